@@ -1,0 +1,66 @@
+//! A lean async runtime for Linux, with tokio's names.
+//!
+//! [`block_on`] runs a future, and every task it [`spawn`]s, on the calling thread. A [`Runtime`]
+//! runs tasks on a pool of workers. Both serve the sockets in [`net`] and the timers in [`time`],
+//! and sleep in `epoll_wait` when there is nothing to do.
+//!
+//! ```
+//! use unsugar_runtime::net::{TcpListener, TcpStream};
+//! use unsugar_runtime::{block_on, spawn};
+//!
+//! block_on(async {
+//!     let listener = TcpListener::bind("127.0.0.1:0").await?;
+//!     let address = listener.local_addr()?;
+//!     let server = spawn(async move {
+//!         let (mut stream, _) = listener.accept().await?;
+//!         stream.write_all(b"hello").await
+//!     });
+//!
+//!     let mut greeting = [0; 5];
+//!     TcpStream::connect(address).await?.read_exact(&mut greeting).await?;
+//!     assert_eq!(&greeting, b"hello");
+//!     server.await?
+//! })?;
+//! # std::io::Result::Ok(())
+//! ```
+//!
+//! There are no channels or locks here: those of `async-channel`, `tokio::sync` and `futures-util`
+//! work as they are.
+//!
+//! # Cancel safety
+//!
+//! A future is cancelled by dropping it, as [`future::select`] and [`time::timeout`] do. It is
+//! *cancel-safe* if that loses nothing, so that starting it again is as good as having waited.
+//! Each async function says whether it is.
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("unsugar-runtime is built on epoll and supports only Linux");
+
+#[cfg(target_os = "linux")]
+pub mod future;
+#[cfg(target_os = "linux")]
+pub mod net;
+#[cfg(target_os = "linux")]
+pub mod runtime;
+#[cfg(target_os = "linux")]
+pub mod task;
+#[cfg(target_os = "linux")]
+pub mod time;
+#[cfg(target_os = "linux")]
+pub mod trace;
+
+#[cfg(target_os = "linux")]
+mod reactor;
+#[cfg(target_os = "linux")]
+mod scheduler;
+#[cfg(target_os = "linux")]
+mod sync;
+#[cfg(target_os = "linux")]
+mod unwind;
+
+#[cfg(target_os = "linux")]
+#[doc(no_inline)]
+pub use crate::{
+    runtime::{Builder, Handle, Runtime, block_on},
+    task::{JoinError, JoinHandle, spawn, spawn_blocking, spawn_local, yield_now},
+};

@@ -1,0 +1,245 @@
+//! Turns epoll events into wake-ups.
+//!
+//! One epoll instance watches every socket, the timers' timerfds and the *bell*, an eventfd that
+//! says there are tasks to run. All are edge-triggered, and every idle thread sleeps in
+//! `epoll_wait` on that one instance, where the kernel wakes one of them per event. So no thread
+//! owns the reactor, and none has to hand it over before it starts a long poll.
+
+mod readiness;
+mod registration;
+mod source;
+mod table;
+mod timers;
+mod wheel;
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::sync::Arc;
+use std::task::Waker;
+
+use rustix::buffer::spare_capacity;
+use rustix::event::epoll::{self, EventData, EventFlags};
+use rustix::event::{EventfdFlags, Timespec, eventfd};
+use rustix::io::Errno;
+
+pub(crate) use self::readiness::Direction;
+use self::readiness::Ready;
+pub(crate) use self::registration::{Registration, ShortRead};
+use self::source::Source;
+use self::table::{Key, Table};
+pub(crate) use self::timers::{Timer, Timers};
+use crate::sync::RwLock;
+use crate::trace::{Event, Tracer};
+use crate::unwind;
+
+/// Each set of timers costs a descriptor, so the workers of a large pool share them.
+const MAX_TIMER_SETS: usize = 16;
+const EVENTS_PER_WAIT: usize = 256;
+
+/// Only the runtime's own threads hold this strongly. Its descriptors therefore close at shutdown,
+/// whatever sockets, wakers and handles live on.
+pub(crate) struct Reactor {
+    epoll: OwnedFd,
+    bell: OwnedFd,
+    sources: RwLock<Table>,
+    timers: Box<[Arc<Timers>]>,
+    tracer: Tracer,
+}
+
+/// One thread's buffers.
+pub(crate) struct Events {
+    fetched: Vec<epoll::Event>,
+    due: Vec<Waker>,
+}
+
+impl Events {
+    pub(crate) fn new() -> Self {
+        Self {
+            fetched: Vec::with_capacity(EVENTS_PER_WAIT),
+            due: Vec::new(),
+        }
+    }
+
+    fn wake_due(&mut self) {
+        for waker in self.due.drain(..) {
+            unwind::contain(|| waker.wake());
+        }
+    }
+}
+
+/// What an event is about, packed into epoll's 64 bits of user data.
+#[derive(Clone, Copy)]
+enum Token {
+    Bell,
+    Timers(u32),
+    Source(Key),
+}
+
+impl Token {
+    // These take the place of a key's index, which stays below 2^31 as descriptors do.
+    const BELL: u32 = u32::MAX;
+    const TIMERS: u32 = u32::MAX - 1;
+
+    fn pack(self) -> EventData {
+        let (high, low) = match self {
+            Self::Bell => (0, Self::BELL),
+            Self::Timers(set) => (set, Self::TIMERS),
+            Self::Source(key) => (key.generation, key.index),
+        };
+        EventData::new_u64((u64::from(high) << 32) | u64::from(low))
+    }
+
+    fn unpack(data: EventData) -> Self {
+        match ((data.u64() >> 32) as u32, data.u64() as u32) {
+            (_, Self::BELL) => Self::Bell,
+            (set, Self::TIMERS) => Self::Timers(set),
+            (generation, index) => Self::Source(Key { index, generation }),
+        }
+    }
+}
+
+impl Reactor {
+    /// Makes a reactor for `threads` threads to drive.
+    pub(crate) fn new(threads: usize, tracer: Tracer) -> io::Result<Self> {
+        let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)?;
+        let watch = |fd: &OwnedFd, token: Token| {
+            epoll::add(&epoll, fd, token.pack(), EventFlags::IN | EventFlags::ET)
+        };
+        let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
+        watch(&bell, Token::Bell)?;
+        let timers = (0..threads.min(MAX_TIMER_SETS) as u32)
+            .map(|set| {
+                let alarm = Timers::create_alarm()?;
+                watch(&alarm, Token::Timers(set))?;
+                Ok(Arc::new(Timers::new(alarm)))
+            })
+            .collect::<io::Result<_>>()?;
+        Ok(Self {
+            epoll,
+            bell,
+            sources: RwLock::default(),
+            timers,
+            tracer,
+        })
+    }
+
+    pub(crate) fn timers(&self) -> &[Arc<Timers>] {
+        &self.timers
+    }
+
+    /// Ends one thread's [`wait`](Self::wait), now or when one next begins.
+    pub(crate) fn ring(&self) {
+        // Each write is an edge, so the counter is never read. It would take 2^64 rings to fill.
+        rustix::io::write(&self.bell, &1u64.to_ne_bytes()).expect("an eventfd accepts a write");
+    }
+
+    /// Sleeps until there are events, and fetches them.
+    pub(crate) fn wait(&self, events: &mut Events) {
+        self.tracer.emit(Event::Waiting);
+        self.fetch(events, None);
+    }
+
+    /// Fetches the events that are already there.
+    pub(crate) fn check(&self, events: &mut Events) {
+        self.fetch(events, Some(&Timespec::default()));
+    }
+
+    fn fetch(&self, events: &mut Events, timeout: Option<&Timespec>) {
+        match epoll::wait(&self.epoll, spare_capacity(&mut events.fetched), timeout) {
+            // Deadlines live in timerfds, so a signal leaves no timeout to recompute.
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => panic!("epoll_wait failed: {error}"),
+        }
+    }
+
+    /// Wakes whatever waits for the fetched events, and calls `on_bell` if the bell is among them.
+    pub(crate) fn dispatch(&self, events: &mut Events, on_bell: impl Fn()) {
+        for index in 0..events.fetched.len() {
+            let epoll::Event { flags, data, .. } = events.fetched[index];
+            match Token::unpack(data) {
+                Token::Bell => on_bell(),
+                Token::Timers(set) => self.timers[set as usize].expire(&mut events.due),
+                Token::Source(key) => self.deliver(key, flags, &mut events.due),
+            }
+            events.wake_due();
+        }
+        events.fetched.clear();
+    }
+
+    fn deliver(&self, key: Key, flags: EventFlags, due: &mut Vec<Waker>) {
+        let ready = interpret(flags);
+        let fd = match self.sources.read().get(key) {
+            Some(entry) => {
+                entry.source.deliver(ready, due);
+                entry.fd
+            }
+            None => return,
+        };
+        self.tracer.emit(Event::Ready {
+            fd,
+            readable: ready.allows(Direction::Read),
+            writable: ready.allows(Direction::Write),
+        });
+        due.iter()
+            .for_each(|_| self.tracer.emit(Event::Waking { fd }));
+    }
+
+    /// Watches `fd` in both directions, once and for all.
+    fn register(&self, fd: BorrowedFd<'_>, source: &Arc<Source>) -> io::Result<Key> {
+        let key = self.sources.write().insert(fd.as_raw_fd(), source);
+        let key = key.ok_or_else(shut_down_error)?;
+        let flags =
+            EventFlags::IN | EventFlags::OUT | EventFlags::RDHUP | EventFlags::PRI | EventFlags::ET;
+        if let Err(error) = epoll::add(&self.epoll, fd, Token::Source(key).pack(), flags) {
+            self.sources.write().remove(key);
+            return Err(error.into());
+        }
+        self.tracer.emit(Event::Registered { fd: fd.as_raw_fd() });
+        Ok(key)
+    }
+
+    /// Must come before `close`, which leaves the registration alive if a duplicate is open.
+    fn deregister(&self, fd: BorrowedFd<'_>, key: Key) {
+        // Should this fail, later events carry a key that matches nothing.
+        let _ = epoll::delete(self.epoll.as_fd(), fd);
+        self.sources.write().remove(key);
+        self.tracer.emit(Event::Deregistered { fd: fd.as_raw_fd() });
+    }
+
+    /// Wakes the waiters of every socket and timer that outlives the runtime, so that none hangs.
+    pub(crate) fn shut_down(&self) {
+        let mut events = Events::new();
+        let orphans = self.sources.write().close();
+        for orphan in orphans {
+            orphan.source.deliver(Ready::ORPHANED, &mut events.due);
+        }
+        for timers in &self.timers {
+            timers.close(&mut events.due);
+        }
+        events.wake_due();
+    }
+}
+
+#[inline]
+fn interpret(flags: EventFlags) -> Ready {
+    // An error or a hang-up can come with no other flag, and concerns both directions.
+    let broken = EventFlags::ERR | EventFlags::HUP;
+    let boundary = broken | EventFlags::RDHUP | EventFlags::PRI;
+    let when = |any, ready| {
+        if flags.intersects(any) {
+            ready
+        } else {
+            Ready::NONE
+        }
+    };
+    when(boundary | EventFlags::IN, Ready::READ)
+        | when(broken | EventFlags::OUT, Ready::WRITE)
+        | when(boundary, Ready::BOUNDARY)
+}
+
+fn shut_down_error() -> io::Error {
+    io::Error::other(
+        "the runtime that this I/O object belongs to has shut down; \
+         create it inside the `block_on` or `Runtime` that uses it",
+    )
+}

@@ -1,0 +1,144 @@
+//! The loop behind every I/O operation: try the system call, and park if it would block.
+
+use std::future::poll_fn;
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::sync::{Arc, Weak};
+use std::task::{Context, Poll, ready};
+
+use super::readiness::{Direction, Ready, Snapshot};
+use super::source::{Place, Source};
+use super::table::Key;
+use super::{Reactor, shut_down_error};
+use crate::net::Interest;
+use crate::scheduler::budget;
+use crate::trace::{Event, Tracer};
+
+/// The kernel cuts a transfer short near 2 GiB, so a read that large proves nothing.
+const LARGEST_TELLING_READ: usize = 1 << 30;
+
+/// What it means when a read returns less than was asked for.
+#[derive(Clone, Copy)]
+pub(crate) enum ShortRead {
+    /// There is no more, as with TCP.
+    Drained,
+    /// Nothing: a Unix stream also stops at a passed descriptor, and a pipe at a packet's end.
+    Inconclusive,
+}
+
+/// A descriptor's membership of a reactor. The owner must call [`end`](Self::end).
+pub(crate) struct Registration {
+    source: Arc<Source>,
+    reactor: Weak<Reactor>,
+    key: Key,
+    fd: RawFd,
+    tracer: Tracer,
+}
+
+impl Registration {
+    pub(crate) fn new(reactor: Weak<Reactor>, fd: BorrowedFd<'_>) -> io::Result<Self> {
+        let live = reactor.upgrade().ok_or_else(shut_down_error)?;
+        let source = Arc::new(Source::new());
+        Ok(Self {
+            key: live.register(fd, &source)?,
+            source,
+            reactor,
+            fd: fd.as_raw_fd(),
+            tracer: live.tracer.clone(),
+        })
+    }
+
+    pub(crate) fn end(&self, fd: BorrowedFd<'_>) {
+        if let Some(reactor) = self.reactor.upgrade() {
+            reactor.deregister(fd, self.key);
+        }
+    }
+
+    /// Runs `call` until it does not block. Any number of tasks may do so at once.
+    pub(crate) async fn shared_io<T>(
+        &self,
+        direction: Direction,
+        mut call: impl FnMut() -> io::Result<T>,
+    ) -> io::Result<T> {
+        let mut wait = SharedWait {
+            source: &self.source,
+            direction,
+            place: Place::Listed(None),
+        };
+        poll_fn(|cx| self.poll_call(cx, direction, &mut wait.place, |_| call())).await
+    }
+
+    /// Runs `call` until it does not block, for the only user of this direction.
+    #[inline]
+    pub(crate) fn poll_io<T>(
+        &self,
+        cx: &mut Context<'_>,
+        direction: Direction,
+        mut call: impl FnMut() -> io::Result<T>,
+    ) -> Poll<io::Result<T>> {
+        self.poll_call(cx, direction, &mut Place::Sole, |_| call())
+    }
+
+    /// [`poll_io`](Self::poll_io) for a read of up to `capacity` bytes.
+    #[inline]
+    pub(crate) fn poll_read(
+        &self,
+        cx: &mut Context<'_>,
+        capacity: usize,
+        short_read: ShortRead,
+        mut read: impl FnMut() -> io::Result<usize>,
+    ) -> Poll<io::Result<usize>> {
+        self.poll_call(cx, Direction::Read, &mut Place::Sole, |seen| {
+            let count = read()?;
+            let is_short = (1..capacity.min(LARGEST_TELLING_READ)).contains(&count);
+            if is_short && matches!(short_read, ShortRead::Drained) {
+                self.source.readiness.clear_after_short_read(seen);
+            }
+            Ok(count)
+        })
+    }
+
+    #[inline]
+    fn poll_call<T>(
+        &self,
+        cx: &mut Context<'_>,
+        direction: Direction,
+        place: &mut Place,
+        mut call: impl FnMut(Snapshot) -> io::Result<T>,
+    ) -> Poll<io::Result<T>> {
+        let (fd, interest) = (self.fd, Interest(direction));
+        loop {
+            let Poll::Ready(seen) = self.source.poll_ready(direction, place, cx.waker()) else {
+                self.tracer.emit(Event::WakerStored { fd, interest });
+                return Poll::Pending;
+            };
+            if seen.ready().intersects(Ready::ORPHANED) {
+                return Poll::Ready(Err(shut_down_error()));
+            }
+            // Failures are charged too, or retrying `accept` after EMFILE would starve the tasks
+            // that could free a descriptor.
+            ready!(budget::spend(cx));
+            match call(seen) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    self.source.readiness.clear(direction, seen);
+                    self.tracer.emit(Event::WouldBlock { fd, interest });
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return Poll::Ready(result),
+            }
+        }
+    }
+}
+
+/// Takes a future off the list of waiters when it finishes or is cancelled.
+struct SharedWait<'a> {
+    source: &'a Source,
+    direction: Direction,
+    place: Place,
+}
+
+impl Drop for SharedWait<'_> {
+    fn drop(&mut self) {
+        self.source.leave(self.direction, &self.place);
+    }
+}

@@ -1,0 +1,179 @@
+//! A hierarchical timer wheel with constant-time insertion and removal.
+//!
+//! A deadline is read as a number in base 64. It is filed at the level of the highest digit in
+//! which it differs from the *cursor*, in the slot that this digit names, so the first occupied
+//! slot of the lowest occupied level holds the next deadline. Eleven levels cover every `u64`:
+//! nothing wraps, and no value is a sentinel.
+//!
+//! Each slot remembers its earliest deadline. The cursor jumps straight there, so moving a slot's
+//! other timers down a level never costs a wake-up of its own.
+
+use slab::Slab;
+
+const DIGIT_BITS: usize = 6;
+const SLOTS: usize = 1 << DIGIT_BITS;
+const LEVELS: usize = (u64::BITS as usize).div_ceil(DIGIT_BITS);
+
+/// Names a timer from [`Wheel::insert`] to [`Wheel::remove`], even after it has expired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TimerKey(u32);
+
+struct Entry<T> {
+    deadline: u64,
+    /// `None` once expired, and then the entry is in no slot.
+    value: Option<T>,
+    previous: TimerKey,
+    next: TimerKey,
+}
+
+/// A circular list of timers, in the order they came.
+#[derive(Clone, Copy)]
+struct Slot {
+    head: TimerKey,
+    /// No deadline here is earlier. Removals leave it alone, so it may be too early.
+    earliest: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    level: usize,
+    digit: usize,
+}
+
+struct Level {
+    /// Bit `n` says whether `slots[n]` is `Some`.
+    occupied: u64,
+    slots: [Option<Slot>; SLOTS],
+}
+
+pub(super) struct Wheel<T> {
+    /// No filed deadline is earlier. It may lag far behind the clock.
+    cursor: u64,
+    levels: Box<[Level]>,
+    entries: Slab<Entry<T>>,
+}
+
+impl<T> Wheel<T> {
+    pub(super) fn new() -> Self {
+        let empty = |_| Level {
+            occupied: 0,
+            slots: [None; SLOTS],
+        };
+        Self {
+            cursor: 0,
+            levels: (0..LEVELS).map(empty).collect(),
+            entries: Slab::new(),
+        }
+    }
+
+    pub(super) fn insert(&mut self, deadline: u64, value: T) -> TimerKey {
+        let key = TimerKey(u32::try_from(self.entries.vacant_key()).expect("too many timers"));
+        self.entries.insert(Entry {
+            deadline: deadline.max(self.cursor),
+            value: Some(value),
+            previous: key,
+            next: key,
+        });
+        self.file(key);
+        key
+    }
+
+    /// The timer's value, unless it has expired.
+    pub(super) fn get(&self, key: TimerKey) -> Option<&T> {
+        self.entries[key.0 as usize].value.as_ref()
+    }
+
+    /// Frees the key. Returns the timer's value, unless it has expired.
+    pub(super) fn remove(&mut self, key: TimerKey) -> Option<T> {
+        let entry = self.entries.remove(key.0 as usize);
+        let value = entry.value?;
+        let position = self.position(entry.deadline);
+        if entry.next == key {
+            self.vacate(position);
+        } else {
+            self.entry(entry.previous).next = entry.next;
+            self.entry(entry.next).previous = entry.previous;
+            if let Some(slot) = self.slot(position).as_mut().filter(|slot| slot.head == key) {
+                slot.head = entry.next;
+            }
+        }
+        Some(value)
+    }
+
+    /// When to call [`advance`](Self::advance) next: at the earliest deadline, or before it.
+    pub(super) fn next_deadline(&self) -> Option<u64> {
+        self.first_slot().map(|(_, slot)| slot.earliest)
+    }
+
+    /// Expires every timer that is due by `now`, in order of deadline.
+    pub(super) fn advance(&mut self, now: u64, mut expired: impl FnMut(T)) {
+        while let Some((position, slot)) = self.first_slot().filter(|(_, s)| s.earliest <= now) {
+            // The new cursor lies within this slot, so every other slot keeps its position.
+            self.vacate(position);
+            self.cursor = slot.earliest;
+            let mut key = slot.head;
+            loop {
+                let entry = self.entry(key);
+                let next = entry.next;
+                match entry.value.take_if(|_| entry.deadline == slot.earliest) {
+                    Some(value) => expired(value),
+                    None => self.file(key),
+                }
+                if next == slot.head {
+                    break;
+                }
+                key = next;
+            }
+        }
+    }
+
+    fn file(&mut self, key: TimerKey) {
+        let deadline = self.entry(key).deadline;
+        let position = self.position(deadline);
+        self.levels[position.level].occupied |= 1 << position.digit;
+        let slot = self.slot(position).get_or_insert(Slot {
+            head: key,
+            earliest: deadline,
+        });
+        slot.earliest = slot.earliest.min(deadline);
+
+        let head = slot.head;
+        let tail = if head == key {
+            key
+        } else {
+            self.entry(head).previous
+        };
+        self.link(tail, key);
+        self.link(key, head);
+    }
+
+    fn link(&mut self, first: TimerKey, second: TimerKey) {
+        self.entry(first).next = second;
+        self.entry(second).previous = first;
+    }
+
+    fn position(&self, deadline: u64) -> Position {
+        let level = ((deadline ^ self.cursor) | 1).ilog2() as usize / DIGIT_BITS;
+        let digit = (deadline >> (level * DIGIT_BITS)) as usize % SLOTS;
+        Position { level, digit }
+    }
+
+    fn first_slot(&self) -> Option<(Position, Slot)> {
+        let level = self.levels.iter().position(|level| level.occupied != 0)?;
+        let digit = self.levels[level].occupied.trailing_zeros() as usize;
+        Some((Position { level, digit }, self.levels[level].slots[digit]?))
+    }
+
+    fn vacate(&mut self, position: Position) {
+        self.levels[position.level].occupied &= !(1 << position.digit);
+        *self.slot(position) = None;
+    }
+
+    fn slot(&mut self, position: Position) -> &mut Option<Slot> {
+        &mut self.levels[position.level].slots[position.digit]
+    }
+
+    fn entry(&mut self, key: TimerKey) -> &mut Entry<T> {
+        &mut self.entries[key.0 as usize]
+    }
+}

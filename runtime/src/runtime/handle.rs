@@ -1,0 +1,169 @@
+//! A reference to a runtime that any thread can use.
+
+use std::fmt;
+use std::sync::{Arc, Weak};
+
+use super::blocking::BlockingPool;
+use super::context::{self, EnterGuard};
+use crate::reactor::{Reactor, Timers};
+use crate::scheduler::{self, Caller, Group, budget};
+use crate::task::{self, JoinError, JoinHandle};
+
+/// Spawns onto a runtime from any thread. Cheap to clone.
+///
+/// It does not keep the runtime going: after shutdown, whatever it spawns is cancelled at once.
+///
+/// ```
+/// use unsugar_runtime::{Handle, block_on};
+///
+/// let answer = block_on(async {
+///     let handle = Handle::current();
+///     let thread = std::thread::spawn(move || handle.spawn(async { 42 }));
+///     thread.join().unwrap().await
+/// });
+/// assert_eq!(answer.unwrap(), 42);
+/// ```
+#[derive(Clone)]
+pub struct Handle(Arc<Parts>);
+
+struct Parts {
+    group: Arc<Group>,
+    reactor: Weak<Reactor>,
+    timers: Box<[Arc<Timers>]>,
+    blocking: BlockingPool,
+}
+
+impl Handle {
+    pub(super) fn new(group: Arc<Group>, reactor: &Arc<Reactor>, blocking: BlockingPool) -> Self {
+        Self(Arc::new(Parts {
+            group,
+            reactor: Arc::downgrade(reactor),
+            timers: reactor.timers().into(),
+            blocking,
+        }))
+    }
+
+    /// The runtime that this code runs in.
+    ///
+    /// # Panics
+    ///
+    /// If there is none.
+    ///
+    /// ```
+    /// # use unsugar_runtime::{Handle, block_on};
+    /// block_on(async { Handle::current().spawn(async {}).await }).unwrap();
+    /// ```
+    #[track_caller]
+    pub fn current() -> Self {
+        context::with_handle(Self::clone)
+    }
+
+    /// The runtime that this code runs in, if any.
+    ///
+    /// ```
+    /// # use unsugar_runtime::{Handle, block_on};
+    /// assert!(Handle::try_current().is_none());
+    /// assert!(block_on(async { Handle::try_current() }).is_some());
+    /// ```
+    pub fn try_current() -> Option<Self> {
+        context::try_with_handle(Self::clone)
+    }
+
+    /// Starts a task on this runtime, as [`spawn`](crate::spawn) does.
+    ///
+    /// ```
+    /// # let runtime = unsugar_runtime::Runtime::new()?;
+    /// # let handle = runtime.handle();
+    /// assert_eq!(handle.block_on(handle.spawn(async { 42 }))?, 42);
+    /// # std::io::Result::Ok(())
+    /// ```
+    pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
+    where
+        F: Future + Send + 'static,
+        F::Output: Send + 'static,
+    {
+        task::start(task::create(self.group(), future))
+    }
+
+    /// Runs a blocking function, as [`spawn_blocking`](crate::spawn_blocking) does.
+    ///
+    /// ```
+    /// # let runtime = unsugar_runtime::Runtime::new()?;
+    /// # let handle = runtime.handle();
+    /// assert_eq!(handle.block_on(handle.spawn_blocking(|| 42))?, 42);
+    /// # std::io::Result::Ok(())
+    /// ```
+    pub fn spawn_blocking<F, T>(&self, job: F) -> JoinHandle<T>
+    where
+        F: FnOnce() -> T + Send + 'static,
+        T: Send + 'static,
+    {
+        let (job, handle) = task::create(self.group(), async move {
+            budget::lift();
+            job()
+        });
+        match BlockingPool::submit(self, job) {
+            Ok(()) => handle,
+            Err(cause) => task::failed(self.group(), JoinError::no_thread(cause)),
+        }
+    }
+
+    /// Runs a future on this thread, while the runtime's own threads serve its sockets, timers and
+    /// spawned tasks. This is how a blocking job calls back into async code.
+    ///
+    /// # Panics
+    ///
+    /// If called from async code.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use unsugar_runtime::{Handle, block_on, spawn_blocking, time::sleep};
+    ///
+    /// let job = || Handle::current().block_on(sleep(Duration::from_millis(1)));
+    /// block_on(async { spawn_blocking(job).await }).unwrap();
+    /// ```
+    #[track_caller]
+    pub fn block_on<F: Future>(&self, future: F) -> F::Output {
+        scheduler::assert_may_block();
+        let _entered = self.enter();
+        Caller::wait(future)
+    }
+
+    /// Makes this the thread's current runtime until the guard is dropped, so that synchronous code
+    /// or another executor can spawn tasks and use sockets and timers.
+    ///
+    /// ```
+    /// # let runtime = unsugar_runtime::Runtime::new()?;
+    /// let _entered = runtime.handle().enter();
+    /// let socket = std::net::UdpSocket::bind("127.0.0.1:0")?;
+    /// unsugar_runtime::net::UdpSocket::from_std(socket)?;
+    /// # std::io::Result::Ok(())
+    /// ```
+    pub fn enter(&self) -> EnterGuard<'_> {
+        context::enter(self)
+    }
+
+    #[inline]
+    pub(crate) fn group(&self) -> Arc<Group> {
+        Arc::clone(&self.0.group)
+    }
+
+    pub(crate) fn reactor(&self) -> Weak<Reactor> {
+        Weak::clone(&self.0.reactor)
+    }
+
+    /// This thread's set of timers.
+    pub(crate) fn timers(&self) -> Arc<Timers> {
+        Arc::clone(&self.0.timers[scheduler::worker_index() % self.0.timers.len()])
+    }
+
+    pub(super) fn blocking(&self) -> &BlockingPool {
+        &self.0.blocking
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handle").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,146 @@
+//! The loop of one thread in a pool.
+//!
+//! It keeps one promise: while a task waits in a queue, no worker sleeps without a ring on its way.
+//! Tasks queued during a poll ring at once, since the poll may be long. Tasks that the worker
+//! gathers between polls ring only if some are left over once it has taken one, so a nearly idle
+//! pool wakes one thread per event.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crossbeam_deque::Worker as Deque;
+
+use super::group::settle;
+use super::role::Role;
+use super::{Cause, Group, POLLS_PER_CHECK, Pool};
+use crate::reactor::Events;
+use crate::sync::atomic::Ordering;
+use crate::task::Runnable;
+
+pub(super) struct Worker {
+    pool: Arc<Pool>,
+    index: usize,
+    queue: Deque<Runnable>,
+    activity: Cell<Activity>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Polling,
+    Gathering,
+}
+
+/// What a worker remembers between its looks at the world outside its queue.
+struct Rounds {
+    events: Events,
+    polls_since_check: u32,
+    /// The peer that it is keeping an eye on, and that peer's count of polls at the last look.
+    watched: usize,
+    watched_polls: u32,
+}
+
+impl Worker {
+    pub(super) fn run(pool: Arc<Pool>, index: usize, queue: Deque<Runnable>) {
+        let worker = Rc::new(Self {
+            pool,
+            index,
+            queue,
+            activity: Cell::new(Activity::Polling),
+        });
+        let _role = Role::Worker(Rc::clone(&worker)).assume();
+        worker.poll_until_stopped();
+        worker.pool.leave(|| worker.queue.pop());
+    }
+
+    pub(super) fn group(&self) -> &Arc<Group> {
+        &self.pool.group
+    }
+
+    pub(super) fn index(&self) -> usize {
+        self.index
+    }
+
+    #[inline]
+    pub(super) fn push(&self, task: Runnable, cause: Cause) {
+        self.queue.push(task);
+        // A task that yields adds no work: this worker is about to take one in exchange.
+        if cause != Cause::Yielded && self.activity.get() == Activity::Polling {
+            self.group().notify();
+        }
+    }
+
+    fn poll_until_stopped(&self) {
+        let mut rounds = Rounds {
+            events: Events::new(),
+            polls_since_check: 0,
+            watched: self.index,
+            watched_polls: 0,
+        };
+        let polls = &self.pool.peers[self.index].polls;
+        while let Some(task) = self.next_task(&mut rounds) {
+            polls.store(
+                polls.load(Ordering::Relaxed).wrapping_add(1),
+                Ordering::Relaxed,
+            );
+            rounds.polls_since_check += 1;
+            task.run();
+        }
+    }
+
+    /// Returns `None` when the pool stops.
+    #[inline]
+    fn next_task(&self, rounds: &mut Rounds) -> Option<Runnable> {
+        if rounds.polls_since_check < POLLS_PER_CHECK && !self.pool.is_stopping() {
+            if let Some(task) = self.queue.pop() {
+                return Some(task);
+            }
+        }
+        self.activity.set(Activity::Gathering);
+        let task = self.gather(rounds)?;
+        self.activity.set(Activity::Polling);
+        self.group().notify_if(|| self.pool.has_work());
+        Some(task)
+    }
+
+    fn gather(&self, rounds: &mut Rounds) -> Option<Runnable> {
+        let Pool { group, reactor, .. } = &*self.pool;
+        if rounds.polls_since_check >= POLLS_PER_CHECK {
+            rounds.polls_since_check = 0;
+            group.check_for_events(reactor, &mut rounds.events);
+            settle(|| group.inbox.steal_batch(&self.queue));
+            self.relieve_stuck_peer(rounds);
+        }
+        while !self.pool.is_stopping() {
+            if let Some(task) = self.queue.pop().or_else(|| self.steal()) {
+                return Some(task);
+            }
+            if group.wait_for_events(reactor, &mut rounds.events, || self.pool.has_work()) {
+                rounds.polls_since_check = 0;
+            }
+        }
+        None
+    }
+
+    fn steal(&self) -> Option<Runnable> {
+        let (before, after) = self.pool.peers.split_at(self.index);
+        settle(|| self.group().inbox.steal_batch_and_pop(&self.queue)).or_else(|| {
+            let peers = after[1..].iter().chain(before);
+            peers
+                .filter(|peer| !peer.queue.is_empty())
+                .find_map(|peer| settle(|| peer.queue.steal_batch_and_pop(&self.queue)))
+        })
+    }
+
+    /// Takes tasks from behind another worker's long poll. Idle workers would, but there may be
+    /// none.
+    fn relieve_stuck_peer(&self, rounds: &mut Rounds) {
+        let peers = &self.pool.peers;
+        let peer = &peers[rounds.watched];
+        if peer.polls.load(Ordering::Relaxed) == rounds.watched_polls && !peer.queue.is_empty() {
+            settle(|| peer.queue.steal_batch(&self.queue));
+        }
+        rounds.watched = (rounds.watched + 1) % peers.len();
+        rounds.watched_polls = peers[rounds.watched].polls.load(Ordering::Relaxed);
+    }
+}

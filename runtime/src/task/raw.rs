@@ -1,0 +1,221 @@
+//! A task's one allocation, on top of async-task.
+//!
+//! async-task brings the state machine that makes waking safe. What it leaves open is settled here:
+//! a task can be aborted through a shared handle, shutdown can reach it, and no panic in its poll,
+//! its destructor or its output's destructor gets any further than its [`JoinHandle`].
+
+use std::num::NonZeroU64;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+
+use async_task::{Builder, ScheduleInfo, WithInfo};
+use pin_project::pin_project;
+
+use super::{JoinError, JoinHandle};
+use crate::scheduler::{self, Cause, Group, LiveKey, budget};
+use crate::sync::atomic::{AtomicU64, Ordering};
+use crate::unwind;
+
+/// The right to poll a task once. It must be run or passed to [`cancel`], never just dropped.
+pub(crate) type Runnable = async_task::Runnable<Header>;
+
+/// Drops a task's future unpolled, on this thread, and tells its handle.
+pub(crate) fn cancel(task: Runnable) {
+    task.metadata().mark(Status::ABORTED);
+    task.run();
+}
+
+/// Makes a task of `group`, for the caller to queue.
+pub(crate) fn create<F>(group: Arc<Group>, future: F) -> (Runnable, JoinHandle<F::Output>)
+where
+    F: Future + Send + 'static,
+    F::Output: Send + 'static,
+{
+    #[allow(unsafe_code)]
+    // SAFETY: The future and its output are `Send`.
+    unsafe {
+        create_unchecked(group, future)
+    }
+}
+
+/// Starts a task in this thread's `block_on`, if there is one.
+pub(super) fn spawn_on_this_thread<F>(future: F) -> Option<JoinHandle<F::Output>>
+where
+    F: Future + 'static,
+{
+    let group = scheduler::caller_group()?;
+    #[allow(unsafe_code)]
+    // SAFETY: Only this thread takes tasks out of a caller's queue and inbox. Other threads can put
+    // a woken task into the inbox, but never run one, and `block_on` does not return or unwind
+    // until it has cancelled them all.
+    let task = unsafe { create_unchecked(group, future) };
+    Some(super::start(task))
+}
+
+/// A handle for a task that could not be started.
+pub(crate) fn failed<T: Send + 'static>(group: Arc<Group>, error: JoinError) -> JoinHandle<T> {
+    let outcome = |_: &Header| async { Outcome(Some(Err(error))) };
+    let (task, handle) = Builder::new()
+        .metadata(Header::new(group))
+        .spawn(outcome, drop);
+    task.run();
+    JoinHandle::new(handle)
+}
+
+/// # Safety
+///
+/// Unless `F` and its output are `Send`, the task's [`Runnable`]s must be run and dropped on this
+/// thread.
+#[allow(unsafe_code)]
+unsafe fn create_unchecked<F>(group: Arc<Group>, future: F) -> (Runnable, JoinHandle<F::Output>)
+where
+    F: Future + 'static,
+{
+    // It captures nothing, which spares async-task a reference count on each wake.
+    let schedule = WithInfo(|task, info: ScheduleInfo| {
+        let cause = if info.woken_while_running {
+            Cause::Yielded
+        } else {
+            Cause::Woken
+        };
+        scheduler::schedule(task, cause);
+    });
+    let supervise = |header| Supervised {
+        header,
+        future: Some(future),
+    };
+    let builder = Builder::new().metadata(Header::new(group));
+    // SAFETY: The caller answers for `Send`. The future borrows only the task's own metadata, which
+    // async-task drops after it, and `schedule` is `Send`, `Sync` and `'static`.
+    let (task, handle) = unsafe { builder.spawn_unchecked(supervise, schedule) };
+    (task, JoinHandle::new(handle))
+}
+
+/// The part of a task that its handle and its wakers can see.
+pub(crate) struct Header {
+    group: Arc<Group>,
+    /// A [`Status`]. With both facts in one word, whichever of `abort` and `enrol` comes second
+    /// sees the other, and wakes the task.
+    status: AtomicU64,
+}
+
+#[derive(Clone, Copy)]
+struct Status(u64);
+
+impl Status {
+    /// The other bits hold the task's key in the list of live tasks, or zero before it has one.
+    const ABORTED: u64 = 1 << 63;
+
+    fn is_aborted(self) -> bool {
+        self.0 & Self::ABORTED != 0
+    }
+
+    fn live_key(self) -> Option<LiveKey> {
+        NonZeroU64::new(self.0 & !Self::ABORTED).map(LiveKey)
+    }
+}
+
+impl Header {
+    fn new(group: Arc<Group>) -> Self {
+        Self {
+            group,
+            status: AtomicU64::new(0),
+        }
+    }
+
+    pub(crate) fn group(&self) -> &Arc<Group> {
+        &self.group
+    }
+
+    /// Only marks and wakes, so that the future is dropped by a thread that may poll it.
+    pub(super) fn abort(&self) {
+        if let Some(key) = self.mark(Status::ABORTED).live_key() {
+            self.group.live.wake(key);
+        }
+    }
+
+    fn enrol(&self, waker: &Waker) {
+        let key = self.group.live.insert(waker.clone());
+        if self.mark(key.0.get()).is_aborted() {
+            waker.wake_by_ref();
+        }
+    }
+
+    #[inline]
+    fn status(&self) -> Status {
+        Status(self.status.load(Ordering::Acquire))
+    }
+
+    /// Returns the status from before.
+    fn mark(&self, bits: u64) -> Status {
+        Status(self.status.fetch_or(bits, Ordering::AcqRel))
+    }
+}
+
+/// The future that async-task polls.
+#[pin_project]
+struct Supervised<'a, F> {
+    header: &'a Header,
+    #[pin]
+    future: Option<F>,
+}
+
+impl<F: Future> Future for Supervised<'_, F> {
+    type Output = Outcome<F::Output>;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        let mut this = self.project();
+        let status = this.header.status();
+        let mut result = match this.future.as_mut().as_pin_mut() {
+            Some(future) if !status.is_aborted() => {
+                budget::renew(cx.waker());
+                match unwind::catch(|| future.poll(cx)) {
+                    Ok(Poll::Ready(output)) => Ok(output),
+                    Err(payload) => Err(JoinError::panicked(payload)),
+                    Ok(Poll::Pending) => {
+                        if status.live_key().is_none() {
+                            this.header.enrol(cx.waker());
+                        }
+                        return Poll::Pending;
+                    }
+                }
+            }
+            _ => Err(JoinError::cancelled()),
+        };
+
+        // async-task would abort the process if this destructor panicked.
+        if let Err(payload) = unwind::catch(|| this.future.set(None)) {
+            let mut displaced = Err(JoinError::panicked(payload));
+            // Of two panics, the first is the cause.
+            if !result.as_ref().is_err_and(JoinError::is_panic) {
+                std::mem::swap(&mut result, &mut displaced);
+            }
+            unwind::contain(|| drop(displaced));
+        }
+        if let Some(key) = status.live_key() {
+            this.header.group.live.remove(key);
+        }
+        Poll::Ready(Outcome(Some(result)))
+    }
+}
+
+/// A task's result, which can be dropped unclaimed without a panic escaping.
+pub(super) struct Outcome<T>(Option<Result<T, JoinError>>);
+
+impl<T> Outcome<T> {
+    pub(super) fn claim(mut self) -> Result<T, JoinError> {
+        self.0
+            .take()
+            .expect("only `claim` and `drop` take the result")
+    }
+}
+
+impl<T> Drop for Outcome<T> {
+    fn drop(&mut self) {
+        if let Some(result) = self.0.take() {
+            unwind::contain(|| drop(result));
+        }
+    }
+}

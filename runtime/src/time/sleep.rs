@@ -1,0 +1,138 @@
+//! The one future that talks to the timer wheel.
+
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
+use std::time::{Duration, Instant};
+
+use crate::reactor::Timer;
+use crate::runtime::{Handle, context};
+use crate::scheduler::budget;
+
+/// Waits until `duration` has passed, counted from this call. Cancel-safe.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+/// use unsugar_runtime::{block_on, time::sleep};
+///
+/// let start = Instant::now();
+/// block_on(sleep(Duration::from_micros(250)));
+/// assert!(start.elapsed() >= Duration::from_micros(250));
+/// ```
+pub fn sleep(duration: Duration) -> Sleep {
+    sleep_until(super::saturating_add(Instant::now(), duration))
+}
+
+/// Waits until `deadline`. Cancel-safe.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+/// use unsugar_runtime::{block_on, time::sleep_until};
+///
+/// let deadline = Instant::now() + Duration::from_millis(1);
+/// block_on(sleep_until(deadline));
+/// assert!(Instant::now() >= deadline);
+/// ```
+pub fn sleep_until(deadline: Instant) -> Sleep {
+    Sleep {
+        deadline,
+        timer: None,
+    }
+}
+
+/// The future of [`sleep`] and [`sleep_until`]. It is `Unpin`, and can be reset and awaited again.
+///
+/// # Panics
+///
+/// If it has to wait outside a runtime.
+///
+/// ```
+/// use std::time::Duration;
+/// use unsugar_runtime::{block_on, time::sleep};
+///
+/// let mut nap = sleep(Duration::from_millis(1));
+/// block_on(&mut nap);
+/// assert!(nap.is_elapsed());
+/// ```
+#[must_use = "futures do nothing unless awaited"]
+pub struct Sleep {
+    deadline: Instant,
+    timer: Option<Timer>,
+}
+
+impl Sleep {
+    /// When it ends.
+    ///
+    /// ```
+    /// # use unsugar_runtime::time::{Instant, sleep_until};
+    /// let now = Instant::now();
+    /// assert_eq!(sleep_until(now).deadline(), now);
+    /// ```
+    pub fn deadline(&self) -> Instant {
+        self.deadline
+    }
+
+    /// Whether the deadline has passed.
+    ///
+    /// ```
+    /// # use unsugar_runtime::time::{Duration, sleep};
+    /// assert!(sleep(Duration::ZERO).is_elapsed());
+    /// assert!(!sleep(Duration::MAX).is_elapsed());
+    /// ```
+    pub fn is_elapsed(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
+    /// Moves the deadline. A task that is waiting will be woken at the new one.
+    ///
+    /// ```
+    /// # use unsugar_runtime::time::{Duration, Instant, sleep};
+    /// let mut nap = sleep(Duration::MAX);
+    /// nap.reset(Instant::now());
+    /// unsugar_runtime::block_on(nap);
+    /// ```
+    pub fn reset(&mut self, deadline: Instant) {
+        self.deadline = deadline;
+        if let Some(timer) = &mut self.timer {
+            timer.reschedule(deadline);
+        }
+    }
+
+    /// Polls without charging the task's budget. The clock decides, never the fact of a wake-up.
+    pub(super) fn poll_elapsed(&mut self, waker: &Waker) -> Poll<()> {
+        let now = Instant::now();
+        if now >= self.deadline {
+            self.timer = None;
+            return Poll::Ready(());
+        }
+        if !self
+            .timer
+            .as_ref()
+            .is_some_and(|timer| timer.will_wake(waker))
+        {
+            let timers = context::with_handle(Handle::timers);
+            self.timer = Some(timers.start(self.deadline, now, waker.clone()).expect(
+                "a timer was polled after its runtime shut down; \
+                 keep the `Runtime` alive for as long as its `Handle` is used",
+            ));
+        }
+        Poll::Pending
+    }
+}
+
+impl Future for Sleep {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        ready!(self.poll_elapsed(cx.waker()));
+        budget::spend(cx)
+    }
+}
+
+impl fmt::Debug for Sleep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sleep")
+            .field("deadline", &self.deadline)
+            .finish_non_exhaustive()
+    }
+}

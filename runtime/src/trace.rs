@@ -54,7 +54,7 @@ pub enum Event {
         /// What it is not ready for.
         interest: Interest,
     },
-    /// A future left its waker with a descriptor and returned `Pending`.
+    /// A future left its waker with a descriptor.
     WakerStored {
         /// The descriptor.
         fd: RawFd,
@@ -88,9 +88,21 @@ impl Tracer {
         Self(Some(Arc::new(observer)))
     }
 
+    #[inline]
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Runs user code, so no lock may be held.
     #[inline]
-    pub(crate) fn emit(&self, event: Event) {
+    pub(crate) fn emit(&self, event: impl FnOnce() -> Event) {
+        if self.is_on() {
+            self.observe(event());
+        }
+    }
+
+    #[cold]
+    fn observe(&self, event: Event) {
         if let Some(observer) = &self.0 {
             unwind::contain(|| observer(event));
         }
@@ -99,6 +111,6 @@ impl Tracer {
 
 impl fmt::Debug for Tracer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "On" } else { "Off" })
+        f.write_str(if self.is_on() { "On" } else { "Off" })
     }
 }

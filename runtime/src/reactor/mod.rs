@@ -12,10 +12,10 @@ mod table;
 mod timers;
 mod wheel;
 
-use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::sync::Arc;
 use std::task::Waker;
+use std::{io, iter};
 
 use rustix::buffer::spare_capacity;
 use rustix::event::epoll::{self, EventData, EventFlags};
@@ -49,7 +49,10 @@ pub(crate) struct Reactor {
 /// One thread's buffers.
 pub(crate) struct Events {
     fetched: Vec<epoll::Event>,
+    // The rest is gathered under the lock on the sources, and dealt with outside it.
     due: Vec<Waker>,
+    alarms: Vec<u32>,
+    trace: Vec<Event>,
 }
 
 impl Events {
@@ -57,6 +60,8 @@ impl Events {
         Self {
             fetched: Vec::with_capacity(EVENTS_PER_WAIT),
             due: Vec::new(),
+            alarms: Vec::new(),
+            trace: Vec::new(),
         }
     }
 
@@ -135,7 +140,7 @@ impl Reactor {
 
     /// Sleeps until there are events, and fetches them.
     pub(crate) fn wait(&self, events: &mut Events) {
-        self.tracer.emit(Event::Waiting);
+        self.tracer.emit(|| Event::Waiting);
         self.fetch(events, None);
     }
 
@@ -154,34 +159,44 @@ impl Reactor {
 
     /// Wakes whatever waits for the fetched events, and calls `on_bell` if the bell is among them.
     pub(crate) fn dispatch(&self, events: &mut Events, on_bell: impl Fn()) {
-        for index in 0..events.fetched.len() {
-            let epoll::Event { flags, data, .. } = events.fetched[index];
+        if events.fetched.is_empty() {
+            return;
+        }
+        let sources = self.sources.read();
+        for &epoll::Event { flags, data, .. } in &events.fetched {
             match Token::unpack(data) {
                 Token::Bell => on_bell(),
-                Token::Timers(set) => self.timers[set as usize].expire(&mut events.due),
-                Token::Source(key) => self.deliver(key, flags, &mut events.due),
+                Token::Timers(set) => events.alarms.push(set),
+                Token::Source(key) => {
+                    let Some(entry) = sources.get(key) else {
+                        continue;
+                    };
+                    let (ready, earlier) = (interpret(flags), events.due.len());
+                    entry.source.deliver(ready, &mut events.due);
+                    if self.tracer.is_on() {
+                        describe(
+                            entry.fd,
+                            ready,
+                            events.due.len() - earlier,
+                            &mut events.trace,
+                        );
+                    }
+                }
             }
-            events.wake_due();
         }
+        drop(sources);
         events.fetched.clear();
-    }
 
-    fn deliver(&self, key: Key, flags: EventFlags, due: &mut Vec<Waker>) {
-        let ready = interpret(flags);
-        let fd = match self.sources.read().get(key) {
-            Some(entry) => {
-                entry.source.deliver(ready, due);
-                entry.fd
-            }
-            None => return,
-        };
-        self.tracer.emit(Event::Ready {
-            fd,
-            readable: ready.allows(Direction::Read),
-            writable: ready.allows(Direction::Write),
-        });
-        due.iter()
-            .for_each(|_| self.tracer.emit(Event::Waking { fd }));
+        while let Some(set) = events.alarms.pop() {
+            self.timers[set as usize].expire(&mut events.due);
+        }
+        if self.tracer.is_on() {
+            events
+                .trace
+                .drain(..)
+                .for_each(|event| self.tracer.emit(|| event));
+        }
+        events.wake_due();
     }
 
     /// Watches `fd` in both directions, once and for all.
@@ -194,7 +209,8 @@ impl Reactor {
             self.sources.write().remove(key);
             return Err(error.into());
         }
-        self.tracer.emit(Event::Registered { fd: fd.as_raw_fd() });
+        self.tracer
+            .emit(|| Event::Registered { fd: fd.as_raw_fd() });
         Ok(key)
     }
 
@@ -203,7 +219,8 @@ impl Reactor {
         // Should this fail, later events carry a key that matches nothing.
         let _ = epoll::delete(self.epoll.as_fd(), fd);
         self.sources.write().remove(key);
-        self.tracer.emit(Event::Deregistered { fd: fd.as_raw_fd() });
+        self.tracer
+            .emit(|| Event::Deregistered { fd: fd.as_raw_fd() });
     }
 
     /// Wakes the waiters of every socket and timer that outlives the runtime, so that none hangs.
@@ -237,6 +254,17 @@ fn interpret(flags: EventFlags) -> Ready {
         | when(boundary, Ready::BOUNDARY)
 }
 
+#[cold]
+fn describe(fd: RawFd, ready: Ready, wakers: usize, trace: &mut Vec<Event>) {
+    trace.push(Event::Ready {
+        fd,
+        readable: ready.allows(Direction::Read),
+        writable: ready.allows(Direction::Write),
+    });
+    trace.extend(iter::repeat_n(Event::Waking { fd }, wakers));
+}
+
+#[cold]
 fn shut_down_error() -> io::Error {
     io::Error::other(
         "the runtime that this I/O object belongs to has shut down; \

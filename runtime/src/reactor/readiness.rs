@@ -83,15 +83,18 @@ impl Readiness {
         Self(AtomicU64::new((Ready::READ | Ready::WRITE).0))
     }
 
+    #[inline]
     pub(crate) fn snapshot(&self) -> Snapshot {
         Snapshot(self.0.load(Ordering::Acquire))
     }
 
+    #[inline]
     pub(crate) fn record(&self, event: Ready) {
         self.update(|word| Some((word | event.0).wrapping_add(ONE_EVENT)));
     }
 
     /// Forgets readiness in one direction, unless an event has come since `seen`.
+    #[inline]
     pub(crate) fn clear(&self, direction: Direction, seen: Snapshot) {
         self.update(|word| {
             (Snapshot(word).events() == seen.events()).then_some(word & !direction.flag().0)
@@ -100,6 +103,7 @@ impl Readiness {
 
     /// Takes a TCP read that did not fill its buffer as proof that the socket is drained, which
     /// saves the call that would fail with `EAGAIN`.
+    #[inline]
     pub(crate) fn clear_after_short_read(&self, seen: Snapshot) {
         if !seen.ready().intersects(Ready::BOUNDARY) {
             self.clear(Direction::Read, seen);

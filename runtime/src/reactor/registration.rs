@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::sync::{Arc, Weak};
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker, ready};
 
 use super::readiness::{Direction, Ready, Snapshot};
 use super::source::{Place, Source};
@@ -106,10 +106,9 @@ impl Registration {
         place: &mut Place,
         mut call: impl FnMut(Snapshot) -> io::Result<T>,
     ) -> Poll<io::Result<T>> {
-        let (fd, interest) = (self.fd, Interest(direction));
         loop {
-            let Poll::Ready(seen) = self.source.poll_ready(direction, place, cx.waker()) else {
-                self.tracer.emit(Event::WakerStored { fd, interest });
+            let seen = self.source.check(direction);
+            let Some(seen) = seen.or_else(|| self.wait(direction, place, cx.waker())) else {
                 return Poll::Pending;
             };
             if seen.ready().intersects(Ready::ORPHANED) {
@@ -119,13 +118,36 @@ impl Registration {
             // that could free a descriptor.
             ready!(budget::spend(cx));
             match call(seen) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.source.readiness.clear(direction, seen);
-                    self.tracer.emit(Event::WouldBlock { fd, interest });
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => return Poll::Ready(result),
+                Ok(output) => return Poll::Ready(Ok(output)),
+                Err(error) => self.recover(error, direction, seen)?,
             }
+        }
+    }
+
+    #[inline(never)]
+    fn wait(&self, direction: Direction, place: &mut Place, waker: &Waker) -> Option<Snapshot> {
+        let seen = self.source.wait(direction, place, waker);
+        self.tracer.emit(|| Event::WakerStored {
+            fd: self.fd,
+            interest: Interest(direction),
+        });
+        seen
+    }
+
+    /// Absorbs the errors that mean "try again", and gives back the others.
+    #[inline(never)]
+    fn recover(&self, error: io::Error, direction: Direction, seen: Snapshot) -> io::Result<()> {
+        match error.kind() {
+            io::ErrorKind::WouldBlock => {
+                self.source.readiness.clear(direction, seen);
+                self.tracer.emit(|| Event::WouldBlock {
+                    fd: self.fd,
+                    interest: Interest(direction),
+                });
+                Ok(())
+            }
+            io::ErrorKind::Interrupted => Ok(()),
+            _ => Err(error),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One descriptor's readiness, and the tasks that wait for it.
 
-use std::task::{Poll, Waker};
+use std::task::Waker;
 
 use slab::Slab;
 
@@ -18,6 +18,30 @@ struct Waiters {
     sole: Option<Waker>,
     /// An event takes the waker; the entry stays until its future leaves.
     listed: Slab<Option<Waker>>,
+}
+
+// The list is handled out of line, which keeps the path of a stream's read short.
+impl Waiters {
+    #[inline(never)]
+    fn list(&mut self, key: &mut Option<usize>, waker: Waker) -> Option<Waker> {
+        let key = *key.get_or_insert_with(|| self.listed.insert(None));
+        self.listed[key].replace(waker)
+    }
+
+    #[inline]
+    fn take(&mut self, due: &mut Vec<Waker>) {
+        if let Some(waker) = self.sole.take() {
+            due.push(waker);
+        }
+        if !self.listed.is_empty() {
+            self.take_listed(due);
+        }
+    }
+
+    #[inline(never)]
+    fn take_listed(&mut self, due: &mut Vec<Waker>) {
+        due.extend(self.listed.iter_mut().filter_map(|(_, waker)| waker.take()));
+    }
 }
 
 /// Where a waiting future keeps its waker.
@@ -38,35 +62,32 @@ impl Source {
         }
     }
 
+    /// Looks without waiting.
     #[inline]
-    pub(crate) fn poll_ready(
+    pub(crate) fn check(&self, direction: Direction) -> Option<Snapshot> {
+        Some(self.readiness.snapshot()).filter(|seen| seen.ready().allows(direction))
+    }
+
+    /// Has `waker` woken by the next event, unless this returns that one has come.
+    #[inline]
+    pub(crate) fn wait(
         &self,
         direction: Direction,
         place: &mut Place,
         waker: &Waker,
-    ) -> Poll<Snapshot> {
-        let mut seen = self.readiness.snapshot();
-        if !seen.ready().allows(direction) {
-            drop(self.store(direction, place, waker.clone()));
-            // An event that took the lock before us found no waker, but left its flag.
-            seen = self.readiness.snapshot();
-        }
-        if seen.ready().allows(direction) {
-            Poll::Ready(seen)
-        } else {
-            Poll::Pending
-        }
+    ) -> Option<Snapshot> {
+        drop(self.store(direction, place, waker.clone()));
+        // An event that took the lock before us found no waker, but left its flag.
+        self.check(direction)
     }
 
     /// Returns the waker it replaces, to be dropped outside the lock.
+    #[inline]
     fn store(&self, direction: Direction, place: &mut Place, waker: Waker) -> Option<Waker> {
         let waiters = &mut self.waiters.lock()[direction as usize];
         match place {
             Place::Sole => waiters.sole.replace(waker),
-            Place::Listed(key) => {
-                let key = *key.get_or_insert_with(|| waiters.listed.insert(None));
-                waiters.listed[key].replace(waker)
-            }
+            Place::Listed(key) => waiters.list(key, waker),
         }
     }
 
@@ -78,18 +99,13 @@ impl Source {
     }
 
     /// Records an event, and moves the wakers that it concerns to `due`.
+    #[inline]
     pub(crate) fn deliver(&self, event: Ready, due: &mut Vec<Waker>) {
         self.readiness.record(event);
         let mut waiters = self.waiters.lock();
         for direction in Direction::BOTH {
             if event.allows(direction) {
-                let Waiters { sole, listed } = &mut waiters[direction as usize];
-                if let Some(waker) = sole.take() {
-                    due.push(waker);
-                }
-                if !listed.is_empty() {
-                    due.extend(listed.iter_mut().filter_map(|(_, waker)| waker.take()));
-                }
+                waiters[direction as usize].take(due);
             }
         }
     }

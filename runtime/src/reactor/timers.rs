@@ -53,31 +53,36 @@ impl Timers {
         }
     }
 
-    /// Has `waker` woken at `deadline`. Returns `None` if the runtime has shut down.
+    /// Has `waker` woken at `deadline`, which is about `wait` away. Returns `None` if the runtime
+    /// has shut down.
     pub(crate) fn start(
         self: Arc<Self>,
         deadline: Instant,
-        now: Instant,
+        wait: Duration,
         waker: Waker,
     ) -> Option<Timer> {
-        let now = self.ticks(now);
-        let deadline = coalesce(self.ticks(deadline), now);
+        let deadline = coalesce(self.ticks(deadline), wait);
         let mut state = self.state.lock();
         state.alarm.as_ref()?;
-        let key = state.add(deadline, now, waker);
+        let key = self.add(&mut state, deadline, waker);
         drop(state);
         Some(Timer { timers: self, key })
+    }
+
+    fn add(&self, state: &mut State, deadline: u64, waker: Waker) -> TimerKey {
+        if state.set_for.is_none_or(|set_for| deadline < set_for) {
+            state.set_alarm(deadline, self.now());
+        }
+        state.wheel.insert(deadline, waker)
     }
 
     /// Answers the alarm: moves the wakers whose time has come to `due`.
     pub(super) fn expire(&self, due: &mut Vec<Waker>) {
         let mut state = self.state.lock();
         state.set_for = None;
-        state
-            .wheel
-            .advance(self.ticks(Instant::now()), |waker| due.push(waker));
+        state.wheel.advance(self.now(), |waker| due.push(waker));
         if let Some(next) = state.wheel.next_deadline() {
-            state.set_alarm(next, self.ticks(Instant::now()));
+            state.set_alarm(next, self.now());
         }
     }
 
@@ -88,21 +93,21 @@ impl Timers {
         state.wheel.advance(u64::MAX, |waker| due.push(waker));
     }
 
-    /// Saturates after 584 years.
+    fn now(&self) -> u64 {
+        self.ticks(Instant::now())
+    }
+
     fn ticks(&self, instant: Instant) -> u64 {
-        let elapsed = instant.saturating_duration_since(self.origin);
-        u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX)
+        nanoseconds(instant.saturating_duration_since(self.origin))
     }
 }
 
-impl State {
-    fn add(&mut self, deadline: u64, now: u64, waker: Waker) -> TimerKey {
-        if self.set_for.is_none_or(|set_for| deadline < set_for) {
-            self.set_alarm(deadline, now);
-        }
-        self.wheel.insert(deadline, waker)
-    }
+/// Saturates after 584 years.
+fn nanoseconds(duration: Duration) -> u64 {
+    u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX)
+}
 
+impl State {
     fn set_alarm(&mut self, deadline: u64, now: u64) {
         let Some(alarm) = &self.alarm else { return };
         // A delay of zero would disarm the timerfd.
@@ -118,8 +123,8 @@ impl State {
 }
 
 /// Rounds a deadline up to a grid whose step grows with the time left.
-pub(super) fn coalesce(deadline: u64, now: u64) -> u64 {
-    let slack = deadline.saturating_sub(now) / SLACK_DIVISOR;
+pub(super) fn coalesce(deadline: u64, wait: Duration) -> u64 {
+    let slack = nanoseconds(wait) / SLACK_DIVISOR;
     let step = 1u64 << (slack | 1).ilog2();
     deadline | (step - 1)
 }
@@ -142,12 +147,12 @@ impl Timer {
 
     /// Moves a running timer to `deadline`. One that has expired stays so.
     pub(crate) fn reschedule(&mut self, deadline: Instant) {
-        let now = self.timers.ticks(Instant::now());
-        let deadline = coalesce(self.timers.ticks(deadline), now);
+        let wait = deadline.saturating_duration_since(Instant::now());
+        let deadline = coalesce(self.timers.ticks(deadline), wait);
         let mut state = self.timers.state.lock();
         if state.wheel.get(self.key).is_some() {
             let waker = state.wheel.remove(self.key).expect("the timer is running");
-            self.key = state.add(deadline, now, waker);
+            self.key = self.timers.add(&mut state, deadline, waker);
         }
     }
 }

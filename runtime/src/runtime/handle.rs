@@ -154,7 +154,10 @@ impl Handle {
 
     /// This thread's set of timers.
     pub(crate) fn timers(&self) -> Arc<Timers> {
-        Arc::clone(&self.0.timers[scheduler::worker_index() % self.0.timers.len()])
+        match &*self.0.timers {
+            [only] => Arc::clone(only),
+            sets => Arc::clone(&sets[scheduler::worker_index() % sets.len()]),
+        }
     }
 
     pub(super) fn blocking(&self) -> &BlockingPool {

@@ -61,7 +61,8 @@ impl Worker {
         self.index
     }
 
-    #[inline]
+    // Out of line, to keep the path of a single thread short.
+    #[inline(never)]
     pub(super) fn push(&self, task: Runnable, cause: Cause) {
         self.queue.push(task);
         // A task that yields adds no work: this worker is about to take one in exchange.

@@ -20,7 +20,10 @@ use crate::scheduler::budget;
 /// assert!(start.elapsed() >= Duration::from_micros(250));
 /// ```
 pub fn sleep(duration: Duration) -> Sleep {
-    sleep_until(super::saturating_add(Instant::now(), duration))
+    Sleep {
+        deadline: super::saturating_add(Instant::now(), duration),
+        state: State::New(duration),
+    }
 }
 
 /// Waits until `deadline`. Cancel-safe.
@@ -36,7 +39,7 @@ pub fn sleep(duration: Duration) -> Sleep {
 pub fn sleep_until(deadline: Instant) -> Sleep {
     Sleep {
         deadline,
-        timer: None,
+        state: State::Idle,
     }
 }
 
@@ -57,7 +60,15 @@ pub fn sleep_until(deadline: Instant) -> Sleep {
 #[must_use = "futures do nothing unless awaited"]
 pub struct Sleep {
     deadline: Instant,
-    timer: Option<Timer>,
+    state: State,
+}
+
+enum State {
+    /// Made with this length and not yet polled. The first poll usually follows at once, so it
+    /// spares itself a second look at the clock; if it comes late, the timer just fires at once.
+    New(Duration),
+    Waiting(Timer),
+    Idle,
 }
 
 impl Sleep {
@@ -93,25 +104,25 @@ impl Sleep {
     /// ```
     pub fn reset(&mut self, deadline: Instant) {
         self.deadline = deadline;
-        if let Some(timer) = &mut self.timer {
-            timer.reschedule(deadline);
+        match &mut self.state {
+            State::Waiting(timer) => timer.reschedule(deadline),
+            state => *state = State::Idle,
         }
     }
 
     /// Polls without charging the task's budget. The clock decides, never the fact of a wake-up.
     pub(super) fn poll_elapsed(&mut self, waker: &Waker) -> Poll<()> {
-        let now = Instant::now();
-        if now >= self.deadline {
-            self.timer = None;
+        let wait = match self.state {
+            State::New(length) => length,
+            _ => self.deadline.saturating_duration_since(Instant::now()),
+        };
+        if wait.is_zero() {
+            self.state = State::Idle;
             return Poll::Ready(());
         }
-        if !self
-            .timer
-            .as_ref()
-            .is_some_and(|timer| timer.will_wake(waker))
-        {
+        if !matches!(&self.state, State::Waiting(timer) if timer.will_wake(waker)) {
             let timers = context::with_handle(Handle::timers);
-            self.timer = Some(timers.start(self.deadline, now, waker.clone()).expect(
+            self.state = State::Waiting(timers.start(self.deadline, wait, waker.clone()).expect(
                 "a timer was polled after its runtime shut down; \
                  keep the `Runtime` alive for as long as its `Handle` is used",
             ));

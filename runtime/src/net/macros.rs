@@ -79,12 +79,12 @@ macro_rules! impl_read {
             /// Cancel-safe: it takes bytes only in the poll that returns them.
             ///
             #[doc = example!(
-                                        $setup,
-                                        "peer.write_all(b\"!\").await?;",
-                                        "let mut buffer = [0; 64];",
-                                        "let count = stream.read(&mut buffer).await?;",
-                                        "assert_eq!(&buffer[..count], b\"!\");",
-                                    )]
+                                                $setup,
+                                                "peer.write_all(b\"!\").await?;",
+                                                "let mut buffer = [0; 64];",
+                                                "let count = stream.read(&mut buffer).await?;",
+                                                "assert_eq!(&buffer[..count], b\"!\");",
+                                            )]
             pub fn read(&mut self, buf: &mut [u8]) -> impl Future<Output = std::io::Result<usize>> {
                 std::future::poll_fn(move |cx| self.as_stream().poll_read(cx, buf))
             }
@@ -94,12 +94,12 @@ macro_rules! impl_read {
             /// Not cancel-safe: the count of bytes already taken is lost with the future.
             ///
             #[doc = example!(
-                                        $setup,
-                                        "peer.write_all(&7u32.to_be_bytes()).await?;",
-                                        "let mut header = [0; 4];",
-                                        "stream.read_exact(&mut header).await?;",
-                                        "assert_eq!(u32::from_be_bytes(header), 7);",
-                                    )]
+                                                $setup,
+                                                "peer.write_all(&7u32.to_be_bytes()).await?;",
+                                                "let mut header = [0; 4];",
+                                                "stream.read_exact(&mut header).await?;",
+                                                "assert_eq!(u32::from_be_bytes(header), 7);",
+                                            )]
             pub fn read_exact(
                 &mut self,
                 buf: &mut [u8],
@@ -155,10 +155,10 @@ macro_rules! impl_write {
             /// Cancel-safe: it never waits.
             ///
             #[doc = example!(
-                                        $setup,
-                                        "stream.shutdown().await?;",
-                                        "assert_eq!(peer.read(&mut [0; 64]).await?, 0);",
-                                    )]
+                                                $setup,
+                                                "stream.shutdown().await?;",
+                                                "assert_eq!(peer.read(&mut [0; 64]).await?, 0);",
+                                            )]
             pub async fn shutdown(&mut self) -> std::io::Result<()> {
                 self.as_stream().shut_down_writing()
             }
@@ -206,6 +206,9 @@ macro_rules! impl_stream {
 
         impl $type {
             /// Borrows the two directions apart, to use both at once within a task.
+            ///
+            /// futures-util's `AsyncReadExt` has a `split` that takes precedence. Where it is in
+            /// scope, call this one by its path, as in `TcpStream::split(&mut stream)`.
             ///
             #[doc = example!(
                 $setup,

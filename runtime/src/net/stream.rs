@@ -53,6 +53,9 @@ impl<'a> Stream<'a> {
         cx: &mut Context<'_>,
         bufs: &mut [IoSliceMut<'_>],
     ) -> Poll<io::Result<usize>> {
+        if bufs.iter().all(|buf| buf.is_empty()) {
+            return Poll::Ready(Ok(0));
+        }
         let count = bufs.len().min(MAX_BUFFERS);
         let read = || Ok(rustix::io::readv(self.fd, &mut bufs[..count])?);
         self.registration.poll_io(cx, Direction::Read, read)

@@ -9,6 +9,8 @@ mod readiness;
 mod registration;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod timers;
 mod wheel;
 

@@ -1,0 +1,29 @@
+//! Compiles the runtime's own source files against loom's atomics, and explores their interleavings.
+//! A lost wake-up shows as a deadlock.
+//!
+//! Run with `cargo test --manifest-path runtime/models/Cargo.toml`.
+
+#![cfg(test)]
+
+#[path = "../../src/scheduler/idle.rs"]
+mod idle;
+#[allow(
+    dead_code,
+    reason = "the models leave out the translation of epoll's flags"
+)]
+#[path = "../../src/reactor/readiness.rs"]
+mod readiness;
+#[path = "../../src/reactor/source.rs"]
+mod source;
+
+mod parking;
+mod reading;
+mod sync;
+
+/// With three threads there are too many interleavings, so this tries those with up to three
+/// preemptions.
+fn bounded_model(model: impl Fn() + Send + Sync + 'static) {
+    let mut builder = loom::model::Builder::new();
+    builder.preemption_bound = Some(3);
+    builder.check(model);
+}

@@ -1,0 +1,16 @@
+//! The runtime as its users see it. Tests that need the process to themselves are in `process.rs`.
+
+mod blocking;
+mod combinators;
+#[path = "../support/deadline.rs"]
+mod deadline;
+mod ecosystem;
+mod fairness;
+mod misuse;
+mod probes;
+mod readiness;
+mod scheduling;
+mod shutdown;
+mod sockets;
+mod tasks;
+mod timers;

@@ -20,8 +20,7 @@ mod parking;
 mod reading;
 mod sync;
 
-/// With three threads there are too many interleavings, so this tries those with up to three
-/// preemptions.
+/// For a model with too many interleavings to try: explores those with up to three preemptions.
 fn bounded_model(model: impl Fn() + Send + Sync + 'static) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound = Some(3);

@@ -71,7 +71,7 @@ impl Socket {
 #[test]
 fn an_event_between_a_read_and_its_clear_is_not_lost() {
     for trusts_short_reads in [false, true] {
-        loom::model(move || {
+        crate::bounded_model(move || {
             let socket = Socket::new();
             let remote = Arc::clone(&socket);
             let reactor = thread::spawn(move || (0..2).for_each(|_| remote.arrive(1, Ready::READ)));

@@ -139,3 +139,25 @@ pub(super) fn settle<T>(steal: impl FnMut() -> Steal<T>) -> Option<T> {
         .find(|attempt| !attempt.is_retry())?
         .success()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::task;
+
+    #[test]
+    fn shutdown_waits_for_a_task_that_is_on_its_way_to_the_inbox() {
+        let group = Group::parking();
+        let (task, handle) = task::create(Arc::clone(&group), task::yield_now());
+        task.run();
+        let woken = group.receive().expect("the task yielded");
+        thread::spawn(|| {
+            thread::sleep(Duration::from_millis(20));
+            Group::send(woken, Cause::Woken);
+        });
+        group.shut_down(|| None);
+        assert!(handle.is_finished());
+    }
+}

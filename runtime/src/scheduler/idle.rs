@@ -52,9 +52,9 @@ impl Idle {
         }
     }
 
-    /// Notes that this thread heard the bell. It will see all work queued while the bell rang.
+    /// Notes that this thread heard the bell. The fence in its next call of either method
+    /// above shows it all the work that was queued while the bell rang.
     pub(crate) fn answer(&self) {
         self.0.fetch_and(!RINGING, Ordering::Relaxed);
-        fence(Ordering::SeqCst);
     }
 }

@@ -1,0 +1,15 @@
+//! The `#[unsugar]` attribute. Depend on the `unsugar` crate, which re-exports and documents it.
+
+use proc_macro::TokenStream;
+
+#[proc_macro_attribute]
+pub fn unsugar(options: TokenStream, item: TokenStream) -> TokenStream {
+    unsugar_compiler::dispatch(options.into(), item.into()).into()
+}
+
+/// The second half of `#[unsugar]`, which runs once the edition is known.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __compile(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    unsugar_compiler::resume(arguments.into(), item.into()).into()
+}

@@ -1,0 +1,136 @@
+//! Settles `#[cfg]` inside async functions, which rustc leaves in an attribute's input.
+//!
+//! The item is emitted twice, under a condition and under its negation, with that condition
+//! resolved. rustc keeps one of the two, and the attribute runs again on it.
+
+use proc_macro2::TokenStream;
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Stmt};
+
+/// The first condition in the item, and the item as it is when that holds and when it does not.
+pub fn split(item: &Item) -> Option<(TokenStream, Item, Item)> {
+    let mut resolver = Resolver { condition: None, holds: true };
+    let mut enabled = item.clone();
+    resolver.item(&mut enabled);
+    let condition = resolver.condition.clone()?;
+    let mut disabled = item.clone();
+    Resolver { holds: false, ..resolver }.item(&mut disabled);
+    Some((condition, enabled, disabled))
+}
+
+struct Resolver {
+    condition: Option<TokenStream>,
+    holds: bool,
+}
+
+impl Resolver {
+    fn item(&mut self, item: &mut Item) {
+        match item {
+            Item::Fn(function) => self.visit_item_fn_mut(function),
+            Item::Impl(block) => block.items.retain_mut(|item| match item {
+                ImplItem::Fn(method) if method.sig.asyncness.is_some() => {
+                    let stays = self.keeps(Some(&mut method.attrs));
+                    self.visit_impl_item_fn_mut(method);
+                    stays
+                }
+                _ => true,
+            }),
+            _ => {}
+        }
+    }
+
+    /// Removes the attributes with our condition, and tells whether their node stays.
+    fn keeps(&mut self, attributes: Option<&mut Vec<Attribute>>) -> bool {
+        let Some(attributes) = attributes else { return true };
+        let count = attributes.len();
+        attributes.retain(|attribute| match &attribute.meta {
+            Meta::List(list) if list.path.is_ident("cfg") => {
+                let ours = self.condition.get_or_insert_with(|| list.tokens.clone());
+                ours.to_string() != list.tokens.to_string()
+            }
+            _ => true,
+        });
+        self.holds || attributes.len() == count
+    }
+
+    fn filter<T, P: Default>(
+        &mut self,
+        list: &mut Punctuated<T, P>,
+        attributes: impl Fn(&mut T) -> Option<&mut Vec<Attribute>>,
+    ) {
+        let pairs = std::mem::take(list).into_pairs();
+        *list = pairs
+            .filter_map(|mut pair| self.keeps(attributes(pair.value_mut())).then_some(pair))
+            .collect();
+    }
+}
+
+impl VisitMut for Resolver {
+    fn visit_item_mut(&mut self, _: &mut Item) {}
+
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        self.filter(&mut signature.inputs, |input| match input {
+            FnArg::Receiver(receiver) => Some(&mut receiver.attrs),
+            FnArg::Typed(typed) => Some(&mut typed.attrs),
+        });
+        self.filter(&mut signature.generics.params, |parameter| match parameter {
+            syn::GenericParam::Lifetime(it) => Some(&mut it.attrs),
+            syn::GenericParam::Type(it) => Some(&mut it.attrs),
+            syn::GenericParam::Const(it) => Some(&mut it.attrs),
+        });
+        visit_mut::visit_signature_mut(self, signature);
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        block.stmts.retain_mut(|stmt| {
+            self.keeps(match stmt {
+                Stmt::Local(local) => Some(&mut local.attrs),
+                Stmt::Macro(call) => Some(&mut call.attrs),
+                Stmt::Expr(expr, _) => attributes_of(expr),
+                Stmt::Item(_) => None,
+            })
+        });
+        visit_mut::visit_block_mut(self, block);
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Array(it) => self.filter(&mut it.elems, attributes_of),
+            Expr::Tuple(it) => self.filter(&mut it.elems, attributes_of),
+            Expr::Call(it) => self.filter(&mut it.args, attributes_of),
+            Expr::MethodCall(it) => self.filter(&mut it.args, attributes_of),
+            Expr::Struct(it) => self.filter(&mut it.fields, |field| Some(&mut field.attrs)),
+            Expr::Match(it) => it.arms.retain_mut(|arm| self.keeps(Some(&mut arm.attrs))),
+            _ => {}
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_pat_struct_mut(&mut self, pattern: &mut syn::PatStruct) {
+        self.filter(&mut pattern.fields, |field| Some(&mut field.attrs));
+        visit_mut::visit_pat_struct_mut(self, pattern);
+    }
+}
+
+fn attributes_of(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
+    macro_rules! own {
+        ($($variant:ident)*) => {
+            match expr {
+                // syn gives a statement's attributes to its leftmost operand.
+                Expr::Assign(syn::ExprAssign { attrs, left, .. })
+                | Expr::Binary(syn::ExprBinary { attrs, left, .. })
+                | Expr::Cast(syn::ExprCast { attrs, expr: left, .. }) => {
+                    if attrs.is_empty() { attributes_of(left) } else { Some(attrs) }
+                }
+                $(Expr::$variant(it) => Some(&mut it.attrs),)*
+                _ => None,
+            }
+        };
+    }
+    own! {
+        Array Async Await Block Break Call Closure Const Continue Field ForLoop
+        Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
+        Return Struct Try Tuple Unary Unsafe While
+    }
+}

@@ -1,0 +1,217 @@
+//! The enum and its trait impls, as far as both shapes share them.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Visibility;
+
+use crate::flow::SlotId;
+use crate::function::Compiled;
+use crate::layout::state_name;
+use crate::lower::Role;
+use crate::tokens::{local, named, text};
+
+/// `impl<parameters> Trait for ty where bounds`
+pub struct ImplHeader {
+    pub parameters: TokenStream,
+    pub ty: TokenStream,
+    pub bounds: TokenStream,
+}
+
+impl Compiled<'_> {
+    /// The slots that are fields of the enum.
+    pub(super) fn fields(&self) -> impl Iterator<Item = SlotId> {
+        (0..self.machine.slots.len()).map(SlotId).filter(|&slot| self.layout.is_field(slot))
+    }
+
+    pub(super) fn argument_of(&self, slot: SlotId) -> Option<usize> {
+        match self.machine.slots[slot.0].role {
+            Role::Argument(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    fn field_name(&self, slot: SlotId) -> Ident {
+        named(&self.machine.slots[slot.0].field, Span::call_site())
+    }
+
+    fn hole_name(&self, slot: SlotId) -> Ident {
+        named(&format!("_no_{}", text(&self.machine.slots[slot.0].name)), Span::call_site())
+    }
+
+    fn argument_fields(&self) -> Vec<Ident> {
+        self.fields()
+            .filter(|&slot| self.argument_of(slot).is_some())
+            .map(|it| self.field_name(it))
+            .collect()
+    }
+
+    fn flags_field(&self) -> Option<TokenStream> {
+        let (support, bytes) =
+            (&self.support, proc_macro2::Literal::usize_unsuffixed(self.layout.flag_bytes));
+        (self.layout.flag_bytes > 0).then(|| quote!(flags: #support::Flags<#bytes>,))
+    }
+
+    /// `extra` is a field of `Start` that has no size.
+    pub(super) fn definition(
+        &self,
+        visibility: &Visibility,
+        generics: &TokenStream,
+        field_type: impl Fn(SlotId) -> TokenStream,
+        extra: Option<TokenStream>,
+    ) -> TokenStream {
+        let support = &self.support;
+        let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let flags = self.flags_field().filter(|_| !fields.is_empty());
+            let fields = fields.iter().map(|field| {
+                let (name, ty) = (self.field_name(field.slot), field_type(field.slot));
+                if !field.is_hole {
+                    return quote!(#name: #ty,);
+                }
+                let name = self.hole_name(field.slot);
+                quote!(#name: #support::Hole<#ty>,)
+            });
+            let (doc, extra) = match state.checked_sub(1) {
+                Some(site) => (format!(" Awaiting `{}`.", self.body.awaits[site].awaited), None),
+                None => (" Not polled yet.".to_string(), extra.as_ref()),
+            };
+            let (name, fields) = (state_name(state), quote!(#flags #(#fields)* #extra));
+            if fields.is_empty() {
+                quote!(#[doc = #doc] #name)
+            } else {
+                quote!(#[doc = #doc] #name { #fields })
+            }
+        });
+        let doc = format!(" The future of `{}`.", self.function.display_name());
+        let (name, repr) = (&self.future, self.tag_type());
+        let exported = (!matches!(visibility, Visibility::Inherited))
+            .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, unnameable_types, unreachable_pub)]));
+        quote! {
+            #[doc = #doc]
+            #[must_use = "futures do nothing unless you `.await` or poll them"]
+            #[repr(#repr)]
+            #exported
+            #visibility enum #name #generics {
+                #(#variants,)*
+                #[doc = " Finished, or panicked."]
+                Done,
+            }
+        }
+    }
+
+    /// `Start`, with these values for the arguments.
+    pub(super) fn start(&self, values: &[TokenStream], extra: Option<TokenStream>) -> TokenStream {
+        let (name, support, fields) = (&self.future, &self.support, self.argument_fields());
+        let flags = self
+            .flags_field()
+            .filter(|_| !fields.is_empty())
+            .map(|_| quote!(flags: #support::Flags::new(),));
+        let holes = self.layout.variants[0]
+            .iter()
+            .filter(|it| it.is_hole)
+            .map(|it| self.hole_name(it.slot));
+        let fields = quote!(#flags #(#holes: #support::Hole::new(),)* #(#fields: #values,)* #extra);
+        if fields.is_empty() {
+            quote!(#name::Start)
+        } else {
+            quote!(unsafe { #name::Start { #fields } })
+        }
+    }
+
+    /// `resume` takes a pointer to the enum, and the context.
+    pub(super) fn impl_future(
+        &self,
+        header: &ImplHeader,
+        output: &TokenStream,
+        resume: &TokenStream,
+    ) -> TokenStream {
+        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let (cx, future) = (local("cx"), local("future"));
+        quote! {
+            impl #parameters ::core::future::Future for #ty where #bounds {
+                type Output = #output;
+
+                #[inline]
+                fn poll(
+                    self: ::core::pin::Pin<&mut Self>,
+                    #cx: &mut ::core::task::Context<'_>,
+                ) -> ::core::task::Poll<Self::Output> {
+                    unsafe { #support::poll(self, #cx, |#future, #cx| #resume(#future.cast(), #cx)) }
+                }
+            }
+        }
+    }
+
+    /// `Drop`, `Unpin`, `Inspect` and `Debug`.
+    pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
+        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let (krate, states) = (self.function.options.krate(), self.state_table());
+        let fields = self.argument_fields();
+        let names: Vec<_> =
+            (0..fields.len()).map(|position| local(&format!("argument{position}"))).collect();
+        let (formatter, tag) = (local("formatter"), self.tag_type());
+        quote! {
+            impl #parameters ::core::ops::Drop for #ty where #bounds {
+                #[inline]
+                fn drop(&mut self) {
+                    match self {
+                        // Unpolled, the arguments drop first to last.
+                        Self::Start { #(#fields: #names,)* .. } => { let _arguments = (#(unsafe { #names.take() },)*); }
+                        Self::Done => {}
+                        #[allow(unreachable_patterns)]
+                        _ => { let _ = unsafe { #resume((&raw mut *self).cast(), ::core::option::Option::None) }; }
+                    }
+                }
+            }
+
+            #[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]
+            impl #parameters ::core::marker::Unpin for #ty
+            where
+                for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+                #bounds
+            {
+            }
+
+            impl #parameters #krate::Inspect for #ty where #bounds {
+                #[inline]
+                fn states(&self) -> &'static [#krate::State] {
+                    const { &[#(#states,)*] }
+                }
+
+                #[inline]
+                fn state_index(&self) -> ::core::primitive::usize {
+                    unsafe { #support::tag_of::<#tag, Self>(self) }
+                }
+            }
+
+            impl #parameters ::core::fmt::Debug for #ty where #bounds {
+                fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Display::fmt(#krate::Inspect::state(self), #formatter)
+                }
+            }
+        }
+    }
+
+    fn state_table(&self) -> Vec<TokenStream> {
+        let (function, support) = (self.function.display_name(), &self.support);
+        let entry = |name: String, awaited: &str, span: Span, variables: Vec<&str>| {
+            let place = quote_spanned!(span=> ::core::file!(), ::core::line!());
+            quote!(#support::state(#function, #name, #awaited, #place, &[#(#variables),*]))
+        };
+        let waiting = self.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let slots = fields
+                .iter()
+                .filter(|field| !field.is_hole)
+                .map(|field| &self.machine.slots[field.slot.0]);
+            let variables = slots.filter_map(|slot| slot.variable.as_deref()).collect();
+            match state.checked_sub(1).map(|site| &self.body.awaits[site]) {
+                Some(site) => {
+                    entry(state_name(state).to_string(), &site.awaited, site.span, variables)
+                }
+                None => entry("Start".into(), "", self.function.signature.ident.span(), variables),
+            }
+        });
+        let done =
+            entry("Done".into(), "", self.function.block.brace_token.span.close(), Vec::new());
+        waiting.chain([done]).collect()
+    }
+}

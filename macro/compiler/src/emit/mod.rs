@@ -1,0 +1,132 @@
+//! Writes the items that replace a function.
+
+mod future;
+mod named;
+mod opaque;
+mod poll_loop;
+mod probe;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Signature;
+
+use crate::attributes::{self, Kind};
+use crate::function::{Compiled, Site};
+use crate::tokens::text;
+
+/// The items, sorted by where they can stand.
+#[derive(Default)]
+pub struct Pieces {
+    /// The enum and its `impl Future`, which readers should meet first.
+    pub future: TokenStream,
+    /// The function that callers see.
+    pub constructor: TokenStream,
+    /// Functions that must stand beside the constructor.
+    pub members: TokenStream,
+    /// The signatures of `members`, for a trait.
+    pub declarations: TokenStream,
+    /// Everything else, for the module.
+    pub hidden: TokenStream,
+}
+
+impl Pieces {
+    pub fn extend(&mut self, other: Self) {
+        self.future.extend(other.future);
+        self.constructor.extend(other.constructor);
+        self.members.extend(other.members);
+        self.declarations.extend(other.declarations);
+        self.hidden.extend(other.hidden);
+    }
+}
+
+pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
+    let mut pieces = if compiled.function.is_nameable() {
+        named::pieces(compiled)
+    } else {
+        opaque::pieces(compiled)
+    };
+    let (probe, probe_body, quiet) = (compiled.probe_signature(), compiled.probe_body(), quiet());
+    pieces.members.extend(compiled.witness());
+    pieces.members.extend(quote!(#quiet #probe { #probe_body }));
+    if matches!(compiled.function.site, Site::Trait { .. }) {
+        let witness = compiled.witness_signature();
+        let plain = crate::signature::with_plain_names(&witness, &compiled.arguments);
+        let witness = Signature { asyncness: witness.asyncness, ..plain };
+        pieces.declarations = quote!(#witness; #probe;);
+    }
+    pieces
+}
+
+/// The witness reports the user's lints, so the other copies of their code must not.
+pub fn quiet() -> TokenStream {
+    quote!(#[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::restriction)])
+}
+
+impl Compiled<'_> {
+    /// The name of a hidden function. In a trait `impl`, rustc prints that of a lone method's.
+    fn helper_name(&self, role: &str) -> Ident {
+        let function = &self.function.signature.ident;
+        let hint = match self.function.site {
+            Site::Lone => "__in_a_trait_impl_put_unsugar_on_the_impl_block",
+            _ => "",
+        };
+        Ident::new(
+            &format!("__{}_{role}{hint}", text(function)),
+            Span::call_site().located_at(function.span()),
+        )
+    }
+
+    /// The path of a hidden function, from beside it.
+    fn helper(&self, role: &str) -> TokenStream {
+        let (name, turbofish) = (
+            self.helper_name(role),
+            crate::signature::turbofish(&self.function.signature.generics),
+        );
+        match self.function.site {
+            Site::Free => quote!(#name #turbofish),
+            _ => quote!(Self::#name #turbofish),
+        }
+    }
+
+    fn witness_signature(&self) -> Signature {
+        Signature { ident: self.helper_name("witness"), ..self.function.signature.clone() }
+    }
+
+    /// The user's function, which never runs. rustc checks it, and we borrow its `Send` and `Sync`.
+    fn witness(&self) -> TokenStream {
+        let function = self.function;
+        let lints =
+            function.attributes.iter().filter(|it| attributes::kind(&it.meta) == Kind::Lint);
+        let (lints, signature) = (lints.map(attributes::relaxed), self.witness_signature());
+        let block = match self.recursion_shim() {
+            Some(shim) => {
+                let stmts = &function.block.stmts;
+                crate::tokens::braces(
+                    function.block.brace_token.span.join(),
+                    quote!(#shim #(#stmts)*),
+                )
+            }
+            None => function.block.to_token_stream(),
+        };
+        quote!(#(#lints)* #signature #block)
+    }
+
+    /// The future's size cannot depend on itself, so the copies that never run call the witness.
+    fn recursion_shim(&self) -> Option<TokenStream> {
+        let (name, witness) = (&self.function.signature.ident, self.helper_name("witness"));
+        let recurs = matches!(self.function.site, Site::Free)
+            && self.body.called_items.contains(&text(name));
+        recurs.then(|| quote!(use #witness as #name;))
+    }
+
+    /// The constructor's attributes, visibility and signature.
+    fn constructor_head(&self, signature: &Signature, future: TokenStream) -> TokenStream {
+        let mut signature = crate::signature::with_plain_names(signature, &self.arguments);
+        signature.output = syn::parse_quote!(-> #future);
+        // This makes it ours to lints, which have seen the user's signature on the witness.
+        signature.fn_token.span = Span::call_site().located_at(signature.fn_token.span);
+        let (attributes, visibility) =
+            (self.function.attributes.iter().map(attributes::relaxed), self.function.visibility);
+        quote!(#(#attributes)* #visibility #signature)
+    }
+}

@@ -1,0 +1,301 @@
+//! Lowers method calls, whose receiver may be moved or borrowed.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::operand::OperandRef;
+use super::parts::Replay;
+use super::place::{Base, Purpose, Resolved, Step};
+use super::question::Ties;
+use super::{Lowerer, Retention, Role, ScopeId, Sizing, Temps};
+use crate::flow::{Action, SlotId};
+use crate::tokens::{parens, postfix};
+use crate::tree::{Call, UseId};
+
+/// A place that is used after an await, though natively it is evaluated before.
+pub(super) enum Reservation {
+    /// Evaluating it late changes nothing.
+    Late(Resolved),
+    /// The slot holds the value or a pointer to it, by the mode. The second slot is a temporary that
+    /// may be promoted natively.
+    ByMode(SlotId, Option<SlotId>),
+    /// The slot holds a pointer to be used in this mode.
+    Pointer(SlotId, TokenStream),
+}
+
+fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> TokenStream {
+    let (method, arguments) = (&call.method, parens(call.parens, quote!(#(#arguments),*)));
+    // Without parentheses, `x.0(..)` would be a method call.
+    let receiver = if method.is_empty() { quote!((#receiver)) } else { postfix(receiver) };
+    quote!(#receiver #method #arguments)
+}
+
+impl Lowerer<'_> {
+    pub(super) fn call(&mut self, call: &Call, temps: Temps) -> TokenStream {
+        let end = call.arguments.iter().rfind(|argument| argument.awaits).map(|it| it.next_use);
+        let temps = temps.inner();
+        let mut place = self.resolve(&call.receiver, temps.held_if(end.is_some()), Purpose::Shared);
+        let scope = self.open_scope();
+        let must_reserve = end.is_some_and(|end| !self.can_wait(&place, end));
+        let question = match place.base.clone() {
+            Base::Captured { question, .. } => question,
+            Base::Native(_) => None,
+            Base::Variable(slot, _) | Base::Temporary(slot, _) => {
+                (self.is_doubtful(&place) || must_reserve).then(|| self.new_question(slot))
+            }
+        };
+        let mut ties = Ties::default();
+
+        let arguments: Vec<_> = call.arguments.iter().map(OperandRef::Value).collect();
+        let (receiver, arguments, repeated) = if let Some(end) = end {
+            let reservation = match &question {
+                Some(question) => self.reserve(&mut place, quote!(#question), end, scope),
+                None => self.reserve_inspected(place.clone(), end, scope),
+            };
+            let receiver = self.unredeemed(&reservation);
+            let arguments =
+                self.operands(&arguments, temps, Some(&|x| invoke(call, receiver.clone(), x)));
+            (self.redeem(&reservation), arguments, self.repeat_reserved(&place, &mut ties))
+        } else {
+            let repeated = (question.is_some() && self.is_probe()).then(|| place.repeat(&mut ties));
+            let receiver = self.receiver(&place, question.as_ref());
+            (receiver, self.operands(&arguments, temps, None), repeated.unwrap_or_default())
+        };
+        self.leave_scope(scope);
+
+        let (Some(question), Some(slot), true) = (question, place.slot(), self.is_probe()) else {
+            return self.typed(&arguments, invoke(call, receiver, &arguments.tokens));
+        };
+        let tied = call
+            .arguments
+            .iter()
+            .zip(&arguments.tokens)
+            .map(|(it, tokens)| ties.argument(it, tokens));
+        let (real, stand_ins): (Vec<_>, Vec<_>) = tied.map(|it| (it.real, it.stand_in)).unzip();
+        let (result, real, repeated) =
+            (ties.token(), invoke(call, receiver, &real), invoke(call, repeated, &stand_ins));
+        let asking = self.ask(&question, slot, &quote!(#result.tie(#repeated)));
+        self.typed(&arguments, self.asked(&ties, &quote!(#result.tie(#real)), &asking))
+    }
+
+    /// The receiver of a call that follows at once.
+    fn receiver(&mut self, place: &Resolved, question: Option<&Ident>) -> TokenStream {
+        let (Some(question), Base::Variable(slot, _) | Base::Temporary(slot, _)) =
+            (question, &place.base)
+        else {
+            return self.certain_receiver(place);
+        };
+        let (slot, mode) = (*slot, quote!(#question));
+        let access = match &place.base {
+            Base::Temporary(_, Some(value)) if place.steps.is_empty() => {
+                self.slot(slot).sizing = Sizing::Remains(mode);
+                let name = self.name(slot);
+                match self.may_be_promoted(slot) {
+                    true => quote!(#name.confine(#name.reserve(#question, #value))),
+                    false => quote!(#name.hold(#question, #value)),
+                }
+            }
+            _ if place.steps.is_empty() => {
+                let name = self.act(slot, Action::MaybeTake);
+                quote!(#name.by(#question))
+            }
+            _ if self.may_be_promoted(slot) => {
+                let (name, pointer) = (self.name(slot), self.locate(place, &mode));
+                quote!(#name.confine(#question.reserve(#pointer)))
+            }
+            _ => {
+                let (paths, handle) = (place.paths(&mode), self.handle(place));
+                let part = self.add_part(place, mode, Replay::Move);
+                quote!(#handle.part_by(#part, #question, #paths))
+            }
+        };
+        if self.is_probe() { self.unrecorded(place) } else { quote!(#access.0) }
+    }
+
+    fn certain_receiver(&mut self, place: &Resolved) -> TokenStream {
+        match place.base {
+            Base::Variable(slot, id)
+                if place.steps.is_empty() && self.body.variable_of(id).is_constant_ref() =>
+            {
+                let name = self.act(slot, Action::Use);
+                quote!(#name.get())
+            }
+            _ => self.in_place(place),
+        }
+    }
+
+    /// A pointer to the place, for a use in this mode. It notes the move, if that is one.
+    fn locate(&mut self, place: &Resolved, mode: &TokenStream) -> TokenStream {
+        let (slot, handle) = (place.slot().expect("the root has a slot"), self.handle(place));
+        let paths = place.paths(mode);
+        match (self.could_move(place), place.steps.is_empty()) {
+            (could_move, true) => {
+                self.act(slot, if could_move { Action::MaybeTake } else { Action::Use });
+                quote!(#handle.used(#mode))
+            }
+            (true, false) => {
+                let part = self.add_part(place, mode.clone(), Replay::Move);
+                quote!(#mode.locate(#handle.uses(#part, #mode).place(), #paths))
+            }
+            (false, false) => {
+                self.act(slot, Action::Use);
+                quote!(#mode.locate(#handle.place(), #paths))
+            }
+        }
+    }
+
+    /// Reserves a place that is only borrowed, as by `==`.
+    pub(super) fn reserve_inspected(
+        &mut self,
+        mut place: Resolved,
+        end: UseId,
+        scope: ScopeId,
+    ) -> Reservation {
+        self.settle(&mut place);
+        if self.can_wait(&place, end) {
+            return Reservation::Late(place);
+        }
+        if place.slot().is_none() {
+            let message = "#[unsugar] cannot keep an element of a constant or a static across an \
+                           await; await first, in a `let`";
+            let brackets = place.steps.iter().find_map(|step| match step {
+                Step::Index(span, _) => Some(*span),
+                _ => None,
+            });
+            self.refuse(brackets.expect("only an index makes it wait"), message);
+            return Reservation::Late(place);
+        }
+        let support = self.support;
+        self.reserve(&mut place, quote!(#support::SHARED), end, scope)
+    }
+
+    /// Evaluates each index into a slot.
+    fn evaluate_indices(&mut self, place: &mut Resolved, scope: ScopeId) -> Vec<SlotId> {
+        let mut slots = Vec::new();
+        for step in &mut place.steps {
+            if let Step::Index(_, index) = step {
+                let slot = self.add_slot(scope, Role::Operand);
+                let name = self.act(slot, Action::Set);
+                self.emit(quote!(#name.set(#index);));
+                *index = quote!(#name.take());
+                slots.push(slot);
+            }
+        }
+        slots
+    }
+
+    fn reserve(
+        &mut self,
+        place: &mut Resolved,
+        mut mode: TokenStream,
+        end: UseId,
+        scope: ScopeId,
+    ) -> Reservation {
+        let root = place.slot().expect("the root has a slot");
+        let contested = match place.base {
+            Base::Variable(_, id) if self.is_contested(id, end) => Some(id),
+            _ => None,
+        };
+        if !place.steps.is_empty() {
+            self.settle(place);
+        }
+        let (indices, plain) = (self.evaluate_indices(place, scope), self.unrecorded(place));
+        let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
+        if place.steps.is_empty() || !is_reference {
+            self.slot(root).retention = self.slot(root).retention.max(Retention::Scope);
+        }
+        let operand = self.add_slot(scope, Role::Operand);
+        let name = self.name(operand);
+
+        if place.is_indexed() {
+            if let Some(id) = contested {
+                let message = "#[unsugar] cannot tell whether this element is read before or after \
+                               the await that follows; await first, in a `let`";
+                self.refuse(self.body.use_(id).ident.span(), message);
+            }
+            let pointer = self.locate(place, &mode);
+            for index in indices {
+                self.act(index, Action::Take);
+            }
+            self.act(operand, Action::Set);
+            self.emit(if self.is_probe() {
+                quote!(#name.set(&raw mut #plain);)
+            } else {
+                quote!(#name.set(#pointer);)
+            });
+            return Reservation::Pointer(operand, mode);
+        }
+
+        let mut asking = None;
+        if contested.is_some() {
+            // A `Copy` receiver may be passed by value, and then it is read before the arguments.
+            let (by_value, repeated) =
+                (self.new_question(root), place.clone().repeat(&mut Ties::default()));
+            asking = Some(self.ask(&by_value, root, &quote!({ #repeated })));
+            mode = quote!(#mode.or_copy(#by_value));
+        }
+        let reserved = match &place.base {
+            Base::Temporary(_, Some(value)) => {
+                self.slot(root).sizing = Sizing::Remains(mode.clone());
+                let root = self.name(root);
+                quote!(#root.reserve(#mode, #value))
+            }
+            _ => {
+                let pointer = self.locate(place, &mode);
+                quote!(#mode.reserve(#pointer))
+            }
+        };
+        self.slot(operand).sizing = Sizing::Reserved(mode);
+        self.act(operand, Action::Set);
+        self.emit(if self.is_probe() {
+            quote!(#name.set(#plain); #asking;)
+        } else {
+            quote!(#name.set(#reserved);)
+        });
+        Reservation::ByMode(operand, self.may_be_promoted(root).then_some(root))
+    }
+
+    /// The reserved place for a question's repetition. Its indices are in slots by now.
+    fn repeat_reserved(&self, place: &Resolved, ties: &mut Ties) -> TokenStream {
+        let mut place = place.clone();
+        for step in &mut place.steps {
+            if let Step::Index(_, index) = step {
+                *index = ties.of(index);
+            }
+        }
+        super::place::project(super::question::stand_in(), &place.steps)
+    }
+
+    /// As `redeem`, for code that never runs.
+    fn unredeemed(&self, reservation: &Reservation) -> TokenStream {
+        match reservation {
+            Reservation::Late(place) => self.unrecorded(place),
+            Reservation::ByMode(slot, promoted) => {
+                let (slot, promoted) = (self.name(*slot), promoted.map(|it| self.name(it)));
+                match promoted {
+                    _ if self.is_probe() => quote!(*#slot.place()),
+                    Some(root) => quote!(#root.confine(#slot.take()).0),
+                    None => quote!(#slot.take().redeem().0),
+                }
+            }
+            Reservation::Pointer(slot, mode) => {
+                let slot = self.name(*slot);
+                if self.is_probe() {
+                    quote!(*#slot.take())
+                } else {
+                    quote!(#mode.access(#slot.take()).0)
+                }
+            }
+        }
+    }
+
+    pub(super) fn redeem(&mut self, reservation: &Reservation) -> TokenStream {
+        match reservation {
+            Reservation::Late(place) => return self.certain_receiver(place),
+            Reservation::ByMode(slot, _) | Reservation::Pointer(slot, _) => {
+                self.act(*slot, Action::Take)
+            }
+        };
+        self.unredeemed(reservation)
+    }
+}

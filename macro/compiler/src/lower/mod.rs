@@ -1,0 +1,317 @@
+//! Splits the body into the arms of the poll loop.
+//!
+//! Code without an await stays as the user wrote it, but for the variables that live in slots. An
+//! expression with an await is lowered to steps, which go into arms, and a *residual*: the tokens
+//! that finish it in the last of those arms, and must be evaluated next.
+
+mod assign;
+mod block;
+mod branch;
+mod call;
+mod capture;
+mod looping;
+mod macro_call;
+mod operand;
+mod parts;
+mod pattern;
+mod place;
+mod question;
+mod slots;
+mod steps;
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::{Error, Result};
+
+use crate::flow::{Action, Flow, NodeId, SlotId};
+use crate::liveness::Liveness;
+use crate::options::Edition;
+use crate::tokens::local;
+use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
+pub use parts::Part;
+use slots::{Names, ScopeId};
+pub use slots::{Retention, Role, Sizing, Slot};
+pub use steps::Arms;
+use steps::Dest;
+
+/// Which copy of the poll loop to make. Both have the same slots, questions and flow.
+#[derive(Clone, Copy)]
+pub enum Copy<'a> {
+    /// Asks the questions.
+    Probe,
+    /// Uses the answers. It has the probe, to know of moves that come later in the source.
+    Machine(&'a Lowered),
+}
+
+pub struct Context<'a> {
+    pub body: &'a Body,
+    pub liveness: &'a Liveness,
+    pub edition: Edition,
+    /// The path of the support library.
+    pub support: &'a TokenStream,
+    /// The name of the enum of the loop's states.
+    pub state: &'a Ident,
+}
+
+pub struct Lowered {
+    pub slots: Vec<Slot>,
+    pub flow: Flow,
+    /// The point at which each state waits, `Start` first.
+    pub suspensions: Vec<NodeId>,
+    pub arms: Arms,
+    /// The variables that hold modes.
+    pub questions: Vec<Ident>,
+    /// Other declarations that all arms share.
+    pub shared: Vec<TokenStream>,
+}
+
+pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
+    let body = context.body;
+    let mut lowerer = Lowerer {
+        context,
+        body,
+        support: context.support,
+        copy,
+        out: Lowered {
+            slots: Vec::new(),
+            flow: Flow::default(),
+            suspensions: vec![NodeId(0); body.awaits.len() + 1],
+            arms: Arms::new(body.awaits.len()),
+            questions: Vec::new(),
+            shared: Vec::new(),
+        },
+        names: Names::new(body),
+        scopes: Vec::new(),
+        homes: vec![Home::Native; body.variables.len()],
+        native_variables: 0,
+        captures: HashMap::new(),
+        in_closure: None,
+        targets: Vec::new(),
+        wrappers: 0,
+        error: None,
+    };
+    lowerer.function();
+    lowerer.error.map_or(Ok(lowerer.out), Err)
+}
+
+struct Lowerer<'a> {
+    context: &'a Context<'a>,
+    body: &'a Body,
+    support: &'a TokenStream,
+    copy: Copy<'a>,
+    out: Lowered,
+    names: Names,
+    /// The slots of each open scope, outermost first.
+    scopes: Vec<Vec<SlotId>>,
+    homes: Vec<Home>,
+    /// How many variables in scope live on the stack.
+    native_variables: usize,
+    captures: HashMap<UseId, capture::Capture>,
+    in_closure: Option<capture::ClosureCopy>,
+    targets: Vec<looping::Target>,
+    /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
+    wrappers: usize,
+    error: Option<Error>,
+}
+
+/// Where a variable lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// It is an ordinary variable of one arm.
+    Native,
+    Slot(SlotId),
+    /// It is a binding as a match guard sees it.
+    Alias(SlotId),
+}
+
+/// What becomes of an expression's temporaries.
+#[derive(Clone, Copy)]
+struct Temps {
+    usual: TempScope,
+    /// Where `let` extends those that the expression borrows.
+    extended: Option<TempScope>,
+}
+
+#[derive(Clone, Copy)]
+struct TempScope {
+    scope: ScopeId,
+    /// Whether the scope outlasts the statement being made, so that its temporaries need slots.
+    outlasts: bool,
+}
+
+impl Temps {
+    /// For an expression with no await that is a temporary scope of its own.
+    const NATIVE: Self = Self::new(ScopeId::OUTERMOST);
+
+    const fn new(scope: ScopeId) -> Self {
+        Self { usual: TempScope { scope, outlasts: false }, extended: None }
+    }
+
+    /// For an operand that `let` does not look into.
+    fn inner(self) -> Self {
+        Self { extended: None, ..self }
+    }
+
+    /// For an expression that is evaluated before an await or a jump to another arm.
+    fn held(self) -> Self {
+        let held = |it: TempScope| TempScope { outlasts: true, ..it };
+        Self { usual: held(self.usual), extended: self.extended.map(held) }
+    }
+
+    fn held_if(self, held: bool) -> Self {
+        if held { self.held() } else { self }
+    }
+
+    fn extending(self, outer: Self) -> Self {
+        Self { extended: outer.extended, ..self }
+    }
+
+    /// The scope of the slot for a temporary, if it needs one.
+    fn slot_scope(self) -> Option<ScopeId> {
+        let home = self.extended.unwrap_or(self.usual);
+        home.outlasts.then_some(home.scope)
+    }
+}
+
+/// Whether an expression's own control flow spans several arms.
+fn is_split(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::If(branch) => {
+            let tests_pattern = branch.condition.links().iter().any(|link| link.is_let());
+            let mut bodies = std::iter::once(&branch.then).chain(&branch.otherwise);
+            bodies.any(|body| body.awaits) || tests_pattern && branch.condition.awaits
+        }
+        Kind::Match(choice) => {
+            choice.arms.iter().any(|arm| arm.body.awaits || arm.guard.iter().any(|it| it.awaits))
+        }
+        Kind::Loop(it) => {
+            it.body.awaits || matches!(&it.kind, LoopKind::While(test) if test.awaits)
+        }
+        Kind::Block(block) => block.block.awaits,
+        Kind::Lazy { right, .. } => right.awaits,
+        _ => false,
+    }
+}
+
+impl Lowerer<'_> {
+    fn is_probe(&self) -> bool {
+        matches!(self.copy, Copy::Probe)
+    }
+
+    fn refuse(&mut self, span: Span, message: &str) {
+        self.error.get_or_insert_with(|| Error::new(span, message));
+    }
+
+    /// Lowers an expression, and gives its residual.
+    fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        match &expr.kind {
+            Kind::Block(block) if block.label.is_none() || !expr.awaits => {
+                self.block_expr(block, temps)
+            }
+            _ if is_split(expr) => self.carried(expr, temps, None),
+            Kind::Constant(tokens) => tokens.clone(),
+            Kind::Read(place) => self.read(place, temps),
+            Kind::Borrow { operator, mutable, place } => {
+                self.borrow(operator, *mutable, place, temps)
+            }
+            Kind::Pin(path, value) => self.pin(path, value, temps),
+            Kind::Compose(compose) => self.compose(compose, temps),
+            Kind::Call(call) => self.call(call, temps),
+            Kind::Update(update) => self.update(update, temps),
+            Kind::Assign(assign) => self.assign(assign, temps),
+            Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),
+            Kind::If(branch) => self.native_if(branch, temps),
+            Kind::Match(choice) => self.native_match(choice, temps),
+            Kind::Loop(it) => self.native_loop(it),
+            Kind::Break(jump, value) => self.break_(jump, value.as_deref(), temps),
+            Kind::Continue(jump) => self.continue_(jump),
+            Kind::Return(value) => self.return_(value.as_deref(), temps),
+            Kind::Await(awaited, site) => self.suspend(awaited, *site, temps),
+            Kind::Closure(closure) => self.closure(closure),
+            Kind::Macro(call) => self.unknown_macro(call),
+            Kind::Let(pattern, _) => {
+                self.refuse(
+                    syn::spanned::Spanned::span(&pattern.syntax),
+                    "`let` is not allowed here",
+                );
+                quote!(false)
+            }
+            Kind::Block(_) => unreachable!("a labelled block with an await is split"),
+        }
+    }
+
+    /// Lowers an expression, and hands its value to `dest` in each arm in which it can end.
+    fn deliver_to(&mut self, dest: &Dest, expr: &Expr, temps: Temps) {
+        match &expr.kind {
+            _ if !is_split(expr) => {
+                let value = self.value(expr, temps);
+                self.deliver(dest, value);
+            }
+            Kind::If(branch) => self.split_if(branch, dest, temps),
+            Kind::Match(choice) => self.split_match(choice, dest, temps),
+            Kind::Loop(it) => self.split_loop(it, dest),
+            Kind::Block(block) => self.split_block(block, dest, temps),
+            Kind::Lazy { left, operator, right } => self.split_lazy(left, *operator, right, dest),
+            _ => unreachable!("nothing else is split"),
+        }
+    }
+
+    /// Lowers split control flow whose value is needed after its branches have joined.
+    fn carried(&mut self, expr: &Expr, temps: Temps, ty: Option<&syn::Type>) -> TokenStream {
+        let is_unit = match &expr.kind {
+            Kind::If(branch) => branch.otherwise.is_none(),
+            Kind::Loop(it) => !matches!(it.kind, LoopKind::Forever),
+            _ => false,
+        };
+        if is_unit {
+            self.deliver_to(&Dest::Discard, expr, temps.held());
+            return quote!(());
+        }
+        let carry = self.names.numbered("result");
+        self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
+        let (frame, reached) = (local("frame"), self.out.flow.cursor.is_some());
+        let ty = match ty {
+            Some(ty) => quote!(::<#ty>),
+            None if reached => quote!(),
+            None => quote!(::<()>),
+        };
+        self.out.shared.push(quote!(let #carry = #frame.carry #ty ();));
+        if reached { quote!(#carry.take()) } else { quote!(loop {}) }
+    }
+
+    fn suspend(&mut self, awaited: &Expr, site: usize, temps: Temps) -> TokenStream {
+        let awaited = self.value(awaited, temps.inner().held());
+        let scope = self.open_scope();
+        let slot = self.add_slot(scope, Role::Future(site));
+        let future = self.act(slot, Action::Set);
+        let span = self.body.awaits[site].span;
+        let start = Ident::new("start", Span::call_site().located_at(span));
+        self.emit(quote!(#future.#start(#awaited);));
+
+        let state = self.enter_state(site);
+        let (frame, cx, value) = (local("frame"), local("cx"), local("value"));
+        self.emit(quote! {
+            let ::core::task::Poll::Ready(#value) = #future.poll(#cx) else {
+                return #frame.suspend(#state);
+            };
+        });
+        self.act(slot, Action::Take);
+        self.scopes.pop();
+        quote!(#value)
+    }
+
+    fn return_(&mut self, value: Option<&Expr>, temps: Temps) -> TokenStream {
+        match value {
+            Some(value) if is_split(value) && !temps.usual.outlasts => {
+                self.deliver_to(&Dest::Return, value, temps.inner());
+                quote!(loop {})
+            }
+            _ => {
+                let value = value.map_or(quote!(()), |value| self.value(value, temps.inner()));
+                self.handing(&Dest::Return, value)
+            }
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Lowers expressions that evaluate operands from left to right.
+//!
+//! An operand before an await is evaluated into a slot, unless evaluating it later changes nothing.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::place::{Base, Purpose, Resolved};
+use super::question::{is_closure, tie_closure};
+use super::{Lowerer, Role, ScopeId, Temps};
+use crate::flow::{Action, SlotId};
+use crate::liveness::overlap;
+use crate::tokens::leading;
+use crate::tree::{Access, Compose, Expr, Form, Kind, Operand, Place, UseId};
+
+/// Makes a call or a struct literal from its operands.
+pub(super) type Signature<'s> = &'s dyn Fn(&[TokenStream]) -> TokenStream;
+
+#[derive(Clone, Copy)]
+pub(super) enum OperandRef<'e> {
+    Value(&'e Expr),
+    Inspected(&'e Place),
+}
+
+impl OperandRef<'_> {
+    fn awaits(self) -> bool {
+        match self {
+            Self::Value(value) => value.awaits,
+            Self::Inspected(place) => place.awaits,
+        }
+    }
+}
+
+/// An operand whose residual is yet to be made.
+enum Waiting<'e> {
+    Deferred(OperandRef<'e>),
+    Stored(SlotId),
+    Place(super::call::Reservation),
+}
+
+pub(super) struct Operands {
+    pub tokens: Vec<TokenStream>,
+    /// The token that must learn the type of the whole expression.
+    result: Option<Ident>,
+}
+
+/// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
+const CONSTRUCTORS_EXTEND: bool = rustversion::cfg!(since(1.89));
+
+impl Lowerer<'_> {
+    pub(super) fn compose(&mut self, compose: &Compose, temps: Temps) -> TokenStream {
+        let operands = compose.operands.iter().map(|operand| match operand {
+            Operand::Value(value) => OperandRef::Value(value),
+            Operand::Inspected(place) => OperandRef::Inspected(place),
+        });
+        let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
+        let (temps, signature) = match compose.form {
+            Form::Paren | Form::Aggregate => (temps, None),
+            Form::Struct => (temps, Some(template)),
+            Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Some(template)),
+            Form::Constructor { .. } | Form::Function { .. } => (temps.inner(), Some(template)),
+            Form::Operator | Form::Other => (temps.inner(), None),
+            Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
+            Form::FailsWith(first) => {
+                return self.scoped_macro(template, &operands[..first], &operands[first..]);
+            }
+        };
+        let mut lowered = self.operands(&operands, temps, signature);
+        if let (Form::Operator | Form::Aggregate, Some(first)) =
+            (compose.form, lowered.tokens.first_mut())
+        {
+            *first = leading(std::mem::take(first));
+        }
+        let whole = template(&lowered.tokens);
+        self.typed(&lowered, whole)
+    }
+
+    /// A macro that is a temporary scope. It evaluates `on_failure` only on its way out.
+    fn scoped_macro(
+        &mut self,
+        template: Signature<'_>,
+        operands: &[OperandRef<'_>],
+        on_failure: &[OperandRef<'_>],
+    ) -> TokenStream {
+        let scope = self.open_scope();
+        let mut tokens = self.operands(operands, Temps::new(scope), None).tokens;
+        let passed = self.out.flow.cursor;
+        for &operand in on_failure {
+            tokens.push(self.operand(operand, Temps::NATIVE));
+        }
+        self.out.flow.cursor = passed;
+        self.guarded(scope, template(&tokens))
+    }
+
+    fn operand(&mut self, operand: OperandRef<'_>, temps: Temps) -> TokenStream {
+        match operand {
+            OperandRef::Value(value) => self.value(value, temps),
+            OperandRef::Inspected(place) => {
+                let place = self.resolve(place, temps.inner(), Purpose::Shared);
+                self.in_place(&place)
+            }
+        }
+    }
+
+    /// Whether an operand is the same, and has no effect, however late it is evaluated.
+    fn can_defer(&self, value: &Expr) -> bool {
+        let reads_constant = matches!(&value.kind, Kind::Read(place) if place.projections.is_empty()
+            && place.variable().is_some_and(|id| self.body.variable_of(id).is_read_only()));
+        value.is_inert() || reads_constant
+    }
+
+    /// Whether the uses after `id`, up to `end`, could change its place.
+    pub(super) fn is_contested(&self, id: UseId, end: UseId) -> bool {
+        let use_ = self.body.use_(id);
+        let mut later = self.body.uses.get(id.0 + 1..end.0).into_iter().flatten();
+        !self.body.variable_of(id).is_read_only()
+            && later.any(|other| {
+                let reads =
+                    matches!(other.access, Access::Inspect | Access::Shared | Access::Cloned);
+                other.variable == use_.variable && overlap(&other.path, &use_.path) && !reads
+            })
+    }
+
+    pub(super) fn operands(
+        &mut self,
+        operands: &[OperandRef<'_>],
+        temps: Temps,
+        signature: Option<Signature<'_>>,
+    ) -> Operands {
+        let last_await = operands.iter().rposition(|operand| operand.awaits()).unwrap_or(0);
+        let (early, late) = operands.split_at(last_await);
+        let scope = self.open_scope();
+        let slots: Vec<_> =
+            early.iter().map(|operand| self.operand_slot(*operand, scope)).collect();
+        let signature = signature.filter(|_| slots.iter().any(Option::is_some));
+        let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands.len())).unzip();
+
+        let end = late.first().map_or(UseId(0), |operand| match operand {
+            OperandRef::Value(value) => value.next_use,
+            OperandRef::Inspected(place) => place.next_use,
+        });
+        let waiting = early.iter().zip(&slots).map(|(&operand, slot)| match (operand, *slot) {
+            (OperandRef::Inspected(place), _) => {
+                let place = self.resolve(place, temps.inner().held(), Purpose::Shared);
+                Waiting::Place(self.reserve_inspected(place, end, scope))
+            }
+            (OperandRef::Value(value), Some(slot)) => {
+                let value = self.value(value, temps.held());
+                let name = self.act(slot, Action::Set);
+                self.emit(quote!(#name.set(#value);));
+                Waiting::Stored(slot)
+            }
+            (OperandRef::Value(_), None) => Waiting::Deferred(operand),
+        });
+        let waiting: Vec<_> = waiting.collect();
+
+        let last = late.first().map(|&operand| self.operand(operand, temps));
+        let mut tokens: Vec<_> = waiting.into_iter().map(|it| self.residual(it, temps)).collect();
+        tokens.extend(last);
+        tokens.extend(late.iter().skip(1).map(|&operand| self.operand(operand, temps)));
+        self.leave_scope(scope);
+
+        for ((tokens, operand), tie) in
+            tokens.iter_mut().zip(operands).zip(ties.unwrap_or_default())
+        {
+            match (tie, operand) {
+                (Some(tie), OperandRef::Value(value)) if is_closure(value) => {
+                    *tokens = tie_closure(tokens, &tie, &quote!())
+                }
+                (Some(tie), _) => *tokens = self.alike(tokens, &tie),
+                (None, _) => {}
+            }
+        }
+        Operands { tokens, result }
+    }
+
+    fn operand_slot(&mut self, operand: OperandRef<'_>, scope: ScopeId) -> Option<SlotId> {
+        let needs_slot = matches!(operand, OperandRef::Value(value) if !self.can_defer(value));
+        needs_slot.then(|| self.add_slot(scope, Role::Operand))
+    }
+
+    fn residual(&mut self, waiting: Waiting<'_>, temps: Temps) -> TokenStream {
+        match waiting {
+            Waiting::Deferred(operand) => self.operand(operand, temps),
+            Waiting::Stored(slot) => {
+                let slot = self.act(slot, Action::Take);
+                quote!(#slot.take())
+            }
+            Waiting::Place(reservation) => self.redeem(&reservation),
+        }
+    }
+
+    /// Emits a call that never runs, so that stored operands are coerced as its parameters demand.
+    /// Gives the tokens that stand for the other operands, and for the result.
+    fn foretell(
+        &mut self,
+        signature: Signature<'_>,
+        slots: &[Option<SlotId>],
+        count: usize,
+    ) -> (Vec<Option<Ident>>, Ident) {
+        let (mut ties, mut operands) = (Vec::new(), Vec::new());
+        for position in 0..count {
+            let slot = slots.get(position).copied().flatten().map(|slot| self.name(slot));
+            let tie = slot.is_none().then(|| self.shared_tie());
+            operands.push(if slot.is_some() { quote!(#slot.take()) } else { quote!(#tie.any()) });
+            ties.push(tie);
+        }
+        let (result, call) = (self.shared_tie(), signature(&operands));
+        self.emit(quote!(if false { loop {} #result.tie(#call); }));
+        (ties, result)
+    }
+
+    fn shared_tie(&mut self) -> Ident {
+        let (tie, support) = (self.names.numbered("type"), self.support);
+        self.out.shared.push(quote!(let #tie = #support::Ty::new();));
+        tie
+    }
+
+    fn alike(&self, value: &TokenStream, tie: &Ident) -> TokenStream {
+        let support = self.support;
+        quote!(#support::alike(#value, || { loop {} #tie }))
+    }
+
+    /// Finishes the expression that `operands` belong to.
+    pub(super) fn typed(&self, operands: &Operands, whole: TokenStream) -> TokenStream {
+        match &operands.result {
+            Some(result) => self.alike(&whole, result),
+            None => whole,
+        }
+    }
+
+    /// Whether a place can be evaluated after the awaits that follow it, up to the use `end`.
+    pub(super) fn can_wait(&self, place: &Resolved, end: UseId) -> bool {
+        !place.is_indexed()
+            && !matches!(place.base, Base::Variable(_, id) if self.is_contested(id, end))
+    }
+}

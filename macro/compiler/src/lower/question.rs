@@ -1,0 +1,102 @@
+//! Asks rustc whether a use moves or borrows.
+//!
+//! The probe repeats the use, on a stand-in for the variable, inside a closure that captures nothing
+//! else but type tokens. How the closure captured the stand-in is the answer.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Lowerer;
+use crate::flow::SlotId;
+use crate::tokens::{label, local, text};
+use crate::tree::{Expr, Kind};
+
+/// Tokens that pass types from a use to its repetition.
+#[derive(Default)]
+pub(super) struct Ties(Vec<(Ident, Option<TokenStream>)>);
+
+/// An operand in the use itself, and its stand-in in the repetition.
+pub(super) struct Tied {
+    pub real: TokenStream,
+    pub stand_in: TokenStream,
+}
+
+impl Ties {
+    pub fn token(&mut self) -> Ident {
+        let token = local(&format!("ty{}", self.0.len()));
+        self.0.push((token.clone(), None));
+        token
+    }
+
+    /// A stand-in for a value that can be written again.
+    pub fn of(&mut self, value: &TokenStream) -> TokenStream {
+        let token = local(&format!("ty{}", self.0.len()));
+        self.0.push((token.clone(), Some(quote!(#token.tie(#value);))));
+        quote!(#token.any())
+    }
+
+    pub fn value(&mut self, value: &TokenStream) -> Tied {
+        let token = self.token();
+        Tied { real: quote!(#token.tie(#value)), stand_in: quote!(#token.any()) }
+    }
+
+    pub fn argument(&mut self, argument: &Expr, value: &TokenStream) -> Tied {
+        if !is_closure(argument) {
+            return self.value(value);
+        }
+        let token = self.token();
+        Tied { real: tie_closure(value, &token, &quote!()), stand_in: quote!(#token.any()) }
+    }
+}
+
+pub(super) fn is_closure(expr: &Expr) -> bool {
+    matches!(expr.without_parens().kind, Kind::Closure(_))
+}
+
+/// Gives `token` the type of a closure, before `then`. Passing the closure to a function would hide
+/// the signature that its context expects.
+pub(super) fn tie_closure(closure: &TokenStream, token: &Ident, then: &TokenStream) -> TokenStream {
+    let tied = label("tied");
+    quote!(#tied: { break #tied (#closure); if false { break #tied #token.any() } #then loop {} })
+}
+
+/// The place that stands for the variable in a repetition.
+pub(super) fn stand_in() -> TokenStream {
+    let held = local("held");
+    quote!(#held.0)
+}
+
+impl Lowerer<'_> {
+    /// The variable that will hold the mode of a use of `slot`.
+    pub(super) fn new_question(&mut self, slot: SlotId) -> Ident {
+        let name = self.names.preferring(&format!("{}_use", text(&self.name(slot))));
+        self.out.questions.push(name.clone());
+        name
+    }
+
+    /// An expression of type `()` that asks about `repetition`.
+    pub(super) fn ask(
+        &self,
+        question: &Ident,
+        slot: SlotId,
+        repetition: &TokenStream,
+    ) -> TokenStream {
+        let (held, slot) = (local("held"), self.name(slot));
+        quote!({
+            let mut #held = #slot.ty().held();
+            #question.watch(|| { loop {} let _whole = &#held; #repetition; })
+        })
+    }
+
+    /// Gives `real`, and then asks `asking`.
+    pub(super) fn asked(
+        &self,
+        ties: &Ties,
+        real: &TokenStream,
+        asking: &TokenStream,
+    ) -> TokenStream {
+        let (support, tokens, known) =
+            (self.support, ties.0.iter().map(|it| &it.0), ties.0.iter().map(|it| &it.1));
+        quote!(({ #(let #tokens = #support::Ty::new(); #known)* #support::then(#real, #asking) }))
+    }
+}

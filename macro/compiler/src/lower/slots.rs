@@ -1,0 +1,260 @@
+//! Slots, their names and their scopes.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Home, Lowerer, Part};
+use crate::flow::{Action, NodeId, SlotId};
+use crate::tokens::{is_capitalised, local, text};
+use crate::tree::{Body, VarId};
+
+/// A variable or a temporary that the poll loop owns through a guard.
+pub struct Slot {
+    /// The guard's name.
+    pub name: Ident,
+    /// The name of its field in the enum.
+    pub field: String,
+    /// The name of the user's variable, if it is one.
+    pub variable: Option<String>,
+    pub role: Role,
+    /// Inner scopes drop first, and within a scope, later slots.
+    pub scope: ScopeId,
+    pub retention: Retention,
+    /// Whether the source shows that it has nothing to drop.
+    pub plain: bool,
+    /// The type that the user wrote for it.
+    pub ty: Option<syn::Type>,
+    pub sizing: Sizing,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The argument at this position.
+    Argument(usize),
+    Variable,
+    /// What the await at this index polls.
+    Future(usize),
+    Temporary,
+    /// A value that waits for a later operand.
+    Operand,
+}
+
+/// How long a slot needs its room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Retention {
+    /// Until its value is moved out, or is dead with nothing to drop.
+    Value,
+    /// To the end of its scope: it may be `Copy`, and still borrowed after a use by value.
+    Scope,
+    /// To the end of the function: natively it may be promoted, and so borrowed for good.
+    Function,
+}
+
+/// How the type of a slot's field follows from the type that the probe gives the slot.
+pub enum Sizing {
+    Same,
+    /// Nothing, if a use in this mode moves it.
+    Remains(TokenStream),
+    /// The value or a pointer to it, by this mode.
+    Reserved(TokenStream),
+}
+
+/// The depth of an open scope.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScopeId(pub(super) usize);
+
+impl ScopeId {
+    pub(super) const OUTERMOST: Self = Self(0);
+}
+
+/// Hygiene alone would keep our names apart, but the printed expansion must read true as well.
+pub(super) struct Names {
+    taken: HashSet<String>,
+    /// How many of the user's variables have each name.
+    variables: HashMap<String, usize>,
+    counters: HashMap<String, usize>,
+    fields: HashSet<String>,
+}
+
+impl Names {
+    pub fn new(body: &Body) -> Self {
+        let mut variables = HashMap::new();
+        for variable in &body.variables {
+            *variables.entry(text(&variable.name)).or_default() += 1;
+        }
+        let ours = ["frame", "future", "cx", "state", "value", "probed", "held", "it", "gone"];
+        let fields = ["fut", "flags", "code", "seal"].map(String::from).into();
+        Self { taken: ours.map(String::from).into(), variables, counters: HashMap::new(), fields }
+    }
+
+    /// `stem1`, `stem2` and so on.
+    pub fn numbered(&mut self, stem: &str) -> Ident {
+        loop {
+            let counter = self.counters.entry(stem.to_string()).or_default();
+            *counter += 1;
+            let name = format!("{stem}{counter}");
+            if !self.variables.contains_key(&name) && self.taken.insert(name.clone()) {
+                return local(&name);
+            }
+        }
+    }
+
+    /// `name`, if nothing else is called that.
+    pub fn preferring(&mut self, name: &str) -> Ident {
+        if self.variables.get(name).is_none_or(|&count| count == 1)
+            && self.taken.insert(name.into())
+        {
+            local(name)
+        } else {
+            self.numbered(&format!("{name}_"))
+        }
+    }
+
+    fn field(&mut self, name: &str) -> String {
+        let later = (2..).map(|n| format!("{name}_{n}"));
+        let mut candidates = std::iter::once(name.to_string()).chain(later);
+        candidates.find(|it| self.fields.insert(it.clone())).expect("there is no last candidate")
+    }
+}
+
+/// How a variable comes by its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Argument(usize),
+    Let,
+    /// A pattern binds an ordinary variable of the same name first.
+    Pattern,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn open_scope(&mut self) -> ScopeId {
+        self.scopes.push(Vec::new());
+        ScopeId(self.scopes.len() - 1)
+    }
+
+    /// The slots of `scope` and of those inside it, in the order in which they drop.
+    pub(super) fn slots_from(&self, scope: ScopeId) -> Vec<SlotId> {
+        self.scopes[scope.0..].iter().flatten().rev().copied().collect()
+    }
+
+    /// Notes that these slots go out of scope here. Gives those that may have something to drop.
+    pub(super) fn end(&mut self, slots: &[SlotId]) -> Vec<(SlotId, NodeId)> {
+        if self.out.flow.cursor.is_none() {
+            return Vec::new();
+        }
+        let mut ends: Vec<_> =
+            slots.iter().map(|&slot| (slot, self.out.flow.record(slot, Action::Drop))).collect();
+        ends.retain(|(slot, _)| !self.out.slots[slot.0].plain);
+        ends
+    }
+
+    /// Leaves a scope, and gives its slots.
+    pub(super) fn leave_scope(&mut self, scope: ScopeId) -> Vec<SlotId> {
+        let slots = self.slots_from(scope);
+        self.scopes.truncate(scope.0);
+        slots
+    }
+
+    /// Leaves a scope, with steps that drop its slots.
+    pub(super) fn close_scope(&mut self, scope: ScopeId) {
+        let slots = self.leave_scope(scope);
+        self.emit_drops(&slots);
+    }
+
+    /// Statements that drop these slots.
+    pub(super) fn drops(&mut self, slots: &[SlotId]) -> TokenStream {
+        let ends = self.end(slots);
+        let names = ends.iter().map(|&(slot, _)| self.name(slot));
+        quote!(#(#names.drop();)*)
+    }
+
+    /// Leaves a scope. Gives a statement that drops its slots at the end of the enclosing block.
+    pub(super) fn scope_guard(&mut self, scope: ScopeId) -> Option<TokenStream> {
+        let slots = self.leave_scope(scope);
+        let names: Vec<_> = self.end(&slots).iter().map(|&(slot, _)| self.name(slot)).collect();
+        let guard = local("_scope");
+        (!names.is_empty()).then(|| quote!(let #guard = (#(#names.scope(),)*);))
+    }
+
+    pub(super) fn name(&self, slot: SlotId) -> Ident {
+        self.out.slots[slot.0].name.clone()
+    }
+
+    /// Notes what happens to a slot, and gives its name.
+    pub(super) fn act(&mut self, slot: SlotId, action: Action) -> Ident {
+        self.out.flow.record(slot, action);
+        self.name(slot)
+    }
+
+    pub(super) fn slot(&mut self, slot: SlotId) -> &mut Slot {
+        &mut self.out.slots[slot.0]
+    }
+
+    /// A slot for something that has no name in the source.
+    pub(super) fn add_slot(&mut self, scope: ScopeId, role: Role) -> SlotId {
+        let (name, retention) = match role {
+            Role::Future(site) => {
+                (self.names.preferring(&format!("fut{}", site + 1)), Retention::Value)
+            }
+            Role::Operand => (self.names.numbered("operand"), Retention::Value),
+            _ => (self.names.numbered("temp"), Retention::Scope),
+        };
+        let field = match role {
+            Role::Future(_) => "fut".to_string(),
+            _ => self.names.field(&text(&name)),
+        };
+        self.push_slot(scope, role, name, field, retention)
+    }
+
+    /// Gives a variable a slot.
+    pub(super) fn store(&mut self, id: VarId, scope: ScopeId, origin: Origin) -> SlotId {
+        let variable = self.body.variable(id);
+        let stem = if variable.name == "self" { "this".to_string() } else { text(&variable.name) };
+        // A name that could be a constant's cannot be bound.
+        let name = if origin == Origin::Pattern || is_capitalised(&variable.name) {
+            self.names.numbered(&format!("{stem}_"))
+        } else {
+            self.names.preferring(&stem)
+        };
+        let role = match origin {
+            Origin::Argument(position) => Role::Argument(position),
+            Origin::Let | Origin::Pattern => Role::Variable,
+        };
+        let retention = if variable.borrowed { Retention::Scope } else { Retention::Value };
+        let field = self.names.field(&stem);
+        let slot = self.push_slot(scope, role, name, field, retention);
+        self.slot(slot).variable = Some(text(&variable.name));
+        self.slot(slot).plain = variable.class.is_plain();
+        self.homes[id.0] = Home::Slot(slot);
+        slot
+    }
+
+    fn push_slot(
+        &mut self,
+        scope: ScopeId,
+        role: Role,
+        name: Ident,
+        field: String,
+        retention: Retention,
+    ) -> SlotId {
+        let (id, sizing, parts) = (SlotId(self.out.slots.len()), Sizing::Same, Vec::new());
+        let slot = Slot {
+            name,
+            field,
+            variable: None,
+            role,
+            scope,
+            retention,
+            plain: false,
+            ty: None,
+            sizing,
+            parts,
+        };
+        self.out.slots.push(slot);
+        self.scopes[scope.0].push(id);
+        id
+    }
+}

@@ -1,0 +1,131 @@
+//! Small helpers for making and searching tokens.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::Lifetime;
+use syn::ext::IdentExt;
+
+/// A local variable of ours, which hygiene keeps apart from the user's.
+pub fn local(name: &str) -> Ident {
+    named(name, Span::mixed_site())
+}
+
+pub fn label(name: &str) -> Lifetime {
+    Lifetime::new(&format!("'{name}"), Span::mixed_site())
+}
+
+/// An identifier that is raw if it has to be.
+pub fn named(name: &str, span: Span) -> Ident {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
+        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
+        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
+        where while yield";
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+        Ident::new_raw(name, span)
+    } else {
+        Ident::new(name, span)
+    }
+}
+
+/// An identifier's text, without `r#`.
+pub fn text(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+pub fn pascal_case(name: &str) -> String {
+    let words = name.split('_').flat_map(|word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+    });
+    words.collect()
+}
+
+/// Whether a name is, by convention, that of a constant, a variant or a type.
+pub fn is_capitalised(ident: &Ident) -> bool {
+    text(ident).starts_with(char::is_uppercase)
+}
+
+/// Delimits tokens with the user's span, which carries the edition and places errors.
+pub fn group(delimiter: Delimiter, span: Span, tokens: TokenStream) -> TokenStream {
+    let mut group = Group::new(delimiter, tokens);
+    group.set_span(span);
+    group.into_token_stream()
+}
+
+pub fn braces(span: Span, tokens: TokenStream) -> TokenStream {
+    group(Delimiter::Brace, span, tokens)
+}
+
+pub fn parens(span: Span, tokens: TokenStream) -> TokenStream {
+    group(Delimiter::Parenthesis, span, tokens)
+}
+
+/// Makes a generated expression fit to stand before `.`, `[`, `(` or `?`.
+pub fn postfix(expr: TokenStream) -> TokenStream {
+    let needs_parens = match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) => matches!(punct.as_char(), '*' | '&' | '\''),
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Brace,
+        Some(TokenTree::Ident(ident)) => ident == "match" || ident == "if" || ident == "loop",
+        _ => false,
+    };
+    if needs_parens { quote!((#expr)) } else { expr }
+}
+
+/// Visits every token, those inside groups too, with no recursion.
+pub fn flatten(tokens: TokenStream) -> impl Iterator<Item = (usize, TokenTree)> {
+    let mut stack = vec![tokens.into_iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let depth = stack.len();
+            let Some(token) = stack.last_mut()?.next() else {
+                stack.pop();
+                continue;
+            };
+            if let TokenTree::Group(group) = &token {
+                stack.push(group.stream().into_iter());
+            }
+            return Some((depth, token));
+        }
+    })
+}
+
+pub fn idents(tokens: TokenStream) -> impl Iterator<Item = Ident> {
+    flatten(tokens).filter_map(|(_, token)| match token {
+        TokenTree::Ident(ident) => Some(ident),
+        _ => None,
+    })
+}
+
+/// Replaces each token, at any depth, for which `replace` gives something. It sees the tokens of
+/// the same group, and the position among them.
+pub fn rewrite(
+    tokens: TokenStream,
+    replace: &mut impl FnMut(&[TokenTree], usize) -> Option<TokenStream>,
+) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let rewritten = tokens.iter().enumerate().map(|(at, token)| match token {
+        TokenTree::Group(inner) => {
+            group(inner.delimiter(), inner.span(), rewrite(inner.stream(), replace))
+        }
+        _ => replace(&tokens, at).unwrap_or_else(|| token.to_token_stream()),
+    });
+    rewritten.collect()
+}
+
+/// Makes a generated expression fit to be the left operand of an operator that starts a statement.
+pub fn leading(expr: TokenStream) -> TokenStream {
+    match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) if punct.as_char() != '\'' => expr,
+        _ => postfix(expr),
+    }
+}
+
+/// The names of the lifetimes and labels among the tokens, without their apostrophes.
+pub fn lifetimes(tokens: TokenStream) -> TokenStream {
+    let mut after_tick = false;
+    let names = flatten(tokens).filter_map(|(_, token)| {
+        let is_tick = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        std::mem::replace(&mut after_tick, is_tick).then_some(token)
+    });
+    names.collect()
+}

@@ -1,0 +1,237 @@
+//! Macros that await inside their expansion: `join!`, `try_join!` and `select!`.
+//!
+//! Each becomes one native `async` block, which is the future that its state awaits.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
+use syn::{Error, Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
+
+use super::Builder;
+use super::macros::{name_of, recall};
+use crate::tokens::{flatten, local};
+use crate::tree::pattern::is_binding;
+use crate::tree::{Arm, Closure, ClosureKind, Expr, Form, Kind, Match, Place, Refutability, Root};
+
+syn::custom_keyword!(biased);
+syn::custom_keyword!(complete);
+
+/// `pattern = future, if condition => handler`, or `else => handler` and the like.
+struct Branch {
+    trigger: Trigger,
+    handler: Syntax,
+}
+
+enum Trigger {
+    Future { pattern: Pat, future: Box<Syntax>, condition: Option<Box<Syntax>> },
+    Fallback(TokenStream),
+}
+
+fn parse_biased(input: ParseStream<'_>) -> Result<TokenStream> {
+    if input.peek(biased) && input.peek2(Token![;]) {
+        let (keyword, semicolon): (biased, Token![;]) = (input.parse()?, input.parse()?);
+        return Ok(quote!(#keyword #semicolon));
+    }
+    Ok(TokenStream::new())
+}
+
+fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
+    let is_fallback =
+        input.peek(Token![else]) || input.peek(Token![default]) || input.peek(complete);
+    let trigger = if is_fallback && input.peek2(Token![=>]) {
+        Trigger::Fallback(input.parse::<proc_macro2::TokenTree>()?.into())
+    } else {
+        let pattern = Pat::parse_multi_with_leading_vert(input)?;
+        let (_, future): (Token![=], _) = (input.parse()?, input.parse()?);
+        let condition = match input.parse::<Option<Token![,]>>()? {
+            Some(_) => Some(input.parse::<Token![if]>().and_then(|_| input.parse())?),
+            None => None,
+        };
+        Trigger::Future { pattern, future, condition }
+    };
+    input.parse::<Token![=>]>()?;
+    let handler = Syntax::parse_with_earlier_boundary_rule(input)?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok(Branch { trigger, handler })
+}
+
+/// Wraps the value of one of `count` branches: `Ok(v)`, `Err(Ok(v))`, and last `Err(Err(v))`.
+fn tagged(value: TokenStream, position: usize, count: usize) -> TokenStream {
+    let is_last = position + 1 == count;
+    let value = if is_last { value } else { quote!(::core::result::Result::Ok(#value)) };
+    (0..position).fold(value, |inner, _| quote!(::core::result::Result::Err(#inner)))
+}
+
+impl Builder {
+    /// Awaits `async { inner }`.
+    pub fn awaiting_macro(
+        &mut self,
+        call: &Macro,
+        inner: impl FnOnce(&mut Self) -> Result<Kind>,
+    ) -> Result<Kind> {
+        if self.closure_depth > 0 {
+            return inner(self);
+        }
+        let (body, captures) = self.capturing(false, |this| this.node(inner))?;
+        let (name, kind) = (name_of(call), ClosureKind::AsyncBlock);
+        let closure = Closure {
+            span: name.span(),
+            head: quote!(async),
+            kind,
+            is_move: false,
+            body,
+            captures,
+        };
+        let future = self.node(|_| Ok(Kind::Closure(Box::new(closure))))?;
+        Ok(Kind::Await(Box::new(future), self.await_site(name.span(), format!("{name}!(..)"))?))
+    }
+
+    pub fn join(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        let parts = |input: ParseStream<'_>| {
+            Ok((parse_biased(input)?, Punctuated::<Syntax, Token![,]>::parse_terminated(input)?))
+        };
+        let Ok((biased, futures)) = call.parse_body_with(parts) else { return Ok(None) };
+        futures.iter().try_for_each(|future| self.check_stays_inside(future))?;
+        let recall = recall(call);
+        let template = move |x: &[TokenStream]| recall(quote!(#biased #(#x),*));
+        self.awaiting_macro(call, |this| this.compose(Form::Other, &futures, template)).map(Some)
+    }
+
+    /// The handlers move out, into a `match` on the branch that won, and become ordinary states.
+    pub fn select(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        let parts = |input: ParseStream<'_>| {
+            let (biased, mut branches) = (parse_biased(input)?, Vec::new());
+            while !input.is_empty() {
+                branches.push(parse_branch(input)?);
+            }
+            Ok((biased, branches))
+        };
+        let Ok((biased, branches)) = call.parse_body_with(parts) else { return Ok(None) };
+
+        let (count, value) = (branches.len(), local("value"));
+        let (mut operands, mut heads) = (Vec::new(), Vec::new());
+        // tokio evaluates every condition before any future.
+        let mut conditions = Vec::new();
+        for (position, branch) in branches.iter().enumerate() {
+            heads.push(match &branch.trigger {
+                Trigger::Future { pattern, future, condition } => {
+                    operands.push(&**future);
+                    conditions.extend(condition.as_deref());
+                    let filter = without_bindings(pattern).into_iter();
+                    let handler = tagged(value.to_token_stream(), position, count);
+                    (quote!(#value #(@ (#filter))* =), true, condition.is_some(), handler)
+                }
+                Trigger::Fallback(keyword) => {
+                    (keyword.clone(), false, false, tagged(quote!(()), position, count))
+                }
+            });
+        }
+        let futures = operands.len();
+        operands.extend(conditions);
+        operands.iter().try_for_each(|operand| self.check_stays_inside(operand))?;
+
+        let recall = recall(call);
+        let template = move |x: &[TokenStream]| {
+            let (mut futures, mut conditions) = (x[..futures].iter(), x[futures..].iter());
+            let branches = heads.iter().map(|(head, has_future, has_condition, handler)| {
+                let future = has_future.then(|| futures.next()).flatten();
+                let condition = has_condition.then(|| conditions.next()).flatten().into_iter();
+                quote!(#head #future #(, if #condition)* => #handler,)
+            });
+            recall(quote!(#biased #(#branches)*))
+        };
+        let winner = self.node(|this| {
+            this.awaiting_macro(call, |this| this.compose(Form::Other, operands, template))
+        })?;
+        self.handlers(call, winner, &branches).map(Some)
+    }
+
+    fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {
+        let span = name_of(call).span();
+        let mut arms = Vec::new();
+        for (position, branch) in branches.iter().enumerate() {
+            let pattern = match &branch.trigger {
+                Trigger::Future { pattern, .. } => quote!((#pattern)),
+                Trigger::Fallback(_) => quote!(()),
+            };
+            let pattern = tagged(pattern, position, branches.len());
+            arms.push(self.scoped(|this| {
+                let pattern = this.pattern(&parse_quote!(#pattern), Refutability::Refutable)?;
+                Ok(Arm { pattern, guard: None, body: this.expr(&branch.handler)? })
+            })?);
+        }
+        let pattern = self.pattern(&parse_quote!(_), Refutability::Refutable)?;
+        let body = self.expr(&parse_quote!(::core::unreachable!()))?;
+        arms.push(Arm { pattern, guard: None, body });
+
+        let (awaits, next_use, root) =
+            (winner.awaits, winner.next_use, Root::Value(Box::new(winner)));
+        let scrutinee = Place { root, projections: vec![], span, awaits, next_use };
+        Ok(Kind::Match(Box::new(Match { keyword: span, scrutinee, arms })))
+    }
+
+    /// A `return` or a `?` in an operand would leave our `async` block instead of the function.
+    fn check_stays_inside(&self, operand: &Syntax) -> Result<()> {
+        let mut finder = ExitFinder(None);
+        finder.visit_expr(operand);
+        match finder.0.filter(|_| self.closure_depth == 0) {
+            Some(span) => {
+                let message = "#[unsugar] cannot leave the function from an operand of this macro; \
+                               compute the operand first, in a `let`";
+                Err(Error::new(span, message))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+struct ExitFinder(Option<proc_macro2::Span>);
+
+impl Visit<'_> for ExitFinder {
+    fn visit_expr(&mut self, expr: &Syntax) {
+        match expr {
+            Syntax::Closure(_) | Syntax::Async(_) => {}
+            Syntax::Return(exit) => self.0 = Some(exit.return_token.span),
+            Syntax::Try(exit) => self.0 = Some(exit.question_token.span),
+            _ => syn::visit::visit_expr(self, expr),
+        }
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        let exit = flatten(call.tokens.clone())
+            .map(|(_, token)| token)
+            .find(|token| matches!(token.to_string().as_str(), "?" | "return"));
+        self.0 = self.0.or(exit.map(|token| token.span()));
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+/// The pattern with `_` for each binding, or nothing if it matches every value.
+fn without_bindings(pattern: &Pat) -> Option<Pat> {
+    struct Unbind;
+
+    impl VisitMut for Unbind {
+        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+            if let Pat::Ident(name) = pattern {
+                if is_binding(name, Refutability::Refutable) {
+                    *pattern = name.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
+                    return self.visit_pat_mut(pattern);
+                }
+            }
+            syn::visit_mut::visit_pat_mut(self, pattern);
+        }
+
+        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+            field.colon_token.get_or_insert_default();
+            self.visit_pat_mut(&mut field.pat);
+        }
+    }
+
+    let mut pattern = pattern.clone();
+    Unbind.visit_pat_mut(&mut pattern);
+    (!matches!(pattern, Pat::Wild(_))).then_some(pattern)
+}

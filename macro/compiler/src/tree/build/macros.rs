@@ -1,0 +1,445 @@
+//! Opens up the macros whose grammar is known, and lists what the others could name.
+//!
+//! A macro is known by its name, and only if its arguments parse as expected.
+
+use std::rc::Rc;
+
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Error, Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token};
+
+use super::Builder;
+use crate::tokens::{group, idents, named, rewrite, text};
+use crate::tree::format_string::{as_string, names};
+use crate::tree::{Access, Compose, Form, Kind, MacroRole, Operand, StmtKind, UnknownMacro, UseId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    Statement,
+    Expression,
+}
+
+/// The events and spans of `log` and `tracing`.
+const LOGGING: [&str; 13] = [
+    "log",
+    "trace",
+    "debug",
+    "info",
+    "warn",
+    "error",
+    "event",
+    "span",
+    "trace_span",
+    "debug_span",
+    "info_span",
+    "warn_span",
+    "error_span",
+];
+
+/// One argument of a macro: `value` or `name = value`.
+struct Argument {
+    name: Option<Ident>,
+    value: Syntax,
+}
+
+impl ToTokens for Argument {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let (name, value) = (self.name.iter(), &self.value);
+        tokens.extend(quote!(#(#name =)* #value));
+    }
+}
+
+fn arguments(call: &Macro) -> Option<Vec<Argument>> {
+    let argument = |input: ParseStream<'_>| {
+        let is_named =
+            input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
+        let name = if is_named { Some(Ident::parse_any(input)?) } else { None };
+        if is_named {
+            input.parse::<Token![=]>()?;
+        }
+        Ok(Argument { name, value: input.parse()? })
+    };
+    let list =
+        |input: ParseStream<'_>| Punctuated::<_, Token![,]>::parse_terminated_with(input, argument);
+    Some(call.parse_body_with(list).ok()?.into_iter().collect())
+}
+
+fn string_literal(value: &Syntax) -> Option<&LitStr> {
+    match value {
+        Syntax::Lit(syn::ExprLit { lit: Lit::Str(string), .. }) => Some(string),
+        Syntax::Group(inner) => string_literal(&inner.expr),
+        _ => None,
+    }
+}
+
+pub fn name_of(call: &Macro) -> &Ident {
+    &call.path.segments.last().expect("a path has a segment").ident
+}
+
+/// Gives a function that calls the same macro with other tokens.
+pub fn recall(call: &Macro) -> impl Fn(TokenStream) -> TokenStream + use<> {
+    let (path, bang) = (&call.path, &call.bang_token);
+    let (head, span) = (quote!(#path #bang), call.delimiter.span().join());
+    let delimiter = match call.delimiter {
+        MacroDelimiter::Bracket(_) => Delimiter::Bracket,
+        // With braces, a macro at the start of a statement would end it.
+        MacroDelimiter::Paren(_) | MacroDelimiter::Brace(_) => Delimiter::Parenthesis,
+    };
+    move |tokens| {
+        let tokens = group(delimiter, span, tokens);
+        quote!(#head #tokens)
+    }
+}
+
+impl Builder {
+    pub fn macro_call(&mut self, call: &Macro, position: Position) -> Result<Kind> {
+        let name = text(name_of(call));
+        let is_local = self.local_macros.iter().any(|(local, _)| *local == name);
+        let has_cfg = idents(call.tokens.clone()).any(|it| it == "cfg")
+            && call.tokens.to_string().contains('#');
+        match if is_local || has_cfg { None } else { self.known_macro(call, &name)? } {
+            Some(Kind::Compose(Compose { form: Form::FailsWith(first), operands, .. }))
+                if operands[first..].iter().any(Operand::awaits) =>
+            {
+                let message = "#[unsugar] cannot await in a message that this macro makes only on \
+                               failure; test with `if`, and await inside it";
+                Err(Error::new(
+                    self.awaits.last().map_or(name_of(call).span(), |it| it.span),
+                    message,
+                ))
+            }
+            Some(kind) => Ok(kind),
+            None => self.unknown_macro(call, &name, position),
+        }
+    }
+
+    fn known_macro(&mut self, call: &Macro, name: &str) -> Result<Option<Kind>> {
+        match name {
+            "cfg" | "column" | "concat" | "env" | "file" | "include_bytes" | "include_str"
+            | "line" | "module_path" | "offset_of" | "option_env" | "stringify" => {
+                return Ok(Some(Kind::Constant(recall(call)(call.tokens.clone()))));
+            }
+            "matches" => return self.matches(call),
+            "vec" => return self.vec(call),
+            "select" | "select_biased" => return self.select(call),
+            "join" | "try_join" => return self.join(call),
+            _ => {}
+        }
+        let Some(arguments) = arguments(call) else { return Ok(None) };
+        let is_format = |from: usize| match arguments.get(from).map(|first| &first.value) {
+            Some(first) => string_literal(first).is_some() || matches!(first, Syntax::Macro(_)),
+            None => arguments.len() == from,
+        };
+        let span = name_of(call).span();
+        let kind = match (name, &arguments[..]) {
+            ("format" | "print" | "println" | "eprint" | "eprintln", _) if is_format(0) => {
+                self.formatting(call, Form::Scoped, vec![], &arguments)?
+            }
+            ("format_args", _) if is_format(0) => {
+                self.formatting(call, Form::Other, vec![], &arguments)?
+            }
+            // Before edition 2021 a lone string is no format, so nothing may be added to it.
+            ("panic" | "unreachable", [_]) => return Ok(None),
+            ("panic" | "unreachable" | "todo" | "unimplemented", _) if is_format(0) => {
+                self.formatting(call, Form::Diverging, vec![], &arguments)?
+            }
+            ("write" | "writeln", [sink, rest @ ..]) => {
+                let newline = if name == "writeln" { "\n" } else { "" };
+                let (format, rest) = match rest.split_first() {
+                    Some((first, rest)) => match string_literal(&first.value) {
+                        Some(format) => {
+                            (LitStr::new(&(format.value() + newline), format.span()), rest)
+                        }
+                        None => return Ok(None),
+                    },
+                    None => (LitStr::new(newline, span), rest),
+                };
+                self.rewritten(quote_spanned! {span=>
+                    (#sink).write_fmt(format_args!(#format #(, #rest)*))
+                })?
+            }
+            ("assert", [condition]) => {
+                let mut text: Vec<_> = call.tokens.clone().into_iter().collect();
+                if matches!(text.last(), Some(TokenTree::Punct(last)) if last.as_char() == ',') {
+                    text.pop();
+                }
+                let message =
+                    quote!(::core::concat!("assertion failed: ", ::core::stringify!(#(#text)*)));
+                self.rewritten(
+                    quote_spanned!(span=> if !(#condition) { ::core::panic!("{}", #message) }),
+                )?
+            }
+            ("assert", [condition, message @ ..]) => self.rewritten(quote_spanned! {span=>
+                if !(#condition) { panic!(#(#message),*) }
+            })?,
+            ("assert_eq" | "assert_ne", [left, right, message @ ..]) if is_format(2) => {
+                let operands = vec![self.inspected(&left.value)?, self.inspected(&right.value)?];
+                self.formatting(call, Form::FailsWith(2), operands, message)?
+            }
+            ("debug_assert" | "debug_assert_eq" | "debug_assert_ne", _) => {
+                let (assert, tokens) = (Ident::new(&name["debug_".len()..], span), &call.tokens);
+                self.rewritten(quote!(if ::core::cfg!(debug_assertions) { #assert!(#tokens); }))?
+            }
+            ("pin", [Argument { name: None, value }]) => {
+                Kind::Pin(call.path.to_token_stream(), Box::new(self.expr(value)?))
+            }
+            ("anyhow" | "format_err" | "eyre", _) => {
+                return self.error_macro(call, Form::Scoped, &[], &arguments);
+            }
+            ("bail", _) => return self.error_macro(call, Form::Diverging, &[], &arguments),
+            ("ensure", [_, _, ..]) => {
+                let (condition, error) = arguments.split_at(1);
+                return self.error_macro(call, Form::FailsWith(1), condition, error);
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(kind))
+    }
+
+    fn rewritten(&mut self, tokens: TokenStream) -> Result<Kind> {
+        self.kind(&syn::parse2(tokens)?)
+    }
+
+    /// `operands` come before the format string, which starts `format`, if that has anything.
+    fn formatting(
+        &mut self,
+        call: &Macro,
+        form: Form,
+        mut operands: Vec<Operand>,
+        format: &[Argument],
+    ) -> Result<Kind> {
+        let (before, string) = (operands.len(), format.first().map(ToTokens::to_token_stream));
+        let explicit = format.get(1..).unwrap_or_default();
+        let access = if form == Form::Other { Access::Shared } else { Access::Inspect };
+        for argument in explicit {
+            operands.push(Operand::Inspected(self.place(&argument.value, access)?));
+        }
+        let explicit: Vec<_> = explicit.iter().map(|argument| argument.name.clone()).collect();
+
+        let mut implicit = Vec::new();
+        if let Some(literal) = format.first().and_then(|first| string_literal(&first.value)) {
+            for name in names(&literal.value()) {
+                let ident = named(name, literal.span());
+                let is_explicit = explicit.iter().flatten().any(|given| text(given) == name);
+                if !is_explicit && self.scopes.resolve(&ident).is_some() {
+                    operands
+                        .push(Operand::Inspected(self.place(&syn::parse_quote!(#ident), access)?));
+                    implicit.push(ident);
+                }
+            }
+        }
+
+        let recall = recall(call);
+        let template = move |x: &[TokenStream]| {
+            let (first, rest) = x.split_at(before);
+            let mut list: Vec<_> = first.iter().chain(&string).cloned().collect();
+            for (name, value) in explicit.iter().map(Option::iter).zip(rest) {
+                list.push(quote!(#(#name =)* #value));
+            }
+            let captured = implicit.iter().zip(&rest[explicit.len()..]);
+            for (name, value) in captured.filter(|(name, value)| **name != value.to_string()) {
+                list.push(quote!(#name = #value));
+            }
+            recall(quote!(#(#list),*))
+        };
+        Ok(Kind::Compose(Compose { form, operands, template: Rc::new(template) }))
+    }
+
+    /// anyhow's macros take a format, or one error by value.
+    fn error_macro(
+        &mut self,
+        call: &Macro,
+        form: Form,
+        before: &[Argument],
+        error: &[Argument],
+    ) -> Result<Option<Kind>> {
+        let kind = match error {
+            [first, ..] if string_literal(&first.value).is_some() => {
+                let before = before.iter().map(|first| self.expr(&first.value).map(Operand::Value));
+                let before = before.collect::<Result<_>>()?;
+                self.formatting(call, form, before, error)?
+            }
+            [Argument { name: None, .. }] => {
+                let (recall, values) = (recall(call), before.iter().chain(error));
+                self.compose(form, values.map(|it| &it.value), move |x| recall(quote!(#(#x),*)))?
+            }
+            _ => return Ok(None),
+        };
+        self.has_unknown_macro |= form != Form::Scoped;
+        Ok(Some(kind))
+    }
+
+    fn vec(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        let (recall, tokens) = (recall(call), call.tokens.clone());
+        if let Ok(list) = Punctuated::<Syntax, Token![,]>::parse_terminated.parse2(tokens.clone()) {
+            return self.compose(Form::Other, &list, move |x| recall(quote!(#(#x),*))).map(Some);
+        }
+        let Ok(parts) = Punctuated::<Syntax, Token![;]>::parse_terminated.parse2(tokens) else {
+            return Ok(None);
+        };
+        self.compose(Form::Other, &parts, move |x| recall(quote!(#(#x);*))).map(Some)
+    }
+
+    fn matches(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        let parts = |input: ParseStream<'_>| {
+            let (value, _): (Syntax, Token![,]) = (input.parse()?, input.parse()?);
+            let pattern = Pat::parse_multi_with_leading_vert(input)?;
+            let keyword: Option<Token![if]> = input.parse()?;
+            let guard = keyword.map(|_| input.parse::<Syntax>()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok(quote!((match (#value) { #pattern #keyword #guard => true, _ => false })))
+        };
+        call.parse_body_with(parts).ok().map(|tokens| self.rewritten(tokens)).transpose()
+    }
+
+    fn unknown_macro(&mut self, call: &Macro, name: &str, position: Position) -> Result<Kind> {
+        let is_logging = LOGGING.contains(&name) || matches!(name, "panic" | "unreachable");
+        let keyword = idents(call.tokens.clone()).find(|ident| ident == "await");
+        if let (Some(keyword), 0) = (keyword, self.closure_depth) {
+            if is_logging {
+                return self.awaiting_macro(call, |this| this.unknown_macro(call, name, position));
+            }
+            let message = format!(
+                "#[unsugar] cannot see what `{name}!` does with this await; \
+                 await first, in a `let`, and give the macro the variable"
+            );
+            return Err(Error::new(keyword.span(), message));
+        }
+
+        let mentions = self.mentions(call.tokens.clone());
+        let local = self.local_macros.iter().rev().find(|(local, _)| local == name);
+        if local.is_some_and(|(_, uses)| !uses.is_empty()) && self.closure_depth > 0 {
+            let message = "#[unsugar] cannot let a closure or an `async` block capture variables \
+                           through a macro; pass them to the macro as arguments";
+            return Err(Error::new_spanned(&call.path, message));
+        }
+        self.has_unknown_macro |= !is_logging && self.closure_depth == 0;
+        let role = match position {
+            _ if is_logging => MacroRole::Logging,
+            Position::Statement => MacroRole::Statement,
+            Position::Expression => MacroRole::Expression,
+        };
+        for id in mentions.iter().filter(|_| role == MacroRole::Expression) {
+            self.variables[self.uses[id.0].variable.0].borrowed = true;
+        }
+        let (name, tokens) = (name_of(call).clone(), recall(call)(call.tokens.clone()));
+        Ok(Kind::Macro(UnknownMacro { name, tokens, mentions, role }))
+    }
+
+    pub fn local_macro(&mut self, definition: &syn::ItemMacro) -> Result<StmtKind> {
+        let mentions = self.mentions(definition.mac.tokens.clone());
+        for id in &mentions {
+            self.variables[self.uses[id.0].variable.0].borrowed = true;
+        }
+        let mut reached = mentions.clone();
+        for ident in idents(definition.mac.tokens.clone()) {
+            let called = self.local_macros.iter().filter(|(name, _)| ident == name);
+            reached.extend(called.flat_map(|(_, uses)| uses));
+        }
+        self.local_macros.extend(definition.ident.as_ref().map(|name| (text(name), reached)));
+        Ok(StmtKind::LocalMacro(definition.to_token_stream(), mentions))
+    }
+
+    /// Records a use of each variable that the tokens could name.
+    fn mentions(&mut self, tokens: TokenStream) -> Vec<UseId> {
+        let mut candidates = Vec::new();
+        rewrite(tokens, &mut |tokens, at| {
+            match &tokens[at] {
+                TokenTree::Ident(ident) if could_name_variable(tokens, at) => {
+                    candidates.push((ident.clone(), field_path(&tokens[at + 1..])));
+                }
+                TokenTree::Literal(literal) => {
+                    let format = as_string(literal)?.value();
+                    let names = names(&format).into_iter();
+                    candidates.extend(names.map(|name| (named(name, literal.span()), vec![])));
+                }
+                _ => {}
+            }
+            None
+        });
+        let mut mentions = Vec::new();
+        for (ident, path) in candidates {
+            if let Some(variable) = self.scopes.resolve(&ident) {
+                let id = self.record_whole(variable, &ident, Access::Macro);
+                self.uses[id.0].path = path;
+                mentions.push(id);
+            }
+        }
+        mentions
+    }
+}
+
+/// The field names at the start of tokens such as `.a.b.method()`.
+fn field_path(mut tokens: &[TokenTree]) -> Vec<String> {
+    let mut path = Vec::new();
+    while let [TokenTree::Punct(dot), TokenTree::Ident(field), rest @ ..] = tokens {
+        let is_call = match rest.first() {
+            Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
+            Some(TokenTree::Punct(punct)) => punct.as_char() == ':',
+            _ => false,
+        };
+        if dot.as_char() != '.' || is_call || field == "await" {
+            break;
+        }
+        path.push(text(field));
+        tokens = rest;
+    }
+    path
+}
+
+/// False for an identifier that its neighbours show to be a field, a key, a macro or part of a path.
+/// A wrong guess leaves the name unresolved, which is a compile error.
+pub fn could_name_variable(tokens: &[TokenTree], at: usize) -> bool {
+    let punct = |at: Option<usize>| match tokens.get(at?)? {
+        TokenTree::Punct(punct) => Some((punct.as_char(), punct.spacing())),
+        _ => None,
+    };
+    let is_member = match (punct(at.checked_sub(2)), punct(at.checked_sub(1))) {
+        (Some(('.', Spacing::Joint)), Some(('.', _))) => false,
+        (Some((':', Spacing::Joint)), Some((':', _))) => true,
+        (_, before) => matches!(before, Some(('.' | '$' | '\'', _))),
+    };
+    let is_key = match (punct(Some(at + 1)), punct(Some(at + 2))) {
+        (Some(('=' | '!', Spacing::Joint)), Some(('=' | '>', _))) => false,
+        (Some((':', Spacing::Joint)), Some((':', _))) => true,
+        (after, _) => matches!(after, Some(('=' | '!', _))),
+    };
+    !is_member && !is_key
+}
+
+/// `pin_mut!(x)` and `tokio::pin!(x)` as the statements that they expand to.
+pub fn pinning_statements(call: &Macro) -> Option<Vec<syn::Local>> {
+    let is_std = call.path.segments.iter().any(|it| it.ident == "std" || it.ident == "core");
+    if is_std || !matches!(text(name_of(call)).as_str(), "pin" | "pin_mut") {
+        return None;
+    }
+    let pin = |name: &Ident, value: &dyn ToTokens| {
+        quote! {
+            let mut #name = #value;
+            let mut #name = unsafe { ::core::pin::Pin::new_unchecked(&mut #name) };
+        }
+    };
+    let names = call.parse_body_with(Punctuated::<Ident, Token![,]>::parse_terminated);
+    let tokens: TokenStream = match names {
+        Ok(names) => names.iter().map(|name| pin(name, name)).collect(),
+        Err(_) => {
+            let lets = locals(call.tokens.clone())?.into_iter().map(|local| {
+                Some(pin(&super::simple_binding(&local.pat)?.ident, &local.init?.expr))
+            });
+            lets.collect::<Option<_>>()?
+        }
+    };
+    locals(tokens)
+}
+
+fn locals(tokens: TokenStream) -> Option<Vec<syn::Local>> {
+    let stmts = syn::Block::parse_within.parse2(tokens).ok()?.into_iter();
+    let locals = stmts.map(|stmt| match stmt {
+        syn::Stmt::Local(local) => Some(local),
+        _ => None,
+    });
+    locals.collect()
+}

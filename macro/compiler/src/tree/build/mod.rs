@@ -1,0 +1,120 @@
+//! Turns syn's tree into ours, and resolves names on the way.
+
+mod awaiting_macros;
+mod block;
+mod control;
+mod expr;
+mod macros;
+mod place;
+mod scopes;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Error, Lifetime, Pat, Result, parse_quote};
+
+use super::{
+    AwaitSite, Body, Class, Expr, Kind, Parameter, Refutability, TargetId, Use, UseId, Variable,
+};
+use crate::signature::Argument;
+use crate::tokens::local;
+pub use macros::could_name_variable;
+use scopes::Scopes;
+
+/// More than any real function has. It bounds the macro's time, and keeps the tag within `u16`.
+const MAX_AWAITS: usize = 2000;
+
+pub fn build(arguments: &[Argument], block: &syn::Block) -> Result<Body> {
+    let mut builder = Builder { whole_body: block.to_token_stream(), ..Builder::default() };
+    let parameters = arguments.iter().map(|argument| builder.parameter(argument));
+    let parameters = parameters.collect::<Result<_>>()?;
+    let block = builder.block(block)?;
+    Ok(Body {
+        parameters,
+        block,
+        variables: builder.variables,
+        uses: builder.uses,
+        awaits: builder.awaits,
+        shared_items: builder.shared_items,
+        called_items: builder.called_items,
+        has_question_mark: builder.has_question_mark,
+        has_unknown_macro: builder.has_unknown_macro,
+    })
+}
+
+#[derive(Default)]
+struct Builder {
+    whole_body: TokenStream,
+    scopes: Scopes,
+    variables: Vec<Variable>,
+    uses: Vec<Use>,
+    awaits: Vec<AwaitSite>,
+    shared_items: Vec<TokenStream>,
+    /// The loops and labelled blocks around this point, innermost last.
+    targets: Vec<Target>,
+    target_count: usize,
+    /// The macros defined in the body, and the uses of variables in their rules.
+    local_macros: Vec<(String, Vec<UseId>)>,
+    /// How many closures and `async` blocks are around this point.
+    closure_depth: usize,
+    block_depth: usize,
+    called_items: std::collections::HashSet<String>,
+    has_question_mark: bool,
+    has_unknown_macro: bool,
+}
+
+struct Target {
+    id: TargetId,
+    label: Option<Lifetime>,
+    is_loop: bool,
+}
+
+impl Builder {
+    fn parameter(&mut self, argument: &Argument) -> Result<Parameter> {
+        let class = Class::of_type(&argument.ty);
+        if let Some(name) = simple_binding(&argument.pattern) {
+            let variable = self.declare(&name.ident, name.mutability.is_some(), class);
+            return Ok(Parameter { variable, destructure: None });
+        }
+        let holder = local(&argument.name.to_string());
+        let variable = self.declare(&holder, true, class);
+        let pattern = &argument.pattern;
+        let syn::Stmt::Local(destructure) = parse_quote!(let #pattern = #holder;) else {
+            unreachable!("that is a `let`");
+        };
+        Ok(Parameter { variable, destructure: Some(self.local(&destructure)?) })
+    }
+
+    /// Builds a node, and notes whether that met an await.
+    fn tracking<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        let before = self.awaits.len();
+        let built = build(self)?;
+        Ok((built, self.awaits.len() > before))
+    }
+
+    fn node(&mut self, build: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<Expr> {
+        let (kind, awaits) = self.tracking(build)?;
+        Ok(Expr { kind, awaits, next_use: UseId(self.uses.len()) })
+    }
+
+    fn await_site(&mut self, span: Span, awaited: String) -> Result<usize> {
+        if self.awaits.len() == MAX_AWAITS {
+            let message = format!(
+                "#[unsugar] takes at most {MAX_AWAITS} awaits in one function; \
+                 move some into a function of their own"
+            );
+            return Err(Error::new(span, message));
+        }
+        self.awaits.push(AwaitSite { span, awaited });
+        Ok(self.awaits.len() - 1)
+    }
+}
+
+/// The name in a pattern that is just `x` or `mut x`.
+fn simple_binding(pattern: &Pat) -> Option<&syn::PatIdent> {
+    match pattern {
+        Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
+            super::pattern::is_binding(name, Refutability::Irrefutable).then_some(name)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,114 @@
+//! Builds place expressions: a root, then fields, dereferences and indices.
+
+use syn::spanned::Spanned;
+use syn::{Result, UnOp};
+
+use super::Builder;
+use crate::tree::pattern::member_name;
+use crate::tree::{Access, Pattern, Place, Projection, Refutability, Root, Use, UseId, VarId};
+
+impl Builder {
+    /// The variable that an expression names, if it is just a name.
+    fn variable<'e>(&self, expr: &'e syn::Expr) -> Option<(VarId, &'e syn::Ident)> {
+        let syn::Expr::Path(path) = expr else { return None };
+        let ident = path.path.get_ident().filter(|_| path.qself.is_none())?;
+        Some((self.scopes.resolve(ident)?, ident))
+    }
+
+    pub fn is_place(&self, expr: &syn::Expr) -> bool {
+        match expr {
+            syn::Expr::Field(_) | syn::Expr::Index(_) => true,
+            syn::Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)),
+            syn::Expr::Paren(inner) => self.is_place(&inner.expr),
+            syn::Expr::Group(inner) => self.is_place(&inner.expr),
+            _ => self.variable(expr).is_some(),
+        }
+    }
+
+    /// Builds an expression in a place context. Any value there is a temporary.
+    pub fn place(&mut self, expr: &syn::Expr, access: Access) -> Result<Place> {
+        let mut steps = Vec::new();
+        let mut root = expr;
+        while self.is_place(root) {
+            let inner = match root {
+                syn::Expr::Field(field) => &field.base,
+                syn::Expr::Index(index) => &index.expr,
+                syn::Expr::Unary(deref) => &deref.expr,
+                syn::Expr::Paren(inner) => &inner.expr,
+                syn::Expr::Group(inner) => &inner.expr,
+                _ => break,
+            };
+            steps.push(root);
+            root = inner;
+        }
+
+        let before = self.awaits.len();
+        let variable = self.variable(root);
+        let value = if variable.is_none() { Some(self.expr(root)?) } else { None };
+        let mut projections = Vec::new();
+        for step in steps.into_iter().rev() {
+            projections.push(match step {
+                syn::Expr::Field(field) => Projection::Field(field.member.clone()),
+                syn::Expr::Unary(deref) => Projection::Deref(deref.op.span()),
+                syn::Expr::Index(index) => {
+                    Projection::Index(index.bracket_token.span.join(), self.expr(&index.index)?)
+                }
+                _ => continue,
+            });
+        }
+
+        let (root, span) = match (variable, value) {
+            (Some((variable, ident)), _) => {
+                let fields = projections.iter().map_while(|projection| match projection {
+                    Projection::Field(member) => Some(member_name(member)),
+                    _ => None,
+                });
+                let path: Vec<_> = fields.collect();
+                let indirect = path.len() < projections.len();
+                let indexed = projections.iter().any(|p| matches!(p, Projection::Index(..)));
+                let (name, in_move_closure) = (ident.clone(), false);
+                let use_ = Use {
+                    variable,
+                    ident: name,
+                    path,
+                    indirect,
+                    indexed,
+                    access,
+                    destructures: false,
+                    in_move_closure,
+                };
+                (Root::Variable(self.record(use_)), ident.span())
+            }
+            (None, value) => {
+                let value = value.expect("a root that is no variable was built as a value");
+                (Root::Value(Box::new(value)), first_span(root))
+            }
+        };
+        let (awaits, next_use) = (self.awaits.len() > before, UseId(self.uses.len()));
+        Ok(Place { root, projections, span, awaits, next_use })
+    }
+
+    /// Notes what a pattern does to its scrutinee.
+    pub fn note_refs(&mut self, scrutinee: &Place, pattern: &Pattern) {
+        let Some(id) = scrutinee.variable() else { return };
+        let use_ = &mut self.uses[id.0];
+        self.variables[use_.variable.0].borrowed |= pattern.has_ref();
+        use_.destructures |= match pattern.syntax {
+            syn::Pat::Tuple(_) => true,
+            syn::Pat::Ident(_) => false,
+            _ => pattern.refutability == Refutability::Irrefutable,
+        };
+    }
+}
+
+/// A span within the expression. `Spanned` would print all of it, at each link of a method chain.
+fn first_span(expr: &syn::Expr) -> proc_macro2::Span {
+    match expr {
+        syn::Expr::MethodCall(call) => call.method.span(),
+        syn::Expr::Call(call) => call.paren_token.span.join(),
+        syn::Expr::Await(wait) => wait.await_token.span,
+        syn::Expr::Try(question) => question.question_token.span,
+        syn::Expr::Paren(paren) => paren.paren_token.span.join(),
+        _ => expr.span(),
+    }
+}

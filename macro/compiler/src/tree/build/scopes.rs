@@ -1,0 +1,131 @@
+//! Declares variables and resolves names.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span};
+use syn::{Error, Pat, Result};
+
+use super::Builder;
+use crate::tokens::{idents, text};
+use crate::tree::pattern::{Leaf, is_binding, leaves};
+use crate::tree::{
+    Access, Binding, Class, FieldPath, Pattern, Refutability, Use, UseId, VarId, Variable,
+};
+
+#[derive(Default)]
+pub struct Scopes {
+    /// What each name has meant, innermost last. An item that hides a variable means `None`.
+    meanings: HashMap<String, Vec<(Span, Option<VarId>)>>,
+    declared: Vec<String>,
+}
+
+/// Stable Rust cannot compare the hygiene of two spans. So give both the same location, and see
+/// whether anything still tells them apart.
+pub fn same_hygiene(a: Span, b: Span) -> bool {
+    let describe = |span| format!("{:?}", Span::call_site().resolved_at(span));
+    describe(a) == describe(b)
+}
+
+impl Scopes {
+    pub fn mark(&self) -> usize {
+        self.declared.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) {
+        for name in self.declared.drain(mark..) {
+            self.meanings.get_mut(&name).and_then(Vec::pop);
+        }
+    }
+
+    pub fn define(&mut self, ident: &Ident, meaning: Option<VarId>) {
+        let name = text(ident);
+        self.meanings.entry(name.clone()).or_default().push((ident.span(), meaning));
+        self.declared.push(name);
+    }
+
+    /// In code from `macro_rules!`, the macro's `x` and its caller's `x` are different names.
+    pub fn resolve(&self, ident: &Ident) -> Option<VarId> {
+        let meanings = self.meanings.get(&text(ident))?;
+        let visible = |(span, meaning): &&(Span, Option<VarId>)| {
+            meanings.len() == 1 || meaning.is_none() || same_hygiene(*span, ident.span())
+        };
+        meanings.iter().rev().find(visible).or(meanings.last())?.1
+    }
+}
+
+impl Builder {
+    pub fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mark = self.scopes.mark();
+        let built = build(self);
+        self.scopes.leave(mark);
+        built
+    }
+
+    pub fn declare(&mut self, name: &Ident, mutable: bool, class: Class) -> VarId {
+        let id = VarId(self.variables.len());
+        let variable =
+            Variable { name: name.clone(), mutable, class, initialised: true, borrowed: false };
+        self.variables.push(variable);
+        self.scopes.define(name, Some(id));
+        id
+    }
+
+    pub fn record(&mut self, use_: Use) -> UseId {
+        let variable = &mut self.variables[use_.variable.0];
+        variable.borrowed |= use_.could_borrow(variable);
+        self.uses.push(use_);
+        UseId(self.uses.len() - 1)
+    }
+
+    pub fn record_whole(&mut self, variable: VarId, ident: &Ident, access: Access) -> UseId {
+        let (ident, path) = (ident.clone(), FieldPath::new());
+        let (indirect, indexed, in_move_closure) = (false, false, false);
+        self.record(Use {
+            variable,
+            ident,
+            path,
+            indirect,
+            indexed,
+            access,
+            destructures: false,
+            in_move_closure,
+        })
+    }
+
+    /// Declares a pattern's bindings in the current scope.
+    pub fn pattern(&mut self, syntax: &Pat, refutability: Refutability) -> Result<Pattern> {
+        let mut pattern =
+            Pattern { syntax: syntax.clone(), bindings: vec![], constants: vec![], refutability };
+        for leaf in leaves(syntax) {
+            match leaf {
+                Leaf::Name(name, _) if !is_binding(name, refutability) => {
+                    pattern.constants.push(name.ident.clone());
+                }
+                // Another alternative of `|` has declared it.
+                Leaf::Name(name, _)
+                    if pattern.bindings.iter().any(|b| {
+                        b.ident == name.ident && same_hygiene(b.ident.span(), name.ident.span())
+                    }) => {}
+                Leaf::Name(name, path) => {
+                    let by_ref = name.by_ref.is_some();
+                    let (mutable, class) = match (by_ref, name.mutability.is_some()) {
+                        (false, mutable) => (mutable, Class::Unknown),
+                        (true, false) => (false, Class::SharedRef),
+                        (true, true) => (false, Class::UniqueRef),
+                    };
+                    let variable = self.declare(&name.ident, mutable, class);
+                    let ident = name.ident.clone();
+                    pattern.bindings.push(Binding { variable, ident, mutable, by_ref, path });
+                }
+                Leaf::Macro(tokens) => {
+                    if let Some(name) = idents(tokens).find(|i| self.scopes.resolve(i).is_some()) {
+                        let message = "#[unsugar] cannot tell whether this macro binds the name \
+                                       anew; use a name that no variable has";
+                        return Err(Error::new(name.span(), message));
+                    }
+                }
+            }
+        }
+        Ok(pattern)
+    }
+}

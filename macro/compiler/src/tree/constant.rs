@@ -1,0 +1,72 @@
+//! Which expressions rustc may promote to constants.
+//!
+//! A borrow of a promoted value is `'static`, so it must not be put in a field that is reused.
+
+use super::{Expr, Form, Kind, Operand, Place, Projection, Root};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Promotion {
+    /// Made of literals and constants. It stays where it is; if rustc does not promote it after
+    /// all, the borrow checker keeps a borrow of it from being stored.
+    Likely,
+    /// Promoted unless its type has a destructor or a `Cell`.
+    Possible,
+    Never,
+}
+
+impl Expr {
+    pub fn promotion(&self) -> Promotion {
+        match &self.kind {
+            Kind::Constant(_) => Promotion::Likely,
+            Kind::Read(place) | Kind::Borrow { place, .. } => place.promotion(),
+            Kind::Closure(closure) if closure.captures.is_empty() => Promotion::Possible,
+            Kind::Block(block) if block.block.stmts.is_empty() => {
+                block.block.tail.as_ref().map_or(Promotion::Likely, |tail| tail.promotion())
+            }
+            Kind::Block(block) => match &block.block.tail {
+                Some(tail) => tail.promotion().max(Promotion::Possible),
+                None => Promotion::Likely,
+            },
+            Kind::Update(update) => {
+                let parts = update.values.iter().map(Expr::promotion);
+                parts.fold(update.base.promotion().max(Promotion::Possible), Ord::max)
+            }
+            Kind::Macro(unknown) if unknown.mentions.is_empty() => Promotion::Possible,
+            Kind::Compose(compose) => {
+                let own = match compose.form {
+                    Form::Paren | Form::Aggregate | Form::Operator => Promotion::Likely,
+                    Form::Constructor { is_prelude: true } => Promotion::Likely,
+                    Form::Constructor { .. } | Form::Struct => Promotion::Possible,
+                    Form::Function { is_promotable: true } => Promotion::Possible,
+                    _ => return Promotion::Never,
+                };
+                let operands = compose.operands.iter().map(|operand| match operand {
+                    Operand::Value(value) => value.promotion(),
+                    Operand::Inspected(place) => place.promotion(),
+                });
+                operands.fold(own, Ord::max)
+            }
+            _ => Promotion::Never,
+        }
+    }
+
+    /// Whether evaluating it later, or not at all, changes nothing.
+    pub fn is_inert(&self) -> bool {
+        match &self.without_parens().kind {
+            Kind::Constant(_) => true,
+            Kind::Borrow { mutable: false, place, .. } => place.promotion() == Promotion::Likely,
+            _ => false,
+        }
+    }
+}
+
+impl Place {
+    fn promotion(&self) -> Promotion {
+        let Root::Value(root) = &self.root else { return Promotion::Never };
+        let indices = self.projections.iter().filter_map(|projection| match projection {
+            Projection::Index(_, index) => Some(index.promotion()),
+            _ => None,
+        });
+        indices.fold(root.promotion(), Ord::max)
+    }
+}

@@ -1,0 +1,377 @@
+//! The function's body as a tree that keeps only what the later stages must know.
+//!
+//! Names are resolved, places are told from values, and macros of known grammar are opened up. All
+//! other syntax is a [`Template`] that puts the user's own tokens back around rewritten operands.
+
+mod build;
+mod constant;
+mod format_string;
+mod pattern;
+mod variable;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Lifetime, Member, Type};
+
+pub use build::{build, could_name_variable};
+pub use constant::Promotion;
+pub use format_string::rename_self;
+pub use pattern::{Binding, Pattern, Refutability, member_name};
+pub use variable::{Access, Class, FieldPath, PRIMITIVES, Use, UseId, VarId, Variable};
+
+pub struct Body {
+    pub parameters: Vec<Parameter>,
+    pub block: Block,
+    pub variables: Vec<Variable>,
+    pub uses: Vec<Use>,
+    /// In source order. The one at index `n` suspends in `State{n + 1}`.
+    pub awaits: Vec<AwaitSite>,
+    /// The items of blocks that are split into states. Every state must see them.
+    pub shared_items: Vec<TokenStream>,
+    /// The functions that are called by their bare names.
+    pub called_items: HashSet<String>,
+    pub has_question_mark: bool,
+    /// Whether a macro could hide a `return`, a `break` or a `continue`.
+    pub has_unknown_macro: bool,
+}
+
+pub struct AwaitSite {
+    pub span: Span,
+    pub awaited: String,
+}
+
+pub struct Parameter {
+    /// Holds the argument. With a pattern, it is a variable of ours.
+    pub variable: VarId,
+    /// Takes the argument apart.
+    pub destructure: Option<Stmt>,
+}
+
+pub struct Block {
+    pub span: Span,
+    pub stmts: Vec<Stmt>,
+    pub tail: Option<Box<Expr>>,
+    pub awaits: bool,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub awaits: bool,
+}
+
+pub enum StmtKind {
+    /// `let [mut] x [: ty] [= init];`
+    Bind {
+        variable: VarId,
+        pattern: TokenStream,
+        ty: Option<Type>,
+        init: Option<Expr>,
+    },
+    Destructure(Box<Destructure>),
+    /// An expression and a semicolon.
+    Semi(Expr),
+    /// An expression of type `()` that needs no semicolon.
+    Unit(Expr),
+    Item(TokenStream),
+    /// A `macro_rules!`, and the variables that its rules name.
+    LocalMacro(TokenStream, Vec<UseId>),
+}
+
+/// `let pattern [: ty] [= init] [else otherwise];`
+pub struct Destructure {
+    pub pattern: Pattern,
+    pub ty: Option<Type>,
+    pub init: Option<Place>,
+    pub otherwise: Option<Expr>,
+}
+
+pub struct Expr {
+    pub kind: Kind,
+    /// Whether the function can suspend inside this expression.
+    pub awaits: bool,
+    /// Uses are numbered in source order. This is the first one after the expression.
+    pub next_use: UseId,
+}
+
+pub enum Kind {
+    /// A literal, or the path of an item.
+    Constant(TokenStream),
+    /// Moves or copies out of a place.
+    Read(Place),
+    Borrow {
+        operator: TokenStream,
+        mutable: bool,
+        place: Place,
+    },
+    /// `pin!(value)`, and the macro's path.
+    Pin(TokenStream, Box<Expr>),
+    Compose(Compose),
+    Call(Box<Call>),
+    Update(Box<Update>),
+    Assign(Box<Assign>),
+    /// `&&` or `||`.
+    Lazy {
+        left: Box<Expr>,
+        operator: syn::BinOp,
+        right: Box<Expr>,
+    },
+    /// `let pattern = place`, in a condition.
+    Let(Box<Pattern>, Place),
+    If(Box<If>),
+    Match(Box<Match>),
+    Loop(Box<Loop>),
+    Block(Box<BlockExpr>),
+    Break(Jump, Option<Box<Expr>>),
+    Continue(Jump),
+    Return(Option<Box<Expr>>),
+    /// The index is into [`Body::awaits`].
+    Await(Box<Expr>, usize),
+    Closure(Box<Closure>),
+    Macro(UnknownMacro),
+}
+
+/// Puts the user's syntax back around the tokens of its operands.
+pub type Template = Rc<dyn Fn(&[TokenStream]) -> TokenStream>;
+
+/// An expression that evaluates its operands from left to right, and then does something.
+pub struct Compose {
+    pub form: Form,
+    pub operands: Vec<Operand>,
+    pub template: Template,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Paren,
+    /// A tuple, an array or a cast. `let` extends the temporaries that it borrows.
+    Aggregate,
+    /// A struct literal.
+    Struct,
+    /// A call of a tuple struct or variant, as far as its name tells.
+    Constructor {
+        is_prelude: bool,
+    },
+    Function {
+        is_promotable: bool,
+    },
+    /// An operator, a range or `[x; n]`.
+    Operator,
+    /// `?`, or any other syntax that makes no constant.
+    Other,
+    /// A macro that drops its temporaries before it ends.
+    Scoped,
+    /// As `Scoped`, or `Function`, but it does not return.
+    Diverging,
+    /// A macro that evaluates the operands from this one on only to panic or to return.
+    FailsWith(usize),
+}
+
+pub enum Operand {
+    Value(Expr),
+    /// A place that is borrowed implicitly, as by `==` or `format!`.
+    Inspected(Place),
+}
+
+/// A method call, or a call of something that is not an item. Types decide whether the receiver
+/// is moved or borrowed.
+pub struct Call {
+    pub receiver: Place,
+    /// `.name::<T>`, or nothing.
+    pub method: TokenStream,
+    pub parens: Span,
+    pub arguments: Vec<Expr>,
+}
+
+/// `Path { fields, ..base }`. The base is the template's last operand.
+pub struct Update {
+    pub members: Vec<Member>,
+    pub values: Vec<Expr>,
+    pub base: Place,
+    pub template: Template,
+}
+
+pub struct Assign {
+    pub place: Place,
+    /// `=`, or `+=` and the like.
+    pub operator: TokenStream,
+    pub compound: bool,
+    pub value: Expr,
+}
+
+pub struct Place {
+    pub root: Root,
+    pub projections: Vec<Projection>,
+    pub span: Span,
+    pub awaits: bool,
+    pub next_use: UseId,
+}
+
+pub enum Root {
+    Variable(UseId),
+    /// A temporary, a constant or a static.
+    Value(Box<Expr>),
+}
+
+pub enum Projection {
+    Field(Member),
+    Deref(Span),
+    Index(Span, Expr),
+}
+
+pub struct If {
+    pub keyword: Span,
+    pub condition: Expr,
+    pub then: Expr,
+    pub otherwise: Option<Expr>,
+}
+
+pub struct Match {
+    pub keyword: Span,
+    pub scrutinee: Place,
+    pub arms: Vec<Arm>,
+}
+
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+/// A loop or a labelled block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TargetId(pub usize);
+
+pub struct Jump {
+    pub keyword: Span,
+    pub label: Option<Lifetime>,
+    pub target: TargetId,
+}
+
+pub struct Loop {
+    pub keyword: Span,
+    pub target: TargetId,
+    pub label: Option<Lifetime>,
+    pub kind: LoopKind,
+    pub body: Expr,
+}
+
+pub enum LoopKind {
+    Forever,
+    While(Expr),
+    /// `next` is `let Some(pattern) = iterator.next()`, for a loop that is split into states.
+    For {
+        pattern: TokenStream,
+        iterable: Expr,
+        iterator: VarId,
+        next: Expr,
+    },
+}
+
+pub struct BlockExpr {
+    /// `unsafe`, or nothing.
+    pub prefix: TokenStream,
+    pub label: Option<(Lifetime, TargetId)>,
+    pub block: Block,
+}
+
+/// A closure or an `async` block.
+pub struct Closure {
+    pub span: Span,
+    /// Everything before the body.
+    pub head: TokenStream,
+    pub kind: ClosureKind,
+    pub is_move: bool,
+    pub body: Expr,
+    /// The uses, inside it, of variables from outside.
+    pub captures: Vec<UseId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum ClosureKind {
+    Function { arity: usize },
+    AsyncFunction,
+    AsyncBlock,
+}
+
+/// A macro whose grammar we do not know. It must see its tokens as they are.
+pub struct UnknownMacro {
+    pub name: Ident,
+    pub tokens: TokenStream,
+    /// One for each variable that its tokens could name.
+    pub mentions: Vec<UseId>,
+    pub role: MacroRole,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MacroRole {
+    /// It only formats its arguments.
+    Logging,
+    Statement,
+    Expression,
+}
+
+impl Expr {
+    /// The links of an `&&` chain that has a `let` in it; otherwise just the condition.
+    pub fn links(&self) -> Vec<&Expr> {
+        let (mut links, mut rest) = (Vec::new(), self);
+        while let Kind::Lazy { left, operator: syn::BinOp::And(_), right } = &rest.kind {
+            links.push(&**right);
+            rest = left;
+        }
+        links.push(rest);
+        links.reverse();
+        if links.iter().any(|link| link.is_let()) { links } else { vec![self] }
+    }
+
+    pub fn is_let(&self) -> bool {
+        matches!(self.kind, Kind::Let(..))
+    }
+
+    pub fn without_parens(&self) -> &Expr {
+        match &self.kind {
+            Kind::Compose(Compose { form: Form::Paren, operands, .. }) => match &operands[0] {
+                Operand::Value(inner) => inner.without_parens(),
+                Operand::Inspected(_) => self,
+            },
+            _ => self,
+        }
+    }
+}
+
+impl Operand {
+    pub fn awaits(&self) -> bool {
+        match self {
+            Self::Value(expr) => expr.awaits,
+            Self::Inspected(place) => place.awaits,
+        }
+    }
+}
+
+impl Place {
+    pub fn is_indexed(&self) -> bool {
+        self.projections.iter().any(|projection| matches!(projection, Projection::Index(..)))
+    }
+
+    pub fn variable(&self) -> Option<UseId> {
+        match self.root {
+            Root::Variable(id) => Some(id),
+            Root::Value(_) => None,
+        }
+    }
+}
+
+impl Body {
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.0]
+    }
+
+    pub fn use_(&self, id: UseId) -> &Use {
+        &self.uses[id.0]
+    }
+
+    pub fn variable_of(&self, id: UseId) -> &Variable {
+        self.variable(self.use_(id).variable)
+    }
+}

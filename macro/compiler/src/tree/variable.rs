@@ -1,0 +1,167 @@
+//! Variables, and what syntax alone tells about each use of one.
+
+use proc_macro2::Ident;
+use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UseId(pub usize);
+
+pub struct Variable {
+    pub name: Ident,
+    pub mutable: bool,
+    pub class: Class,
+    /// Whether it has a value from its declaration on.
+    pub initialised: bool,
+    /// Whether something may point at the variable itself after the expression that uses it.
+    pub borrowed: bool,
+}
+
+/// What the source says about a variable's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// A number, a `bool` or a `char`, or an array, tuple or `Option` of such.
+    Scalar,
+    SharedRef,
+    UniqueRef,
+    /// An `Arc`, an `Rc` or a `Pin`. Nothing can be moved out of one.
+    Pointer,
+    Unknown,
+}
+
+/// The field names by which a place starts: `a.b` in `x.a.b[i].c`.
+pub type FieldPath = Vec<String>;
+
+pub struct Use {
+    pub variable: VarId,
+    pub ident: Ident,
+    pub path: FieldPath,
+    /// Whether the place goes on after `path`, with `*` or an index.
+    pub indirect: bool,
+    pub indexed: bool,
+    pub access: Access,
+    /// Whether a pattern takes a tuple or a struct at the place apart.
+    pub destructures: bool,
+    /// Whether a `move` closure is around the use, but not around the variable.
+    pub in_move_closure: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// A move, a copy or an implicit reborrow.
+    Value,
+    Receiver,
+    /// The receiver of `clone`.
+    Cloned,
+    /// Matched against patterns, or the base of a struct literal.
+    Pattern,
+    Shared,
+    Unique,
+    /// A shared borrow that ends with the expression.
+    Inspect,
+    /// `+=` and the like.
+    Modify,
+    Assign,
+    Macro,
+}
+
+pub const PRIMITIVES: [&str; 16] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
+    "u64", "u128", "usize",
+];
+
+impl Class {
+    pub fn of_type(ty: &Type) -> Self {
+        let scalar_if = |scalar| if scalar { Self::Scalar } else { Self::Unknown };
+        match ty {
+            Type::Reference(reference) if reference.mutability.is_some() => Self::UniqueRef,
+            Type::Reference(_) => Self::SharedRef,
+            Type::Paren(inner) => Self::of_type(&inner.elem),
+            Type::Group(inner) => Self::of_type(&inner.elem),
+            Type::Array(array) => scalar_if(Self::of_type(&array.elem) == Self::Scalar),
+            Type::Tuple(tuple) => {
+                scalar_if(tuple.elems.iter().all(|ty| Self::of_type(ty) == Self::Scalar))
+            }
+            Type::Path(path) if path.qself.is_none() => {
+                let Some(last) = path.path.segments.last() else { return Self::Unknown };
+                match (last.ident.to_string().as_str(), &last.arguments) {
+                    ("Arc" | "Rc" | "Pin", _) => Self::Pointer,
+                    ("Option", PathArguments::AngleBracketed(list)) => {
+                        scalar_if(matches!(list.args.first(), Some(GenericArgument::Type(ty))
+                            if Self::of_type(ty) == Self::Scalar))
+                    }
+                    (name, _) => {
+                        scalar_if(path.path.segments.len() == 1 && PRIMITIVES.contains(&name))
+                    }
+                }
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn of_value(value: &Expr) -> Self {
+        match value {
+            Expr::Lit(literal) => match literal.lit {
+                Lit::Str(_) | Lit::ByteStr(_) | Lit::CStr(_) => Self::SharedRef,
+                _ => Self::Scalar,
+            },
+            Expr::Reference(reference) if reference.mutability.is_some() => Self::UniqueRef,
+            Expr::Reference(_) => Self::SharedRef,
+            Expr::Cast(cast) => Self::of_type(&cast.ty),
+            Expr::Repeat(repeat) if Self::of_value(&repeat.expr) == Self::Scalar => Self::Scalar,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Whether the variable has nothing to drop.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Scalar | Self::SharedRef | Self::UniqueRef)
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::SharedRef | Self::UniqueRef)
+    }
+}
+
+impl Variable {
+    /// Whether a copy of the variable is as good as the variable, wherever no borrow is written.
+    pub fn is_constant_ref(&self) -> bool {
+        self.class == Class::SharedRef && !self.mutable
+    }
+
+    /// Whether the variable can only be read.
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.class, Class::SharedRef | Class::Scalar) && !self.mutable
+    }
+}
+
+impl Use {
+    pub fn is_whole(&self) -> bool {
+        self.path.is_empty() && !self.indirect
+    }
+
+    /// Whether the use could move out of the variable, if it were the last.
+    pub fn could_move(&self, variable: &Variable) -> bool {
+        let by_value = matches!(self.access, Access::Value | Access::Receiver | Access::Pattern);
+        match variable.class {
+            _ if !by_value || self.indexed => false,
+            Class::Scalar | Class::SharedRef => false,
+            Class::UniqueRef => self.is_whole() && self.access == Access::Value,
+            Class::Pointer => self.is_whole(),
+            Class::Unknown => true,
+        }
+    }
+
+    /// Whether the use could leave a pointer to the variable itself behind.
+    pub fn could_borrow(&self, variable: &Variable) -> bool {
+        match self.access {
+            _ if variable.class.is_reference() && !self.is_whole() => false,
+            // The receiver is a copy on the stack, which the borrow checker keeps from being stored.
+            Access::Receiver | Access::Cloned if variable.is_constant_ref() => false,
+            Access::Receiver | Access::Shared | Access::Unique => true,
+            _ => false,
+        }
+    }
+}

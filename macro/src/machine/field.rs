@@ -1,0 +1,93 @@
+//! The types of the enum's fields.
+//!
+//! None has a destructor or gives safe access: the poll loop knows which of them hold a value.
+//! All wrap an `UnsafeCell`, because later fields may hold `&mut` borrows of earlier ones.
+
+use core::cell::UnsafeCell;
+use core::marker::{PhantomData, PhantomPinned};
+use core::mem::MaybeUninit;
+
+use super::Ty;
+
+/// Room for a `T`.
+#[repr(transparent)]
+pub struct Field<T>(UnsafeCell<MaybeUninit<T>>, PhantomPinned);
+
+impl<T> Field<T> {
+    /// Unsafe because the variants are public, and safe code must not forge a state.
+    #[inline(always)]
+    pub const unsafe fn new(value: T) -> Self {
+        Self(UnsafeCell::new(MaybeUninit::new(value)), PhantomPinned)
+    }
+
+    #[inline(always)]
+    pub unsafe fn take(&mut self) -> T {
+        // SAFETY: the enum is being dropped unpolled, so each argument is there, and is taken once.
+        unsafe { self.0.get_mut().assume_init_read() }
+    }
+
+    #[inline(always)]
+    pub const fn ty(&self) -> Ty<T> {
+        Ty::new()
+    }
+}
+
+/// Room for a value whose type only inference knows.
+#[repr(C)]
+pub struct Inferred<const SIZE: usize, const ALIGN: usize>(
+    [<Align<ALIGN> as Aligned>::Unit; 0],
+    Field<[u8; SIZE]>,
+    PhantomData<*mut ()>,
+)
+where
+    Align<ALIGN>: Aligned;
+
+/// Room that this state does not use. It keeps the later fields where other states have them.
+#[repr(transparent)]
+pub struct Hole<F>(MaybeUninit<UnsafeCell<F>>);
+
+impl<F> Hole<F> {
+    #[inline(always)]
+    pub const unsafe fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+}
+
+/// One bit for each value that is there on some paths only.
+pub type Flags<const BYTES: usize> = Hole<[u8; BYTES]>;
+
+/// A field of no size that safe code cannot make. It ties `T` to the enum.
+pub struct Seal<T>(Ty<T>);
+
+impl<T> Seal<T> {
+    #[inline(always)]
+    pub const unsafe fn new() -> Self {
+        Self(Ty::new())
+    }
+}
+
+pub struct Align<const BYTES: usize>;
+
+/// Gives a type of the wanted alignment.
+pub trait Aligned {
+    type Unit;
+}
+
+macro_rules! alignments {
+    ($($bytes:literal)*) => {$(
+        const _: () = {
+            #[repr(align($bytes))]
+            pub struct Unit;
+
+            impl Aligned for Align<$bytes> {
+                type Unit = Unit;
+            }
+        };
+    )*};
+}
+
+// Every alignment that rustc accepts.
+alignments! {
+    1 2 4 8 16 32 64 128 256 512 1024 2048 4096 8192 16384 32768 65536 131072 262144 524288 1048576
+    2097152 4194304 8388608 16777216 33554432 67108864 134217728 268435456 536870912
+}

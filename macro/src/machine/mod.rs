@@ -1,0 +1,34 @@
+//! What generated code calls. It is public so that expansions can name it, and it is not API: only
+//! the attribute of the same version may use it.
+//!
+//! Nearly everything here is `unsafe` under one contract: the calls are those that the attribute
+//! emits for a function whose native form, the witness, passed the borrow checker. The manual's
+//! page on soundness gives the argument.
+
+#![allow(clippy::missing_safety_doc, reason = "the contract above covers all")]
+
+mod auto_traits;
+mod code;
+mod edition;
+mod entry;
+mod field;
+mod frame;
+mod mode;
+mod parts;
+mod probe;
+mod slot;
+mod step;
+mod values;
+
+pub use auto_traits::{AutoTraits, IsSend, IsSync, Native, auto_traits_of, require_send};
+pub use code::{Code, Compiled, Resume};
+pub use entry::{poll, state, tag_of};
+pub use field::{Align, Aligned, Field, Flags, Hole, Inferred, Seal};
+pub use frame::Frame;
+pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
+pub use parts::{Parts, moved_twice};
+pub use probe::{Ty, alike, any, conjure, conjure_result, then};
+pub use slot::{InField, Local, Offset, OnStack, Slot, Whole};
+pub use step::{Exit, Fallible, Never, Returned, Returns, Step};
+pub use values::{Alias, Carry, Primitive, leaving_the_rest, primitive, read};
+pub use {crate::__by_edition as by_edition, unsugar_attribute::__compile as compile};

@@ -1,0 +1,256 @@
+//! How a use treats its variable, as a type.
+//!
+//! `guard.push(x)` and `body.text()` look alike to a macro. The probe asks rustc which of them
+//! moves, and the poll loop writes `body.by(mode).0.text()`, which is right in every mode.
+
+use core::convert::Infallible;
+use core::mem::transmute_copy;
+
+use super::Ty;
+
+/// `.0` is a place of type `T`, so methods resolve as they do on the variable itself.
+#[repr(transparent)]
+pub struct Place<T: ?Sized>(pub T);
+
+pub trait Mode {
+    const MOVES: bool;
+    const UNIQUE: bool;
+    /// Uninhabited unless the use moves.
+    type IfMoved;
+    /// Uninhabited unless the use borrows mutably.
+    type IfUnique;
+    /// The stronger of this mode and `M`.
+    type Or<M: Mode>: Mode;
+    /// The stronger of this mode and [`Unique`].
+    type OrUnique: Mode;
+    /// This mode, for a place whose use by value has the mode `M`.
+    type OrCopy<M: Mode>: Mode;
+    /// The mode of a shared use, for a place whose use by value has this mode.
+    type SharedOrCopied: Mode;
+    /// What a temporary of type `T` leaves behind after such a use.
+    type Remains<T>;
+}
+
+/// Gives a use the access that its mode calls for.
+pub trait Lend<T: ?Sized>: Mode {
+    /// Dereferences to, or is, a [`Place`].
+    type Access<'a>
+    where
+        T: 'a;
+    type Reserved;
+
+    unsafe fn reserve(place: *mut T) -> Self::Reserved;
+    /// The lifetime is free: the witness has checked it.
+    unsafe fn redeem<'a>(reserved: Self::Reserved) -> Self::Access<'a>
+    where
+        T: 'a;
+}
+
+/// A receiver that is evaluated, and waits for an await among its arguments.
+pub struct Reserved<M: Lend<T>, T: ?Sized>(M::Reserved);
+
+impl<M: Lend<T>, T: ?Sized> Reserved<M, T> {
+    #[inline(always)]
+    pub unsafe fn redeem<'a>(self) -> M::Access<'a> {
+        // SAFETY: the caller's contract.
+        unsafe { M::redeem(self.0) }
+    }
+}
+
+/// A shared borrow, or a copy.
+pub struct Shared;
+/// A mutable borrow.
+pub struct Unique;
+/// A move.
+pub struct Moved;
+/// A [`Shared`] use of a `Copy` value that may change before the use is complete.
+pub struct Copied;
+
+impl Mode for Shared {
+    const MOVES: bool = false;
+    const UNIQUE: bool = false;
+    type IfMoved = Infallible;
+    type IfUnique = Infallible;
+    type Or<M: Mode> = M;
+    type OrUnique = Unique;
+    type OrCopy<M: Mode> = M::SharedOrCopied;
+    type SharedOrCopied = Copied;
+    type Remains<T> = T;
+}
+
+impl Mode for Unique {
+    const MOVES: bool = false;
+    const UNIQUE: bool = true;
+    type IfMoved = Infallible;
+    type IfUnique = ();
+    type Or<M: Mode> = M::OrUnique;
+    type OrUnique = Unique;
+    type OrCopy<M: Mode> = Unique;
+    type SharedOrCopied = Shared;
+    type Remains<T> = T;
+}
+
+impl Mode for Moved {
+    const MOVES: bool = true;
+    const UNIQUE: bool = false;
+    type IfMoved = ();
+    type IfUnique = Infallible;
+    type Or<M: Mode> = Moved;
+    type OrUnique = Moved;
+    type OrCopy<M: Mode> = Moved;
+    type SharedOrCopied = Shared;
+    type Remains<T> = ();
+}
+
+impl Mode for Copied {
+    const MOVES: bool = false;
+    const UNIQUE: bool = false;
+    type IfMoved = Infallible;
+    type IfUnique = Infallible;
+    type Or<M: Mode> = M;
+    type OrUnique = Unique;
+    type OrCopy<M: Mode> = Copied;
+    type SharedOrCopied = Copied;
+    type Remains<T> = T;
+}
+
+macro_rules! lend_by_reference {
+    ($mode:ty, $($mut:ident)?) => {
+        impl<T: ?Sized> Lend<T> for $mode {
+            type Access<'a> = &'a $($mut)? Place<T> where T: 'a;
+            // Not yet a reference: the arguments may still read the place, as in `v.push(v.len())`.
+            type Reserved = *mut T;
+
+            #[inline(always)]
+            unsafe fn reserve(place: *mut T) -> *mut T {
+                place
+            }
+
+            #[inline(always)]
+            unsafe fn redeem<'a>(place: *mut T) -> Self::Access<'a> where T: 'a {
+                // SAFETY: the witness makes the same borrow, and `Place` is transparent.
+                unsafe { &$($mut)? *(place as *mut Place<T>) }
+            }
+        }
+    };
+}
+
+lend_by_reference!(Shared,);
+lend_by_reference!(Unique, mut);
+
+macro_rules! lend_by_value {
+    ($mode:ty) => {
+        impl<T> Lend<T> for $mode {
+            type Access<'a>
+                = Place<T>
+            where
+                T: 'a;
+            type Reserved = Place<T>;
+
+            #[inline(always)]
+            unsafe fn reserve(place: *mut T) -> Place<T> {
+                // SAFETY: the witness makes the same move or copy, and the slot has noted it.
+                Place(unsafe { place.read() })
+            }
+
+            #[inline(always)]
+            unsafe fn redeem<'a>(value: Place<T>) -> Self::Access<'a>
+            where
+                T: 'a,
+            {
+                value
+            }
+        }
+    };
+}
+
+lend_by_value!(Moved);
+lend_by_value!(Copied);
+
+/// A mode's operations. They are on `Ty<M>`, so that calling them needs no trait in scope.
+impl<M: Mode> Ty<M> {
+    #[inline(always)]
+    pub fn or<N: Mode>(self, _: Ty<N>) -> Ty<M::Or<N>> {
+        Ty::new()
+    }
+
+    #[inline(always)]
+    pub fn or_copy<N: Mode>(self, _by_value: Ty<N>) -> Ty<M::OrCopy<N>> {
+        Ty::new()
+    }
+
+    /// The type of the field for a temporary that is used in this mode.
+    #[inline(always)]
+    pub fn remains<T>(self, _: Ty<T>) -> Ty<M::Remains<T>> {
+        Ty::new()
+    }
+
+    /// The type of the field for a reserved access in this mode.
+    #[inline(always)]
+    pub fn reserved<T>(self, _: Ty<T>) -> Ty<Reserved<M, T>>
+    where
+        M: Lend<T>,
+    {
+        Ty::new()
+    }
+
+    /// In other modes the result is uninhabited, which hides what follows from the borrow checker.
+    #[inline(always)]
+    pub fn only_if_moved(self) -> M::IfMoved {
+        assert!(M::MOVES);
+        // SAFETY: in this mode the result is `()`.
+        unsafe { transmute_copy(&()) }
+    }
+
+    /// As [`only_if_moved`](Self::only_if_moved), for a mutable borrow.
+    #[inline(always)]
+    pub fn only_if_unique(self) -> M::IfUnique {
+        assert!(M::UNIQUE);
+        // SAFETY: in this mode the result is `()`.
+        unsafe { transmute_copy(&()) }
+    }
+
+    /// Evaluates a place by the path that this mode takes: through `Deref` or through `DerefMut`.
+    #[inline(always)]
+    pub fn locate<R, T: ?Sized>(
+        self,
+        root: R,
+        shared: impl FnOnce(R) -> *const T,
+        unique: impl FnOnce(R) -> *mut T,
+    ) -> *mut T {
+        if M::UNIQUE { unique(root) } else { shared(root).cast_mut() }
+    }
+
+    #[inline(always)]
+    pub unsafe fn reserve<T: ?Sized>(self, place: *mut T) -> Reserved<M, T>
+    where
+        M: Lend<T>,
+    {
+        // SAFETY: the caller's contract.
+        Reserved(unsafe { M::reserve(place) })
+    }
+
+    /// As `access`, for a use that a later one shows not to be a move.
+    #[inline(always)]
+    pub unsafe fn borrow<'a, T>(self, place: *mut T) -> M::Access<'a>
+    where
+        M: Lend<T> + Mode<IfMoved = Infallible>,
+    {
+        // SAFETY: the caller's contract.
+        unsafe { self.access(place) }
+    }
+
+    #[inline(always)]
+    pub unsafe fn access<'a, T: ?Sized>(self, place: *mut T) -> M::Access<'a>
+    where
+        M: Lend<T>,
+    {
+        // SAFETY: the caller's contract.
+        unsafe { M::redeem(M::reserve(place)) }
+    }
+}
+
+/// The modes that syntax alone settles.
+pub const SHARED: Ty<Shared> = Ty::new();
+pub const UNIQUE: Ty<Unique> = Ty::new();
+pub const MOVED: Ty<Moved> = Ty::new();

@@ -1,0 +1,201 @@
+//! Carries types that have no name, and asks rustc about them.
+//!
+//! The probe is a copy of the poll loop that is type-checked and never run. Functions that only it
+//! calls have no meaningful body.
+
+use core::alloc::Layout;
+use core::marker::{PhantomData, PhantomPinned};
+use core::mem::MaybeUninit;
+use core::ops::Deref;
+use core::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::{Moved, Shared, Unique};
+
+/// Stands for a type that only inference knows.
+pub struct Ty<T: ?Sized>(PhantomData<fn(*mut T)>);
+
+impl<T: ?Sized> Clone for Ty<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Ty<T> {}
+
+impl<T: ?Sized> Ty<T> {
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T> Ty<T> {
+    pub const fn layout(self) -> Layout {
+        Layout::new::<T>()
+    }
+
+    /// The type of the place that the closure, which never runs, would point to.
+    #[inline(always)]
+    pub fn of_place(_: impl FnOnce() -> *mut T) -> Self {
+        Self::new()
+    }
+
+    /// A value, for code that never runs.
+    pub fn any(self) -> T {
+        any()
+    }
+
+    /// Makes `T` the type of `value`.
+    #[inline(always)]
+    pub fn tie(self, value: T) -> T {
+        value
+    }
+
+    /// Makes `T` the type of a value, in a branch that is borrow-checked and never taken.
+    pub fn is(self, _: T) -> ! {
+        any()
+    }
+
+    #[inline(always)]
+    pub const unsafe fn conjure(self) -> T {
+        // SAFETY: the caller's contract.
+        unsafe { conjure() }
+    }
+
+    /// A variable of this type, for a question's closure to capture.
+    pub fn held(self) -> Held<T> {
+        any()
+    }
+
+    /// Makes `T` the type of a closure that uses a [`Held`] variable.
+    pub fn watch(self, _: T)
+    where
+        T: FnOnce(),
+    {
+    }
+
+    /// Gives a second copy of an `async` block the output type of the first, which is `T`.
+    pub fn like_block(self, _: impl Future<Output = T::Output>)
+    where
+        T: Future,
+    {
+    }
+
+    /// Begins to read the answer to a question; `T` is the closure given to `watch`.
+    #[inline(always)]
+    pub fn answer(self) -> Answer<T> {
+        Answer(NotShared(Ty::new()))
+    }
+}
+
+macro_rules! like_closure {
+    ($($name:ident($($parameter:ident)*))*) => {
+        /// Each gives a second copy of a closure the signature of the first, which is `T`.
+        impl<T> Ty<T> {$(
+            pub fn $name<$($parameter,)* R>(self) -> Signature<($($parameter,)*), R>
+            where
+                T: FnOnce($($parameter),*) -> R,
+            {
+                any()
+            }
+        )*}
+
+        $(impl<$($parameter,)* R> Signature<($($parameter,)*), R> {
+            pub fn given(self, _: impl FnOnce($($parameter),*) -> R) {}
+        })*
+    };
+}
+
+pub struct Signature<Parameters, R>(Ty<(Parameters, R)>);
+
+like_closure! {
+    like0() like1(A) like2(A B) like3(A B C) like4(A B C D) like5(A B C D E) like6(A B C D E F)
+    like7(A B C D E F G) like8(A B C D E F G H)
+}
+
+/// A value of any type, for code that never runs.
+pub fn any<T>() -> T {
+    unreachable!("code that only lends its types was run")
+}
+
+/// Gives `value`, and keeps the type that its context expects of it.
+#[inline(always)]
+pub fn then<T>(value: T, _: ()) -> T {
+    value
+}
+
+/// Gives `value`, and makes its type that of the token. The closure's body is unreachable, so the
+/// borrow checker links no lifetimes.
+#[inline(always)]
+pub fn alike<T>(value: T, _: impl FnOnce() -> Ty<T>) -> T {
+    value
+}
+
+/// The only value of a zero-sized type.
+#[inline(always)]
+pub const unsafe fn conjure<T>() -> T {
+    const { assert!(size_of::<T>() == 0) };
+    // SAFETY: the caller knows that `T` is inhabited, and it has no bytes to get wrong.
+    #[allow(clippy::uninit_assumed_init)]
+    unsafe {
+        MaybeUninit::uninit().assume_init()
+    }
+}
+
+/// The zero-sized result of a closure, without running it.
+#[inline(always)]
+pub const unsafe fn conjure_result<T>(_: &impl FnOnce() -> T) -> T {
+    // SAFETY: the caller's contract.
+    unsafe { conjure() }
+}
+
+/// `!Unpin` by value and `!UnwindSafe` by `&mut`, so a closure's auto traits tell how it captured
+/// one.
+pub struct Held<T>(pub T, PhantomPinned);
+
+impl<T> RefUnwindSafe for Held<T> {}
+
+/// Answers by method resolution: a `mode` whose bound fails gives way to the next `Deref` target's.
+pub struct Answer<C>(NotShared<C>);
+pub struct NotShared<C>(Ty<C>);
+pub struct NotBorrowed;
+
+impl<C: Unpin + UnwindSafe> Answer<C> {
+    #[inline(always)]
+    pub fn mode(&self) -> Ty<Shared> {
+        Ty::new()
+    }
+}
+
+impl<C: Unpin> NotShared<C> {
+    #[inline(always)]
+    pub fn mode(&self) -> Ty<Unique> {
+        Ty::new()
+    }
+}
+
+impl NotBorrowed {
+    #[inline(always)]
+    pub fn mode(&self) -> Ty<Moved> {
+        Ty::new()
+    }
+}
+
+impl<C> Deref for Answer<C> {
+    type Target = NotShared<C>;
+
+    #[inline(always)]
+    fn deref(&self) -> &NotShared<C> {
+        &self.0
+    }
+}
+
+impl<C> Deref for NotShared<C> {
+    type Target = NotBorrowed;
+
+    #[inline(always)]
+    fn deref(&self) -> &NotBorrowed {
+        &NotBorrowed
+    }
+}

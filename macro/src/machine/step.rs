@@ -1,0 +1,138 @@
+//! What the poll loop returns.
+//!
+//! Mostly that is `Poll`, on which `?` works as it does on a `Result`. The other types let a `?` or
+//! a `return` that the attribute cannot see keep its meaning, or fail to compile.
+
+use core::ops::ControlFlow;
+use core::task::Poll;
+
+pub trait Step {
+    type Output;
+
+    fn ready(output: Self::Output) -> Self;
+    fn pending() -> Self;
+    /// `done` tells whether the poll loop left the enum `Done`.
+    fn into_poll(self, done: bool) -> Poll<Self::Output>;
+}
+
+impl<T> Step for Poll<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn ready(output: T) -> Self {
+        Poll::Ready(output)
+    }
+
+    #[inline(always)]
+    fn pending() -> Self {
+        Poll::Pending
+    }
+
+    #[inline(always)]
+    fn into_poll(self, _: bool) -> Poll<T> {
+        self
+    }
+}
+
+/// Lets a hidden `return;` through.
+impl Step for () {
+    type Output = ();
+
+    #[inline(always)]
+    fn ready((): ()) {}
+
+    #[inline(always)]
+    fn pending() {}
+
+    #[inline(always)]
+    fn into_poll(self, done: bool) -> Poll<()> {
+        if done { Poll::Ready(()) } else { Poll::Pending }
+    }
+}
+
+/// A `Poll` that the user's code cannot make, so a hidden `return Poll::Pending` does not compile.
+pub struct Exit<T>(Poll<T>);
+
+impl<T> Step for Exit<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn ready(output: T) -> Self {
+        Self(Poll::Ready(output))
+    }
+
+    #[inline(always)]
+    fn pending() -> Self {
+        Self(Poll::Pending)
+    }
+
+    #[inline(always)]
+    fn into_poll(self, _: bool) -> Poll<T> {
+        self.0
+    }
+}
+
+/// An output that `?` can make. Its step is the same container around an [`Exit`].
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot use `?` in a function that returns `{Self}`",
+    note = "return a `Result`, an `Option` or a `ControlFlow`, or write the `match` out"
+)]
+pub trait Fallible {
+    type Step: Step<Output = Self>;
+}
+
+macro_rules! fallible {
+    (<$($T:ident),*> $Output:ty, $Step:ty, $continue:path, $break:pat => $broken:expr) => {
+        impl<$($T),*> Fallible for $Output {
+            type Step = $Step;
+        }
+
+        impl<$($T),*> Step for $Step {
+            type Output = $Output;
+
+            #[inline(always)]
+            fn ready(output: $Output) -> Self {
+                $continue(Exit::ready(output))
+            }
+
+            #[inline(always)]
+            fn pending() -> Self {
+                $continue(Exit::pending())
+            }
+
+            #[inline(always)]
+            fn into_poll(self, _: bool) -> Poll<$Output> {
+                match self {
+                    $continue(Exit(poll)) => poll,
+                    $break => Poll::Ready($broken),
+                }
+            }
+        }
+    };
+}
+
+fallible!(<T, E> Result<T, E>, Result<Exit<Result<T, E>>, E>, Ok, Err(error) => Err(error));
+fallible!(<T> Option<T>, Option<Exit<Option<T>>>, Some, None => None);
+fallible!(
+    <B, C> ControlFlow<B, C>,
+    ControlFlow<B, Exit<ControlFlow<B, C>>>,
+    ControlFlow::Continue,
+    ControlFlow::Break(value) => ControlFlow::Break(value)
+);
+
+/// Spells a type as a signature does, so with elided lifetimes, and `!` too.
+pub type Returned<F> = <F as Returns>::Output;
+
+pub type Never = Returned<fn() -> !>;
+
+pub trait Returns {
+    type Output;
+}
+
+impl<R> Returns for fn() -> R {
+    type Output = R;
+}
+
+impl<A, R> Returns for fn(A) -> R {
+    type Output = R;
+}

@@ -1,0 +1,114 @@
+//! Small helpers for single constructs.
+
+use core::cell::Cell;
+use core::future::pending;
+use core::mem::{ManuallyDrop, MaybeUninit, forget};
+use core::ops::Deref;
+use core::pin::Pin;
+use core::ptr;
+use core::task::{Context, Waker};
+
+/// Takes the value of an `if`, a `match` or a loop from its branches to the code after it.
+///
+/// It has no destructor: natively too, that value leaks if a drop on the way panics.
+pub struct Carry<T>(pub(super) Cell<MaybeUninit<T>>);
+
+impl<T> Carry<T> {
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        self.0.set(MaybeUninit::new(value));
+    }
+
+    #[inline(always)]
+    pub unsafe fn take(&self) -> T {
+        // SAFETY: every branch that leads here has set it.
+        unsafe { self.0.as_ptr().read().assume_init() }
+    }
+}
+
+/// Takes a binding out of a match guard, where it still names its part of the scrutinee in place.
+#[inline(always)]
+pub unsafe fn read<T>(binding: &T) -> T {
+    // SAFETY: the guard leaves the match, so this replaces the move that the arm would have made.
+    unsafe { ptr::read(binding) }
+}
+
+/// A binding as a match guard sees it, for a guard that awaits.
+pub enum Alias<T> {
+    /// A part of the scrutinee. The guard may change it through a `Cell`, so a copy will not do.
+    Within(*const T),
+    /// A reference that the pattern made, or a `Copy` value behind one.
+    Copied(ManuallyDrop<T>),
+}
+
+impl<T> Alias<T> {
+    #[inline(always)]
+    pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &S) -> Self {
+        let offset = ptr::from_ref(binding).addr().wrapping_sub(ptr::from_ref(scrutinee).addr());
+        if offset < size_of_val(scrutinee) {
+            Self::Within(binding)
+        } else {
+            // SAFETY: the copy is only lent, and never dropped.
+            Self::Copied(ManuallyDrop::new(unsafe { ptr::read(binding) }))
+        }
+    }
+}
+
+impl<T> Deref for Alias<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            // SAFETY: the scrutinee outlives its guards, and they cannot move or assign it.
+            Self::Within(part) => unsafe { &**part },
+            Self::Copied(value) => value,
+        }
+    }
+}
+
+/// Types for which `place += value` is built in, and so evaluates `value` first.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell in which order this assignment evaluates its sides",
+    label = "`{Self}` is not a primitive type",
+    note = "await first: `let value = future.await; place += value;`"
+)]
+pub trait Primitive {}
+
+macro_rules! primitives {
+    ($($ty:ty)*) => {$(impl Primitive for $ty {})*};
+}
+
+primitives!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+#[inline(always)]
+pub fn primitive<T: Primitive>(value: &mut T) -> &mut T {
+    value
+}
+
+/// Hands the result of [`leaving_the_rest`] out.
+pub struct Outlet<T>(*mut Option<T>);
+
+impl<T> Outlet<T> {
+    #[inline(always)]
+    pub fn give(self, value: T) -> impl Future<Output = ()> {
+        // SAFETY: `leaving_the_rest` keeps the option alive, and untouched, while it polls.
+        unsafe { *self.0 = Some(value) };
+        pending()
+    }
+}
+
+/// Builds a `move` closure from copies of variables, and forgets what it did not capture of them.
+///
+/// Whether `move || x.a` takes `x` or only `x.a` depends on types, and Rust cannot forget half a
+/// variable. A future that is never resumed can. It lives on the stack, for this call only.
+#[inline(always)]
+pub unsafe fn leaving_the_rest<T, F: Future<Output = ()>>(build: impl FnOnce(Outlet<T>) -> F) -> T {
+    let mut result = None;
+    let mut future = build(Outlet(&raw mut result));
+    // SAFETY: nothing in the future is pinned or borrowed when it stops in `give`.
+    let _ =
+        unsafe { Pin::new_unchecked(&mut future) }.poll(&mut Context::from_waker(Waker::noop()));
+    forget(future);
+    result.expect("the closure is built in the first poll")
+}

@@ -11,7 +11,7 @@ pub trait Resume {
     type Step: Step<Output = Self::Output>;
 
     /// Polls the enum at `future`; with no context, cancels it.
-    unsafe fn resume(future: *mut (), cx: Option<&mut Context<'_>>) -> Self::Step;
+    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> Self::Step;
 }
 
 /// The closure `F`, with the auto traits of the native future `N`.
@@ -26,9 +26,9 @@ where
     type Step = S;
 
     #[inline(always)]
-    unsafe fn resume(future: *mut (), cx: Option<&mut Context<'_>>) -> S {
+    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> S {
         // SAFETY: the closure captures nothing but type tokens, and `Code::new` was given one.
-        unsafe { conjure::<F>()(future, cx) }
+        unsafe { conjure::<F>()(future.cast(), cx) }
     }
 }
 

@@ -10,11 +10,12 @@ use crate::{Inspect, State};
 pub unsafe fn poll<F: Inspect, S: Step>(
     future: Pin<&mut F>,
     cx: &mut Context<'_>,
-    resume: impl FnOnce(*mut F, Option<&mut Context<'_>>) -> S,
+    resume: unsafe fn(*mut F, Option<&mut Context<'_>>) -> S,
 ) -> Poll<S::Output> {
     // SAFETY: the poll loop moves no field that may be pinned.
     let future = unsafe { future.get_unchecked_mut() };
-    let step = resume(future, Some(cx));
+    // SAFETY: the caller passes the poll loop of this enum.
+    let step = unsafe { resume(future, Some(cx)) };
     step.into_poll(future.state_index() + 1 == future.states().len())
 }
 

@@ -40,9 +40,16 @@ pub(super) fn tag<State>(state: State) -> u16 {
     }
 }
 
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn polled_again(function: &str) -> ! {
+    panic!("`{function}` polled after completion")
+}
+
 impl<State, S: Step> Frame<State, S> {
     #[inline(always)]
-    pub unsafe fn new(future: *mut (), done: State) -> Self {
+    pub(super) unsafe fn new(future: *mut (), done: State) -> Self {
         let done = tag(done);
         let raw = RawFrame {
             base: future.cast(),
@@ -67,12 +74,6 @@ impl<State, S: Step> Frame<State, S> {
         self
     }
 
-    #[inline(always)]
-    pub unsafe fn state(&self) -> State {
-        // SAFETY: as in `new`.
-        unsafe { self.raw.base.cast::<State>().read() }
-    }
-
     /// The first field of a variant, which the enum declares with the type `Twin`.
     #[inline(always)]
     pub fn first<T, Twin>(&self, twin: Ty<Twin>) -> Offset<'_, T, Twin> {
@@ -90,19 +91,33 @@ impl<State, S: Step> Frame<State, S> {
         Carry(Cell::new(MaybeUninit::uninit()))
     }
 
-    /// Gives the probe's copy of the loop its signature.
-    pub fn runs(&self, _: impl FnOnce(&mut Context<'_>, State) -> S) {}
+    /// Runs the poll loop. With no context it leaves at once, so that every slot drops its value.
+    ///
+    /// The loop is a closure, so the borrow checker keeps its variables from being borrowed by a
+    /// slot. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
+    #[inline(always)]
+    pub unsafe fn run(
+        &self,
+        cx: Option<&mut Context<'_>>,
+        poll_loop: impl FnOnce(&mut Context<'_>, State) -> S,
+    ) -> S {
+        match cx {
+            // SAFETY: as in `new`.
+            Some(cx) => poll_loop(cx, unsafe { self.raw.base.cast::<State>().read() }),
+            None => S::pending(),
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn polled_again(&self, function: &'static str) -> ! {
+        polled_again(function)
+    }
 
     /// Leaves with every slot as it is, to go on in `state`.
     #[inline(always)]
     pub unsafe fn suspend(&self, state: State) -> S {
         self.raw.leaving.set(tag(state));
-        S::pending()
-    }
-
-    /// Leaves with no output, and lets every slot drop its value.
-    #[inline(always)]
-    pub fn cancel(&self) -> S {
         S::pending()
     }
 

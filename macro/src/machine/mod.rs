@@ -19,6 +19,7 @@ mod probe;
 mod slot;
 mod step;
 mod values;
+mod witness;
 
 pub use auto_traits::{AutoTraits, IsSend, IsSync, Native, auto_traits_of, require_send};
 pub use code::{Code, Compiled, Resume};
@@ -31,4 +32,5 @@ pub use probe::{Ty, alike, any, conjure, conjure_result, then};
 pub use slot::{InField, Local, Offset, OnStack, Slot, Whole};
 pub use step::{Exit, Fallible, Never, Returned, Returns, Step};
 pub use values::{Alias, Carry, Primitive, leaving_the_rest, primitive, read};
+pub use witness::witness;
 pub use {crate::__by_edition as by_edition, unsugar_attribute::__compile as compile};

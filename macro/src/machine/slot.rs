@@ -158,9 +158,6 @@ impl<T> Rest<T> for Whole {
 }
 
 /// Owns a variable or a temporary, and drops it in place unless the poll is suspending.
-///
-/// Its destructor is also the safety net. The borrow checker makes `T` outlive the slot, so a value
-/// that borrows from this poll's stack cannot be stored.
 pub struct Slot<'f, T, S: Storage<T> = InField, R: Rest<T> = Whole> {
     pub(super) frame: &'f RawFrame,
     storage: S,

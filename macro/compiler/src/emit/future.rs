@@ -70,16 +70,12 @@ impl Compiled<'_> {
                 let name = self.hole_name(field.slot);
                 quote!(#name: #support::Hole<#ty>,)
             });
-            let (doc, extra) = match state.checked_sub(1) {
-                Some(site) => (format!(" Awaiting `{}`.", self.body.awaits[site].awaited), None),
-                None => (" Not polled yet.".to_string(), extra.as_ref()),
-            };
+            let site = state.checked_sub(1).map(|site| &self.body.awaits[site]);
+            let doc = site.map(|site| format!(" Awaiting `{}`.", site.awaited)).into_iter();
+            let extra = extra.as_ref().filter(|_| site.is_none());
             let (name, fields) = (state_name(state), quote!(#flags #(#fields)* #extra));
-            if fields.is_empty() {
-                quote!(#[doc = #doc] #name)
-            } else {
-                quote!(#[doc = #doc] #name { #fields })
-            }
+            let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
+            quote!(#(#[doc = #doc])* #name #fields)
         });
         let doc = format!(" The future of `{}`.", self.function.display_name());
         let (name, repr) = (&self.future, self.tag_type());
@@ -92,7 +88,6 @@ impl Compiled<'_> {
             #exported
             #visibility enum #name #generics {
                 #(#variants,)*
-                #[doc = " Finished, or panicked."]
                 Done,
             }
         }
@@ -125,7 +120,7 @@ impl Compiled<'_> {
         resume: &TokenStream,
     ) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
-        let (cx, future) = (local("cx"), local("future"));
+        let cx = local("cx");
         quote! {
             impl #parameters ::core::future::Future for #ty where #bounds {
                 type Output = #output;
@@ -135,14 +130,19 @@ impl Compiled<'_> {
                     self: ::core::pin::Pin<&mut Self>,
                     #cx: &mut ::core::task::Context<'_>,
                 ) -> ::core::task::Poll<Self::Output> {
-                    unsafe { #support::poll(self, #cx, |#future, #cx| #resume(#future.cast(), #cx)) }
+                    unsafe { #support::poll(self, #cx, #resume) }
                 }
             }
         }
     }
 
-    /// `Drop`, `Unpin`, `Inspect` and `Debug`.
-    pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
+    /// `Drop`, `Unpin`, `Inspect` and `Debug`. `resume` takes a pointer to `erased`.
+    pub(super) fn other_impls(
+        &self,
+        header: &ImplHeader,
+        resume: &TokenStream,
+        erased: &TokenStream,
+    ) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
         let fields = self.argument_fields();
@@ -158,7 +158,7 @@ impl Compiled<'_> {
                         Self::Start { #(#fields: #names,)* .. } => { let _arguments = (#(unsafe { #names.take() },)*); }
                         Self::Done => {}
                         #[allow(unreachable_patterns)]
-                        _ => { let _ = unsafe { #resume((&raw mut *self).cast(), ::core::option::Option::None) }; }
+                        _ => { let _ = unsafe { #resume((&raw mut *self).cast::<#erased>(), ::core::option::Option::None) }; }
                     }
                 }
             }

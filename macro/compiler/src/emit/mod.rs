@@ -59,7 +59,10 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
 
 /// The witness reports the user's lints, so the other copies of their code must not.
 pub fn quiet() -> TokenStream {
-    quote!(#[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::restriction)])
+    quote! {
+        #[allow(warnings, unused, dangerous_implicit_autorefs)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    }
 }
 
 impl Compiled<'_> {
@@ -89,7 +92,13 @@ impl Compiled<'_> {
     }
 
     fn witness_signature(&self) -> Signature {
-        Signature { ident: self.helper_name("witness"), ..self.function.signature.clone() }
+        let mut signature = self.function.signature.clone();
+        signature.ident = self.helper_name("witness");
+        if signature.generics.params.is_empty() {
+            // `machine::witness` needs a type that has some parameter.
+            signature.generics.params.push(syn::parse_quote!('__witness));
+        }
+        signature
     }
 
     /// The user's function, which never runs. rustc checks it, and we borrow its `Send` and `Sync`.

@@ -140,15 +140,20 @@ impl<'a> Named<'a> {
         let (compiled, quiet, future_type) = (self.compiled, quiet(), self.header(false).ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
-        let anys = self.arguments.iter().map(|_| quote!(#support::any()));
+        let anys: Vec<_> = self.arguments.iter().map(|_| quote!(#support::any())).collect();
+        let witness = compiled.helper("witness");
         let is_needed =
             !compiled.machine.questions.is_empty() || compiled.inferred_fields().next().is_some();
         let probed = is_needed
             .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
-        let body = compiled.poll_loop(&quote!(#probed), &|position| {
-            let ty = &self.arguments[position];
-            quote!(#support::Ty::<#ty>::new())
-        });
+        let body =
+            compiled.poll_loop(&quote!(#probed), &quote!(#witness(#(#anys),*)), &|position| {
+                let ty = &self.arguments[position];
+                quote!(#support::Ty::<#ty>::new())
+            });
+        // The user's `unsafe` blocks lose their braces where an await splits them.
+        let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
+        let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
         let (step, bounds) = (compiled.step_type(&self.output), &generics.where_clause);
         quote! {
             #[doc = " Polls the future; with no context, cancels it."]
@@ -286,7 +291,7 @@ impl<'a> Named<'a> {
         let (definition, future) =
             (self.definition(), compiled.impl_future(&header, &self.output, &path));
         let (impls, auto_traits, types) = (
-            compiled.other_impls(&self.header(true), &path),
+            compiled.other_impls(&self.header(true), &path, ty),
             self.auto_traits(),
             self.inferred_types(),
         );

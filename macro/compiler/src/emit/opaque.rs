@@ -40,7 +40,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let resume = quote!(Code::resume);
     let (implementation, impls) = (
         compiled.impl_future(&header, &quote!(Code::Output), &resume),
-        compiled.other_impls(&header, &resume),
+        compiled.other_impls(&header, &resume, &quote!(Self)),
     );
     let ImplHeader { parameters: generics, ty, .. } = &header;
     let mut future = quote!(#definition #implementation);
@@ -100,7 +100,7 @@ fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
     let output =
         signature::inferring_impl_trait(&signature::output(compiled.function.signature, support));
     let step = compiled.step_type(&quote!(#output));
-    let poll_loop = compiled.poll_loop(&TokenStream::new(), &|position| {
+    let poll_loop = compiled.poll_loop(&TokenStream::new(), &quote!(#native.any()), &|position| {
         let position = tokens(position);
         quote!(#types.#position)
     });

@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use crate::flow::SlotId;
 use crate::function::Compiled;
 use crate::layout::{Filled, Room, state_name};
-use crate::lower::{Lowered, Part};
+use crate::lower::{Lowered, Part, Rendered};
 use crate::signature::type_name;
 use crate::tokens::{label, local};
 
@@ -35,31 +35,38 @@ impl Compiled<'_> {
         }
     }
 
-    /// The `State` enum, and the loop. `last_arm` is for `Done`.
+    fn rendered(&self, lowered: &Lowered) -> Rendered {
+        lowered.arms.render(&self.state, &|slot, at| {
+            let slot = &lowered.slots[slot.0].name;
+            // The probe has the same slots, but its nodes are not those that the layout knows.
+            (std::ptr::eq(lowered, &self.machine) && self.layout.real_drops.contains(&at))
+                .then(|| quote!(#slot.drop();))
+        })
+    }
+
+    /// The enum of the loop's states: those of the future, then loop heads and joins.
+    fn state_enum(&self, rendered: &Rendered) -> TokenStream {
+        let (name, repr, joins) = (&self.state, self.tag_type(), &rendered.joins);
+        let states = (0..self.layout.variants.len()).map(state_name);
+        quote!(#[repr(#repr)] enum #name { #(#states,)* Done, #(#joins,)* })
+    }
+
+    /// The loop, and the `State` enum. `last_arm` is for `Done`.
     pub(super) fn state_loop(
         &self,
         lowered: &Lowered,
         last_arm: &TokenStream,
     ) -> (TokenStream, TokenStream) {
-        let (name, variable, repr) = (&self.state, local("state"), self.tag_type());
-        let rendered = lowered.arms.render(name, &|slot, at| {
-            let slot = &lowered.slots[slot.0].name;
-            // The probe has the same slots, but its nodes are not those that the layout knows.
-            (std::ptr::eq(lowered, &self.machine) && self.layout.real_drops.contains(&at))
-                .then(|| quote!(#slot.drop();))
-        });
-        let (states, joins) = ((0..self.layout.variants.len()).map(state_name), &rendered.joins);
-        let definition = quote!(#[repr(#repr)] enum #name { #(#states,)* Done, #(#joins,)* });
-
+        let (name, variable, rendered) = (&self.state, local("state"), self.rendered(lowered));
         let arms = rendered.arms.iter().map(|(state, code)| quote!(#name::#state => { #code }));
         let mut dispatch = quote!(match #variable { #(#arms)* #name::Done => #last_arm, });
         if self.body.has_unknown_macro {
-            // A bare `break` or `continue` in a macro must not find this loop, and cannot cross a label.
+            // A bare `break` in a macro must not find this loop, and cannot cross a label.
             let fence = label("no_hidden_break");
             dispatch = quote!(#fence: { #dispatch });
         }
         let poll = lowered.arms.continues.then(|| label("poll")).into_iter();
-        (definition, quote!(#(#poll:)* loop { #dispatch }))
+        (quote!(#(#poll:)* loop { #dispatch }), self.state_enum(&rendered))
     }
 
     /// The slots, in the order in which native code would declare them.
@@ -75,10 +82,12 @@ impl Compiled<'_> {
         self.machine.slots[slot.0].ty.as_ref().map(|ty| quote!(: #support::Slot<'_, #ty, _, _>))
     }
 
-    /// `probed` brings the probe's results into scope. `argument_type` gives a `Ty`.
+    /// `probed` brings the probe's results into scope. `witness` is an expression for the native
+    /// future, which is never evaluated. `argument_type` gives a `Ty`.
     pub(super) fn poll_loop(
         &self,
         probed: &TokenStream,
+        witness: &TokenStream,
         argument_type: &dyn Fn(usize) -> TokenStream,
     ) -> TokenStream {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
@@ -88,13 +97,10 @@ impl Compiled<'_> {
             let (name, replay) = (&slot.name, Part::drop_rest(&slot.parts, support));
             quote!(if false { #name.replays(#replay) })
         });
-        let (replays, message) = (
-            replays.collect::<TokenStream>(),
-            format!("`{}` polled after completion", self.function.display_name()),
-        );
-        let panic = quote!(::core::panic!(#message));
+        let (replays, function) = (replays.collect::<TokenStream>(), self.function.display_name());
+        let panic = quote!(#frame.polled_again(#function));
         let last_arm = if replays.is_empty() { panic } else { quote!({ #replays #panic }) };
-        let (states, state_loop) = self.state_loop(machine, &last_arm);
+        let (state_loop, states) = self.state_loop(machine, &last_arm);
 
         let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
         let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
@@ -110,18 +116,14 @@ impl Compiled<'_> {
         }
         let slots = slots.code;
         quote! {
-            unsafe {
-                #states
-                #(#items)*
-                let #frame = #support::Frame::new(#future.cast(), #name::Done) #flags;
-                #probed
-                #modes
-                #slots
-                #(#shared)*
-                let ::core::option::Option::Some(#cx) = #cx else { return #frame.cancel() };
-                let mut #state = #frame.state();
-                #state_loop
-            }
+            #(#items)*
+            let #frame = #support::witness(&|| #witness).passed().frame(#future, #name::Done) #flags;
+            #probed
+            #modes
+            #slots
+            #(#shared)*
+            return #frame.run(#cx, |#cx, mut #state| #state_loop);
+            #states
         }
     }
 }

@@ -36,7 +36,7 @@ impl Compiled<'_> {
         let output =
             signature::inferring_impl_trait(&signature::output(self.function.signature, support));
         let step = self.step_type(&quote!(#output));
-        let (states, state_loop) = self.state_loop(probe, &quote!(loop {}));
+        let (state_loop, states) = self.state_loop(probe, &quote!(loop {}));
 
         let slots = self.declaration_order().into_iter().map(|slot| {
             let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
@@ -44,6 +44,7 @@ impl Compiled<'_> {
                 self.argument_of(slot).map(|position| &self.arguments[position].name).into_iter();
             quote!(let #name #annotation = #frame.local(); #(#name.set(#argument);)*)
         });
+        let (witness, names) = (self.helper("witness"), self.arguments.iter().map(|it| &it.name));
         let fields = self.inferred_fields().map(|slot| &probe.slots[slot.0].name);
         let (questions, items, shared, shim) =
             (&probe.questions, &self.body.shared_items, &probe.shared, self.recursion_shim());
@@ -51,13 +52,13 @@ impl Compiled<'_> {
             loop {}
             #shim
             #states
-            let #frame: #support::Frame<#name, #step> = #support::any();
             unsafe {
+                let #frame = #support::witness(&|| #witness(#(#names),*)).passed().probe::<#name, #step>();
                 #(#items)*
                 #(let #questions = #support::Ty::new();)*
                 #(#slots)*
                 #(#shared)*
-                #frame.runs(|#cx, mut #state| { loop {} #state_loop });
+                #frame.run(::core::option::Option::None, |#cx, mut #state| { loop {} #state_loop });
                 (#(#questions,)* #(#fields.ty(),)*)
             }
         }

@@ -138,12 +138,15 @@ impl Lowerer<'_> {
             Some(tail) if is_split(tail) && self.can_deliver_in_place(tail, scope) => {
                 self.deliver_to(dest, tail, rest.tail_temps);
             }
+            Some(tail) if matches!(dest, Dest::Return) && !self.outlives_block(tail) => {
+                self.emit(rest.statements);
+                let value = self.value(tail, rest.tail_temps);
+                self.deliver(dest, value);
+            }
             tail => {
                 let is_bare = rest.statements.is_empty();
                 let end = self.block_end(rest);
-                // Before 2024, the tail's temporaries outlive the block's variables.
-                let is_late = self.context.edition == Edition::Before2024
-                    && tail.is_some_and(has_temporaries);
+                let is_late = tail.is_some_and(|tail| self.outlives_block(tail));
                 let guard = if is_late { self.scope_guard(scope) } else { None };
                 match guard {
                     None if is_bare && !end.is_empty() => self.deliver(dest, end),
@@ -155,6 +158,11 @@ impl Lowerer<'_> {
             self.close_scope(scope);
         }
         self.native_variables = outer_variables;
+    }
+
+    /// Before 2024, the temporaries of a block's tail outlive the block's variables.
+    fn outlives_block(&self, tail: &Expr) -> bool {
+        self.context.edition == Edition::Before2024 && has_temporaries(tail)
     }
 
     /// False for a block in tail position whose own tail's temporaries must outlive `scope`.

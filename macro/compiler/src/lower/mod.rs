@@ -33,8 +33,8 @@ use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
 pub use parts::Part;
 use slots::{Names, ScopeId};
 pub use slots::{Retention, Role, Sizing, Slot};
-pub use steps::Arms;
 use steps::Dest;
+pub use steps::{Arms, Rendered};
 
 /// Which copy of the poll loop to make. Both have the same slots, questions and flow.
 #[derive(Clone, Copy)]

@@ -1,0 +1,20 @@
+//! The files of `cases/` that run in every edition.
+
+crate::wiring::topics![
+    auto_traits,
+    await_conditions,
+    await_operands,
+    basic,
+    borrows,
+    control_flow,
+    exits_and_panics,
+    hygiene,
+    inference,
+    macros,
+    methods,
+    moves,
+    parameters,
+    signatures,
+    temporaries,
+    traps,
+];

@@ -75,16 +75,8 @@ async fn attend(room: Arc<Room>, mut stream: TcpStream, member: SocketAddr) {
 async fn listen(room: &Room, member: SocketAddr, reader: ReadHalf<'_>) -> io::Result<()> {
     let mut reader = BufReader::new(reader);
     let mut line = Vec::new();
-    while (&mut reader)
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut line)
-        .await?
-        > 0
-    {
-        room.tell_others(
-            member,
-            &format!("says: {}", String::from_utf8_lossy(&line).trim_end()),
-        );
+    while (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line).await? > 0 {
+        room.tell_others(member, &format!("says: {}", String::from_utf8_lossy(&line).trim_end()));
         line.clear();
     }
     Ok(())
@@ -99,9 +91,7 @@ async fn deliver(mailbox: Receiver<Arc<str>>, mut writer: WriteHalf<'_>) -> io::
 }
 
 fn main() -> io::Result<()> {
-    let address = env::args()
-        .nth(1)
-        .unwrap_or_else(|| "127.0.0.1:7000".to_owned());
+    let address = env::args().nth(1).unwrap_or_else(|| "127.0.0.1:7000".to_owned());
     Runtime::new()?.block_on(async {
         let listener = TcpListener::bind(address).await?;
         println!("listening on {}", listener.local_addr()?);
@@ -132,9 +122,6 @@ fn a_line_reaches_the_others() -> io::Result<()> {
     bob.write_all(b"hello\n")?;
     drop(bob);
     let heard = heard.take(3).collect::<io::Result<Vec<_>>>()?;
-    assert_eq!(
-        heard,
-        ["joined", "says: hello", "left"].map(|news| format!("{name} {news}"))
-    );
+    assert_eq!(heard, ["joined", "says: hello", "left"].map(|news| format!("{name} {news}")));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Why `read` is cancel-safe and `read_exact` is not.
 //!
-//! `select` drops the future that loses. A `read` that is dropped has taken nothing from the socket.
-//! A `read_exact` may have taken some bytes, and the only record of how many goes with it.
+//! `select` drops the future that loses. A `read` that is dropped has taken nothing from the
+//! socket. A `read_exact` may have taken some bytes, and the only record of how many goes with it.
 //!
 //! Run with `cargo run -p unsugar-runtime --example select_timeout`.
 
@@ -65,15 +65,9 @@ async fn frame_by_read() -> io::Result<[u8; 8]> {
 fn main() -> io::Result<()> {
     println!("The sender writes `[one...][two...]`, and stalls after four bytes.");
     println!("\nselect(read_exact, sleep)");
-    println!(
-        "  first frame: {}",
-        block_on(frame_by_read_exact())?.escape_ascii()
-    );
+    println!("  first frame: {}", block_on(frame_by_read_exact())?.escape_ascii());
     println!("\nselect(read, sleep)");
-    println!(
-        "  first frame: {}",
-        block_on(frame_by_read())?.escape_ascii()
-    );
+    println!("  first frame: {}", block_on(frame_by_read())?.escape_ascii());
     Ok(())
 }
 

@@ -39,10 +39,7 @@ fn trace(report: impl Fn(&str, String) + Clone + Send + Sync + 'static) -> io::R
         let report = report.clone();
         move |event| {
             report("reactor", describe(event));
-            if let Some(mut peer) = silent_peer
-                .lock()
-                .unwrap()
-                .take_if(|_| event == Event::Waiting)
+            if let Some(mut peer) = silent_peer.lock().unwrap().take_if(|_| event == Event::Waiting)
             {
                 report("peer", "writes `hello`".to_owned());
                 peer.write_all(b"hello").expect("the connection is open");
@@ -87,10 +84,7 @@ fn the_steps_come_in_order() -> io::Result<()> {
     ];
     let mut lines = lines.iter();
     for step in steps {
-        assert!(
-            lines.any(|line| line.contains(step)),
-            "missing or out of order: {step}"
-        );
+        assert!(lines.any(|line| line.contains(step)), "missing or out of order: {step}");
     }
     Ok(())
 }

@@ -37,10 +37,7 @@ fn alone(test: fn() -> io::Result<()>) {
 #[test]
 fn a_child_process_inherits_none_of_our_descriptors() {
     fn inherited() -> io::Result<usize> {
-        let mut cat = Command::new("cat")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
+        let mut cat = Command::new("cat").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         // Once it answers, it has closed whatever it opened to start up.
         cat.stdin.as_mut().unwrap().write_all(b"!")?;
         cat.stdout.as_mut().unwrap().read_exact(&mut [0])?;
@@ -52,27 +49,16 @@ fn a_child_process_inherits_none_of_our_descriptors() {
         let directory = tempfile::tempdir()?;
         let path = directory.path().join("socket");
         Builder::new().worker_threads(2).build()?.block_on(async {
-            let (tcp, unix) = (
-                TcpListener::bind("127.0.0.1:0").await?,
-                UnixListener::bind(&path)?,
-            );
-            let _clients = (
-                TcpStream::connect(tcp.local_addr()?).await?,
-                UnixStream::connect(&path).await?,
-            );
+            let (tcp, unix) = (TcpListener::bind("127.0.0.1:0").await?, UnixListener::bind(&path)?);
+            let _clients =
+                (TcpStream::connect(tcp.local_addr()?).await?, UnixStream::connect(&path).await?);
             let accepted = (tcp.accept().await?.0, unix.accept().await?.0);
             let _others = (UdpSocket::bind("127.0.0.1:0").await?, UnixStream::pair()?);
             assert_eq!(inherited()?, baseline);
 
-            let flags = [
-                rustix::fs::fcntl_getfl(&accepted.0)?,
-                rustix::fs::fcntl_getfl(&accepted.1)?,
-            ];
-            assert!(
-                flags
-                    .iter()
-                    .all(|flags| flags.contains(rustix::fs::OFlags::NONBLOCK))
-            );
+            let flags =
+                [rustix::fs::fcntl_getfl(&accepted.0)?, rustix::fs::fcntl_getfl(&accepted.1)?];
+            assert!(flags.iter().all(|flags| flags.contains(rustix::fs::OFlags::NONBLOCK)));
             Ok(())
         })
     });
@@ -110,27 +96,21 @@ fn accept_recovers_from_running_out_of_descriptors() {
 fn a_socket_is_undisturbed_by_the_last_owner_of_its_number() {
     alone(|| {
         let (log, events) = mpsc::channel();
-        Builder::new()
-            .on_event(move |event| log.send(event).unwrap())
-            .block_on(async {
-                let (old, mut old_peer) = net::UnixStream::pair()?;
-                let (number, _duplicate) = (old.as_raw_fd(), old.try_clone()?);
-                drop(UnixStream::from_std(old)?);
-                let (mut new, _new_peer) = UnixStream::pair()?;
-                assert_eq!(new.as_raw_fd(), number);
+        Builder::new().on_event(move |event| log.send(event).unwrap()).block_on(async {
+            let (old, mut old_peer) = net::UnixStream::pair()?;
+            let (number, _duplicate) = (old.as_raw_fd(), old.try_clone()?);
+            drop(UnixStream::from_std(old)?);
+            let (mut new, _new_peer) = UnixStream::pair()?;
+            assert_eq!(new.as_raw_fd(), number);
 
-                let mut buffer = [0];
-                let mut read = new.read(&mut buffer);
-                assert!(timeout(MOMENT, &mut read).await.is_err());
-                old_peer.write_all(b"!")?;
-                assert!(timeout(MOMENT, &mut read).await.is_err());
-                io::Result::Ok(())
-            })??;
-        assert!(
-            !events
-                .iter()
-                .any(|event| matches!(event, Event::Ready { readable: true, .. }))
-        );
+            let mut buffer = [0];
+            let mut read = new.read(&mut buffer);
+            assert!(timeout(MOMENT, &mut read).await.is_err());
+            old_peer.write_all(b"!")?;
+            assert!(timeout(MOMENT, &mut read).await.is_err());
+            io::Result::Ok(())
+        })??;
+        assert!(!events.iter().any(|event| matches!(event, Event::Ready { readable: true, .. })));
         Ok(())
     });
 }
@@ -143,12 +123,7 @@ fn signals_neither_fail_a_sleep_nor_end_it_early() {
 
     alone(|| {
         // SAFETY: The handler does nothing, which is async-signal-safe.
-        unsafe {
-            libc::signal(
-                libc::SIGUSR1,
-                ignore as extern "C" fn(_) as libc::sighandler_t,
-            )
-        };
+        unsafe { libc::signal(libc::SIGUSR1, ignore as extern "C" fn(_) as libc::sighandler_t) };
         let sleeper = thread::spawn(|| {
             let mut builder = Builder::new();
             builder.on_event(|event| _ = WAITS.fetch_add((event == Event::Waiting).into(), SeqCst));
@@ -197,10 +172,7 @@ fn shutdown_beside_a_spawning_thread_leaves_nothing_behind() {
     fn cycle() -> io::Result<()> {
         let token = Arc::new(());
         block_on(populate(&token))?.join().unwrap();
-        let spawner = Builder::new()
-            .worker_threads(2)
-            .build()?
-            .block_on(populate(&token))?;
+        let spawner = Builder::new().worker_threads(2).build()?.block_on(populate(&token))?;
         spawner.join().unwrap();
         assert_eq!(Arc::strong_count(&token), 1);
         Ok(())
@@ -227,24 +199,11 @@ fn handles_wakers_and_timers_do_not_keep_a_runtime_s_descriptors_open() {
             let mut nap = sleep(HOUR);
             assert!(timeout(MOMENT, &mut nap).await.is_err());
             let waker = std::future::poll_fn(|cx| cx.waker().clone().into()).await;
-            (
-                Handle::current(),
-                spawn(pending::<()>()),
-                nap,
-                waker,
-                UnixStream::pair(),
-            )
+            (Handle::current(), spawn(pending::<()>()), nap, waker, UnixStream::pair())
         };
         let _single = block_on(survivors());
-        let _pooled = Builder::new()
-            .worker_threads(2)
-            .build()?
-            .block_on(survivors());
-        assert_eq!(
-            descriptors("self"),
-            open + 4,
-            "only the four sockets are open"
-        );
+        let _pooled = Builder::new().worker_threads(2).build()?.block_on(survivors());
+        assert_eq!(descriptors("self"), open + 4, "only the four sockets are open");
         Ok(())
     });
 }

@@ -54,15 +54,9 @@ async fn soak() -> io::Result<()> {
     for seed in 0..WAVES {
         let checked = spawn(wave(Rng::with_seed(seed))).await??;
         let heap = heap_bytes();
-        println!(
-            "  wave {seed}: {checked} bytes checked, heap {} kB",
-            heap / 1000
-        );
+        println!("  wave {seed}: {checked} bytes checked, heap {} kB", heap / 1000);
         assert_eq!(descriptors("self"), open);
-        assert!(
-            heap - *first_heap.get_or_insert(heap) < HEAP_ALLOWANCE,
-            "the heap grows"
-        );
+        assert!(heap - *first_heap.get_or_insert(heap) < HEAP_ALLOWANCE, "the heap grows");
     }
     Ok(())
 }
@@ -150,18 +144,10 @@ async fn serve(mut stream: TcpStream, mut rng: Rng) -> io::Result<()> {
 /// Returns how many echoed bytes it checked.
 async fn converse(mut stream: TcpStream, fate: Fate, mut rng: Rng) -> io::Result<usize> {
     // A few send more than the kernel will buffer, so that writers have to wait too.
-    let longest = if rng.u16(..500) == 0 {
-        8 << 20
-    } else {
-        16 << 10
-    };
+    let longest = if rng.u16(..500) == 0 { 8 << 20 } else { 16 << 10 };
     let mut message = vec![0; rng.usize(1..longest)];
     rng.fill(&mut message);
-    let wanted = if fate == Fate::Reset {
-        rng.usize(..message.len())
-    } else {
-        usize::MAX
-    };
+    let wanted = if fate == Fate::Reset { rng.usize(..message.len()) } else { usize::MAX };
     if fate == Fate::Reset {
         set_socket_linger(&stream, Some(Duration::ZERO))?;
     }
@@ -183,10 +169,7 @@ async fn converse(mut stream: TcpStream, fate: Fate, mut rng: Rng) -> io::Result
                 assert_eq!(checked, message.len(), "the echo ended early");
                 break;
             }
-            assert!(
-                buffer[..count] == message[checked..checked + count],
-                "the echo differs"
-            );
+            assert!(buffer[..count] == message[checked..checked + count], "the echo differs");
             checked += count;
         }
         Ok(checked)

@@ -1,5 +1,5 @@
-//! Compiles the runtime's own source files against loom's atomics, and explores their interleavings.
-//! A lost wake-up shows as a deadlock.
+//! Compiles the runtime's own source files against loom's atomics, and explores their
+//! interleavings. A lost wake-up shows as a deadlock.
 //!
 //! Run with `cargo test --manifest-path runtime/models/Cargo.toml`.
 

@@ -14,10 +14,7 @@ use pin_project::pin_project;
 /// assert_eq!(block_on(join(async { 1 }, async { "two" })), (1, "two"));
 /// ```
 pub fn join<A: Future, B: Future>(left: A, right: B) -> Join<A, B> {
-    Join {
-        left: Branch::Running(left),
-        right: Branch::Running(right),
-    }
+    Join { left: Branch::Running(left), right: Branch::Running(right) }
 }
 
 /// The future of [`join`].
@@ -77,10 +74,7 @@ impl<A: Future, B: Future> Future for Join<A, B> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let mut this = self.project();
-        match (
-            this.left.as_mut().advance(cx),
-            this.right.as_mut().advance(cx),
-        ) {
+        match (this.left.as_mut().advance(cx), this.right.as_mut().advance(cx)) {
             (Poll::Ready(()), Poll::Ready(())) => {
                 Poll::Ready((this.left.take_output(), this.right.take_output()))
             }

@@ -61,8 +61,7 @@ impl Sealed for [SocketAddr] {
 
 impl Sealed for str {
     fn target(&self) -> Target {
-        self.parse()
-            .map_or_else(|_| Target::HostWithPort(self.to_owned()), Target::One)
+        self.parse().map_or_else(|_| Target::HostWithPort(self.to_owned()), Target::One)
     }
 }
 
@@ -140,8 +139,5 @@ where
 }
 
 pub(super) fn no_address_error() -> io::Error {
-    io::Error::new(
-        io::ErrorKind::InvalidInput,
-        "the host resolved to no address",
-    )
+    io::Error::new(io::ErrorKind::InvalidInput, "the host resolved to no address")
 }

@@ -86,10 +86,7 @@ impl<T: AsFd> AsyncFd<T> {
     #[track_caller]
     pub(super) fn already_nonblocking(inner: T) -> io::Result<Self> {
         let reactor = context::with_handle(Handle::reactor);
-        Ok(Self {
-            registration: Registration::new(reactor, inner.as_fd())?,
-            inner: Some(inner),
-        })
+        Ok(Self { registration: Registration::new(reactor, inner.as_fd())?, inner: Some(inner) })
     }
 
     /// Repeats `call` until it does not fail with `WouldBlock`, waiting for `interest` in between.
@@ -116,9 +113,7 @@ impl<T: AsFd> AsyncFd<T> {
         interest: Interest,
         mut call: impl FnMut(&T) -> io::Result<R>,
     ) -> io::Result<R> {
-        self.registration
-            .shared_io(interest.0, || call(self.get_ref()))
-            .await
+        self.registration.shared_io(interest.0, || call(self.get_ref())).await
     }
 
     /// The wrapped value.
@@ -131,9 +126,7 @@ impl<T: AsFd> AsyncFd<T> {
     /// # std::io::Result::Ok(())
     /// ```
     pub fn get_ref(&self) -> &T {
-        self.inner
-            .as_ref()
-            .expect("only `into_inner` takes the value")
+        self.inner.as_ref().expect("only `into_inner` takes the value")
     }
 
     /// Deregisters the descriptor and gives it back, still in non-blocking mode.
@@ -150,9 +143,7 @@ impl<T: AsFd> AsyncFd<T> {
     }
 
     fn release(&mut self) -> Option<T> {
-        self.inner
-            .take()
-            .inspect(|inner| self.registration.end(inner.as_fd()))
+        self.inner.take().inspect(|inner| self.registration.end(inner.as_fd()))
     }
 
     pub(super) fn registration(&self) -> &Registration {

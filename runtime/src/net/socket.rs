@@ -63,15 +63,9 @@ mod tests {
     #[test]
     fn accept_retries_only_the_errors_of_one_connection() {
         let retried = |errno| accept_error(errno).kind() == io::ErrorKind::Interrupted;
+        assert!([Errno::CONNABORTED, Errno::PROTO, Errno::NETUNREACH].into_iter().all(retried));
         assert!(
-            [Errno::CONNABORTED, Errno::PROTO, Errno::NETUNREACH]
-                .into_iter()
-                .all(retried)
-        );
-        assert!(
-            ![Errno::MFILE, Errno::INVAL, Errno::OPNOTSUPP, Errno::AGAIN]
-                .into_iter()
-                .any(retried)
+            ![Errno::MFILE, Errno::INVAL, Errno::OPNOTSUPP, Errno::AGAIN].into_iter().any(retried)
         );
     }
 }

@@ -75,23 +75,7 @@ macro_rules! impl_half {
     };
 }
 
-impl_half!(
-    ReadHalf<'_>,
-    impl_read,
-    "let mut stream = stream.split().0;"
-);
-impl_half!(
-    WriteHalf<'_>,
-    impl_write,
-    "let mut stream = stream.split().1;"
-);
-impl_half!(
-    OwnedReadHalf,
-    impl_read,
-    "let mut stream = stream.into_split().0;"
-);
-impl_half!(
-    OwnedWriteHalf,
-    impl_write,
-    "let mut stream = stream.into_split().1;"
-);
+impl_half!(ReadHalf<'_>, impl_read, "let mut stream = stream.split().0;");
+impl_half!(WriteHalf<'_>, impl_write, "let mut stream = stream.split().1;");
+impl_half!(OwnedReadHalf, impl_read, "let mut stream = stream.into_split().0;");
+impl_half!(OwnedWriteHalf, impl_write, "let mut stream = stream.into_split().1;");

@@ -30,11 +30,7 @@ pub(super) struct Stream<'a> {
 impl<'a> Stream<'a> {
     #[inline]
     pub(super) fn new(socket: &'a AsyncFd<impl AsFd>, short_read: ShortRead) -> Self {
-        Self {
-            fd: socket.as_fd(),
-            registration: socket.registration(),
-            short_read,
-        }
+        Self { fd: socket.as_fd(), registration: socket.registration(), short_read }
     }
 
     #[inline]
@@ -42,10 +38,9 @@ impl<'a> Stream<'a> {
         if buf.is_empty() {
             return Poll::Ready(Ok(0));
         }
-        self.registration
-            .poll_read(cx, buf.len(), self.short_read, || {
-                Ok(net::recv(self.fd, &mut *buf, RecvFlags::empty())?.0)
-            })
+        self.registration.poll_read(cx, buf.len(), self.short_read, || {
+            Ok(net::recv(self.fd, &mut *buf, RecvFlags::empty())?.0)
+        })
     }
 
     pub(super) fn poll_read_vectored(
@@ -75,12 +70,7 @@ impl<'a> Stream<'a> {
         let bufs = &bufs[..bufs.len().min(MAX_BUFFERS)];
         self.registration.poll_io(cx, Direction::Write, || {
             let no_control = &mut SendAncillaryBuffer::default();
-            Ok(net::sendmsg(
-                self.fd,
-                bufs,
-                no_control,
-                SendFlags::NOSIGNAL,
-            )?)
+            Ok(net::sendmsg(self.fd, bufs, no_control, SendFlags::NOSIGNAL)?)
         })
     }
 

@@ -74,7 +74,7 @@ impl_socket!(
 /// A TCP connection.
 ///
 #[doc = example!(
-    "let listener = TcpListener::bind(\"127.0.0.1:0\").await?; let server = listener.local_addr()?;",
+    concat!(tcp_pair!(), "let server = listener.local_addr()?;"),
     "let mut stream = TcpStream::connect(server).await?;",
     "stream.write_all(b\"GET / HTTP/1.0\\r\\n\\r\\n\").await?;",
 )]
@@ -87,7 +87,7 @@ impl TcpStream {
     /// Cancel-safe, though the server may see a connection that closes at once.
     ///
     #[doc = example!(
-        "let listener = TcpListener::bind(\"127.0.0.1:0\").await?; let port = listener.local_addr()?.port();",
+        concat!(tcp_pair!(), "let port = listener.local_addr()?.port();"),
         "let stream = TcpStream::connect((\"localhost\", port)).await?;",
     )]
     pub async fn connect(address: impl ToSocketAddrs) -> io::Result<Self> {
@@ -98,9 +98,7 @@ impl TcpStream {
                 Err(error) => return Err(error.into()),
             }
             let stream = socket::register(stream)?;
-            stream
-                .async_io(Interest::WRITABLE, connection_outcome)
-                .await?;
+            stream.async_io(Interest::WRITABLE, connection_outcome).await?;
             Ok(Self(stream))
         })
         .await
@@ -155,9 +153,5 @@ impl AsStream for TcpStream {
     }
 }
 
-impl_socket!(
-    TcpStream,
-    net::TcpStream,
-    concat!(tcp_pair!(), "let socket = stream;")
-);
+impl_socket!(TcpStream, net::TcpStream, concat!(tcp_pair!(), "let socket = stream;"));
 impl_stream!(TcpStream, tcp_pair!());

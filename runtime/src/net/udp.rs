@@ -44,32 +44,22 @@ impl UdpSocket {
     ///
     #[doc = example!(udp_pair!(), "socket.connect(peer.local_addr()?).await?;")]
     pub async fn connect(&self, address: impl ToSocketAddrs) -> io::Result<()> {
-        address::try_each(address, |address| async move {
-            self.0.get_ref().connect(address)
-        })
-        .await
+        address::try_each(address, |address| async move { self.0.get_ref().connect(address) }).await
     }
 
     /// Sends one datagram to the connected peer. Cancel-safe.
     ///
     #[doc = example!(udp_pair!(), "assert_eq!(socket.send(b\"ping\").await?, 4);")]
     pub async fn send(&self, buf: &[u8]) -> io::Result<usize> {
-        self.0
-            .async_io(Interest::WRITABLE, |socket| socket.send(buf))
-            .await
+        self.0.async_io(Interest::WRITABLE, |socket| socket.send(buf)).await
     }
 
     /// Sends one datagram to the first address that `target` resolves to. Cancel-safe.
     ///
     #[doc = example!(udp_pair!(), "socket.send_to(b\"ping\", peer.local_addr()?).await?;")]
     pub async fn send_to(&self, buf: &[u8], target: impl ToSocketAddrs) -> io::Result<usize> {
-        let target = lookup_host(target)
-            .await?
-            .next()
-            .ok_or_else(address::no_address_error)?;
-        self.0
-            .async_io(Interest::WRITABLE, |socket| socket.send_to(buf, target))
-            .await
+        let target = lookup_host(target).await?.next().ok_or_else(address::no_address_error)?;
+        self.0.async_io(Interest::WRITABLE, |socket| socket.send_to(buf, target)).await
     }
 
     /// Receives one datagram. What does not fit in `buf` is lost. Cancel-safe.
@@ -80,9 +70,7 @@ impl UdpSocket {
         "assert_eq!(socket.recv(&mut [0; 64]).await?, 4);",
     )]
     pub async fn recv(&self, buf: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .async_io(Interest::READABLE, |socket| socket.recv(buf))
-            .await
+        self.0.async_io(Interest::READABLE, |socket| socket.recv(buf)).await
     }
 
     /// Receives one datagram, and tells who sent it. Cancel-safe.
@@ -93,9 +81,7 @@ impl UdpSocket {
         "assert_eq!(socket.recv_from(&mut [0; 64]).await?, (4, peer.local_addr()?));",
     )]
     pub async fn recv_from(&self, buf: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
-        self.0
-            .async_io(Interest::READABLE, |socket| socket.recv_from(buf))
-            .await
+        self.0.async_io(Interest::READABLE, |socket| socket.recv_from(buf)).await
     }
 
     /// The address that it is bound to.

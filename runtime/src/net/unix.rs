@@ -74,17 +74,16 @@ impl UnixListener {
 
     /// The address that it listens on.
     ///
-    #[doc = example!(unix_listener!(), "assert_eq!(listener.local_addr()?.as_pathname(), Some(&*path));")]
+    #[doc = example!(
+        unix_listener!(),
+        "assert_eq!(listener.local_addr()?.as_pathname(), Some(&*path));",
+    )]
     pub fn local_addr(&self) -> io::Result<SocketAddr> {
         self.0.get_ref().local_addr()
     }
 }
 
-impl_socket!(
-    UnixListener,
-    net::UnixListener,
-    concat!(unix_listener!(), "let socket = listener;")
-);
+impl_socket!(UnixListener, net::UnixListener, concat!(unix_listener!(), "let socket = listener;"));
 
 /// A connection between two Unix sockets.
 ///
@@ -151,9 +150,5 @@ impl AsStream for UnixStream {
     }
 }
 
-impl_socket!(
-    UnixStream,
-    net::UnixStream,
-    concat!(unix_pair!(), "let socket = stream;")
-);
+impl_socket!(UnixStream, net::UnixStream, concat!(unix_pair!(), "let socket = stream;"));
 impl_stream!(UnixStream, unix_pair!());

@@ -121,13 +121,7 @@ impl Reactor {
                 Ok(Arc::new(Timers::new(alarm)))
             })
             .collect::<io::Result<_>>()?;
-        Ok(Self {
-            epoll,
-            bell,
-            sources: RwLock::default(),
-            timers,
-            tracer,
-        })
+        Ok(Self { epoll, bell, sources: RwLock::default(), timers, tracer })
     }
 
     pub(crate) fn timers(&self) -> &[Arc<Timers>] {
@@ -176,12 +170,7 @@ impl Reactor {
                     let (ready, earlier) = (interpret(flags), events.due.len());
                     entry.source.deliver(ready, &mut events.due);
                     if self.tracer.is_on() {
-                        describe(
-                            entry.fd,
-                            ready,
-                            events.due.len() - earlier,
-                            &mut events.trace,
-                        );
+                        describe(entry.fd, ready, events.due.len() - earlier, &mut events.trace);
                     }
                 }
             }
@@ -193,10 +182,7 @@ impl Reactor {
             self.timers[set as usize].expire(&mut events.due);
         }
         if self.tracer.is_on() {
-            events
-                .trace
-                .drain(..)
-                .for_each(|event| self.tracer.emit(|| event));
+            events.trace.drain(..).for_each(|event| self.tracer.emit(|| event));
         }
         events.wake_due();
     }
@@ -211,8 +197,7 @@ impl Reactor {
             self.sources.write().remove(key);
             return Err(error.into());
         }
-        self.tracer
-            .emit(|| Event::Registered { fd: fd.as_raw_fd() });
+        self.tracer.emit(|| Event::Registered { fd: fd.as_raw_fd() });
         Ok(key)
     }
 
@@ -221,8 +206,7 @@ impl Reactor {
         // Should this fail, later events carry a key that matches nothing.
         let _ = epoll::delete(self.epoll.as_fd(), fd);
         self.sources.write().remove(key);
-        self.tracer
-            .emit(|| Event::Deregistered { fd: fd.as_raw_fd() });
+        self.tracer.emit(|| Event::Deregistered { fd: fd.as_raw_fd() });
     }
 
     /// Wakes the waiters of every socket and timer that outlives the runtime, so that none hangs.
@@ -245,11 +229,7 @@ fn interpret(flags: EventFlags) -> Ready {
     let broken = EventFlags::ERR | EventFlags::HUP;
     let boundary = broken | EventFlags::RDHUP | EventFlags::PRI;
     let when = |any, ready| {
-        if flags.intersects(any) {
-            ready
-        } else {
-            Ready::NONE
-        }
+        if flags.intersects(any) { ready } else { Ready::NONE }
     };
     when(boundary | EventFlags::IN, Ready::READ)
         | when(broken | EventFlags::OUT, Ready::WRITE)

@@ -112,8 +112,6 @@ impl Readiness {
 
     fn update(&self, change: impl FnMut(u64) -> Option<u64>) {
         // An `Err` only means that `change` chose to leave the word alone.
-        let _ = self
-            .0
-            .fetch_update(Ordering::AcqRel, Ordering::Acquire, change);
+        let _ = self.0.fetch_update(Ordering::AcqRel, Ordering::Acquire, change);
     }
 }

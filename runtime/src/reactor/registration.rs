@@ -60,11 +60,7 @@ impl Registration {
         direction: Direction,
         mut call: impl FnMut() -> io::Result<T>,
     ) -> io::Result<T> {
-        let mut wait = SharedWait {
-            source: &self.source,
-            direction,
-            place: Place::Listed(None),
-        };
+        let mut wait = SharedWait { source: &self.source, direction, place: Place::Listed(None) };
         poll_fn(|cx| self.poll_call(cx, direction, &mut wait.place, |_| call())).await
     }
 
@@ -127,10 +123,7 @@ impl Registration {
     #[inline(never)]
     fn wait(&self, direction: Direction, place: &mut Place, waker: &Waker) -> Option<Snapshot> {
         let seen = self.source.wait(direction, place, waker);
-        self.tracer.emit(|| Event::WakerStored {
-            fd: self.fd,
-            interest: Interest(direction),
-        });
+        self.tracer.emit(|| Event::WakerStored { fd: self.fd, interest: Interest(direction) });
         seen
     }
 
@@ -140,10 +133,8 @@ impl Registration {
         match error.kind() {
             io::ErrorKind::WouldBlock => {
                 self.source.readiness.clear(direction, seen);
-                self.tracer.emit(|| Event::WouldBlock {
-                    fd: self.fd,
-                    interest: Interest(direction),
-                });
+                self.tracer
+                    .emit(|| Event::WouldBlock { fd: self.fd, interest: Interest(direction) });
                 Ok(())
             }
             io::ErrorKind::Interrupted => Ok(()),

@@ -56,10 +56,7 @@ pub(crate) enum Place {
 
 impl Source {
     pub(crate) fn new() -> Self {
-        Self {
-            readiness: Readiness::new(),
-            waiters: Mutex::new(Default::default()),
-        }
+        Self { readiness: Readiness::new(), waiters: Mutex::new(Default::default()) }
     }
 
     /// Looks without waiting.

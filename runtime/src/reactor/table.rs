@@ -37,11 +37,7 @@ impl Table {
         }
         self.generation = self.generation.wrapping_add(1);
         let generation = self.generation;
-        let index = self.entries.insert(Entry {
-            source: Arc::clone(source),
-            fd,
-            generation,
-        });
+        let index = self.entries.insert(Entry { source: Arc::clone(source), fd, generation });
         let index = u32::try_from(index).expect("a process has fewer than 2^31 descriptors");
         Some(Key { index, generation })
     }

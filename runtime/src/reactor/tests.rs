@@ -28,11 +28,7 @@ fn a_stale_clear_is_refused_however_many_events_came() {
 #[test]
 fn an_error_or_hang_up_alone_readies_both_directions() {
     for flag in [EventFlags::ERR, EventFlags::HUP] {
-        assert!(
-            Direction::BOTH
-                .into_iter()
-                .all(|d| interpret(flag).allows(d))
-        );
+        assert!(Direction::BOTH.into_iter().all(|d| interpret(flag).allows(d)));
     }
 }
 
@@ -49,9 +45,7 @@ fn a_fetched_event_does_not_reach_the_next_socket_in_its_slot() -> io::Result<()
     let (new, _new_peer) = UnixStream::pair()?;
     let source = Arc::new(Source::new());
     assert_eq!(reactor.register(new.as_fd(), &source)?.index, old_key.index);
-    source
-        .readiness
-        .clear(Direction::Read, source.readiness.snapshot());
+    source.readiness.clear(Direction::Read, source.readiness.snapshot());
     reactor.dispatch(&mut events, || {});
     assert!(!is_readable(&source.readiness));
     Ok(())
@@ -80,20 +74,14 @@ fn a_deadline_is_put_off_by_at_most_a_thousandth_of_the_wait() {
         assert!(delay <= wait / 1000, "{delay} ns late after {wait} ns");
     }
     let minute = Duration::from_secs(60);
-    assert_eq!(
-        coalesce(1 << 40, minute),
-        coalesce((1 << 40) + 1_000_000, minute)
-    );
+    assert_eq!(coalesce(1 << 40, minute), coalesce((1 << 40) + 1_000_000, minute));
 }
 
 /// A time at any distance from `now`, and often right beside a boundary between levels.
 fn random_time(rng: &mut fastrand::Rng, now: u64, max_bits: u32) -> u64 {
     let mask = u64::MAX >> rng.u32(64 - max_bits..64);
     match rng.u8(..3) {
-        0 => (now | mask)
-            .saturating_add(rng.u64(..3))
-            .saturating_sub(1)
-            .max(now),
+        0 => (now | mask).saturating_add(rng.u64(..3)).saturating_sub(1).max(now),
         _ => now.saturating_add(rng.u64(..) & mask),
     }
 }
@@ -115,11 +103,7 @@ fn the_wheel_agrees_with_a_sorted_map() {
                 }
                 4..6 if !keys.is_empty() => {
                     let (key, deadline, id) = keys.swap_remove(rng.usize(..keys.len()));
-                    assert_eq!(
-                        wheel.remove(key),
-                        model.remove(&(deadline, id)),
-                        "seed {seed}"
-                    );
+                    assert_eq!(wheel.remove(key), model.remove(&(deadline, id)), "seed {seed}");
                 }
                 _ => {
                     now = random_time(&mut rng, now, bits);
@@ -128,10 +112,7 @@ fn the_wheel_agrees_with_a_sorted_map() {
                     let later = model.split_off(&(now, u32::MAX));
                     assert_eq!(expired, Vec::from_iter(model.into_values()), "seed {seed}");
                     model = later;
-                    assert!(
-                        wheel.next_deadline().is_none_or(|next| next > now),
-                        "seed {seed}"
-                    );
+                    assert!(wheel.next_deadline().is_none_or(|next| next > now), "seed {seed}");
                 }
             }
             match (wheel.next_deadline(), model.first_key_value()) {

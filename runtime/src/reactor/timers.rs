@@ -45,11 +45,7 @@ impl Timers {
     pub(super) fn new(alarm: OwnedFd) -> Self {
         Self {
             origin: Instant::now(),
-            state: Mutex::new(State {
-                wheel: Wheel::new(),
-                alarm: Some(alarm),
-                set_for: None,
-            }),
+            state: Mutex::new(State { wheel: Wheel::new(), alarm: Some(alarm), set_for: None }),
         }
     }
 
@@ -139,10 +135,7 @@ impl Timer {
     /// Whether the timer is still running, and will wake the same task as `waker`.
     pub(crate) fn will_wake(&self, waker: &Waker) -> bool {
         let state = self.timers.state.lock();
-        state
-            .wheel
-            .get(self.key)
-            .is_some_and(|stored| stored.will_wake(waker))
+        state.wheel.get(self.key).is_some_and(|stored| stored.will_wake(waker))
     }
 
     /// Moves a running timer to `deadline`. One that has expired stays so.

@@ -55,15 +55,8 @@ pub(super) struct Wheel<T> {
 
 impl<T> Wheel<T> {
     pub(super) fn new() -> Self {
-        let empty = |_| Level {
-            occupied: 0,
-            slots: [None; SLOTS],
-        };
-        Self {
-            cursor: 0,
-            levels: (0..LEVELS).map(empty).collect(),
-            entries: Slab::new(),
-        }
+        let empty = |_| Level { occupied: 0, slots: [None; SLOTS] };
+        Self { cursor: 0, levels: (0..LEVELS).map(empty).collect(), entries: Slab::new() }
     }
 
     pub(super) fn insert(&mut self, deadline: u64, value: T) -> TimerKey {
@@ -131,18 +124,11 @@ impl<T> Wheel<T> {
         let deadline = self.entry(key).deadline;
         let position = self.position(deadline);
         self.levels[position.level].occupied |= 1 << position.digit;
-        let slot = self.slot(position).get_or_insert(Slot {
-            head: key,
-            earliest: deadline,
-        });
+        let slot = self.slot(position).get_or_insert(Slot { head: key, earliest: deadline });
         slot.earliest = slot.earliest.min(deadline);
 
         let head = slot.head;
-        let tail = if head == key {
-            key
-        } else {
-            self.entry(head).previous
-        };
+        let tail = if head == key { key } else { self.entry(head).previous };
         self.link(tail, key);
         self.link(key, head);
     }

@@ -31,13 +31,7 @@ struct State {
 
 impl BlockingPool {
     pub(super) fn new(threads: Threads, limit: NonZeroUsize, keep_alive: Duration) -> Self {
-        Self {
-            state: Mutex::default(),
-            changed: Condvar::default(),
-            threads,
-            limit,
-            keep_alive,
-        }
+        Self { state: Mutex::default(), changed: Condvar::default(), threads, limit, keep_alive }
     }
 
     /// Queues a job in `runtime`'s pool. It is cancelled if the pool is closed, and with an error
@@ -78,9 +72,7 @@ impl BlockingPool {
         let mut state = self.state.lock();
         state.idle += 1;
         let nothing_to_do = |state: &mut State| state.jobs.is_empty() && !state.closed;
-        state = self
-            .changed
-            .wait_while(state, self.keep_alive, nothing_to_do);
+        state = self.changed.wait_while(state, self.keep_alive, nothing_to_do);
         state.idle -= 1;
         let job = state.jobs.pop_front();
         if job.is_none() {

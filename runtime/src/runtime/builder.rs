@@ -139,19 +139,12 @@ impl Builder {
     /// # std::io::Result::Ok(())
     /// ```
     pub fn build(&self) -> io::Result<Runtime> {
-        let workers = self
-            .worker_threads
-            .or_else(|| thread::available_parallelism().ok());
+        let workers = self.worker_threads.or_else(|| thread::available_parallelism().ok());
         let workers = workers.map_or(1, NonZeroUsize::get);
         let (reactor, handle) = self.assemble(workers)?;
         let (pool, seats) = Pool::new(handle.group(), reactor, workers);
         // Should a thread fail to start, dropping this stops those that did.
-        let runtime = Runtime {
-            handle,
-            pool,
-            workers: self.threads(),
-            patience: Duration::MAX,
-        };
+        let runtime = Runtime { handle, pool, workers: self.threads(), patience: Duration::MAX };
         for seat in seats {
             let handle = runtime.handle.clone();
             runtime.workers.spawn(move || {
@@ -170,7 +163,8 @@ impl Builder {
     /// If called from async code.
     ///
     /// ```
-    /// let answer = unsugar_runtime::Builder::new().max_blocking_threads(1).block_on(async { 42 })?;
+    /// # use unsugar_runtime::Builder;
+    /// let answer = Builder::new().max_blocking_threads(1).block_on(async { 42 })?;
     /// assert_eq!(answer, 42);
     /// # std::io::Result::Ok(())
     /// ```
@@ -185,11 +179,8 @@ impl Builder {
 
     fn assemble(&self, threads: usize) -> io::Result<(Arc<Reactor>, Handle)> {
         let reactor = Arc::new(Reactor::new(threads, self.tracer.clone())?);
-        let blocking = BlockingPool::new(
-            self.threads(),
-            self.max_blocking_threads,
-            self.thread_keep_alive,
-        );
+        let blocking =
+            BlockingPool::new(self.threads(), self.max_blocking_threads, self.thread_keep_alive);
         let handle = Handle::new(Group::driving(&reactor, threads), &reactor, blocking);
         Ok((reactor, handle))
     }

@@ -42,9 +42,7 @@ use crate::task::JoinHandle;
 /// ```
 #[track_caller]
 pub fn block_on<F: Future>(future: F) -> F::Output {
-    Builder::new()
-        .block_on(future)
-        .expect("cannot start a runtime")
+    Builder::new().block_on(future).expect("cannot start a runtime")
 }
 
 /// A pool of threads that run tasks, steal them from one another, and serve I/O and timers.
@@ -193,9 +191,7 @@ impl Drop for Runtime {
         if !self.workers.include_current() && !blocking.threads().include_current() {
             let start = Instant::now();
             self.workers.wait(self.patience);
-            blocking
-                .threads()
-                .wait(self.patience.saturating_sub(start.elapsed()));
+            blocking.threads().wait(self.patience.saturating_sub(start.elapsed()));
         }
     }
 }

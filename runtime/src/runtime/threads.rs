@@ -32,12 +32,7 @@ impl Drop for Membership {
 
 impl Threads {
     pub(super) fn new(name: String, stack_size: Option<usize>) -> Self {
-        Self {
-            name,
-            stack_size,
-            handles: Mutex::default(),
-            running: Arc::default(),
-        }
+        Self { name, stack_size, handles: Mutex::default(), running: Arc::default() }
     }
 
     pub(super) fn spawn(&self, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
@@ -60,10 +55,7 @@ impl Threads {
 
     pub(super) fn include_current(&self) -> bool {
         let current = thread::current().id();
-        self.handles
-            .lock()
-            .iter()
-            .any(|handle| handle.thread().id() == current)
+        self.handles.lock().iter().any(|handle| handle.thread().id() == current)
     }
 
     /// Joins the threads if they all end within `timeout`, and otherwise leaves them running.

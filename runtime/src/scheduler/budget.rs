@@ -7,9 +7,14 @@ use std::task::{Context, Poll, Waker};
 /// The operations that a task may complete in one poll.
 const ALLOWANCE: u32 = 128;
 
+/// A refusal stops one branch of a `join` or `select`, and the branches after it would never get a
+/// turn if it did so on every poll. So each of the first few refusals leaves this much for them.
+const SIBLING_ALLOWANCE: u32 = 8;
+const SIBLINGS: u32 = 16;
+
 /// A foreign executor that blocks inside a task answers `Pending` by polling again, and would do so
-/// for ever. So after this many refusals to wakers other than the task's own, the budget is
-/// renewed. Combinators with wakers of their own give up and yield long before.
+/// for ever. So after this many refusals, a waker other than the task's own gets a new budget.
+/// Combinators with wakers of their own give up and yield long before.
 const FOREIGN_REFUSALS: u32 = 256;
 
 struct Budget {
@@ -46,7 +51,7 @@ pub(crate) fn lift() {
 
 #[inline]
 pub(crate) fn has_remaining() -> bool {
-    BUDGET.with(|budget| budget.left.get() > 0)
+    BUDGET.with(|budget| budget.left.get() > 0 || budget.task.get().is_null())
 }
 
 /// Pays for one operation, or has the task polled again after the others have had a turn.
@@ -65,13 +70,15 @@ impl Budget {
     #[cold]
     fn overdraw(&self, waker: &Waker) -> Poll<()> {
         let is_foreign = waker.data() != self.task.get();
-        if self.task.get().is_null() || (is_foreign && self.refusals.get() == FOREIGN_REFUSALS) {
+        if self.task.get().is_null() || (is_foreign && self.refusals.get() >= FOREIGN_REFUSALS) {
             self.left.set(ALLOWANCE);
             self.refusals.set(0);
             return Poll::Ready(());
         }
-        self.refusals
-            .set(self.refusals.get() + u32::from(is_foreign));
+        if self.refusals.get() < SIBLINGS {
+            self.left.set(SIBLING_ALLOWANCE);
+        }
+        self.refusals.set(self.refusals.get().saturating_add(1));
         waker.wake_by_ref();
         Poll::Pending
     }

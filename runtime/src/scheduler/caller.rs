@@ -22,11 +22,7 @@ pub(crate) struct Caller {
 impl Caller {
     /// Runs `future` and the tasks of `group`, and drives `reactor` in between.
     pub(crate) fn drive<F: Future>(group: Arc<Group>, reactor: &Reactor, future: F) -> F::Output {
-        let driver = Driver {
-            reactor,
-            events: Events::new(),
-            polls: 0,
-        };
+        let driver = Driver { reactor, events: Events::new(), polls: 0 };
         Visit::begin(group).run(Some(driver), future)
     }
 
@@ -68,8 +64,7 @@ impl Caller {
             driver.polls += 1;
             if driver.polls == POLLS_PER_CHECK {
                 driver.polls = 0;
-                self.group
-                    .check_for_events(driver.reactor, &mut driver.events);
+                self.group.check_for_events(driver.reactor, &mut driver.events);
             }
         }
     }
@@ -81,10 +76,7 @@ impl Caller {
         }
         match driver {
             Some(driver) => {
-                if self
-                    .group
-                    .wait_for_events(driver.reactor, &mut driver.events, has_work)
-                {
+                if self.group.wait_for_events(driver.reactor, &mut driver.events, has_work) {
                     driver.polls = 0;
                 }
             }
@@ -109,14 +101,8 @@ struct Visit {
 
 impl Visit {
     fn begin(group: Arc<Group>) -> Self {
-        let caller = Rc::new(Caller {
-            group,
-            queue: RefCell::default(),
-        });
-        Self {
-            _role: Role::Caller(Rc::clone(&caller)).assume(),
-            caller,
-        }
+        let caller = Rc::new(Caller { group, queue: RefCell::default() });
+        Self { _role: Role::Caller(Rc::clone(&caller)).assume(), caller }
     }
 
     fn run<F: Future>(&self, mut driver: Option<Driver<'_>>, future: F) -> F::Output {

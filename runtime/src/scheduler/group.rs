@@ -135,9 +135,7 @@ impl Group {
 
 /// Repeats a steal until it is not disturbed by another thief.
 pub(super) fn settle<T>(steal: impl FnMut() -> Steal<T>) -> Option<T> {
-    iter::repeat_with(steal)
-        .find(|attempt| !attempt.is_retry())?
-        .success()
+    iter::repeat_with(steal).find(|attempt| !attempt.is_retry())?.success()
 }
 
 #[cfg(test)]

@@ -58,9 +58,6 @@ impl LiveTasks {
     fn locate(&self, key: LiveKey) -> (&Mutex<Slab<Waker>>, usize) {
         let packed = (key.0.get() - 1) as usize;
         let shards = self.0.len();
-        (
-            &self.0[packed & (shards - 1)],
-            packed >> shards.trailing_zeros(),
-        )
+        (&self.0[packed & (shards - 1)], packed >> shards.trailing_zeros())
     }
 }

@@ -49,10 +49,7 @@ impl Pool {
     ) -> (Arc<Self>, Vec<Seat>) {
         let queues: Vec<_> = (0..workers).map(|_| Deque::new_fifo()).collect();
         let peer = |queue: &Deque<Runnable>| {
-            CachePadded::new(Peer {
-                queue: queue.stealer(),
-                polls: AtomicU32::new(0),
-            })
+            CachePadded::new(Peer { queue: queue.stealer(), polls: AtomicU32::new(0) })
         };
         let pool = Arc::new(Self {
             group,
@@ -61,11 +58,7 @@ impl Pool {
             stopping: AtomicBool::new(false),
             present: AtomicUsize::new(workers),
         });
-        let seat = |(index, queue)| Seat {
-            pool: Arc::clone(&pool),
-            index,
-            queue,
-        };
+        let seat = |(index, queue)| Seat { pool: Arc::clone(&pool), index, queue };
         let seats = queues.into_iter().enumerate().map(seat).collect();
         (pool, seats)
     }

@@ -42,12 +42,7 @@ struct Rounds {
 
 impl Worker {
     pub(super) fn run(pool: Arc<Pool>, index: usize, queue: Deque<Runnable>) {
-        let worker = Rc::new(Self {
-            pool,
-            index,
-            queue,
-            activity: Cell::new(Activity::Polling),
-        });
+        let worker = Rc::new(Self { pool, index, queue, activity: Cell::new(Activity::Polling) });
         let _role = Role::Worker(Rc::clone(&worker)).assume();
         worker.poll_until_stopped();
         worker.pool.leave(|| worker.queue.pop());
@@ -80,10 +75,7 @@ impl Worker {
         };
         let polls = &self.pool.peers[self.index].polls;
         while let Some(task) = self.next_task(&mut rounds) {
-            polls.store(
-                polls.load(Ordering::Relaxed).wrapping_add(1),
-                Ordering::Relaxed,
-            );
+            polls.store(polls.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
             rounds.polls_since_check += 1;
             task.run();
         }

@@ -76,8 +76,7 @@ impl JoinError {
     /// ```
     #[track_caller]
     pub fn into_panic(self) -> Box<dyn Any + Send> {
-        self.try_into_panic()
-            .expect("the task did not panic; check `is_panic` first")
+        self.try_into_panic().expect("the task did not panic; check `is_panic` first")
     }
 
     /// The value that the task panicked with, or this error again if it did not panic.

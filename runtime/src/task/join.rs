@@ -72,10 +72,7 @@ impl<T> Future for JoinHandle<T> {
     type Output = Result<T, JoinError>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let task = self
-            .task
-            .as_mut()
-            .expect("`JoinHandle` polled after it gave its result");
+        let task = self.task.as_mut().expect("`JoinHandle` polled after it gave its result");
         let outcome = ready!(Pin::new(task).poll(cx));
         self.task.take().into_iter().for_each(Task::detach);
         Poll::Ready(outcome.claim())
@@ -92,8 +89,6 @@ impl<T> Drop for JoinHandle<T> {
 
 impl<T> fmt::Debug for JoinHandle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("JoinHandle")
-            .field("is_finished", &self.is_finished())
-            .finish()
+        f.debug_struct("JoinHandle").field("is_finished", &self.is_finished()).finish()
     }
 }

@@ -56,9 +56,7 @@ where
 /// A handle for a task that could not be started.
 pub(crate) fn failed<T: Send + 'static>(group: Arc<Group>, error: JoinError) -> JoinHandle<T> {
     let outcome = |_: &Header| async { Outcome(Some(Err(error))) };
-    let (task, handle) = Builder::new()
-        .metadata(Header::new(group))
-        .spawn(outcome, drop);
+    let (task, handle) = Builder::new().metadata(Header::new(group)).spawn(outcome, drop);
     task.run();
     JoinHandle::new(handle)
 }
@@ -74,17 +72,10 @@ where
 {
     // It captures nothing, which spares async-task a reference count on each wake.
     let schedule = WithInfo(|task, info: ScheduleInfo| {
-        let cause = if info.woken_while_running {
-            Cause::Yielded
-        } else {
-            Cause::Woken
-        };
+        let cause = if info.woken_while_running { Cause::Yielded } else { Cause::Woken };
         scheduler::schedule(task, cause);
     });
-    let supervise = |header| Supervised {
-        header,
-        future: Some(future),
-    };
+    let supervise = |header| Supervised { header, future: Some(future) };
     let builder = Builder::new().metadata(Header::new(group));
     // SAFETY: The caller answers for `Send`. The future borrows only the task's own metadata, which
     // async-task drops after it, and `schedule` is `Send`, `Sync` and `'static`.
@@ -118,10 +109,7 @@ impl Status {
 
 impl Header {
     fn new(group: Arc<Group>) -> Self {
-        Self {
-            group,
-            status: AtomicU64::new(0),
-        }
+        Self { group, status: AtomicU64::new(0) }
     }
 
     pub(crate) fn group(&self) -> &Arc<Group> {
@@ -206,9 +194,7 @@ pub(super) struct Outcome<T>(Option<Result<T, JoinError>>);
 
 impl<T> Outcome<T> {
     pub(super) fn claim(mut self) -> Result<T, JoinError> {
-        self.0
-            .take()
-            .expect("only `claim` and `drop` take the result")
+        self.0.take().expect("only `claim` and `drop` take the result")
     }
 }
 

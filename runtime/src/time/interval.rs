@@ -41,10 +41,7 @@ pub fn interval(period: Duration) -> Interval {
 /// ```
 #[track_caller]
 pub fn interval_at(start: Instant, period: Duration) -> Interval {
-    assert!(
-        !period.is_zero(),
-        "an interval's period must be more than zero"
-    );
+    assert!(!period.is_zero(), "an interval's period must be more than zero");
     Interval {
         next: sleep_until(start),
         period,
@@ -125,10 +122,7 @@ impl Interval {
     pub fn poll_tick(&mut self, cx: &mut Context<'_>) -> Poll<Instant> {
         ready!(Pin::new(&mut self.next).poll(cx));
         let due = self.next.deadline();
-        self.next.reset(
-            self.missed_tick_behavior
-                .tick_after(due, Instant::now(), self.period),
-        );
+        self.next.reset(self.missed_tick_behavior.tick_after(due, Instant::now(), self.period));
         Poll::Ready(due)
     }
 

@@ -30,6 +30,5 @@ pub use self::timeout::{Elapsed, Timeout, timeout, timeout_at};
 fn saturating_add(start: Instant, duration: Duration) -> Instant {
     const MILLENNIUM: Duration = Duration::from_secs(1000 * 365 * 24 * 60 * 60);
     let sum = start.checked_add(duration);
-    sum.or_else(|| start.checked_add(MILLENNIUM))
-        .unwrap_or(start)
+    sum.or_else(|| start.checked_add(MILLENNIUM)).unwrap_or(start)
 }

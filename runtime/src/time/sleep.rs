@@ -20,10 +20,7 @@ use crate::scheduler::budget;
 /// assert!(start.elapsed() >= Duration::from_micros(250));
 /// ```
 pub fn sleep(duration: Duration) -> Sleep {
-    Sleep {
-        deadline: super::saturating_add(Instant::now(), duration),
-        state: State::New(duration),
-    }
+    Sleep { deadline: super::saturating_add(Instant::now(), duration), state: State::New(duration) }
 }
 
 /// Waits until `deadline`. Cancel-safe.
@@ -37,10 +34,7 @@ pub fn sleep(duration: Duration) -> Sleep {
 /// assert!(Instant::now() >= deadline);
 /// ```
 pub fn sleep_until(deadline: Instant) -> Sleep {
-    Sleep {
-        deadline,
-        state: State::Idle,
-    }
+    Sleep { deadline, state: State::Idle }
 }
 
 /// The future of [`sleep`] and [`sleep_until`]. It is `Unpin`, and can be reset and awaited again.
@@ -142,8 +136,6 @@ impl Future for Sleep {
 
 impl fmt::Debug for Sleep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sleep")
-            .field("deadline", &self.deadline)
-            .finish_non_exhaustive()
+        f.debug_struct("Sleep").field("deadline", &self.deadline).finish_non_exhaustive()
     }
 }

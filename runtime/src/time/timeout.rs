@@ -4,7 +4,7 @@ use std::error::Error;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
-use std::{fmt, io};
+use std::{fmt, io, mem};
 
 use pin_project::pin_project;
 
@@ -26,10 +26,7 @@ use crate::scheduler::budget;
 /// });
 /// ```
 pub fn timeout<F: IntoFuture>(duration: Duration, future: F) -> Timeout<F::IntoFuture> {
-    Timeout {
-        future: future.into_future(),
-        limit: sleep(duration),
-    }
+    Timeout::new(future.into_future(), sleep(duration))
 }
 
 /// Gives `future` until `deadline`. As cancel-safe as `future` is.
@@ -41,10 +38,7 @@ pub fn timeout<F: IntoFuture>(duration: Duration, future: F) -> Timeout<F::IntoF
 /// assert!(block_on(timeout_at(Instant::now(), std::future::pending::<()>())).is_err());
 /// ```
 pub fn timeout_at<F: IntoFuture>(deadline: Instant, future: F) -> Timeout<F::IntoFuture> {
-    Timeout {
-        future: future.into_future(),
-        limit: sleep_until(deadline),
-    }
+    Timeout::new(future.into_future(), sleep_until(deadline))
 }
 
 /// The future of [`timeout`] and [`timeout_at`].
@@ -62,6 +56,14 @@ pub struct Timeout<F> {
     #[pin]
     future: F,
     limit: Sleep,
+    /// A future that was polled with no budget has not had its chance, so it gets one more poll.
+    reprieved: bool,
+}
+
+impl<F> Timeout<F> {
+    fn new(future: F, limit: Sleep) -> Self {
+        Self { future, limit, reprieved: false }
+    }
 }
 
 impl<F: Future> Future for Timeout<F> {
@@ -69,16 +71,17 @@ impl<F: Future> Future for Timeout<F> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
-        // A future that was refused for lack of budget has not had its chance yet.
         let had_budget = budget::has_remaining();
         if let Poll::Ready(output) = this.future.poll(cx) {
             return Poll::Ready(Ok(output));
         }
         ready!(this.limit.poll_elapsed(cx.waker()));
-        // But one that spends the whole budget on every poll must not escape its deadline.
-        if !had_budget || budget::has_remaining() {
-            ready!(budget::spend(cx));
+        if !had_budget && !mem::replace(this.reprieved, true) {
+            cx.waker().wake_by_ref();
+            return Poll::Pending;
         }
+        // Charged, but never refused: a future that uses up the budget must still time out.
+        let _ = budget::spend(cx);
         Poll::Ready(Err(Elapsed(())))
     }
 }

@@ -1,5 +1,6 @@
 //! The pool for blocking jobs.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::sync::{Arc, Barrier, mpsc};
 use std::thread;
@@ -31,12 +32,10 @@ fn the_pool_grows_to_its_limit_and_no_further() {
 
 #[test]
 fn idle_threads_retire_and_no_job_is_lost_as_they_do() {
-    thread_local!(static ON_EXIT: std::cell::OnceCell<Box<dyn Send>> = const { std::cell::OnceCell::new() });
+    thread_local!(static ON_EXIT: OnceCell<Box<dyn Send>> = const { OnceCell::new() });
     bounded(|| {
         let mut builder = Builder::new();
-        builder
-            .max_blocking_threads(1)
-            .thread_keep_alive(Duration::from_micros(20));
+        builder.max_blocking_threads(1).thread_keep_alive(Duration::from_micros(20));
         builder.block_on(async {
             for round in 0..500 {
                 assert_eq!(spawn_blocking(move || round).await?, round);
@@ -85,15 +84,8 @@ fn without_threads_a_job_fails_and_a_pool_does_not_start() {
         builder.thread_stack_size(usize::MAX / 2);
         let drops = Counter::default();
         let guard = drops.on_drop();
-        let error = builder
-            .block_on(async { spawn_blocking(|| drop(guard)).await })?
-            .unwrap_err();
-        assert!(
-            error
-                .to_string()
-                .starts_with("no thread for a blocking job"),
-            "{error}"
-        );
+        let error = builder.block_on(async { spawn_blocking(|| drop(guard)).await })?.unwrap_err();
+        assert!(error.to_string().starts_with("no thread for a blocking job"), "{error}");
         assert_eq!(drops.get(), 1);
         assert!(builder.build().is_err());
         Ok(())
@@ -121,10 +113,7 @@ fn shutdown_waits_for_a_job_that_has_started() {
 #[test]
 fn shutdown_timeout_leaves_a_stuck_job_and_a_stuck_worker_behind() {
     bounded(|| {
-        let runtime = Builder::new()
-            .worker_threads(2)
-            .max_blocking_threads(1)
-            .build()?;
+        let runtime = Builder::new().worker_threads(2).max_blocking_threads(1).build()?;
         let stuck = Counter::default();
         let stick = || {
             let ((release, released), stuck) = (mpsc::channel::<()>(), stuck.clone());
@@ -134,10 +123,7 @@ fn shutdown_timeout_leaves_a_stuck_job_and_a_stuck_worker_behind() {
             })
         };
         let ((release_job, job), (release_worker, poll)) = (stick(), stick());
-        let (job, task) = (
-            runtime.spawn_blocking(job),
-            runtime.spawn(async move { poll() }),
-        );
+        let (job, task) = (runtime.spawn_blocking(job), runtime.spawn(async move { poll() }));
         let (queued, parked) = (runtime.spawn_blocking(|| ()), runtime.spawn(sleep(HOUR)));
         runtime.block_on(until(|| stuck.get() == 2));
 

@@ -37,10 +37,7 @@ fn chain_starts_the_second_future_only_when_the_first_is_done() {
 fn join_polls_both_and_leaves_a_finished_one_alone() {
     for (left_needs, right_needs) in [(1, 3), (3, 1), (3, 3)] {
         let (left, right) = (Counter::default(), Counter::default());
-        let mut both = pin!(join(
-            after(left_needs, &left, 'a'),
-            after(right_needs, &right, 1)
-        ));
+        let mut both = pin!(join(after(left_needs, &left, 'a'), after(right_needs, &right, 1)));
         assert!(step(&mut both).is_pending());
         assert_eq!((left.get(), right.get()), (1, 1));
         assert!(step(&mut both).is_pending());
@@ -69,15 +66,10 @@ fn select_does_not_poll_the_right_future_when_the_left_wins() {
 #[test]
 fn fuse_is_pending_after_its_output_and_cached_repeats_it() {
     let polls = Counter::default();
-    let (mut fused, mut kept) = (
-        pin!(fuse(after(2, &polls, 1))),
-        pin!(cached(after(2, &polls, 1))),
-    );
+    let (mut fused, mut kept) =
+        (pin!(fuse(after(2, &polls, 1))), pin!(cached(after(2, &polls, 1))));
     let (pending, one) = (Poll::Pending, Poll::Ready(1));
-    assert_eq!(
-        [(); 4].map(|()| step(&mut fused)),
-        [pending, one, pending, pending]
-    );
+    assert_eq!([(); 4].map(|()| step(&mut fused)), [pending, one, pending, pending]);
     assert_eq!([(); 4].map(|()| step(&mut kept)), [pending, one, one, one]);
 }
 
@@ -86,10 +78,7 @@ fn a_poll_after_completion_panics_with_the_combinator_s_name() {
     fn second_poll(mut future: impl Future + Unpin) -> &'static str {
         assert!(step(&mut future).is_ready());
         let again = std::panic::AssertUnwindSafe(|| step(&mut future).is_ready());
-        std::panic::catch_unwind(again)
-            .unwrap_err()
-            .downcast_ref::<&str>()
-            .unwrap()
+        std::panic::catch_unwind(again).unwrap_err().downcast_ref::<&str>().unwrap()
     }
     assert!(second_poll(ready(1)).starts_with("`ready`"));
     assert!(second_poll(chain(ready(1), ready(2))).starts_with("`chain`"));

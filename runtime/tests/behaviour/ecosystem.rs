@@ -19,18 +19,12 @@ fn async_channel_feeds_many_consumers() {
         let consumer = |receiver: async_channel::Receiver<u64>| {
             spawn(receiver.fold(0, |sum, number| async move { sum + number }))
         };
-        let consumers = vec![receiver; 8]
-            .into_iter()
-            .map(consumer)
-            .collect::<Vec<_>>();
+        let consumers = vec![receiver; 8].into_iter().map(consumer).collect::<Vec<_>>();
         for number in 1..=2000 {
             sender.send(number).await.unwrap();
         }
         drop(sender);
-        assert_eq!(
-            try_join_all(consumers).await?.iter().sum::<u64>(),
-            2000 * 2001 / 2
-        );
+        assert_eq!(try_join_all(consumers).await?.iter().sum::<u64>(), 2000 * 2001 / 2);
         Ok(())
     });
 }

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
-use unsugar_runtime::future::select;
+use unsugar_runtime::future::{Either, join, select};
 use unsugar_runtime::net::UnixStream;
 use unsugar_runtime::time::{sleep, timeout};
 use unsugar_runtime::{Handle, spawn, yield_now};
@@ -82,10 +82,7 @@ fn a_loop_of_timers_that_have_already_elapsed() {
     });
     everywhere(|| {
         others_advance_beside(|| async {
-            while timeout(Duration::ZERO, std::future::pending::<()>())
-                .await
-                .is_err()
-            {}
+            while timeout(Duration::ZERO, std::future::pending::<()>()).await.is_err() {}
         })
     });
 }
@@ -106,9 +103,7 @@ fn a_select_between_ready_sockets() {
 fn readers_inside_a_combinator_with_its_own_wakers() {
     everywhere(|| {
         others_advance_beside(|| async {
-            FuturesUnordered::from_iter((0..4).map(|_| read_for_ever()))
-                .next()
-                .await
+            FuturesUnordered::from_iter((0..4).map(|_| read_for_ever())).next().await
         })
     });
 }
@@ -125,6 +120,21 @@ fn a_task_that_spawns_its_successor() {
 fn a_timeout_stops_a_reader_that_never_waits() {
     everywhere(|| async {
         assert!(timeout(2 * MILLISECOND, read_for_ever()).await.is_err());
+        Ok(())
+    });
+}
+
+#[test]
+fn a_branch_that_never_waits_does_not_starve_the_branches_after_it() {
+    everywhere(|| async {
+        let (mut reader, mut writer) = UnixStream::pair()?;
+        let modest = async {
+            sleep(MILLISECOND).await;
+            writer.write_all(b"!").await?;
+            reader.read(&mut [0]).await
+        };
+        let race = select(join(read_for_ever(), read_for_ever()), modest).await;
+        assert!(matches!(race, Either::Right(Ok(1))));
         Ok(())
     });
 }

@@ -10,9 +10,7 @@ use crate::probes::*;
 
 #[track_caller]
 fn panics_with<T>(advice: &str, misuse: impl FnOnce() -> T) {
-    let payload = catch_unwind(AssertUnwindSafe(misuse))
-        .err()
-        .expect("it should panic");
+    let payload = catch_unwind(AssertUnwindSafe(misuse)).err().expect("it should panic");
     let message = payload.downcast_ref::<String>().map(String::as_str);
     let message = message.or_else(|| payload.downcast_ref().copied()).unwrap();
     assert!(message.contains(advice), "{message}");
@@ -34,9 +32,7 @@ fn tasks_sockets_and_timers_with_no_runtime() {
     panics_with(advice, || spawn(async {}));
     panics_with(advice, || spawn_blocking(|| ()));
     panics_with(advice, UnixStream::pair);
-    panics_with(advice, || {
-        futures_executor::block_on(TcpListener::bind("127.0.0.1:0"))
-    });
+    panics_with(advice, || futures_executor::block_on(TcpListener::bind("127.0.0.1:0")));
     panics_with(advice, || futures_executor::block_on(sleep(HOUR)));
 }
 
@@ -61,8 +57,6 @@ fn a_timer_on_a_runtime_that_is_gone() {
 #[test]
 fn settings_of_zero() {
     panics_with("at least 1", || Builder::new().worker_threads(0).build());
-    panics_with("at least 1", || {
-        Builder::new().max_blocking_threads(0).build()
-    });
+    panics_with("at least 1", || Builder::new().max_blocking_threads(0).build());
     panics_with("more than zero", || interval(Duration::ZERO));
 }

@@ -112,18 +112,11 @@ pub struct Log(Arc<Mutex<Vec<Event>>>);
 impl Log {
     pub fn builder(&self) -> Builder {
         let log = self.clone();
-        Builder::new()
-            .on_event(move |event| log.0.lock().unwrap().push(event))
-            .clone()
+        Builder::new().on_event(move |event| log.0.lock().unwrap().push(event)).clone()
     }
 
     pub fn count(&self, matches: impl Fn(&Event) -> bool) -> usize {
-        self.0
-            .lock()
-            .unwrap()
-            .iter()
-            .filter(|event| matches(event))
-            .count()
+        self.0.lock().unwrap().iter().filter(|event| matches(event)).count()
     }
 
     pub fn waits(&self) -> usize {

@@ -40,14 +40,8 @@ fn an_echo_needs_no_epoll_ctl_and_no_failed_read_per_request() {
             }
             std::io::Result::Ok(())
         })??;
-        assert_eq!(
-            log.count(|event| matches!(event, Event::Registered { .. })),
-            3
-        );
-        assert_eq!(
-            log.count(|event| matches!(event, Event::Deregistered { .. })),
-            3
-        );
+        assert_eq!(log.count(|event| matches!(event, Event::Registered { .. })), 3);
+        assert_eq!(log.count(|event| matches!(event, Event::Deregistered { .. })), 3);
         assert!(log.count(|event| matches!(event, Event::WouldBlock { .. })) < 100);
         Ok(())
     });
@@ -100,13 +94,7 @@ fn bytes_behind_a_passed_descriptor_arrive() {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         assert!(control.push(SendAncillaryMessage::ScmRights(&descriptors)));
-        sendmsg(
-            socket,
-            &[IoSlice::new(b"+")],
-            &mut control,
-            SendFlags::empty(),
-        )
-        .unwrap();
+        sendmsg(socket, &[IoSlice::new(b"+")], &mut control, SendFlags::empty()).unwrap();
     }
     everywhere(|| async {
         let (reader, mut writer) = UnixStream::pair()?;
@@ -135,9 +123,7 @@ fn every_queued_datagram_arrives() {
     everywhere(|| async {
         let socket = UdpSocket::bind("127.0.0.1:0").await?;
         for length in 0..4 {
-            socket
-                .send_to(&[0; 4][..length], socket.local_addr()?)
-                .await?;
+            socket.send_to(&[0; 4][..length], socket.local_addr()?).await?;
         }
         spend_edges().await;
         for length in 0..4 {
@@ -190,11 +176,7 @@ fn cancelled_waits_leave_no_waker_behind() {
         let counter = Arc::new(Counter::default());
         let waker = Waker::from(Arc::clone(&counter));
         let mut waits: Vec<_> = (0..50).map(|_| Box::pin(listener.accept())).collect();
-        assert!(
-            waits
-                .iter_mut()
-                .all(|wait| poll_with(&waker, wait).is_pending())
-        );
+        assert!(waits.iter_mut().all(|wait| poll_with(&waker, wait).is_pending()));
         drop(waker);
         assert_eq!(Arc::strong_count(&counter), 1 + waits.len());
         drop(waits);
@@ -226,13 +208,7 @@ fn a_fifo_can_be_waited_for_again_after_a_hang_up() {
         let directory = tempfile::tempdir()?;
         let path = directory.path().join("fifo");
         mkfifoat(CWD, &path, Mode::RWXU)?;
-        let end = |access| {
-            open(
-                &path,
-                access | OFlags::NONBLOCK | OFlags::CLOEXEC,
-                Mode::empty(),
-            )
-        };
+        let end = |access| open(&path, access | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty());
         let mut reader = AsyncFd::new(end(OFlags::RDONLY)?)?;
         drop(end(OFlags::WRONLY)?);
         spend_edges().await;

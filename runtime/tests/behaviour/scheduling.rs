@@ -82,12 +82,7 @@ fn single_spawns_from_another_thread_always_wake_the_runtime() {
 fn another_thread_can_always_wake_the_future_of_block_on() {
     async fn volley() {
         let (serve, served) = mpsc::channel::<async_channel::Sender<u32>>();
-        thread::spawn(move || {
-            served
-                .iter()
-                .zip(0..)
-                .for_each(|(to, n)| to.try_send(n).unwrap())
-        });
+        thread::spawn(move || served.iter().zip(0..).for_each(|(to, n)| to.try_send(n).unwrap()));
         for round in 0..1000 {
             let (sender, receiver) = async_channel::bounded(1);
             serve.send(sender).unwrap();

@@ -169,11 +169,7 @@ fn a_handle_to_a_finished_runtime_cancels_what_it_is_given() {
         let pooled = pool(1).handle().clone();
         for handle in [pooled, block_on(async { Handle::current() })] {
             assert!(block_on(handle.spawn(async {})).unwrap_err().is_cancelled());
-            assert!(
-                block_on(handle.spawn_blocking(|| ()))
-                    .unwrap_err()
-                    .is_cancelled()
-            );
+            assert!(block_on(handle.spawn_blocking(|| ())).unwrap_err().is_cancelled());
             assert!(handle.block_on(async { UnixStream::pair() }).is_err());
         }
         Ok(())
@@ -190,12 +186,7 @@ fn a_read_that_outlives_its_runtime_is_woken_and_fails() {
         assert!(poll_with(&wakes.waker(), &mut read).is_pending());
         drop(runtime);
         assert_eq!(wakes.get(), 1);
-        assert!(
-            block_on(read)
-                .unwrap_err()
-                .to_string()
-                .contains("has shut down")
-        );
+        assert!(block_on(read).unwrap_err().to_string().contains("has shut down"));
         Ok(())
     });
 }

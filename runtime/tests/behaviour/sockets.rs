@@ -75,12 +75,7 @@ fn an_empty_read_does_not_wait() {
         let (mut reader, _writer) = tcp_pair().await?;
         assert!(poll_once(reader.read(&mut [0; 8])).await.is_pending());
         assert_eq!(reader.read(&mut []).await?, 0);
-        assert_eq!(
-            reader
-                .read_vectored(&mut [IoSliceMut::new(&mut [])])
-                .await?,
-            0
-        );
+        assert_eq!(reader.read_vectored(&mut [IoSliceMut::new(&mut [])]).await?, 0);
         Ok(())
     });
 }
@@ -112,10 +107,7 @@ fn a_reset_wakes_a_blocked_writer() {
         sleep(20 * MILLISECOND).await;
         sockopt::set_socket_linger(&peer, Some(std::time::Duration::ZERO))?;
         drop(peer);
-        assert!(matches!(
-            blocked.await?,
-            ErrorKind::ConnectionReset | ErrorKind::BrokenPipe
-        ));
+        assert!(matches!(blocked.await?, ErrorKind::ConnectionReset | ErrorKind::BrokenPipe));
         Ok(())
     });
 }

@@ -96,9 +96,7 @@ fn a_local_task_aborted_from_afar_is_dropped_at_home() {
     async fn scenario() {
         let dropped_on = Rc::new(Cell::new(None));
         let record = Rc::clone(&dropped_on);
-        let task = spawn_local(hold(OnDrop::new(move || {
-            record.set(Some(thread::current().id()))
-        })));
+        let task = spawn_local(hold(OnDrop::new(move || record.set(Some(thread::current().id())))));
         yield_now().await;
         thread::scope(|scope| drop(scope.spawn(|| task.abort())));
         assert!(task.await.unwrap_err().is_cancelled());
@@ -149,14 +147,8 @@ fn a_panic_in_a_destructor_reaches_the_handle() {
     }
     everywhere(|| async {
         let message = |result: Result<(), JoinError>| result.unwrap_err().to_string();
-        assert_eq!(
-            message(ending_with(|| Poll::Ready(())).await),
-            "task panicked: in drop"
-        );
-        assert_eq!(
-            message(ending_with(|| panic!("first")).await),
-            "task panicked: first"
-        );
+        assert_eq!(message(ending_with(|| Poll::Ready(())).await), "task panicked: in drop");
+        assert_eq!(message(ending_with(|| panic!("first")).await), "task panicked: first");
         let aborted = ending_with(|| Poll::Pending);
         aborted.abort();
         assert_eq!(message(aborted.await), "task panicked: in drop");

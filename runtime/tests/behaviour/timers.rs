@@ -126,11 +126,8 @@ fn huge_durations_stay_pending() {
         for length in huge {
             let mut ticks = interval(length);
             ticks.tick().await;
-            let mut waits = (
-                sleep(length),
-                timeout(length, pending::<()>()),
-                Box::pin(ticks.tick()),
-            );
+            let mut waits =
+                (sleep(length), timeout(length, pending::<()>()), Box::pin(ticks.tick()));
             for _ in 0..2 {
                 assert!(poll_with(&wakes.waker(), &mut waits.0).is_pending());
                 assert!(poll_with(&wakes.waker(), &mut waits.1).is_pending());
@@ -154,8 +151,7 @@ fn an_earlier_timer_from_another_thread_ends_the_wait_without_spinning() {
             }
             Handle::current().block_on(sleep(Duration::from_micros(20_500)));
         };
-        log.builder()
-            .block_on(async { timeout(HOUR, spawn_blocking(short)).await })???;
+        log.builder().block_on(async { timeout(HOUR, spawn_blocking(short)).await })???;
         assert!(log.waits() <= 3, "{} waits", log.waits());
         Ok(())
     });

@@ -15,13 +15,6 @@ pub fn bounded(test: impl FnOnce() -> io::Result<()> + Send + 'static) {
         let _running = running;
         test()
     });
-    assert_ne!(
-        ended.recv_timeout(DEADLINE),
-        Err(RecvTimeoutError::Timeout),
-        "the test hangs"
-    );
-    thread
-        .join()
-        .unwrap_or_else(|panic| resume_unwind(panic))
-        .unwrap();
+    assert_ne!(ended.recv_timeout(DEADLINE), Err(RecvTimeoutError::Timeout), "the test hangs");
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic)).unwrap();
 }

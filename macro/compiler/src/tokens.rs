@@ -129,3 +129,12 @@ pub fn lifetimes(tokens: TokenStream) -> TokenStream {
     });
     names.collect()
 }
+
+/// A label for a block around `inside`. rustc warns if one label shadows another.
+pub fn outer_label(stem: &str, inside: TokenStream) -> Lifetime {
+    let inner = idents(lifetimes(inside)).filter_map(|name| {
+        let number = name.to_string().strip_prefix(stem)?.to_string();
+        Some(number.parse().unwrap_or(1))
+    });
+    label(&inner.max().map_or(stem.into(), |number: usize| format!("{stem}{}", number + 1)))
+}

@@ -12,6 +12,7 @@ pub struct Native<const HAS: bool>;
     note = "remove `#[unsugar]` from its function, and rustc names the value that is to blame"
 )]
 pub trait IsSend {}
+#[diagnostic::do_not_recommend]
 impl IsSend for Native<true> {}
 
 #[diagnostic::on_unimplemented(
@@ -20,6 +21,7 @@ impl IsSend for Native<true> {}
     note = "remove `#[unsugar]` from its function, and rustc names the value that is to blame"
 )]
 pub trait IsSync {}
+#[diagnostic::do_not_recommend]
 impl IsSync for Native<true> {}
 
 /// Answers by method resolution: a method whose bound fails gives way to that of [`Neither`].

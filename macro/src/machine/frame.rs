@@ -4,8 +4,6 @@ use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::{MaybeUninit, transmute_copy};
 
-use core::task::Context;
-
 use super::{Carry, Local, Offset, Step, Ty};
 
 /// Reads the tag on entry and writes it on exit. Any exit but [`suspend`](Self::suspend), a panic
@@ -91,21 +89,20 @@ impl<State, S: Step> Frame<State, S> {
         Carry(Cell::new(MaybeUninit::uninit()))
     }
 
-    /// Runs the poll loop. With no context it leaves at once, so that every slot drops its value.
+    /// Leaves with no output, and lets every slot drop its value.
+    #[inline(always)]
+    pub fn cancel(&self) -> S {
+        S::pending()
+    }
+
+    /// Runs the poll loop, from the state that the enum is in.
     ///
     /// The loop is a closure, so the borrow checker keeps its variables from being borrowed by a
     /// slot. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
     #[inline(always)]
-    pub unsafe fn run(
-        &self,
-        cx: Option<&mut Context<'_>>,
-        poll_loop: impl FnOnce(&mut Context<'_>, State) -> S,
-    ) -> S {
-        match cx {
-            // SAFETY: as in `new`.
-            Some(cx) => poll_loop(cx, unsafe { self.raw.base.cast::<State>().read() }),
-            None => S::pending(),
-        }
+    pub unsafe fn run(&self, poll_loop: impl FnOnce(State) -> S) -> S {
+        // SAFETY: as in `new`.
+        poll_loop(unsafe { self.raw.base.cast::<State>().read() })
     }
 
     #[inline(always)]

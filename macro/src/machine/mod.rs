@@ -30,7 +30,7 @@ pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared
 pub use parts::{Parts, moved_twice};
 pub use probe::{Ty, alike, any, conjure, conjure_result, then};
 pub use slot::{InField, Local, Offset, OnStack, Slot, Whole};
-pub use step::{Exit, Fallible, Never, Returned, Returns, Step};
+pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step};
 pub use values::{Alias, Carry, Primitive, leaving_the_rest, primitive, read};
 pub use witness::witness;
 pub use {crate::__by_edition as by_edition, unsugar_attribute::__compile as compile};

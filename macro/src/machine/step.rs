@@ -136,3 +136,19 @@ impl<R> Returns for fn() -> R {
 impl<A, R> Returns for fn(A) -> R {
     type Output = R;
 }
+
+/// Lets an impl give a type as its `Output` through a bound, where it could not name that type.
+pub trait Itself: Sized {
+    type Is;
+
+    fn convert(poll: Poll<Self>) -> Poll<Self::Is>;
+}
+
+impl<T> Itself for T {
+    type Is = T;
+
+    #[inline(always)]
+    fn convert(poll: Poll<T>) -> Poll<T> {
+        poll
+    }
+}

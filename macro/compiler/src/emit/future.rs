@@ -118,9 +118,11 @@ impl Compiled<'_> {
         header: &ImplHeader,
         output: &TokenStream,
         resume: &TokenStream,
+        convert: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
         let cx = local("cx");
+        let poll = convert(quote!(unsafe { #support::poll(self, #cx, #resume) }));
         quote! {
             impl #parameters ::core::future::Future for #ty where #bounds {
                 type Output = #output;
@@ -130,19 +132,14 @@ impl Compiled<'_> {
                     self: ::core::pin::Pin<&mut Self>,
                     #cx: &mut ::core::task::Context<'_>,
                 ) -> ::core::task::Poll<Self::Output> {
-                    unsafe { #support::poll(self, #cx, #resume) }
+                    #poll
                 }
             }
         }
     }
 
-    /// `Drop`, `Unpin`, `Inspect` and `Debug`. `resume` takes a pointer to `erased`.
-    pub(super) fn other_impls(
-        &self,
-        header: &ImplHeader,
-        resume: &TokenStream,
-        erased: &TokenStream,
-    ) -> TokenStream {
+    /// `Drop`, `Unpin`, `Inspect` and `Debug`.
+    pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
         let fields = self.argument_fields();
@@ -158,7 +155,7 @@ impl Compiled<'_> {
                         Self::Start { #(#fields: #names,)* .. } => { let _arguments = (#(unsafe { #names.take() },)*); }
                         Self::Done => {}
                         #[allow(unreachable_patterns)]
-                        _ => { let _ = unsafe { #resume((&raw mut *self).cast::<#erased>(), ::core::option::Option::None) }; }
+                        _ => { let _ = unsafe { #resume(self, ::core::option::Option::None) }; }
                     }
                 }
             }

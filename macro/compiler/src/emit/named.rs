@@ -24,8 +24,8 @@ struct Named<'a> {
     /// The types of the arguments and the output, as they are written outside the `impl`.
     arguments: Vec<TokenStream>,
     output: TokenStream,
-    /// A public trait impl cannot name a private type, unless it is a parameter of the enum.
-    has_output_parameter: bool,
+    /// Whether the output could be less visible than the function.
+    may_be_private: bool,
 }
 
 pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
@@ -62,32 +62,22 @@ impl<'a> Named<'a> {
             .iter()
             .map(|it| outside(it.ty.to_token_stream()))
             .collect();
-        let has_output_parameter =
-            is_unfamiliar && !matches!(function.visibility, Visibility::Inherited);
-        Self {
-            compiled,
-            signature,
-            generics,
-            arguments,
-            output: outside(output),
-            has_output_parameter,
-        }
+        let may_be_private = is_unfamiliar && !matches!(function.visibility, Visibility::Inherited);
+        Self { compiled, signature, generics, arguments, output: outside(output), may_be_private }
     }
 
     fn lifetimes(&self) -> Vec<&Lifetime> {
         self.generics.lifetimes().map(|parameter| &parameter.lifetime).collect()
     }
 
-    /// With `any_output`, for every value of the output parameter.
-    fn header(&self, any_output: bool) -> ImplHeader {
+    fn header(&self) -> ImplHeader {
         let (name, lifetimes, parameters) =
             (&self.compiled.future, self.lifetimes(), self.generics.params.iter());
-        let output = (any_output && self.has_output_parameter).then(|| quote!(__Output));
         let bounds = self.generics.where_clause.iter().flat_map(|it| &it.predicates);
         let angled = |list: TokenStream| if list.is_empty() { list } else { quote!(<#list>) };
-        let arguments = angled(quote!(#(#lifetimes,)* #output));
+        let arguments = angled(quote!(#(#lifetimes),*));
         ImplHeader {
-            parameters: angled(quote!(#(#parameters,)* #output)),
+            parameters: angled(quote!(#(#parameters),*)),
             ty: quote!(#name #arguments),
             bounds: replace_self(quote!(#(#bounds,)*), self.compiled.function.self_type()),
         }
@@ -114,30 +104,43 @@ impl<'a> Named<'a> {
         let used: Vec<_> =
             idents(crate::tokens::lifetimes(self.arguments.iter().cloned().collect())).collect();
         let unused = self.lifetimes().into_iter().filter(|it| !used.contains(&it.ident));
-        let output = self.has_output_parameter.then(|| quote!(__Output,));
-        let sealed = quote!(#(&#unused (),)* #output);
+        let sealed = quote!(#(&#unused (),)*);
         let support = &self.compiled.support;
         (!sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_)))
             .then(|| quote!(seal: #support::Seal<(#sealed)>,))
     }
 
     fn definition(&self) -> TokenStream {
-        let (compiled, output) = (self.compiled, &self.output);
+        let compiled = self.compiled;
         let (support, bounds, parameters) =
-            (&compiled.support, self.header(false).bounds, self.generics.params.iter());
-        let output = self.has_output_parameter.then(|| quote!(__Output = #output));
+            (&compiled.support, self.header().bounds, self.generics.params.iter());
         let field_type =
             |slot| match compiled.argument_of(slot).map(|position| &self.arguments[position]) {
                 Some(ty) => quote!(#support::Field<#ty>),
                 None => self.alias(slot).into_token_stream(),
             };
-        let generics = quote!(<#(#parameters,)* #output> where #bounds);
+        let generics = quote!(<#(#parameters),*> where #bounds);
         compiled.definition(compiled.function.visibility, &generics, field_type, self.seal())
+    }
+
+    fn impl_future(&self, resume: &TokenStream) -> TokenStream {
+        let (compiled, output, mut header) = (self.compiled, &self.output, self.header());
+        let support = &compiled.support;
+        if !self.may_be_private {
+            return compiled.impl_future(&header, output, resume, |poll| poll);
+        }
+        // A public impl cannot name a private type as its `Output`, but its bounds can.
+        let parameters = self.generics.params.iter();
+        header.parameters = quote!(<#(#parameters,)* __Output>);
+        header.bounds.extend(quote!(#output: #support::Itself<Is = __Output>));
+        let convert = |poll| quote!(<#output as #support::Itself>::convert(#poll));
+        let implementation = compiled.impl_future(&header, &quote!(__Output), resume, convert);
+        quote!(#[allow(private_bounds)] #implementation)
     }
 
     /// The function that holds the poll loop.
     fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
-        let (compiled, quiet, future_type) = (self.compiled, quiet(), self.header(false).ty);
+        let (compiled, quiet, future_type) = (self.compiled, quiet(), self.header().ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
         let anys: Vec<_> = self.arguments.iter().map(|_| quote!(#support::any())).collect();
@@ -171,7 +174,7 @@ impl<'a> Named<'a> {
     /// A `const fn` that is generic over the lifetimes, and so cannot assume that they are `'static`.
     fn constant(&self, name: &Ident, ty: &TokenStream, value: &TokenStream) -> TokenStream {
         let (ImplHeader { parameters, bounds, .. }, arguments, quiet) =
-            (self.header(false), &self.arguments, quiet());
+            (self.header(), &self.arguments, quiet());
         let owner = self.compiled.function.self_type().into_iter();
         quote! {
             #quiet
@@ -219,7 +222,7 @@ impl<'a> Named<'a> {
 
     fn auto_traits(&self) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) =
-            (self.header(false), &self.compiled.support);
+            (self.header(), &self.compiled.support);
         let (traits, witness, native) =
             (self.item("AUTO_TRAITS"), self.call("witness"), local("native"));
         let span = Span::call_site().located_at(self.signature.ident.span());
@@ -261,19 +264,17 @@ impl<'a> Named<'a> {
     }
 
     fn pieces(&self) -> Pieces {
-        let (compiled, header) = (self.compiled, self.header(false));
+        let (compiled, header) = (self.compiled, self.header());
         let support = &compiled.support;
         let ImplHeader { parameters, ty, bounds } = &header;
         let (path, beside_enum, members) = if matches!(compiled.function.site, Site::Free) {
             let resume =
                 self.resume(&Ident::new("resume", Span::call_site()), &Generics::default());
-            let name = &compiled.future;
-            let path = if self.has_output_parameter {
-                quote!(<#ty>::resume)
-            } else {
-                quote!(#name::resume)
-            };
-            (path, quote!(impl #parameters #ty where #bounds { #resume }), TokenStream::new())
+            (
+                quote!(Self::resume),
+                quote!(impl #parameters #ty where #bounds { #resume }),
+                TokenStream::new(),
+            )
         } else {
             let resume = self.resume(&compiled.helper_name("resume"), &self.signature.generics);
             (self.helper("resume"), TokenStream::new(), resume)
@@ -288,13 +289,9 @@ impl<'a> Named<'a> {
         let start =
             compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
         let head = compiled.constructor_head(&self.signature, ty.clone());
-        let (definition, future) =
-            (self.definition(), compiled.impl_future(&header, &self.output, &path));
-        let (impls, auto_traits, types) = (
-            compiled.other_impls(&self.header(true), &path, ty),
-            self.auto_traits(),
-            self.inferred_types(),
-        );
+        let (definition, future) = (self.definition(), self.impl_future(&path));
+        let (impls, auto_traits, types) =
+            (compiled.other_impls(&header, &path), self.auto_traits(), self.inferred_types());
         Pieces {
             future: quote!(#definition #future #beside_enum),
             constructor: quote!(#head { #start }),

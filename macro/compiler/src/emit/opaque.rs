@@ -39,8 +39,8 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let definition = compiled.definition(visibility, &header.parameters, field_type, Some(code));
     let resume = quote!(Code::resume);
     let (implementation, impls) = (
-        compiled.impl_future(&header, &quote!(Code::Output), &resume),
-        compiled.other_impls(&header, &resume, &quote!(Self)),
+        compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll),
+        compiled.other_impls(&header, &resume),
     );
     let ImplHeader { parameters: generics, ty, .. } = &header;
     let mut future = quote!(#definition #implementation);

@@ -122,7 +122,8 @@ impl Compiled<'_> {
             #modes
             #slots
             #(#shared)*
-            return #frame.run(#cx, |#cx, mut #state| #state_loop);
+            let ::core::option::Option::Some(#cx) = #cx else { return #frame.cancel() };
+            return #frame.run(|mut #state| #state_loop);
             #states
         }
     }

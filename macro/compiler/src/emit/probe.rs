@@ -58,7 +58,8 @@ impl Compiled<'_> {
                 #(let #questions = #support::Ty::new();)*
                 #(#slots)*
                 #(#shared)*
-                #frame.run(::core::option::Option::None, |#cx, mut #state| { loop {} #state_loop });
+                let #cx: &mut ::core::task::Context<'_> = #support::any();
+                #frame.run(|mut #state| { loop {} #state_loop });
                 (#(#questions,)* #(#fields.ty(),)*)
             }
         }

@@ -80,6 +80,7 @@ impl Lowerer<'_> {
         (self.in_closure, self.out.flow.cursor, self.native_variables) = outer;
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
+            (_, ClosureKind::Macro) => body,
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
             (_, ClosureKind::AsyncBlock)
                 if !matches!(closure.body.kind, crate::tree::Kind::Block(_)) =>
@@ -231,7 +232,7 @@ impl Lowerer<'_> {
             (local("closure"), self.support, self.closure_copy(closure, ClosureCopy::Asking));
         let asking = match closure.kind {
             ClosureKind::AsyncBlock => quote!(#token.like_block(#copy);),
-            ClosureKind::AsyncFunction => quote!(let _ = #copy;),
+            ClosureKind::AsyncFunction | ClosureKind::Macro => quote!(let _ = #copy;),
             ClosureKind::Function { arity } => {
                 let like = format_ident!("like{arity}");
                 quote!(#token.#like().given(#copy);)

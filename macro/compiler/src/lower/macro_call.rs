@@ -7,7 +7,7 @@ use super::pattern::Bindings;
 use super::place::Base;
 use super::{Home, Lowerer, Retention, ScopeId};
 use crate::flow::{Action, SlotId};
-use crate::tokens::{label, local, rewrite};
+use crate::tokens::{local, outer_label, rewrite};
 use crate::tree::{
     Access, Class, MacroRole, UnknownMacro, UseId, could_name_variable, rename_self,
 };
@@ -61,7 +61,7 @@ impl Lowerer<'_> {
                         self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
                     }
                     // In a guard the name is an alias of the place, and can only be read.
-                    let (place, lent) = (self.in_place(&place), label("lent"));
+                    let (place, lent) = (self.in_place(&place), outer_label("lent", code.clone()));
                     code = quote!(#lent: { match *&#place { #name if break #lent (#code) => loop {}, _ => loop {} } });
                 }
             }

@@ -15,7 +15,7 @@ use super::question::Ties;
 use super::slots::Origin;
 use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::flow::Action;
-use crate::tokens::{braces, idents, label, local};
+use crate::tokens::{braces, idents, local, outer_label};
 use crate::tree::{Pattern, Place, Root};
 
 /// Where the variables of a pattern or a `let` go.
@@ -69,7 +69,10 @@ pub(super) fn render(
     heads: &[Head],
     bodies: &[TokenStream],
 ) -> TokenStream {
-    let matched = label("matched");
+    let in_guard = heads.iter().any(|head| head.in_guard);
+    let guards = heads.iter().map(|head| &head.guard);
+    let inside = if in_guard { quote!(#subject #(#guards)* #(#bodies)*) } else { quote!() };
+    let matched = outer_label("matched", inside);
     let arms = heads.iter().zip(bodies).map(|(Head { pattern, guard, prologue, in_guard }, body)| {
         let guard = guard.iter();
         match in_guard {
@@ -79,7 +82,7 @@ pub(super) fn render(
         }
     });
     let (keyword, arms) = (syn::Token![match](span), arms.collect::<TokenStream>());
-    if heads.iter().any(|head| head.in_guard) {
+    if in_guard {
         quote!(#matched: { #keyword #subject { #arms _ => ::core::unreachable!() } })
     } else {
         let arms = braces(span, arms);

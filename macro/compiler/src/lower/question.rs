@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::Lowerer;
 use crate::flow::SlotId;
-use crate::tokens::{label, local, text};
+use crate::tokens::{local, outer_label, text};
 use crate::tree::{Expr, Kind};
 
 /// Tokens that pass types from a use to its repetition.
@@ -56,7 +56,7 @@ pub(super) fn is_closure(expr: &Expr) -> bool {
 /// Gives `token` the type of a closure, before `then`. Passing the closure to a function would hide
 /// the signature that its context expects.
 pub(super) fn tie_closure(closure: &TokenStream, token: &Ident, then: &TokenStream) -> TokenStream {
-    let tied = label("tied");
+    let tied = outer_label("tied", quote!(#closure #then));
     quote!(#tied: { break #tied (#closure); if false { break #tied #token.any() } #then loop {} })
 }
 

@@ -290,9 +290,13 @@ pub struct Closure {
 
 #[derive(Clone, Copy)]
 pub enum ClosureKind {
-    Function { arity: usize },
+    Function {
+        arity: usize,
+    },
     AsyncFunction,
     AsyncBlock,
+    /// A macro that captures as an `async move` block does.
+    Macro,
 }
 
 /// A macro whose grammar we do not know. It must see its tokens as they are.

@@ -11,7 +11,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Error, Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
 
 use super::Builder;
-use super::macros::{name_of, recall};
+use super::macros::{Position, name_of, recall};
 use crate::tokens::{flatten, local};
 use crate::tree::pattern::is_binding;
 use crate::tree::{Arm, Closure, ClosureKind, Expr, Form, Kind, Match, Place, Refutability, Root};
@@ -87,6 +87,14 @@ impl Builder {
         };
         let future = self.node(|_| Ok(Kind::Closure(Box::new(closure))))?;
         Ok(Kind::Await(Box::new(future), self.await_site(name.span(), format!("{name}!(..)"))?))
+    }
+
+    /// async-stream's macros are `async move` blocks.
+    pub fn stream(&mut self, call: &Macro) -> Result<Kind> {
+        let inner = |this: &mut Self| this.unknown_macro(call, "stream", Position::Expression);
+        let (body, captures) = self.capturing(true, |this| this.node(inner))?;
+        let (span, head, kind) = (name_of(call).span(), TokenStream::new(), ClosureKind::Macro);
+        Ok(Kind::Closure(Box::new(Closure { span, head, kind, is_move: true, body, captures })))
     }
 
     pub fn join(&mut self, call: &Macro) -> Result<Option<Kind>> {

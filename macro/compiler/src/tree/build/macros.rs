@@ -125,6 +125,7 @@ impl Builder {
             "matches" => return self.matches(call),
             "vec" => return self.vec(call),
             "select" | "select_biased" => return self.select(call),
+            "stream" | "try_stream" => return self.stream(call).map(Some),
             "join" | "try_join" => return self.join(call),
             _ => {}
         }
@@ -295,10 +296,9 @@ impl Builder {
         call.parse_body_with(parts).ok().map(|tokens| self.rewritten(tokens)).transpose()
     }
 
-    fn unknown_macro(&mut self, call: &Macro, name: &str, position: Position) -> Result<Kind> {
+    pub fn unknown_macro(&mut self, call: &Macro, name: &str, position: Position) -> Result<Kind> {
         let is_logging = LOGGING.contains(&name) || matches!(name, "panic" | "unreachable");
-        let keyword = idents(call.tokens.clone()).find(|ident| ident == "await");
-        if let (Some(keyword), 0) = (keyword, self.closure_depth) {
+        if let (Some(keyword), 0) = (bare_await(call.tokens.clone()), self.closure_depth) {
             if is_logging {
                 return self.awaiting_macro(call, |this| this.unknown_macro(call, name, position));
             }
@@ -370,6 +370,23 @@ impl Builder {
         }
         mentions
     }
+}
+
+/// The first `await` that no `async` block is around.
+fn bare_await(tokens: TokenStream) -> Option<Ident> {
+    let mut in_async_head = false;
+    tokens.into_iter().find_map(|token| {
+        match token {
+            TokenTree::Ident(keyword) if keyword == "await" => return Some(keyword),
+            TokenTree::Ident(word) => {
+                in_async_head = word == "async" || in_async_head && word == "move"
+            }
+            TokenTree::Group(_) if std::mem::take(&mut in_async_head) => {}
+            TokenTree::Group(group) => return bare_await(group.stream()),
+            _ => in_async_head = false,
+        }
+        None
+    })
 }
 
 /// The field names at the start of tokens such as `.a.b.method()`.

@@ -1,7 +1,7 @@
 //! Runs the stages for one function.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use syn::{Attribute, Block, Generics, Result, Signature, Type, Visibility};
 
 use crate::emit::{self, Pieces};
@@ -95,7 +95,9 @@ impl Function<'_> {
 
     pub fn compile(&self, edition: Edition) -> Result<Pieces> {
         let arguments = signature::arguments(self.signature);
-        let body = tree::build(&arguments, self.block)?;
+        let krate = self.options.krate();
+        let support = quote!(#krate::machine);
+        let body = tree::build(&arguments, self.block, &support)?;
         let liveness = Liveness::of(&body);
 
         // Types are not hygienic, so ours must not hide one of the user's.
@@ -103,8 +105,6 @@ impl Function<'_> {
         let is_taken =
             body.has_unknown_macro || idents(quote!(#signature #block)).any(|it| it == "State");
         let state = if is_taken { format_ident!("__State") } else { format_ident!("State") };
-        let krate = self.options.krate();
-        let support = quote!(#krate::machine).into_token_stream();
 
         let context = lower::Context {
             body: &body,
@@ -124,10 +124,13 @@ impl Function<'_> {
         let inferred =
             inferred.map(|(at, _)| SlotId(at)).filter(|&slot| layout.is_field(slot)).collect();
         let future = self.options.name.clone().unwrap_or_else(|| {
-            let name = pascal_case(&self.display_name().replace("::", "_"));
-            let prefix = if name.starts_with(char::is_numeric) { "_" } else { "" };
+            // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
+            let function = text(&signature.ident);
+            let words = function.trim_matches('_');
+            let function = function.replacen(words, &pascal_case(words), 1);
+            let owner = self.self_type().and_then(signature::type_name).unwrap_or_default();
             Ident::new(
-                &format!("{prefix}{name}Future"),
+                &format!("{owner}{function}Future"),
                 proc_macro2::Span::call_site().located_at(signature.ident.span()),
             )
         });

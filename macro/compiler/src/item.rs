@@ -30,12 +30,28 @@ pub fn expand(
                            `async`, put #[unsugar] above it";
             Err(Error::new(function.sig.fn_token.span, message))
         }
+        Item::Impl(block) if is_async_trait(block) => {
+            let message = "#[async_trait] boxes native futures, which #[unsugar] cannot change; \
+                           use one of the two";
+            Err(Error::new(block.impl_token.span, message))
+        }
         Item::Impl(block) => methods(block, options, edition),
         _ => {
             let message = "#[unsugar] goes on an `async fn` that has a body, or on an `impl` block";
             Err(Error::new(Span::call_site(), message))
         }
     }
+}
+
+/// Whether `#[async_trait]` is yet to expand on the block, or has.
+fn is_async_trait(block: &ItemImpl) -> bool {
+    let is_named =
+        |path: &syn::Path| path.segments.last().is_some_and(|it| it.ident == "async_trait");
+    let has_expanded = |item: &ImplItem| {
+        matches!(item, ImplItem::Fn(method)
+            if method.sig.generics.lifetimes().any(|it| it.lifetime.ident == "async_trait"))
+    };
+    block.attrs.iter().any(|it| is_named(it.path())) || block.items.iter().any(has_expanded)
 }
 
 fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
@@ -169,6 +185,7 @@ fn methods(original: &ItemImpl, options: &Options, edition: Edition) -> Result<T
                 };
                 method(it, site, &inherited, edition)
             }
+            ImplItem::Fn(it) => take_options(it, &inherited).map(|_| None),
             _ => Ok(None),
         };
         match compiled {

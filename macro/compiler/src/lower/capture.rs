@@ -81,6 +81,9 @@ impl Lowerer<'_> {
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
+            (ClosureCopy::Asking, _) if closure.body.may_yield_closure() => {
+                quote!(#head { loop {} #body; loop {} })
+            }
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
             (_, ClosureKind::AsyncBlock)
                 if !matches!(closure.body.kind, crate::tree::Kind::Block(_)) =>

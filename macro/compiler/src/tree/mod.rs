@@ -329,6 +329,24 @@ impl Expr {
         if links.iter().any(|link| link.is_let()) { links } else { vec![self] }
     }
 
+    /// Whether the value's type looks as if it had a closure in it, and so differs in each copy.
+    pub fn may_yield_closure(&self) -> bool {
+        match &self.kind {
+            Kind::Closure(_) => true,
+            Kind::Block(it) => it.block.tail.as_ref().is_some_and(|tail| tail.may_yield_closure()),
+            Kind::Compose(it) => it.operands.iter().any(
+                |operand| matches!(operand, Operand::Value(value) if value.may_yield_closure()),
+            ),
+            Kind::Call(call) => {
+                let is_receiver =
+                    |root: &Expr| matches!(root.without_parens().kind, Kind::Closure(_));
+                call.arguments.iter().any(Self::may_yield_closure)
+                    || matches!(&call.receiver.root, Root::Value(root) if is_receiver(root))
+            }
+            _ => false,
+        }
+    }
+
     pub fn is_let(&self) -> bool {
         matches!(self.kind, Kind::Let(..))
     }

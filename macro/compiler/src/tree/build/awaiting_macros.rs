@@ -65,6 +65,10 @@ fn tagged(value: TokenStream, position: usize, count: usize) -> TokenStream {
     (0..position).fold(value, |inner, _| quote!(::core::result::Result::Err(#inner)))
 }
 
+pub fn is_awaiting(name: &str) -> bool {
+    matches!(name, "join" | "try_join" | "select" | "select_biased")
+}
+
 impl Builder {
     /// Awaits `async { inner }`.
     pub fn awaiting_macro(

@@ -51,6 +51,12 @@ impl Builder {
                         }
                         continue;
                     }
+                    if let Some(declaring) =
+                        self.declaring_macro(&call.mac, &syntax[position + 1..])?
+                    {
+                        stmts.extend(declaring);
+                        continue;
+                    }
                     let is_tail = is_last && call.semi_token.is_none();
                     let position = if is_tail { Position::Expression } else { Position::Statement };
                     (self.node(|this| this.macro_call(&call.mac, position))?, !is_tail)

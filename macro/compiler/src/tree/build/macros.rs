@@ -39,6 +39,11 @@ const LOGGING: [&str; 13] = [
     "error_span",
 ];
 
+/// Whether a macro only formats its arguments.
+pub fn is_logging(name: &str) -> bool {
+    LOGGING.contains(&name) || matches!(name, "panic" | "unreachable")
+}
+
 /// One argument of a macro: `value` or `name = value`.
 struct Argument {
     name: Option<Ident>,
@@ -297,7 +302,7 @@ impl Builder {
     }
 
     pub fn unknown_macro(&mut self, call: &Macro, name: &str, position: Position) -> Result<Kind> {
-        let is_logging = LOGGING.contains(&name) || matches!(name, "panic" | "unreachable");
+        let is_logging = is_logging(name);
         if let (Some(keyword), 0) = (bare_await(call.tokens.clone()), self.closure_depth) {
             if is_logging {
                 return self.awaiting_macro(call, |this| this.unknown_macro(call, name, position));

@@ -3,6 +3,7 @@
 mod awaiting_macros;
 mod block;
 mod control;
+mod declaring_macros;
 mod expr;
 mod macros;
 mod place;
@@ -23,8 +24,12 @@ use scopes::Scopes;
 /// More than any real function has. It bounds the macro's time, and keeps the tag within `u16`.
 const MAX_AWAITS: usize = 2000;
 
-pub fn build(arguments: &[Argument], block: &syn::Block) -> Result<Body> {
-    let mut builder = Builder { whole_body: block.to_token_stream(), ..Builder::default() };
+pub fn build(arguments: &[Argument], block: &syn::Block, support: &TokenStream) -> Result<Body> {
+    let mut builder = Builder {
+        whole_body: block.to_token_stream(),
+        support: support.clone(),
+        ..Builder::default()
+    };
     let parameters = arguments.iter().map(|argument| builder.parameter(argument));
     let parameters = parameters.collect::<Result<_>>()?;
     let block = builder.block(block)?;
@@ -44,6 +49,8 @@ pub fn build(arguments: &[Argument], block: &syn::Block) -> Result<Body> {
 #[derive(Default)]
 struct Builder {
     whole_body: TokenStream,
+    /// The path of the support library.
+    support: TokenStream,
     scopes: Scopes,
     variables: Vec<Variable>,
     uses: Vec<Use>,

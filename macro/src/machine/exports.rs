@@ -1,0 +1,46 @@
+//! Takes the variables that a statement macro declares out of the `async` block that runs it.
+
+use core::marker::PhantomData;
+use core::mem::{ManuallyDrop, MaybeUninit};
+use core::pin::Pin;
+use core::ptr;
+use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
+
+/// The output of such a block, which never finishes. It carries the type of the variables.
+pub struct Exported<T>(PhantomData<T>);
+
+struct Export<U, T>(ManuallyDrop<U>, PhantomData<T>);
+
+/// `T` is `U` with free lifetimes, for the variables may borrow from the block.
+#[inline(always)]
+pub unsafe fn export<U, T>(
+    variables: U,
+    _: impl FnOnce(U) -> T,
+) -> impl Future<Output = Exported<T>> {
+    Export(ManuallyDrop::new(variables), PhantomData)
+}
+
+impl<U, T> Future for Export<U, T> {
+    type Output = Exported<T>;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Exported<T>> {
+        // SAFETY: only `exports_of` polls this, once, and its waker points at room for a `T`.
+        unsafe { cx.waker().data().cast::<U>().cast_mut().write(ptr::read(&*self.0)) };
+        Poll::Pending
+    }
+}
+
+/// Runs the block up to its `export`. The block must stay where it is from then on.
+#[inline(always)]
+pub unsafe fn exports_of<T>(block: &mut impl Future<Output = Exported<T>>) -> T {
+    static INERT: RawWakerVTable =
+        RawWakerVTable::new(|data| RawWaker::new(data, &INERT), drop, drop, drop);
+    let mut variables = MaybeUninit::<T>::uninit();
+    // SAFETY: the waker does nothing. `export` is the block's only await, so it fills `variables`.
+    unsafe {
+        let waker = Waker::new(variables.as_mut_ptr().cast(), &INERT);
+        let _ = Pin::new_unchecked(block).poll(&mut Context::from_waker(&waker));
+        variables.assume_init()
+    }
+}

@@ -60,9 +60,7 @@ fn time_threads(threads: usize, work: impl Fn(usize) + Sync) -> f64 {
 }
 
 fn poll<T>(task: &mut Task<T>) -> Poll<T> {
-    black_box(task)
-        .as_mut()
-        .poll(&mut Context::from_waker(Waker::noop()))
+    black_box(task).as_mut().poll(&mut Context::from_waker(Waker::noop()))
 }
 
 fn round_robin<T>(tasks: impl Iterator<Item = Task<T>>) {
@@ -77,19 +75,14 @@ fn round_robin<T>(tasks: impl Iterator<Item = Task<T>>) {
 fn yielder(mut yields: usize) -> Task<()> {
     Box::pin(poll_fn(move |_| {
         yields -= 1;
-        if yields == 0 {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
+        if yields == 0 { Poll::Ready(()) } else { Poll::Pending }
     }))
 }
 
 fn parked() -> f64 {
     let before = resident_bytes();
-    let mut tasks: Vec<_> = (0..MILLION)
-        .map(|_| -> Task<()> { Box::pin(workloads::park()) })
-        .collect();
+    let mut tasks: Vec<_> =
+        (0..MILLION).map(|_| -> Task<()> { Box::pin(workloads::park()) }).collect();
     assert!(tasks.iter_mut().all(|task| poll(task).is_pending()));
     (resident_bytes() - before) / MILLION as f64
 }
@@ -107,12 +100,7 @@ fn timers(count: usize, batch: usize) {
 fn lateness() -> io::Result<f64> {
     let epoll = epoll::create(CreateFlags::CLOEXEC)?;
     let alarm = time::timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC)?;
-    epoll::add(
-        &epoll,
-        &alarm,
-        EventData::new_u64(0),
-        EventFlags::IN | EventFlags::ET,
-    )?;
+    epoll::add(&epoll, &alarm, EventData::new_u64(0), EventFlags::IN | EventFlags::ET)?;
     let setting = Itimerspec {
         it_value: NAP.try_into().map_err(io::Error::other)?,
         it_interval: Default::default(),
@@ -130,14 +118,9 @@ fn lateness() -> io::Result<f64> {
 
 fn echo_server(threads: usize, connections: usize) -> io::Result<f64> {
     let listener = workloads::announce_listener()?;
-    let streams = listener
-        .incoming()
-        .take(connections)
-        .collect::<io::Result<Vec<_>>>()?;
+    let streams = listener.incoming().take(connections).collect::<io::Result<Vec<_>>>()?;
     let shares: Vec<_> = streams.chunks(connections.div_ceil(threads)).collect();
-    Ok(time_threads(shares.len(), |index| {
-        echo(shares[index]).expect("the client behaves")
-    }))
+    Ok(time_threads(shares.len(), |index| echo(shares[index]).expect("the client behaves")))
 }
 
 /// Relies on the client: it has one small request under way on each connection at most.
@@ -145,12 +128,7 @@ fn echo(streams: &[TcpStream]) -> io::Result<()> {
     let epoll = epoll::create(CreateFlags::CLOEXEC)?;
     for (index, stream) in (0..).zip(streams) {
         stream.set_nonblocking(true)?;
-        epoll::add(
-            &epoll,
-            stream,
-            EventData::new_u64(index),
-            EventFlags::IN | EventFlags::ET,
-        )?;
+        epoll::add(&epoll, stream, EventData::new_u64(index), EventFlags::IN | EventFlags::ET)?;
     }
     let mut open = streams.len();
     let mut events = Vec::with_capacity(open);

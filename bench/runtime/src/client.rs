@@ -17,9 +17,7 @@ pub fn run(port: u16, connections: usize, rounds: usize, pause: Duration) -> io:
         thread::sleep(Duration::from_micros(100) + pause);
         Ok(stream)
     };
-    let mut streams = (0..connections)
-        .map(connect)
-        .collect::<io::Result<Vec<_>>>()?;
+    let mut streams = (0..connections).map(connect).collect::<io::Result<Vec<_>>>()?;
     for round in 0..rounds {
         let request = [round as u8; REQUEST_BYTES];
         for stream in &mut streams {

@@ -44,13 +44,18 @@ impl Row {
         matches!(self, Self::Instructions1 | Self::Instructions256)
     }
 
+    fn rounds(self, usual: usize) -> usize {
+        match self {
+            // The kernel's share is nine tenths, and its noise is larger than the difference.
+            Self::Echo1 | Self::Echo256 => 3 * usual,
+            // Counts vary little, and are slow to take.
+            Self::Instructions1 | Self::Instructions256 => usual.div_ceil(3),
+            _ => usual,
+        }
+    }
+
     fn measure(self, contender: Contender, threads: usize) -> io::Result<f64> {
-        let trial = |work, connections| Trial {
-            contender,
-            work,
-            threads,
-            connections,
-        };
+        let trial = |work, connections| Trial { contender, work, threads, connections };
         match self {
             Self::Spawn => trial(Work::Spawn, 0).measure(),
             Self::Parked => trial(Work::Parked, 0).measure(),
@@ -69,30 +74,16 @@ impl Row {
 
 /// Measures the `chosen` rows, or all if none is, and prints each as it is done.
 pub fn print_table(chosen: &[Row], threads: usize, rounds: usize) -> io::Result<()> {
-    let allocator = if cfg!(feature = "jemalloc") {
-        "jemalloc"
-    } else {
-        "system allocator"
-    };
-    println!("\nThreads: {threads}; {allocator}; medians of {rounds} rounds\n");
+    let allocator = if cfg!(feature = "jemalloc") { "jemalloc" } else { "system allocator" };
+    println!("\nThreads: {threads}; {allocator}; medians of {rounds} rounds by default\n");
     println!("| Work | unsugar | tokio | smol | bare | unsugar ÷ tokio | range | bare ÷ tokio |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let has_valgrind = Command::new("valgrind").arg("--version").output().is_ok();
-    for &row in if chosen.is_empty() {
-        Row::value_variants()
-    } else {
-        chosen
-    } {
-        if !row.needs_valgrind() {
-            print_row(row, threads, rounds)?;
-        } else if has_valgrind {
-            // Counts vary little, and are slow to take.
-            print_row(row, threads, rounds.min(3))?;
+    for &row in if chosen.is_empty() { Row::value_variants() } else { chosen } {
+        if has_valgrind || !row.needs_valgrind() {
+            print_row(row, threads, row.rounds(rounds))?;
         } else {
-            eprintln!(
-                "not measured, as valgrind is not installed: {}",
-                row.title()
-            );
+            eprintln!("not measured, as valgrind is not installed: {}", row.title());
         }
     }
     Ok(())
@@ -108,9 +99,7 @@ fn print_row(row: Row, threads: usize, rounds: usize) -> io::Result<()> {
         }
     }
     let against_tokio = |contender: Contender| -> Vec<f64> {
-        let pairs = samples[contender as usize]
-            .iter()
-            .zip(&samples[Contender::Tokio as usize]);
+        let pairs = samples[contender as usize].iter().zip(&samples[Contender::Tokio as usize]);
         pairs.map(|(own, tokio)| own / tokio).collect()
     };
     let ours = against_tokio(Contender::Unsugar);

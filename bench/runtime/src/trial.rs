@@ -88,11 +88,7 @@ impl Trial {
     ) -> io::Result<(f64, String)> {
         let mut server = server.stdout(Stdio::piped()).spawn()?;
         let mut lines = BufReader::new(server.stdout.take().expect("piped above")).lines();
-        let mut next_line = || {
-            lines
-                .next()
-                .unwrap_or(Err(io::ErrorKind::UnexpectedEof.into()))
-        };
+        let mut next_line = || lines.next().unwrap_or(Err(io::ErrorKind::UnexpectedEof.into()));
         let result = next_line()
             .and_then(|port| client::run(parse(&port)?, self.connections, rounds, pause))
             .and_then(|()| parse(&next_line()?));
@@ -111,11 +107,7 @@ impl Trial {
 }
 
 fn name(value: &impl ValueEnum) -> String {
-    value
-        .to_possible_value()
-        .expect("no variant is skipped")
-        .get_name()
-        .to_owned()
+    value.to_possible_value().expect("no variant is skipped").get_name().to_owned()
 }
 
 fn parse<T: std::str::FromStr<Err: fmt::Display>>(text: &str) -> io::Result<T> {

@@ -143,9 +143,7 @@ pub fn announce_listener() -> io::Result<TcpListener> {
 }
 
 async fn echo_server<R: Runtime>(connections: usize) -> f64 {
-    let listener = announce_listener()
-        .and_then(R::listen)
-        .expect("loopback is up");
+    let listener = announce_listener().and_then(R::listen).expect("loopback is up");
     let mut handles = Vec::new();
     for _ in 0..connections {
         let stream = R::accept(&listener).await.expect("the client connects");

@@ -211,14 +211,14 @@ macro_rules! impl_stream {
             /// scope, call this one by its path, as in `TcpStream::split(&mut stream)`.
             ///
             #[doc = example!(
-                        $setup,
-                        "let (mut reader, mut writer) = stream.split();",
-                        "# peer.write_all(b\"!\").await?;",
-                        "let mut buffer = [0; 64];",
-                        "# use unsugar_runtime::future::join;",
-                        "let both = join(reader.read(&mut buffer), writer.write(b\"?\"));",
-                        "assert!(matches!(both.await, (Ok(1), Ok(1))));",
-                    )]
+                                $setup,
+                                "let (mut reader, mut writer) = stream.split();",
+                                "# peer.write_all(b\"!\").await?;",
+                                "let mut buffer = [0; 64];",
+                                "# use unsugar_runtime::future::join;",
+                                "let both = join(reader.read(&mut buffer), writer.write(b\"?\"));",
+                                "assert!(matches!(both.await, (Ok(1), Ok(1))));",
+                            )]
             pub fn split(&mut self) -> ($crate::net::ReadHalf<'_>, $crate::net::WriteHalf<'_>) {
                 $crate::net::split::borrowed(self)
             }
@@ -226,11 +226,11 @@ macro_rules! impl_stream {
             /// Parts the two directions, to give them to different tasks.
             ///
             #[doc = example!(
-                        $setup,
-                        "let (reader, mut writer) = stream.into_split();",
-                        "# use unsugar_runtime::spawn;",
-                        "spawn(async move { writer.write_all(b\"hello\").await }).await??;",
-                    )]
+                                $setup,
+                                "let (reader, mut writer) = stream.into_split();",
+                                "# use unsugar_runtime::spawn;",
+                                "spawn(async move { writer.write_all(b\"hello\").await }).await??;",
+                            )]
             pub fn into_split(self) -> ($crate::net::OwnedReadHalf, $crate::net::OwnedWriteHalf) {
                 $crate::net::split::owned(self)
             }

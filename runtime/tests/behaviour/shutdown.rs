@@ -124,11 +124,11 @@ fn local_tasks_are_dropped_at_home_while_another_thread_wakes_them() {
         let (send_waker, wakers) = mpsc::channel::<Waker>();
         thread::spawn(move || wakers.iter().for_each(Waker::wake));
         for _ in 0..300 {
-            let home = Rc::new(thread::current().id());
+            let dropped_on = Rc::new(RefCell::new(Vec::new()));
             block_on(async {
                 for _ in 0..20 {
-                    let (home, send_waker) = (Rc::clone(&home), send_waker.clone());
-                    let guard = OnDrop::new(move || assert_eq!(*home, thread::current().id()));
+                    let (log, send_waker) = (Rc::clone(&dropped_on), send_waker.clone());
+                    let guard = OnDrop::new(move || log.borrow_mut().push(thread::current().id()));
                     spawn_local(poll_fn(move |cx| {
                         let _owned = &guard;
                         send_waker.send(cx.waker().clone()).unwrap();
@@ -137,7 +137,7 @@ fn local_tasks_are_dropped_at_home_while_another_thread_wakes_them() {
                 }
                 yield_now().await;
             });
-            assert_eq!(Rc::strong_count(&home), 1);
+            assert_eq!(*dropped_on.borrow(), [thread::current().id(); 20]);
         }
         Ok(())
     });

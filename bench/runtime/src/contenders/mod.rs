@@ -1,5 +1,24 @@
 //! The runtimes under one interface, each used as its own documentation suggests.
 
+/// Every runtime spells these two the same way.
+macro_rules! forward_read_and_write {
+    () => {
+        fn read<'a>(
+            stream: &'a mut Self::Stream,
+            buffer: &'a mut [u8],
+        ) -> impl Future<Output = std::io::Result<usize>> {
+            stream.read(buffer)
+        }
+
+        fn write_all<'a>(
+            stream: &'a mut Self::Stream,
+            bytes: &'a [u8],
+        ) -> impl Future<Output = std::io::Result<()>> {
+            stream.write_all(bytes)
+        }
+    };
+}
+
 mod smol;
 mod tokio;
 mod unsugar;

@@ -49,17 +49,5 @@ impl super::Runtime for Smol {
         Ok(listener.accept().await?.0)
     }
 
-    fn read<'a>(
-        stream: &'a mut TcpStream,
-        buffer: &'a mut [u8],
-    ) -> impl Future<Output = Result<usize>> {
-        stream.read(buffer)
-    }
-
-    fn write_all<'a>(
-        stream: &'a mut TcpStream,
-        bytes: &'a [u8],
-    ) -> impl Future<Output = Result<()>> {
-        stream.write_all(bytes)
-    }
+    forward_read_and_write!();
 }

@@ -18,11 +18,7 @@ impl super::Runtime for Tokio {
             1 => Builder::new_current_thread(),
             _ => Builder::new_multi_thread(),
         };
-        let runtime = builder
-            .worker_threads(threads)
-            .enable_all()
-            .build()
-            .expect("tokio starts");
+        let runtime = builder.worker_threads(threads).enable_all().build().expect("tokio starts");
         Self::output(runtime.block_on(runtime.spawn(work)))
     }
 
@@ -53,17 +49,5 @@ impl super::Runtime for Tokio {
         Ok(listener.accept().await?.0)
     }
 
-    fn read<'a>(
-        stream: &'a mut TcpStream,
-        buffer: &'a mut [u8],
-    ) -> impl Future<Output = Result<usize>> {
-        stream.read(buffer)
-    }
-
-    fn write_all<'a>(
-        stream: &'a mut TcpStream,
-        bytes: &'a [u8],
-    ) -> impl Future<Output = Result<()>> {
-        stream.write_all(bytes)
-    }
+    forward_read_and_write!();
 }

@@ -16,11 +16,7 @@ impl super::Runtime for Unsugar {
         if threads == 1 {
             return unsugar_runtime::block_on(root);
         }
-        Builder::new()
-            .worker_threads(threads)
-            .build()
-            .expect("the pool starts")
-            .block_on(root)
+        Builder::new().worker_threads(threads).build().expect("the pool starts").block_on(root)
     }
 
     fn spawn<T: Send + 'static>(
@@ -49,17 +45,5 @@ impl super::Runtime for Unsugar {
         Ok(listener.accept().await?.0)
     }
 
-    fn read<'a>(
-        stream: &'a mut TcpStream,
-        buffer: &'a mut [u8],
-    ) -> impl Future<Output = Result<usize>> {
-        stream.read(buffer)
-    }
-
-    fn write_all<'a>(
-        stream: &'a mut TcpStream,
-        bytes: &'a [u8],
-    ) -> impl Future<Output = Result<()>> {
-        stream.write_all(bytes)
-    }
+    forward_read_and_write!();
 }

@@ -19,7 +19,7 @@ async fn compound_assignment() -> (i32, Total) {
     let mut plain = 1;
     *note("plain place", &mut plain) += pause_with(2).await;
     let mut total = Total(1);
-    *note("overloaded place", &mut total) += pause_with(3).await;
+    *note("overloaded place", &mut total) += pause_with(3).await; //~ error: cannot tell in which order
     (plain, total)
 }
 

@@ -4,7 +4,7 @@ use crate::harness::*;
 
 macro_rules! wait_for {
     ($future:expr) => {
-        $future.await
+        $future.await //~ error: E0728
     };
 }
 

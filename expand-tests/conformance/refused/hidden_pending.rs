@@ -8,7 +8,7 @@ use std::task::{ready, Poll};
 async fn returns_pending(step: Poll<i32>) -> Poll<i32> {
     let _local = noisy("local");
     pause("p").await;
-    Poll::Ready(ready!(step) + 1)
+    Poll::Ready(ready!(step) + 1) //~ error: E0308
 }
 
 fn case_returns_pending(d: &Driver) {

@@ -13,7 +13,7 @@ async fn pick<'a>(setting: &'a Setting) -> &'a Setting {
 // `&Setting(7)` is promoted to a static, so it outlives its statement and the future.
 #[unsugar]
 async fn promoted() -> &'static Setting {
-    let setting = pick(&Setting(7)).await;
+    let setting = pick(&Setting(7)).await; //~ error: temporary value
     let filler = [9u64; 4];
     pause("p").await;
     log(filler.len() as u64 + setting.0);

@@ -1,0 +1,24 @@
+#![warn(clippy::pedantic)]
+
+use std::cell::RefCell;
+use std::future::ready;
+
+use unsugar::unsugar;
+
+#[unsugar]
+pub async fn clumsy(list: Vec<u8>) -> bool {
+    ready(()).await;
+    list.len() == 0 //~ warning: clippy::len_zero
+}
+
+#[unsugar]
+pub async fn lossy<T>(_value: T, wide: u64) -> u8 {
+    ready(wide).await as u8 //~ warning: clippy::cast_possible_truncation
+}
+
+#[unsugar]
+pub async fn holds_a_borrow(cell: &RefCell<u8>) -> u8 {
+    let borrowed = cell.borrow(); //~ warning: clippy::await_holding_refcell_ref
+    ready(()).await;
+    *borrowed
+}

@@ -1,0 +1,25 @@
+use unsugar::unsugar;
+
+#[unsugar(boxed)] //~ error: unknown option; #[unsugar] takes `name = Type`
+pub async fn unknown() {}
+
+#[unsugar(?Sync)] //~ error: unknown option
+pub async fn unknown_maybe() {}
+
+#[unsugar(name)] //~ error: expected `=`
+pub async fn name_without_a_value() {}
+
+#[unsugar(name = "Text")] //~ error: expected identifier
+pub async fn name_in_quotes() {}
+
+pub struct Connection;
+
+#[unsugar(name = Shared)] //~ error: each method has a future of its own
+impl Connection {
+    pub async fn read(&self) {}
+}
+
+impl Connection {
+    #[unsugar(name = Lone)] //~ error: can have a name only if #[unsugar] is on the `impl` block too
+    pub async fn write(&self) {}
+}

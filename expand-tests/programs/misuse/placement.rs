@@ -1,0 +1,37 @@
+//! The attribute where it cannot work. The item stays, so that its users add no errors.
+
+use unsugar::unsugar;
+
+#[unsugar]
+pub fn not_async() {} //~ error: needs an `async fn`; if another attribute has removed the `async`
+
+#[unsugar] //~ error: goes on an `async fn` that has a body, or on an `impl` block
+pub struct Connection;
+
+#[unsugar] //~ error: goes on an `async fn` that has a body, or on an `impl` block
+pub mod module {}
+
+#[unsugar] //~ error: goes on an `async fn` that has a body, or on an `impl` block
+trait Whole {
+    async fn run(&self);
+}
+
+trait Declared {
+    #[unsugar] //~ error: goes on an `async fn` that has a body, or on an `impl` block
+    async fn declared(&self);
+}
+
+#[unsugar]
+#[unsafe(no_mangle)] //~ error: cannot carry this attribute over to the poll loop
+pub async fn exported() {}
+
+#[unsugar]
+impl Whole for Connection {
+    #[unsugar::machine::compile(true skip)] //~ error: add `#[unsugar(skip)]` to the method
+    async fn run(&self) {}
+}
+
+pub fn user() -> Connection {
+    not_async();
+    Connection
+}

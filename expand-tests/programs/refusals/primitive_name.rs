@@ -1,0 +1,13 @@
+use unsugar::unsugar;
+
+#[allow(non_camel_case_types)]
+type u8 = String;
+
+#[unsugar] //~ error: takes a type with the name of a primitive to have no destructor
+async fn disguised(_text: u8) {
+    std::future::ready(()).await;
+}
+
+pub fn start() -> Box<dyn Future<Output = ()>> {
+    Box::new(disguised(String::new()))
+}

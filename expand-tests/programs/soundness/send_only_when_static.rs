@@ -1,0 +1,17 @@
+use std::cell::Cell;
+
+use unsugar::unsugar;
+
+pub struct Token<'a>(&'a Cell<u8>);
+
+unsafe impl Send for Token<'static> {}
+
+#[unsugar]
+pub async fn hold(token: Token<'_>) { //~ error: lifetime may not live long enough
+    std::future::ready(()).await;
+    token.0.set(1);
+}
+
+pub fn send<'a>(token: Token<'a>) -> impl Send + 'a {
+    hold(token)
+}

@@ -1,0 +1,20 @@
+use unsugar::unsugar;
+
+#[unsugar] //~ error: E0119
+pub async fn plain() {
+    std::future::ready(()).await;
+}
+
+impl Unpin for PlainFuture {}
+
+#[unsugar] //~ error: E0119
+pub async fn borrowing(text: &str) -> usize {
+    std::future::ready(text).await.len()
+}
+
+impl Unpin for BorrowingFuture<'static> {}
+
+#[unsugar] //~ error: E0119
+pub async fn generic<T>(_value: T) {}
+
+impl<Value, Code: unsugar::machine::Resume> Unpin for GenericFuture<Value, Code> {}

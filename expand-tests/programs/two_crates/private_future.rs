@@ -1,0 +1,2 @@
+pub use provider::FetchFuture;
+pub use provider::SecretFuture; //~ error: E0603

@@ -1,0 +1,39 @@
+//! What depends on the kind of crate, or takes two of them.
+
+use unsugar_expand_tests::Program;
+
+fn check_against_the_provider(path: &str) {
+    let provider = Program::read("programs/two_crates/provider.rs");
+    provider.check();
+    Program::read(path).argument(format!("--extern=provider={}", provider.output().display())).check();
+}
+
+#[test]
+fn the_enum_is_non_exhaustive_to_other_crates() {
+    check_against_the_provider("programs/two_crates/non_exhaustive.rs");
+}
+
+#[test]
+fn the_enum_has_the_visibility_of_the_function() {
+    check_against_the_provider("programs/two_crates/private_future.rs");
+}
+
+fn bare_metal() -> Program {
+    Program::read("programs/no_std.rs").crate_type("staticlib").argument("-Cpanic=abort")
+}
+
+#[test]
+fn a_no_std_program_needs_no_allocator() {
+    bare_metal().check();
+}
+
+#[test]
+fn a_no_std_program_that_needed_an_allocator_would_be_noticed() {
+    let diagnostics = bare_metal().edited(|it| format!("{it} extern crate alloc;")).diagnostics();
+    assert!(diagnostics.iter().any(|it| it.summary.contains("allocator")), "{diagnostics:?}");
+}
+
+#[test]
+fn generated_code_adds_no_warning() {
+    Program::read("programs/quiet.rs").check();
+}

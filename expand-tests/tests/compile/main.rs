@@ -1,0 +1,9 @@
+//! Tests that run the compiler.
+
+mod checker;
+mod conformance;
+mod crates;
+mod limits;
+mod programs;
+mod snapshots;
+mod ui;

@@ -1,0 +1,124 @@
+//! One test for each marked program in `programs/`.
+
+use std::fs;
+use std::path::Path;
+
+use proc_macro2::{TokenStream, TokenTree};
+use unsugar_expand_tests::{Program, marks, rust_files};
+
+use crate::limits::{TOO_DEEP, TOO_MANY_AWAITS};
+
+macro_rules! programs {
+    ($($directory:ident { $($(#[$attribute:meta])* $test:ident: $file:literal,)* })*) => {
+        const DIRECTORIES: &[&str] = &[$(stringify!($directory)),*];
+
+        $(mod $directory {
+            use super::*;
+
+            const DIRECTORY: &str = concat!("programs/", stringify!($directory));
+
+            $($(#[$attribute])*
+            #[test]
+            fn $test() {
+                Program::read(Path::new(DIRECTORY).join($file)).check();
+            })*
+
+            #[test]
+            fn every_file_is_listed() {
+                for path in rust_files(DIRECTORY) {
+                    assert!([$($file),*].iter().any(|file| path.ends_with(file)), "{path:?}");
+                }
+            }
+        })*
+    };
+}
+
+programs! {
+    refusals {
+        awaits_that_would_change_the_order: "awaits.rs",
+        macros_that_cannot_be_seen_through: "macros.rs",
+        a_guard_declared_by_a_macro: "hidden_effects.rs",
+        names_that_would_change_their_meaning: "names.rs",
+        what_only_types_reveal: "types.rs",
+        a_destructor_behind_the_name_of_a_primitive: "primitive_name.rs",
+        syntax_that_is_not_stable: "unknown_syntax.rs",
+        #[rustversion::since(1.95)]
+        a_binding_of_an_if_let_guard: "if_let_guard.rs",
+    }
+    misuse {
+        a_misplaced_attribute_says_where_it_goes: "placement.rs",
+        a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",
+        a_lone_associated_function_says_where_the_attribute_goes: "lone_associated_function.rs",
+        a_wrong_option_is_explained: "options.rs",
+        the_send_options_are_enforced: "send_options.rs",
+        a_skipped_method_stays_native: "skip.rs",
+    }
+    soundness {
+        trap_a_users_impl_of_unpin_conflicts: "user_impl_unpin.rs",
+        trap_a_variant_cannot_be_forged: "forged_variant.rs",
+        trap_the_parameter_that_lends_send_cannot_be_chosen: "forged_generic_start.rs",
+        trap_parameters_are_invariant: "invariant_lifetimes.rs",
+        trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",
+        trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
+        the_safety_net_stores_no_borrow_of_the_polls_stack: "safety_net.rs",
+        no_shape_of_future_is_send_with_an_rc: "not_send.rs",
+    }
+    diagnostics {
+        a_type_error_appears_once: "type_errors.rs",
+        an_unresolved_name_appears_once: "unresolved_name.rs",
+        a_borrow_error_appears_once: "borrow_errors.rs",
+        a_syntax_error_is_rustcs_own: "syntax_error.rs",
+        a_stray_jump_is_no_panic: "stray_jumps.rs",
+        the_users_warnings_appear_once: "warnings.rs",
+        an_unused_function_is_reported_once: "dead_code.rs",
+    }
+}
+
+/// The string literals in `tokens`, other than those of attributes and doc comments.
+fn strings(tokens: TokenStream, found: &mut Vec<String>) {
+    let mut tokens = tokens.into_iter();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Ident(name) if name == "doc" => drop(tokens.nth(1)),
+            TokenTree::Group(group) => strings(group.stream(), found),
+            TokenTree::Literal(literal) => {
+                if let syn::Lit::Str(string) = syn::Lit::new(literal) {
+                    found.push(string.value());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn strings_under(path: &Path, found: &mut Vec<String>) {
+    if path.is_dir() {
+        fs::read_dir(path).unwrap().for_each(|entry| strings_under(&entry.unwrap().path(), found));
+    } else if path.extension() == Some("rs".as_ref()) {
+        strings(fs::read_to_string(path).unwrap().parse().unwrap(), found);
+    }
+}
+
+/// Whether `mark` quotes `message`. Of a format string, it must quote what follows the placeholder.
+fn is_quoted(message: &str, mark: &str) -> bool {
+    const TELLING_LENGTH: usize = 16;
+    match message.split_once('}') {
+        Some((_, rest)) => mark.contains(rest.split(';').next().unwrap_or(rest)),
+        None => mark.len() >= TELLING_LENGTH && message.contains(mark),
+    }
+}
+
+#[test]
+fn every_refusal_of_the_compiler_has_a_test() {
+    let files = DIRECTORIES.iter().flat_map(|it| rust_files(&format!("programs/{it}")));
+    let sources: Vec<_> = files.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let marks = sources.iter().flat_map(|source| marks(source)).map(|mark| mark.text);
+    let tested: Vec<_> = marks.chain([TOO_MANY_AWAITS, TOO_DEEP]).collect();
+
+    let mut messages = Vec::new();
+    strings_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../macro/compiler/src"), &mut messages);
+    messages.retain(|message| message.contains("#[unsugar") && message.contains(' '));
+    assert!(!messages.is_empty());
+    messages.retain(|message| !tested.iter().any(|mark| is_quoted(message, mark)));
+    assert!(messages.is_empty(), "no program in programs/ is refused with {messages:#?}");
+}

@@ -1,0 +1,156 @@
+//! Compiles and runs many functions at once. One that fails does not take the others with it.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Result, bail};
+use tempfile::TempDir;
+
+use crate::{Edition, Function, Profile, Toolchain};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Same,
+    /// The traces differ.
+    Different(String),
+    /// The process died or hung.
+    Crashed(String),
+    /// It compiles natively, but not with the attribute.
+    Refused(String),
+    /// It does not compile natively, which is the generator's fault.
+    Invalid(String),
+}
+
+/// Functions whose native copies have been compiled.
+pub struct Batch<'a> {
+    toolchain: &'a Toolchain,
+    edition: Edition,
+    directory: TempDir,
+    count: usize,
+    invalid: Errors,
+}
+
+/// The first error of each function that has one, by its position.
+type Errors = BTreeMap<usize, String>;
+
+#[derive(Clone, Copy)]
+enum Crate {
+    Natives,
+    Machines(Profile),
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(toolchain: &'a Toolchain, edition: Edition, natives: &[Function]) -> Result<Self> {
+        let directory = TempDir::with_prefix("unsugar-fuzz-batch-")?;
+        let (count, invalid) = (natives.len(), Errors::new());
+        let mut batch = Self { toolchain, edition, directory, count, invalid };
+        batch.invalid = batch.compile_accepted(Crate::Natives, natives)?;
+        Ok(batch)
+    }
+
+    /// Compares each native copy with the machine of the function at the same position.
+    pub fn compare(&self, profile: Profile, functions: &[Function]) -> Result<Vec<Verdict>> {
+        assert_eq!(functions.len(), self.count, "each native copy needs a counterpart");
+        let refused = self.compile_accepted(Crate::Machines(profile), functions)?;
+        let mut ran = self.run(self.count - self.invalid.len() - refused.len())?.into_iter();
+        let verdict = |at| match (self.invalid.get(&at), refused.get(&at)) {
+            (Some(error), _) => Verdict::Invalid(error.clone()),
+            (_, Some(error)) => Verdict::Refused(error.clone()),
+            _ => ran.next().expect("each compiled function has run"),
+        };
+        Ok((0..self.count).map(verdict).collect())
+    }
+
+    /// Drops the functions that have errors until the rest compile.
+    fn compile_accepted(&self, which: Crate, functions: &[Function]) -> Result<Errors> {
+        let mut errors = Errors::new();
+        loop {
+            let is_kept = |at: &usize| !self.invalid.contains_key(at) && !errors.contains_key(at);
+            let kept: Vec<_> = (0..functions.len()).filter(is_kept).collect();
+            let Some(report) = self.compile(which, functions, &kept)? else { return Ok(errors) };
+            errors.extend(self.blame(which, functions, &kept, &report)?);
+        }
+    }
+
+    /// Finds at least one function that is at fault for a failed compilation.
+    fn blame(
+        &self,
+        which: Crate,
+        functions: &[Function],
+        kept: &[usize],
+        report: &str,
+    ) -> Result<Errors> {
+        let located = report.lines().rev().filter_map(|line| {
+            let (number, rest) = line.strip_prefix("batch.rs:")?.split_once(':')?;
+            let at = kept.get(number.parse::<usize>().ok()? - 1)?;
+            Some((*at, rest.split_once(' ')?.1.to_owned()))
+        });
+        let errors: Errors = located.collect();
+        if !errors.is_empty() {
+            return Ok(errors);
+        }
+        // A failed constant or a crash of the compiler names no line of ours.
+        if let [only] = kept {
+            return Ok(Errors::from([(*only, report.lines().take(3).collect())]));
+        }
+        let (left, right) = kept.split_at(kept.len() / 2);
+        for half in [left, right].into_iter().filter(|half| !half.is_empty()) {
+            if let Some(report) = self.compile(which, functions, half)? {
+                return self.blame(which, functions, half, &report);
+            }
+        }
+        bail!("a batch does not compile, and none of its functions is at fault:\n{report}")
+    }
+
+    /// Gives rustc's report if it fails.
+    fn compile(&self, which: Crate, all: &[Function], kept: &[usize]) -> Result<Option<String>> {
+        fs::write(self.directory.path().join("batch.rs"), source(which, all, kept)?)?;
+        let (profile, arguments) = match which {
+            Crate::Natives => (Profile::Debug, ["--crate-type=rlib", "--crate-name=natives"]),
+            Crate::Machines(profile) => (profile, ["--extern=unsugar", "--extern=natives"]),
+        };
+        let mut rustc = self.toolchain.rustc(self.edition, profile);
+        rustc.args(arguments).args(["--extern=support", "-L.", "batch.rs"]);
+        let output = rustc.current_dir(&self.directory).output()?;
+        Ok((!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into()))
+    }
+
+    fn run(&self, count: usize) -> Result<Vec<Verdict>> {
+        let mut verdicts = Vec::new();
+        while verdicts.len() < count {
+            let mut batch = Command::new(self.directory.path().join("batch"));
+            let output = batch.arg(verdicts.len().to_string()).output()?;
+            verdicts.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| match line {
+                "same" => Verdict::Same,
+                difference => Verdict::Different(difference.replace('\t', "\n")),
+            }));
+            if verdicts.len() < count {
+                let last_words = String::from_utf8_lossy(&output.stderr);
+                verdicts.push(Verdict::Crashed(format!("{}\n{last_words}", output.status)));
+            }
+        }
+        Ok(verdicts)
+    }
+}
+
+/// Each function has one line, so that the line of an error tells whose it is.
+fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String> {
+    let attribute = match which {
+        Crate::Natives => "",
+        Crate::Machines(_) => "#[unsugar::unsugar]",
+    };
+    let mut source = String::new();
+    for &at in kept {
+        let Function { definition, call, .. } = &functions[at];
+        let case = format!("pub fn case(driver: &Driver) {{ {call} }}");
+        writeln!(source, "pub mod m{at} {{ use support::*; {attribute} {definition} {case} }}")?;
+    }
+    if let Crate::Machines(_) = which {
+        let pairs = kept.iter().map(|at| format!("(natives::m{at}::case, m{at}::case)"));
+        let pairs = pairs.collect::<Vec<_>>().join(", ");
+        writeln!(source, "fn main() {{ support::compare_all(&[{pairs}]); }}")?;
+    }
+    Ok(source)
+}

@@ -1,0 +1,113 @@
+//! Closures and `async` blocks.
+
+use super::function::Output;
+use super::ownership::{Access, Floors, Kind, Mutability, Path, VariableId};
+use super::types::Type;
+use super::{Body, Generator};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Closure,
+    AsyncClosure,
+    AsyncBlock,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Capture {
+    Inferred,
+    Move,
+}
+
+impl Generator<'_> {
+    pub(super) fn let_closure(&mut self, (): ()) -> Option<String> {
+        let forms = [Form::Closure, Form::Closure, Form::AsyncBlock, Form::AsyncClosure];
+        let form = self.pick(&forms);
+        let mut variable = self.variable(Kind::Future, Mutability::Mutable);
+        let (mut text, call) = self.closure(form, variable.id);
+        match form {
+            Form::Closure => variable.kind = Kind::Closure(call),
+            Form::AsyncClosure => variable.kind = Kind::AsyncClosure(call),
+            Form::AsyncBlock if self.percent(30) => text = format!("pin!({text})"),
+            Form::AsyncBlock => {}
+        }
+        Some(format!("let {} = {text};", self.declare(variable)))
+    }
+
+    pub(super) fn applied_closure(&mut self, (): ()) -> Option<String> {
+        let (first, holder) = (self.int(), self.new_id());
+        let ((closure, _), last) = (self.closure(Form::Closure, holder), self.int());
+        self.own.release(holder);
+        Some(format!("apply({first}, {closure}, {last})"))
+    }
+
+    pub(super) fn awaited_future(&mut self) -> String {
+        let holder = self.new_id();
+        let (block, _) = self.closure(Form::AsyncBlock, holder);
+        self.own.release(holder);
+        format!("{block}.await")
+    }
+
+    /// Gives the text, and the access that a call needs.
+    fn closure(&mut self, form: Form, holder: VariableId) -> (String, Access) {
+        let capture = if self.percent(35) { Capture::Move } else { Capture::Inferred };
+        let first = self.own.variables.len();
+        let out_of_reach: Vec<_> =
+            (0..first).filter(|&at| capture == Capture::Move && !self.can_take(at)).collect();
+        let was_retired: Vec<_> = self.own.variables.iter().map(|it| it.is_retired).collect();
+        for at in out_of_reach {
+            self.own.variables[at].is_retired = true;
+        }
+
+        let (moved, loans) = (self.own.moved.clone(), self.own.loans.clone());
+        let history = std::mem::take(&mut self.own.history);
+        let outer = (self.body, self.own.floors, std::mem::take(&mut self.targets));
+        self.body = Body { can_await: form != Form::Closure, output: Output::Int };
+        self.own.floors = Floors { of_closure: first, of_statement: 0, ..self.own.floors };
+        let text = self.scope(|it| it.closure_text(form, capture));
+        (self.body, self.own.floors, self.targets) = outer;
+        (self.own.moved, self.own.loans) = (moved, loans);
+        for (variable, was_retired) in self.own.variables.iter_mut().zip(was_retired) {
+            variable.is_retired = was_retired;
+        }
+
+        let uses = std::mem::replace(&mut self.own.history, history);
+        for (path, access) in &uses {
+            if *access == Access::Move || capture == Capture::Move && !self.is_copy(path.variable) {
+                self.own.access(path, Access::Move);
+            }
+            // Even what is moved in may be a reference, whose own loans must then last.
+            let is_data = matches!(self.own.variables[path.variable].kind, Kind::Owned(_));
+            if !is_data || capture == Capture::Inferred && *access != Access::Move {
+                self.own.lend(path, (*access).min(Access::Unique), Some(holder));
+            } else {
+                self.own.access(path, (*access).min(Access::Unique));
+            }
+        }
+        (text, uses.iter().map(|it| it.1).max().unwrap_or(Access::Shared))
+    }
+
+    fn closure_text(&mut self, form: Form, capture: Capture) -> String {
+        let keyword = if capture == Capture::Move { "move " } else { "" };
+        if form == Form::AsyncBlock {
+            return format!("async {keyword}{}", self.block(Type::Int));
+        }
+        let parameter = self.variable(Kind::Owned(Type::Int), Mutability::Immutable);
+        let parameter = self.declare(parameter);
+        let body = if self.percent(50) { self.block(Type::Int) } else { self.int() };
+        let prefix = if form == Form::AsyncClosure { "async " } else { "" };
+        format!("{prefix}{keyword}|{parameter}: i32| {body}")
+    }
+
+    fn is_copy(&self, at: usize) -> bool {
+        match self.own.variables[at].kind {
+            Kind::Owned(ty) => ty.is_copy(),
+            Kind::Reference(_, access) => access == Access::Shared,
+            _ => false,
+        }
+    }
+
+    fn can_take(&self, at: usize) -> bool {
+        let access = if self.is_copy(at) { Access::Shared } else { Access::Move };
+        self.own.allows_path(&Path::whole(at), access)
+    }
+}

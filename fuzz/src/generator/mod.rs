@@ -1,0 +1,229 @@
+//! Writes random async functions that native Rust accepts.
+//!
+//! Code is written in the order in which it runs, and [`ownership`] says what each step may use.
+//! Every statement and expression draws from a random stream of its own. So one of them can be
+//! pruned while the rest stay much as they were, and the result is still valid.
+//!
+//! Left out are the forms that the macro is documented to refuse, and `grid[i][j.await]`, which
+//! rustc itself miscompiles.
+
+mod borrow;
+mod branch;
+mod closure;
+mod expr;
+mod function;
+mod jump;
+mod ownership;
+mod pattern;
+mod stmt;
+mod syntax;
+mod types;
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use fastrand::Rng;
+
+use crate::Edition;
+use function::Output;
+use jump::Target;
+use ownership::{Access, Kind, Mutability, Ownership, Place, Variable, VariableId};
+use types::Type;
+
+/// A statement, an expression or a parameter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeId(u64);
+
+/// All that decides a function.
+#[derive(Clone)]
+pub struct Recipe {
+    pub seed: u64,
+    pub edition: Edition,
+    /// The most bytes of source that the function may have before pruning.
+    pub size: usize,
+    pub pruned: BTreeSet<NodeId>,
+}
+
+/// Source text with no line breaks.
+#[derive(Clone)]
+pub struct Function {
+    /// `async fn f(..) { .. }`
+    pub definition: String,
+    /// Statements that call `f` and hand its future to `driver`.
+    pub call: String,
+    /// What could be pruned.
+    pub nodes: Vec<NodeId>,
+}
+
+impl Recipe {
+    pub fn function(&self) -> Function {
+        let write = |seed, pruned| Generator::new(seed, self.edition, pruned).function();
+        let (mut seeds, nothing) = (Rng::with_seed(self.seed), BTreeSet::new());
+        loop {
+            let seed = seeds.u64(..);
+            let text = write(seed, &nothing).definition;
+            if (self.size / 2..=self.size).contains(&text.len()) && text.contains(".await") {
+                return write(seed, &self.pruned);
+            }
+        }
+    }
+}
+
+/// One way to write something. It gives `None`, having changed nothing, if it does not apply.
+type Production<'a, In> = (u32, fn(&mut Generator<'a>, In) -> Option<String>);
+
+/// What the innermost function, closure or `async` block lets its body do.
+#[derive(Clone, Copy)]
+struct Body {
+    can_await: bool,
+    output: Output,
+}
+
+struct Generator<'a> {
+    rng: Rng,
+    edition: Edition,
+    pruned: &'a BTreeSet<NodeId>,
+    nodes: Vec<NodeId>,
+    /// How many more levels may be nested here.
+    depth: u32,
+    own: Ownership,
+    ids: u32,
+    targets: Vec<Target>,
+    body: Body,
+    is_generic: bool,
+}
+
+impl<'a> Generator<'a> {
+    fn new(seed: u64, edition: Edition, pruned: &'a BTreeSet<NodeId>) -> Self {
+        Self {
+            rng: Rng::with_seed(seed),
+            edition,
+            pruned,
+            nodes: Vec::new(),
+            depth: 0,
+            own: Ownership::default(),
+            ids: 0,
+            targets: Vec::new(),
+            body: Body { can_await: true, output: Output::Int },
+            is_generic: false,
+        }
+    }
+
+    /// Writes a node one or two levels down, unless it has been pruned.
+    fn node<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let id = NodeId(self.rng.u64(..));
+        if self.pruned.contains(&id) {
+            return None;
+        }
+        self.nodes.push(id);
+        let outer = (std::mem::replace(&mut self.rng, Rng::with_seed(id.0)), self.depth);
+        self.depth = self.depth.saturating_sub(self.rng.u32(1..=2));
+        let written = write(self);
+        (self.rng, self.depth) = outer;
+        Some(written)
+    }
+
+    fn one_of<In: Copy>(&mut self, input: In, productions: &[Production<'a, In>]) -> String {
+        let total: u32 = productions.iter().map(|it| it.0).sum();
+        loop {
+            let mut ticket = self.rng.u32(..total);
+            for (weight, production) in productions {
+                if let Some(rest) = ticket.checked_sub(*weight) {
+                    ticket = rest;
+                } else if let Some(text) = production(self, input) {
+                    return text;
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The weight of a production that has nodes inside it.
+    fn nesting(&self, weight: u32) -> u32 {
+        if self.depth == 0 { 0 } else { weight }
+    }
+
+    fn percent(&mut self, chance: u32) -> bool {
+        self.rng.u32(..100) < chance
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.rng.usize(..options.len())]
+    }
+
+    /// Picks by rank rather than by position, so that pruning another variable changes nothing.
+    fn place(&mut self, suits: impl Fn(&Ownership, &Place) -> bool) -> Option<Place> {
+        let (salt, prefers_whole) = (self.rng.u64(..), self.percent(35));
+        let rank = |text: &str| {
+            let mut hasher = DefaultHasher::new();
+            (salt, text).hash(&mut hasher);
+            hasher.finish()
+        };
+        let suitable = self.own.places().into_iter().filter(|it| suits(&self.own, it));
+        suitable.min_by_key(|it| {
+            let name = &self.own.variables[it.path.variable].name;
+            (rank(name), if prefers_whole { it.text.len() } else { 0 }, rank(&it.text))
+        })
+    }
+
+    /// A place of one of the [`Type`]s.
+    fn data_place(&mut self, access: Access) -> Option<Place> {
+        self.place(|own, it| it.ty().is_some() && own.allows(it, access))
+    }
+
+    fn any_type(&mut self) -> Type {
+        if self.is_generic && self.percent(20) { Type::Generic } else { self.pick(&Type::STORABLE) }
+    }
+
+    fn label(&mut self) -> String {
+        format!("{}{}", self.rng.lowercase(), self.rng.u8(..100))
+    }
+
+    fn fresh(&mut self, ty: Type) -> String {
+        ty.fresh(&self.label())
+    }
+
+    fn new_id(&mut self) -> VariableId {
+        self.ids += 1;
+        VariableId(self.ids)
+    }
+
+    /// A variable that is not in scope yet.
+    fn variable(&mut self, kind: Kind, mutability: Mutability) -> Variable {
+        let (mut name, id) = (self.label(), self.new_id());
+        let is_primitive = |name: &str| name.starts_with(['f', 'i', 'u']);
+        while is_primitive(&name) || self.own.variables.iter().any(|it| it.name == name) {
+            name = self.label();
+        }
+        Variable { name, kind, mutability, id, is_retired: false }
+    }
+
+    fn any_mutability(&mut self) -> Mutability {
+        if self.percent(65) { Mutability::Mutable } else { Mutability::Immutable }
+    }
+
+    /// Writes something whose variables end with it.
+    fn scope<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.own.variables.len();
+        let written = write(self);
+        self.own.leave(first);
+        written
+    }
+
+    /// Writes something during which `place` is borrowed.
+    fn holding<T>(&mut self, place: &Place, how: Access, write: impl FnOnce(&mut Self) -> T) -> T {
+        let holder = self.new_id();
+        self.own.lend(&place.path, how, Some(holder));
+        let written = write(self);
+        self.own.release(holder);
+        written
+    }
+}
+
+impl Variable {
+    fn binding(&self) -> String {
+        let prefix = if self.mutability == Mutability::Mutable { "mut " } else { "" };
+        format!("{prefix}{}", self.name)
+    }
+}

@@ -1,0 +1,91 @@
+//! The types that `support` offers, and their shapes.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Unit,
+    Int,
+    Point,
+    Noisy,
+    Fragile,
+    Pair,
+    Tuple,
+    Boxed,
+    Smart,
+    Array,
+    Option,
+    Choice,
+    /// The function's type parameter.
+    Generic,
+}
+
+impl Type {
+    /// The types of variables. Repetition is weight.
+    pub const STORABLE: [Self; 16] = [
+        Self::Int,
+        Self::Int,
+        Self::Point,
+        Self::Noisy,
+        Self::Noisy,
+        Self::Noisy,
+        Self::Fragile,
+        Self::Pair,
+        Self::Pair,
+        Self::Tuple,
+        Self::Boxed,
+        Self::Smart,
+        Self::Array,
+        Self::Option,
+        Self::Option,
+        Self::Choice,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unit => "()",
+            Self::Int => "i32",
+            Self::Point => "Point",
+            Self::Noisy => "Noisy",
+            Self::Fragile => "Fragile",
+            Self::Pair => "Pair",
+            Self::Tuple => "(Pair, Noisy)",
+            Self::Boxed => "Box<Pair>",
+            Self::Smart => "Smart",
+            Self::Array => "[Noisy; 2]",
+            Self::Option => "Option<Noisy>",
+            Self::Choice => "Choice",
+            Self::Generic => "T",
+        }
+    }
+
+    pub fn is_copy(self) -> bool {
+        matches!(self, Self::Unit | Self::Int | Self::Point)
+    }
+
+    /// Whether a pattern of this type can fail.
+    pub fn is_refutable(self) -> bool {
+        matches!(self, Self::Int | Self::Option | Self::Choice)
+    }
+
+    /// The fields that can be moved out one by one.
+    pub fn fields(self) -> &'static [(&'static str, Self)] {
+        match self {
+            Self::Point => &[("x", Self::Int), ("y", Self::Int)],
+            Self::Pair => &[("a", Self::Noisy), ("b", Self::Fragile), ("n", Self::Int)],
+            Self::Tuple => &[("0", Self::Pair), ("1", Self::Noisy)],
+            _ => &[],
+        }
+    }
+
+    /// An expression that makes a value, whose parts log under `label`.
+    pub fn fresh(self, label: &str) -> String {
+        match self {
+            Self::Unit => "()".into(),
+            Self::Noisy => format!("noisy({label:?})"),
+            Self::Fragile => format!("fragile({label:?})"),
+            Self::Tuple | Self::Boxed | Self::Array | Self::Option => {
+                format!("<{}>::make({label:?})", self.name())
+            }
+            _ => format!("{}::make({label:?})", self.name()),
+        }
+    }
+}

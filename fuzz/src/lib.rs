@@ -1,0 +1,57 @@
+//! Compares random async functions with the machines that `#[unsugar]` makes of them.
+//!
+//! Each function is compiled twice, and both copies are run to the end, cancelled at every poll
+//! and made to panic at every step. Their traces of effects and drops must be the same.
+//!
+//! ```text
+//! cargo run --release -p unsugar-fuzz -- --seed 1 --count 1000
+//! ```
+
+mod batch;
+mod campaign;
+mod generator;
+mod shrink;
+mod toolchain;
+
+use std::fmt::{self, Display};
+
+use clap::ValueEnum;
+
+pub use batch::{Batch, Verdict};
+pub use campaign::{Campaign, Finding, Tally};
+pub use generator::{Function, Recipe};
+pub use shrink::shrink;
+pub use toolchain::{MacroBuild, Toolchain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Edition {
+    #[value(name = "2021")]
+    E2021,
+    #[value(name = "2024")]
+    E2024,
+}
+
+/// How the machines are compiled. The native copies are never optimised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+impl Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::E2021 => "2021",
+            Self::E2024 => "2024",
+        })
+    }
+}
+
+impl Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Debug => "debug",
+            Self::Release => "release",
+        })
+    }
+}

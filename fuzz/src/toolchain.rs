@@ -1,0 +1,80 @@
+//! Builds the macro and the support library once, and calls rustc directly from then on.
+
+use std::env::{self, consts::DLL_SUFFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::{Edition, Profile};
+
+/// Optimising the macro takes a minute, which a long run wins back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MacroBuild {
+    Quick,
+    Optimised,
+}
+
+/// It holds copies of what it has built, so edits to the macro do not disturb a run.
+pub struct Toolchain {
+    libraries: TempDir,
+}
+
+impl Toolchain {
+    /// `workspace` is the checkout whose macro is tested.
+    pub fn build(workspace: &Path, build: MacroBuild) -> Result<Self> {
+        let toolchain = Self { libraries: TempDir::with_prefix("unsugar-fuzz-")? };
+        let (built, libraries) = (build_attribute(workspace, build)?, toolchain.libraries.path());
+        let name = built.file_name().context("the macro's library has no name")?;
+        fs::copy(&built, libraries.join(name))?;
+
+        let library = |name: &str, root: PathBuf| {
+            let mut rustc = toolchain.rustc(Edition::E2024, Profile::Debug);
+            rustc.args(["--crate-type=rlib", "--crate-name", name, "--out-dir"]);
+            rustc.arg(libraries).arg(root);
+            rustc
+        };
+        let root = workspace.join("macro/src/lib.rs");
+        output(library("unsugar", root).args(["--extern", "unsugar_attribute"]))?;
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("support/lib.rs");
+        output(library("support", root).args(["-Copt-level=2", "-Cdebug-assertions=off"]))?;
+        Ok(toolchain)
+    }
+
+    pub(crate) fn rustc(&self, edition: Edition, profile: Profile) -> Command {
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.arg(format!("--edition={edition}")).arg("-L").arg(self.libraries.path());
+        rustc.args(["--cap-lints=allow", "--error-format=short", "-Ccodegen-units=1"]);
+        rustc.args(["-Coverflow-checks=off", "-Cembed-bitcode=no", "-Cstrip=debuginfo"]);
+        if profile == Profile::Release {
+            rustc.arg("-Copt-level=3");
+        }
+        rustc
+    }
+}
+
+/// Gives the path of the procedural macro's library.
+fn build_attribute(workspace: &Path, build: MacroBuild) -> Result<PathBuf> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(["build", "--package=unsugar-attribute", "--message-format=json-render-diagnostics"]);
+    if build == MacroBuild::Optimised {
+        cargo.args(["--release", "--config=profile.release.build-override.opt-level=2"]);
+    }
+    let messages = output(cargo.arg("--manifest-path").arg(workspace.join("Cargo.toml")))?;
+    let library = messages.lines().find_map(|line| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        let files = message["filenames"].as_array()?;
+        let file = files.iter().filter_map(|it| it.as_str()).find(|it| it.ends_with(DLL_SUFFIX))?;
+        (message["target"]["name"] == "unsugar_attribute").then(|| PathBuf::from(file))
+    });
+    library.context("cargo did not say where it put the macro")
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed:\n{errors}");
+    Ok(String::from_utf8(output.stdout)?)
+}

@@ -1,0 +1,101 @@
+//! Runs the cases of one batch, and decides which way their branches go.
+
+use std::cell::Cell;
+use std::fmt::Debug;
+use std::pin::Pin;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{env, panic, process, thread};
+
+use crate::harness::{self, Case, Driver, Noisy};
+
+/// Each is one sequence of answers from [`flip`]. They come in complementary pairs, so that the
+/// first branch is taken both ways.
+const COINS: [u32; 4] = [0x6B2D_94E7, !0x6B2D_94E7, 0xD1A6_3C7D, !0xD1A6_3C7D];
+/// How many iterations the open-ended loops of one run may make between them.
+const FUEL: u32 = 4;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+thread_local! {
+    static FIRST_COINS: Cell<u32> = const { Cell::new(0) };
+    static NEXT_COINS: Cell<u32> = const { Cell::new(0) };
+    static FUEL_LEFT: Cell<u32> = const { Cell::new(0) };
+    static CASES: Cell<Option<(Case, Case)>> = const { Cell::new(None) };
+}
+
+#[inline(never)]
+pub fn flip() -> bool {
+    let heads = NEXT_COINS.replace(NEXT_COINS.get().rotate_right(1)) & 1 == 1;
+    harness::log(if heads { "heads" } else { "tails" });
+    heads
+}
+
+/// Whether a loop goes round once more.
+#[inline(never)]
+pub fn again() -> bool {
+    FUEL_LEFT.replace(FUEL_LEFT.get().saturating_sub(1)) > 0 && (flip() || flip())
+}
+
+type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
+
+fn run<T: Debug>(driver: &Driver, future: Boxed<'_, T>) {
+    // Native Rust leaks a result if a destructor panics on the way out. The traces still show it.
+    driver.may_leak();
+    driver.run_and_poll_again(future);
+}
+
+#[inline(never)]
+pub fn run_int(driver: &Driver, future: Boxed<'_, i32>) {
+    run(driver, future);
+}
+
+#[inline(never)]
+pub fn run_option(driver: &Driver, future: Boxed<'_, Option<Noisy>>) {
+    run(driver, future);
+}
+
+#[inline(never)]
+pub fn run_result(driver: &Driver, future: Boxed<'_, Result<Noisy, Noisy>>) {
+    run(driver, future);
+}
+
+fn rewound() -> (Case, Case) {
+    NEXT_COINS.set(FIRST_COINS.get());
+    FUEL_LEFT.set(FUEL);
+    CASES.get().expect("a comparison is under way")
+}
+
+fn compare(native: Case, machine: Case) -> Result<(), String> {
+    CASES.set(Some((native, machine)));
+    COINS.into_iter().try_for_each(|coins| {
+        FIRST_COINS.set(coins);
+        harness::compare(|driver| rewound().0(driver), |driver| rewound().1(driver))
+    })
+}
+
+/// The `main` of a batch. Skips as many cases as its argument says, then prints a line for each:
+/// `same`, or the difference with tabs for line breaks.
+pub fn compare_all(cases: &[(Case, Case)]) {
+    panic::set_hook(Box::new(|_| {}));
+    let (progress, watched) = mpsc::channel();
+    thread::spawn(move || {
+        loop {
+            match watched.recv_timeout(PATIENCE) {
+                Ok(()) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    eprintln!("still running after {PATIENCE:?}");
+                    process::exit(1);
+                }
+            }
+        }
+    });
+    let skipped = env::args().nth(1).map_or(0, |it| it.parse().expect("a number of cases"));
+    for &(native, machine) in &cases[skipped..] {
+        match compare(native, machine) {
+            Ok(()) => println!("same"),
+            Err(difference) => println!("{}", difference.replace('\n', "\t")),
+        }
+        progress.send(()).expect("the watchdog outlives the cases");
+    }
+}

@@ -1,0 +1,186 @@
+//! The types of generated variables. Every use of one logs all of its contents.
+
+use std::fmt::Debug;
+use std::ops::{Deref, DerefMut};
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use crate::harness::{Fragile, Noisy, Pause, fragile, log, noisy, pause, tick};
+use crate::runner::{again, flip};
+
+#[derive(Debug)]
+pub struct Pair {
+    pub a: Noisy,
+    pub b: Fragile,
+    pub n: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+#[derive(Debug)]
+pub enum Choice {
+    Zero,
+    One(Noisy),
+    Two(Noisy, Fragile),
+}
+
+/// Its `Deref` does not log, since when that runs is a known difference from native.
+#[derive(Debug)]
+pub struct Smart(Pair);
+
+impl Deref for Smart {
+    type Target = Pair;
+
+    fn deref(&self) -> &Pair {
+        &self.0
+    }
+}
+
+impl DerefMut for Smart {
+    fn deref_mut(&mut self) -> &mut Pair {
+        &mut self.0
+    }
+}
+
+/// Reads what it borrows when it drops, so that a dangling borrow shows in the trace.
+pub struct Guard<'a>(&'a dyn Debug);
+
+impl Guard<'_> {
+    #[inline(never)]
+    pub fn read(&self) -> i32 {
+        used("read", self.0, 0)
+    }
+}
+
+impl Drop for Guard<'_> {
+    #[inline(never)]
+    fn drop(&mut self) {
+        log(format_args!("release {:?}", self.0));
+    }
+}
+
+/// A future that holds a borrow across one suspension.
+pub struct Watch<'a>(Pin<Box<Pause<()>>>, Guard<'a>);
+
+impl Future for Watch<'_> {
+    type Output = i32;
+
+    #[inline(never)]
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<i32> {
+        self.0.as_mut().poll(cx).map(|()| self.1.read())
+    }
+}
+
+/// Ticks, and gives a small number that depends on the value.
+fn used(verb: &str, value: &dyn Debug, argument: i32) -> i32 {
+    let event = format!("{verb} {value:?} {argument}");
+    tick(&event);
+    event.bytes().map(i32::from).sum::<i32>() % 7
+}
+
+/// The three receivers look alike at the call, so only types tell a move from a borrow.
+pub trait Value: Debug {
+    fn make(name: &'static str) -> Self;
+    fn look(&self, argument: i32) -> i32;
+    fn poke(&mut self, argument: i32) -> i32;
+    fn eat(self, argument: i32) -> i32;
+    fn guard(&self) -> Guard<'_>;
+    fn watch(&self) -> Watch<'_>;
+}
+
+macro_rules! values {
+    ($($ty:ty: |$name:pat_param| $make:expr, |$it:ident| $change:expr;)*) => {$(
+        impl Value for $ty {
+            #[inline(never)]
+            fn make($name: &'static str) -> Self {
+                $make
+            }
+
+            #[inline(never)]
+            fn look(&self, argument: i32) -> i32 {
+                used("look", self, argument)
+            }
+
+            #[inline(never)]
+            fn poke(&mut self, argument: i32) -> i32 {
+                let $it = &mut *self;
+                $change;
+                used("poke", self, argument)
+            }
+
+            #[inline(never)]
+            fn eat(self, argument: i32) -> i32 {
+                used("eat", &self, argument)
+            }
+
+            #[inline(never)]
+            fn guard(&self) -> Guard<'_> {
+                Guard(self)
+            }
+
+            #[inline(never)]
+            fn watch(&self) -> Watch<'_> {
+                Watch(Box::pin(pause("watch")), Guard(self))
+            }
+        }
+    )*};
+}
+
+values! {
+    i32: |name| used("number", &name, 0), |it| *it += 1;
+    Point: |name| Point { x: i32::make(name), y: 0 }, |it| it.y += 1;
+    Noisy: |name| noisy(name), |it| it.count += 1;
+    Fragile: |name| fragile(name), |it| it.0.count += 1;
+    Pair: |name| Pair { a: part(name, 10), b: Fragile(part(name, 20)), n: 0 }, |it| it.n += 1;
+    (Pair, Noisy): |name| (Pair::make(name), part(name, 30)), |it| it.1.count += 1;
+    Box<Pair>: |name| Box::new(Pair::make(name)), |it| it.n += 1;
+    Smart: |name| Smart(Pair::make(name)), |it| it.n += 1;
+    [Noisy; 2]: |name| [part(name, 10), part(name, 20)], |it| it.swap(0, 1);
+    Option<Noisy>: |name| flip().then(|| noisy(name)), |it| it.iter_mut().for_each(|it| it.count += 1);
+    Choice: |name| choice(name), |it| *it = choice("poked");
+}
+
+/// The count tells the parts of one value apart.
+fn part(name: &'static str, count: i32) -> Noisy {
+    let mut part = noisy(name);
+    part.count = count;
+    part
+}
+
+fn choice(name: &'static str) -> Choice {
+    match (flip(), flip()) {
+        (false, false) => Choice::Zero,
+        (false, true) => Choice::One(noisy(name)),
+        (true, _) => Choice::Two(part(name, 10), Fragile(part(name, 20))),
+    }
+}
+
+#[inline(never)]
+pub fn both(first: &dyn Debug, second: i32) -> i32 {
+    used("both", first, second)
+}
+
+#[inline(never)]
+pub fn index(number: i32) -> usize {
+    usize::from(used("index", &number, 0) % 2 == 0)
+}
+
+/// Gives `Some` only while loops have fuel.
+#[inline(never)]
+pub fn next(value: Noisy) -> Option<Noisy> {
+    again().then_some(value)
+}
+
+/// Mostly succeeds, so that the code after a `?` runs too.
+#[inline(never)]
+pub fn attempt<T>(value: T) -> Result<T, Noisy> {
+    if flip() || flip() { Ok(value) } else { Err(noisy("error")) }
+}
+
+pub fn apply(number: i32, function: impl FnOnce(i32) -> i32, other: i32) -> i32 {
+    function(number) + other
+}

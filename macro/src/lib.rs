@@ -2,6 +2,7 @@
 
 #![no_std]
 
+pub mod backtrace;
 mod inspect;
 #[doc(hidden)]
 pub mod machine;

@@ -16,7 +16,12 @@ pub unsafe fn poll<F: Inspect, S: Step>(
     let future = unsafe { future.get_unchecked_mut() };
     // SAFETY: the caller passes the poll loop of this enum.
     let step = unsafe { resume(future, Some(cx)) };
-    step.into_poll(future.state_index() + 1 == future.states().len())
+    let poll = step.into_poll(future.state_index() + 1 == future.states().len());
+    if poll.is_pending() {
+        // SAFETY: the table has an entry for each variant.
+        unsafe { crate::backtrace::suspended(future, cx) };
+    }
+    poll
 }
 
 #[inline(always)]

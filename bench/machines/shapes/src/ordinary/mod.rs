@@ -1,0 +1,17 @@
+//! Most async functions in published crates are methods, have generics in scope and await once.
+//! So do most of these.
+
+mod connection;
+mod functions;
+mod middleware;
+mod store;
+
+use super::unsugar;
+use crate::Subject;
+
+pub fn subjects() -> Vec<Subject> {
+    [functions::subjects, store::subjects, connection::subjects, middleware::subjects]
+        .into_iter()
+        .flat_map(|subjects| subjects())
+        .collect()
+}

@@ -1,0 +1,142 @@
+//! What the shapes cost at run time.
+
+use anyhow::{Result, ensure};
+use shapes::{Ending, Shape, Subject};
+
+use crate::callgrind::Counts;
+use crate::code::Program;
+use crate::table::{self, Target};
+use crate::{Arguments, Part, timing};
+
+/// One subject's figures. Those that were not asked for are `None`.
+pub struct Figures {
+    bytes: f64,
+    allocations: f64,
+    instructions: Option<f64>,
+    cancelled: Option<f64>,
+    code: Option<f64>,
+    /// As a multiple of the native future's.
+    time: Option<f64>,
+}
+
+pub struct Row {
+    name: &'static str,
+    native: Figures,
+    unsugared: Figures,
+    by_hand: Option<Figures>,
+}
+
+type Measure = fn(&Figures) -> Option<f64>;
+
+const BYTES: Measure = |figures| Some(figures.bytes);
+const INSTRUCTIONS: Measure = |figures| figures.instructions;
+const CANCELLED: Measure = |figures| figures.cancelled;
+const CODE: Measure = |figures| figures.code;
+const TIME: Measure = |figures| figures.time;
+
+pub fn measure(shapes: &[&Shape], arguments: &Arguments) -> Result<Vec<Row>> {
+    for shape in shapes {
+        let (name, expected) = (shape.native.name, (shape.native.outcome)());
+        for outcome in shape.subjects().map(|subject| (subject.outcome)()) {
+            ensure!(outcome == expected, "{name} gave {outcome}, but natively {expected}");
+        }
+    }
+    let counts =
+        arguments.wants(Part::Instructions).then(|| Counts::take(shapes, &arguments.names));
+    let counts = counts.transpose()?;
+    let program = arguments.wants(Part::Code).then(Program::of_this_process).transpose()?;
+
+    let row = |shape: &&Shape| {
+        let time = |subject: &Subject| match std::ptr::eq(subject, &shape.native) {
+            true => 1.0,
+            false => timing::paired_ratio(subject, &shape.native),
+        };
+        let figures = |subject| Figures {
+            allocations: allocations(subject) as f64,
+            bytes: subject.bytes as f64,
+            instructions: counts.as_ref().map(|counts| counts.of(subject).completed),
+            cancelled: counts.as_ref().map(|counts| counts.of(subject).cancelled),
+            code: program.as_ref().map(|program| program.bytes(subject) as f64),
+            time: arguments.wants(Part::Time).then(|| time(subject)),
+        };
+        Row {
+            name: shape.native.name,
+            native: figures(&shape.native),
+            unsugared: figures(&shape.unsugared),
+            by_hand: shape.by_hand.as_ref().map(figures),
+        }
+    };
+    Ok(shapes.iter().map(row).collect())
+}
+
+fn allocations(subject: &Subject) -> u64 {
+    let before = shapes::allocations();
+    (subject.repeat)(1, Ending::Completed);
+    shapes::allocations() - before
+}
+
+pub fn print(ordinary: &[Row], large: &[Row]) {
+    let header = ["Shape", "Bytes", "Allocations", "Instructions", "Cancelled", "Code", "Time"];
+    let rows = || ordinary.iter().chain(large);
+    let against_native: Vec<_> =
+        rows().map(|row| cells(row.name, &row.unsugared, &row.native)).collect();
+    table::print("unsugar / native = ratio", &header, &against_native);
+    let against_hand: Vec<_> = rows()
+        .filter_map(|row| Some(cells(row.name, &row.unsugared, row.by_hand.as_ref()?)))
+        .collect();
+    table::print("unsugar / hand-written = ratio", &header, &against_hand);
+    let title = format!("Against native, over {} ordinary shapes", ordinary.len());
+    table::print_targets(&title, &targets(ordinary, large));
+}
+
+fn cells(name: &str, ours: &Figures, peer: &Figures) -> Vec<String> {
+    let both = |measure: Measure| measure(ours).zip(measure(peer));
+    let quotient = |measure| both(measure).map(|(a, b)| format!("{a} / {b} = {:.2}", a / b));
+    let cells = [
+        Some(name.to_owned()),
+        quotient(BYTES),
+        Some(format!("{} / {}", ours.allocations, peer.allocations)),
+        quotient(INSTRUCTIONS),
+        quotient(CANCELLED),
+        quotient(CODE),
+        both(TIME).map(|(a, b)| format!("{:.2}", a / b)),
+    ];
+    cells.map(Option::unwrap_or_default).into()
+}
+
+fn targets(ordinary: &[Row], large: &[Row]) -> Vec<Target> {
+    let ratio =
+        |row: &Row, measure: Measure| Some(measure(&row.unsugared)? / measure(&row.native)?);
+    let mean = |what: &str, measure, limit| {
+        let logarithms = ordinary.iter().filter_map(|row| ratio(row, measure)).map(f64::ln);
+        let figure = (logarithms.reduce(|a, b| a + b)? / ordinary.len() as f64).exp();
+        Some(Target { what: format!("{what}, geometric mean"), figure, limit, decimals: 3 })
+    };
+    let worst = |what: &str, of: &dyn Fn(&Row) -> Option<f64>, limit, decimals| {
+        let figures = ordinary.iter().filter_map(|row| Some((row.name, of(row)?)));
+        let (name, figure) = figures.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Target { what: format!("{what}, worst ({name})"), figure, limit, decimals })
+    };
+    let size = |name: &str, limit| {
+        let figure = large.iter().find(|row| row.name == name)?.unsugared.bytes;
+        Some(Target { what: format!("Bytes of {name}"), figure, limit: Some(limit), decimals: 0 })
+    };
+    let extra_bytes = |row: &Row| Some(row.unsugared.bytes - row.native.bytes);
+    let extra_allocations = |row: &Row| Some(row.unsugared.allocations - row.native.allocations);
+    let targets = [
+        size("large_argument", 8200.0),
+        size("large_wrapped", 8300.0),
+        mean("Bytes", BYTES, Some(0.85)),
+        worst("Extra bytes", &extra_bytes, Some(16.0), 0),
+        worst("Extra allocations", &extra_allocations, Some(0.0), 0),
+        mean("Instructions", INSTRUCTIONS, Some(1.05)),
+        worst("Instructions", &|row| ratio(row, INSTRUCTIONS), Some(1.2), 2),
+        mean("Instructions when cancelled", CANCELLED, None),
+        worst("Instructions when cancelled", &|row| ratio(row, CANCELLED), None, 2),
+        mean("Code size", CODE, Some(1.1)),
+        worst("Code size", &|row| ratio(row, CODE), None, 2),
+        mean("Wall time", TIME, None),
+        worst("Wall time", &|row| ratio(row, TIME), None, 2),
+    ];
+    targets.into_iter().flatten().collect()
+}

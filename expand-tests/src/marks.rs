@@ -32,8 +32,9 @@ pub fn marks(source: &str) -> Vec<Mark<'_>> {
 pub(crate) fn differences(source: &str, mut diagnostics: Vec<Diagnostic>) -> String {
     let mut report = String::new();
     for Mark { line, level, text } in marks(source) {
-        let fits =
-            |it: &Diagnostic| it.line == Some(line) && it.level == level && it.summary.contains(text);
+        let fits = |it: &Diagnostic| {
+            it.line == Some(line) && it.level == level && it.summary.contains(text)
+        };
         match diagnostics.iter().position(fits) {
             Some(position) => drop(diagnostics.remove(position)),
             None => writeln!(report, "MISSING on line {line}: {level}: {text}").unwrap(),

@@ -31,7 +31,8 @@ fn check_rejected(path: &Path, edition: &'static str) {
     let program = || Program::read(path).edition(edition).edited(|it| format!("{it}{IMPORT}"));
     let name = path.display();
 
-    for (side, program) in [("native", program().edited(without_the_attribute)), ("ours", program())]
+    for (side, program) in
+        [("native", program().edited(without_the_attribute)), ("ours", program())]
     {
         let errors = errors(&program);
         let is_right = errors.iter().any(|it| it.summary.contains(expected));
@@ -55,9 +56,11 @@ fn what_native_rust_rejects_is_rejected_for_the_same_reason_in_2021() {
 fn check_refused(topic: &str) {
     let harness = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/harness.rs");
     // On the first line, so that the marks keep theirs.
-    let prelude = format!("#![allow(warnings)] {IMPORT} #[macro_use] #[path = {harness:?}] mod harness;");
+    let prelude =
+        format!("#![allow(warnings)] {IMPORT} #[macro_use] #[path = {harness:?}] mod harness;");
     let program = || {
-        Program::read(format!("conformance/refused/{topic}.rs")).edited(|it| format!("{prelude}{it}"))
+        Program::read(format!("conformance/refused/{topic}.rs"))
+            .edited(|it| format!("{prelude}{it}"))
     };
     assert_eq!(rendered(&errors(&program().edited(without_the_attribute))), "");
     program().check();

@@ -5,7 +5,9 @@ use unsugar_expand_tests::Program;
 fn check_against_the_provider(path: &str) {
     let provider = Program::read("programs/two_crates/provider.rs");
     provider.check();
-    Program::read(path).argument(format!("--extern=provider={}", provider.output().display())).check();
+    Program::read(path)
+        .argument(format!("--extern=provider={}", provider.output().display()))
+        .check();
 }
 
 #[test]

@@ -116,7 +116,10 @@ fn every_refusal_of_the_compiler_has_a_test() {
     let tested: Vec<_> = marks.chain([TOO_MANY_AWAITS, TOO_DEEP]).collect();
 
     let mut messages = Vec::new();
-    strings_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../macro/compiler/src"), &mut messages);
+    strings_under(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../macro/compiler/src"),
+        &mut messages,
+    );
     messages.retain(|message| message.contains("#[unsugar") && message.contains(' '));
     assert!(!messages.is_empty());
     messages.retain(|message| !tested.iter().any(|mark| is_quoted(message, mark)));

@@ -1,0 +1,320 @@
+/// The future of `price`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum PriceFuture {
+    Start { is_cached: ::unsugar::machine::Field<bool> },
+    /// Awaiting `yield_now()`.
+    State1 { fut: PriceFuture_fut1 },
+    /// Awaiting `yield_now()`.
+    State2 { fut: PriceFuture_fut2 },
+    /// Awaiting `yield_now()`.
+    State3 { fut: PriceFuture_fut3 },
+    Done,
+}
+impl ::core::future::Future for PriceFuture {
+    type Output = u32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+    }
+}
+impl PriceFuture {
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn resume(
+        future: *mut PriceFuture,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> ::core::task::Poll<u32> {
+        let frame = ::unsugar::machine::witness(
+                &|| __price_witness(::unsugar::machine::any()),
+            )
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(
+            &|| __price_probe(::unsugar::machine::any()),
+        );
+        let is_cached = frame
+            .first(::unsugar::machine::Ty::<bool>::new())
+            .typed()
+            .plain();
+        let fut2 = frame.first(probed.1).held(State::State2..=State::State2);
+        let fut3 = frame.first(probed.2).held(State::State3..=State::State3);
+        let fut1 = frame.first(probed.0).held(State::State1..=State::State1);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            if *is_cached.place() {
+                                fut1.start(yield_now());
+                                state = State::State1;
+                            } else {
+                                fut2.start(yield_now());
+                                state = State::State2;
+                            }
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            return frame.finish(10);
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            value;
+                            fut3.start(yield_now());
+                            state = State::State3;
+                        }
+                        State::State3 => {
+                            let ::core::task::Poll::Ready(value) = fut3.poll(cx) else {
+                                return frame.suspend(State::State3);
+                            };
+                            value;
+                            return frame.finish(12);
+                        }
+                        State::Done => frame.polled_again("price"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            State2,
+            State3,
+            Done,
+        }
+    }
+}
+fn price(is_cached: bool) -> PriceFuture {
+    unsafe {
+        PriceFuture::Start {
+            is_cached: ::unsugar::machine::Field::new(is_cached),
+        }
+    }
+}
+impl ::core::ops::Drop for PriceFuture {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { is_cached: argument0, .. } => {
+                let _arguments = (unsafe { argument0.take() },);
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Self::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl ::core::marker::Unpin for PriceFuture
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl ::unsugar::Inspect for PriceFuture {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "price",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["is_cached"],
+                ),
+                ::unsugar::machine::state(
+                    "price",
+                    "State1",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "price",
+                    "State2",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "price",
+                    "State3",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "price",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl ::core::fmt::Debug for PriceFuture {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl ::core::marker::Send for PriceFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { PriceFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl ::core::marker::Sync for PriceFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { PriceFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const PriceFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate(_: ::core::marker::PhantomData<(bool,)>) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe { __price_witness(::unsugar::machine::any::<bool>()) },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type PriceFuture_fut1 = ::unsugar::machine::Inferred<
+    { PriceFuture_LAYOUTS[0].size() },
+    { PriceFuture_LAYOUTS[0].align() },
+>;
+type PriceFuture_fut2 = ::unsugar::machine::Inferred<
+    { PriceFuture_LAYOUTS[1].size() },
+    { PriceFuture_LAYOUTS[1].align() },
+>;
+type PriceFuture_fut3 = ::unsugar::machine::Inferred<
+    { PriceFuture_LAYOUTS[2].size() },
+    { PriceFuture_LAYOUTS[2].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const PriceFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
+    const fn __evaluate(
+        _: ::core::marker::PhantomData<(bool,)>,
+    ) -> [::core::alloc::Layout; 3usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = __price_probe(::unsugar::machine::any::<bool>());
+                    (probed.0, probed.1, probed.2)
+                },
+            )
+        };
+        [types.0.layout(), types.1.layout(), types.2.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
+    if is_cached {
+        yield_now().await;
+        10
+    } else {
+        yield_now().await;
+        yield_now().await;
+        12
+    }
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __price_probe(
+    is_cached: bool,
+) -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        State2,
+        State3,
+        Done,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(&|| __price_witness(is_cached))
+            .passed()
+            .probe::<State, ::core::task::Poll<u32>>();
+        let is_cached = frame.local();
+        is_cached.set(is_cached);
+        let fut2 = frame.local();
+        let fut3 = frame.local();
+        let fut1 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            if *is_cached.place() {
+                                fut1.start(yield_now());
+                                state = State::State1;
+                            } else {
+                                fut2.start(yield_now());
+                                state = State::State2;
+                            }
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            return frame.finish(10);
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            value;
+                            fut3.start(yield_now());
+                            state = State::State3;
+                        }
+                        State::State3 => {
+                            let ::core::task::Poll::Ready(value) = fut3.poll(cx) else {
+                                return frame.suspend(State::State3);
+                            };
+                            value;
+                            return frame.finish(12);
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (fut1.ty(), fut2.ty(), fut3.ty())
+    }
+}

@@ -1,0 +1,315 @@
+/// The future of `share`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum ShareFuture {
+    Start {
+        cake: ::unsugar::machine::Field<u32>,
+        guests: ::unsugar::machine::Field<u32>,
+    },
+    /// Awaiting `yield_now()`.
+    State1 {
+        cake: ::unsugar::machine::Field<u32>,
+        guests: ::unsugar::machine::Field<u32>,
+        fut: ShareFuture_fut1,
+    },
+    /// Awaiting `yield_now()`.
+    State2 {
+        cake: ::unsugar::machine::Field<u32>,
+        slice: ShareFuture_slice,
+        fut: ShareFuture_fut2,
+    },
+    Done,
+}
+impl ::core::future::Future for ShareFuture {
+    type Output = Option<u32>;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+    }
+}
+impl ShareFuture {
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn resume(
+        future: *mut ShareFuture,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> <Option<u32> as ::unsugar::machine::Fallible>::Step {
+        let frame = ::unsugar::machine::witness(
+                &|| __share_witness(::unsugar::machine::any(), ::unsugar::machine::any()),
+            )
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(
+            &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
+        );
+        let cake = frame.first(::unsugar::machine::Ty::<u32>::new()).typed().plain();
+        let guests = cake.next(::unsugar::machine::Ty::<u32>::new()).typed().plain();
+        let slice = cake.next(probed.1).held(State::State2..=State::State2);
+        let fut1 = guests.next(probed.0).held(State::State1..=State::State1);
+        let fut2 = slice.next(probed.2).held(State::State2..=State::State2);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            if *cake.place() == 0 {
+                                return frame.finish(Some(0));
+                            }
+                            fut1.start(yield_now());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            slice.set((*cake.place()).checked_div(*guests.place())?);
+                            fut2.start(yield_now());
+                            state = State::State2;
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            value;
+                            return frame.finish(Some(slice.take()));
+                        }
+                        State::Done => frame.polled_again("share"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            State2,
+            Done,
+        }
+    }
+}
+fn share(cake: u32, guests: u32) -> ShareFuture {
+    unsafe {
+        ShareFuture::Start {
+            cake: ::unsugar::machine::Field::new(cake),
+            guests: ::unsugar::machine::Field::new(guests),
+        }
+    }
+}
+impl ::core::ops::Drop for ShareFuture {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { cake: argument0, guests: argument1, .. } => {
+                let _arguments = (
+                    unsafe { argument0.take() },
+                    unsafe { argument1.take() },
+                );
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Self::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl ::core::marker::Unpin for ShareFuture
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl ::unsugar::Inspect for ShareFuture {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "share",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["cake", "guests"],
+                ),
+                ::unsugar::machine::state(
+                    "share",
+                    "State1",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["cake", "guests"],
+                ),
+                ::unsugar::machine::state(
+                    "share",
+                    "State2",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["cake", "slice"],
+                ),
+                ::unsugar::machine::state(
+                    "share",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl ::core::fmt::Debug for ShareFuture {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl ::core::marker::Send for ShareFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { ShareFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl ::core::marker::Sync for ShareFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { ShareFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const ShareFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate(_: ::core::marker::PhantomData<(u32, u32)>) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe {
+                        __share_witness(
+                            ::unsugar::machine::any::<u32>(),
+                            ::unsugar::machine::any::<u32>(),
+                        )
+                    },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type ShareFuture_fut1 = ::unsugar::machine::Inferred<
+    { ShareFuture_LAYOUTS[0].size() },
+    { ShareFuture_LAYOUTS[0].align() },
+>;
+type ShareFuture_slice = ::unsugar::machine::Inferred<
+    { ShareFuture_LAYOUTS[1].size() },
+    { ShareFuture_LAYOUTS[1].align() },
+>;
+type ShareFuture_fut2 = ::unsugar::machine::Inferred<
+    { ShareFuture_LAYOUTS[2].size() },
+    { ShareFuture_LAYOUTS[2].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const ShareFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
+    const fn __evaluate(
+        _: ::core::marker::PhantomData<(u32, u32)>,
+    ) -> [::core::alloc::Layout; 3usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = __share_probe(
+                        ::unsugar::machine::any::<u32>(),
+                        ::unsugar::machine::any::<u32>(),
+                    );
+                    (probed.0, probed.1, probed.2)
+                },
+            )
+        };
+        [types.0.layout(), types.1.layout(), types.2.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
+    if cake == 0 {
+        return Some(0);
+    }
+    yield_now().await;
+    let slice = cake.checked_div(guests)?;
+    yield_now().await;
+    Some(slice)
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __share_probe(
+    cake: u32,
+    guests: u32,
+) -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        State2,
+        Done,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(&|| __share_witness(cake, guests))
+            .passed()
+            .probe::<State, <Option<u32> as ::unsugar::machine::Fallible>::Step>();
+        let cake = frame.local();
+        cake.set(cake);
+        let guests = frame.local();
+        guests.set(guests);
+        let slice = frame.local();
+        let fut1 = frame.local();
+        let fut2 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            if *cake.place() == 0 {
+                                return frame.finish(Some(0));
+                            }
+                            fut1.start(yield_now());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            slice.set((*cake.place()).checked_div(*guests.place())?);
+                            fut2.start(yield_now());
+                            state = State::State2;
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            value;
+                            return frame.finish(Some(slice.take()));
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (fut1.ty(), slice.ty(), fut2.ty())
+    }
+}

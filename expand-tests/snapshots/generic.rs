@@ -1,0 +1,365 @@
+/// The future of `call_twice`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum CallTwiceFuture<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> {
+    Start {
+        flags: ::unsugar::machine::Flags<1>,
+        service: ::unsugar::machine::Field<Service>,
+        request: ::unsugar::machine::Field<Request>,
+        code: ::unsugar::machine::Code<Code, (Fut1, First, Fut2)>,
+    },
+    /// Awaiting `service.call(request)`.
+    State1 {
+        flags: ::unsugar::machine::Flags<1>,
+        service: ::unsugar::machine::Field<Service>,
+        fut: ::unsugar::machine::Field<Fut1>,
+    },
+    /// Awaiting `service.call(first.into())`.
+    State2 {
+        flags: ::unsugar::machine::Flags<1>,
+        service: ::unsugar::machine::Field<Service>,
+        first: ::unsugar::machine::Field<First>,
+        fut: ::unsugar::machine::Field<Fut2>,
+    },
+    Done,
+}
+impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::future::Future for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+    type Output = Code::Output;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Code::resume) }
+    }
+}
+fn call_twice<S: Service>(
+    service: &mut S,
+    request: S::Request,
+) -> CallTwiceFuture<
+    impl ::core::marker::Sized,
+    impl ::core::marker::Sized,
+    impl ::core::marker::Sized,
+    impl ::core::marker::Sized,
+    impl ::core::marker::Sized,
+    impl ::unsugar::machine::Resume<Output = S::Response>,
+> {
+    let (probed, native) = (
+        ::unsugar::machine::Ty::new(),
+        ::unsugar::machine::Ty::new(),
+    );
+    if false {
+        probed.is(__call_twice_probe::<S>(service, request))
+    }
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    if false {
+        native.is(unsafe { __call_twice_witness::<S>(service, request) })
+    }
+    let (probed, service_field, request_field) = unsafe {
+        (
+            probed.conjure(),
+            ::unsugar::machine::Field::new(service),
+            ::unsugar::machine::Field::new(request),
+        )
+    };
+    let types = (service_field.ty(), request_field.ty());
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    let code = unsafe {
+        ::unsugar::machine::Code::new(
+            native,
+            || {
+                let first_use = probed.0.answer().mode();
+                (probed.1.any(), probed.2.any(), probed.3.any())
+            },
+            #[inline(always)]
+            move |future, cx| -> ::core::task::Poll<S::Response> {
+                let frame = ::unsugar::machine::witness(&|| native.any())
+                    .passed()
+                    .frame(future, State::Done)
+                    .with_flags(1);
+                let first_use = probed.0.answer().mode();
+                let service = frame.first(types.0).typed().plain();
+                let request = service
+                    .next(types.1)
+                    .typed()
+                    .held(State::Start..=State::Start);
+                let first = service.next(probed.2).flagged(0);
+                let fut1 = service.next(probed.1).held(State::State1..=State::State1);
+                let fut2 = first.next(probed.3).held(State::State2..=State::State2);
+                let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+                return frame
+                    .run(|mut state| {
+                        loop {
+                            match state {
+                                State::Start => {
+                                    fut1.start((*service.place()).call(request.take()));
+                                    state = State::State1;
+                                }
+                                State::State1 => {
+                                    let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                        return frame.suspend(State::State1);
+                                    };
+                                    first.set(value);
+                                    fut2.start(
+                                        (*service.place()).call(first.by(first_use).0.into()),
+                                    );
+                                    state = State::State2;
+                                }
+                                State::State2 => {
+                                    let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                        return frame.suspend(State::State2);
+                                    };
+                                    return frame.finish(value);
+                                }
+                                State::Done => frame.polled_again("call_twice"),
+                            }
+                        }
+                    });
+                #[repr(u8)]
+                enum State {
+                    Start,
+                    State1,
+                    State2,
+                    Done,
+                }
+            },
+        )
+    };
+    unsafe {
+        CallTwiceFuture::Start {
+            flags: ::unsugar::machine::Flags::new(),
+            service: service_field,
+            request: request_field,
+            code: code,
+        }
+    }
+}
+impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::ops::Drop for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { service: argument0, request: argument1, .. } => {
+                let _arguments = (
+                    unsafe { argument0.take() },
+                    unsafe { argument1.take() },
+                );
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Code::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::marker::Unpin for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::unsugar::Inspect for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "call_twice",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["service", "request"],
+                ),
+                ::unsugar::machine::state(
+                    "call_twice",
+                    "State1",
+                    "service.call(request)",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["service"],
+                ),
+                ::unsugar::machine::state(
+                    "call_twice",
+                    "State2",
+                    "service.call(first.into())",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["service", "first"],
+                ),
+                ::unsugar::machine::state(
+                    "call_twice",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::fmt::Debug for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::marker::Send for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+where
+    Code: ::core::marker::Send,
+{}
+unsafe impl<
+    Service,
+    Request,
+    Fut1,
+    First,
+    Fut2,
+    Code: ::unsugar::machine::Resume,
+> ::core::marker::Sync for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+where
+    Code: ::core::marker::Sync,
+{}
+async fn __call_twice_witness<S: Service>(
+    service: &mut S,
+    request: S::Request,
+) -> S::Response {
+    let first = service.call(request).await;
+    service.call(first.into()).await
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __call_twice_probe<S: Service>(
+    service: &mut S,
+    request: S::Request,
+) -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        State2,
+        Done,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(
+                &|| __call_twice_witness::<S>(service, request),
+            )
+            .passed()
+            .probe::<State, ::core::task::Poll<S::Response>>();
+        let first_use = ::unsugar::machine::Ty::new();
+        let service = frame.local();
+        service.set(service);
+        let request = frame.local();
+        request.set(request);
+        let first = frame.local();
+        let fut1 = frame.local();
+        let fut2 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            fut1.start((*service.place()).call(request.take()));
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            first.set(value);
+                            fut2.start(
+                                (*service.place())
+                                    .call(
+                                        ({
+                                            let ty0 = ::unsugar::machine::Ty::new();
+                                            ::unsugar::machine::then(
+                                                ty0.tie((*first.place()).into()),
+                                                {
+                                                    let mut held = first.ty().held();
+                                                    first_use
+                                                        .watch(|| {
+                                                            loop {}
+                                                            let _whole = &held;
+                                                            ty0.tie(held.0.into());
+                                                        })
+                                                },
+                                            )
+                                        }),
+                                    ),
+                            );
+                            state = State::State2;
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            return frame.finish(value);
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (first_use, fut1.ty(), first.ty(), fut2.ty())
+    }
+}

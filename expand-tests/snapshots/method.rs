@@ -1,0 +1,292 @@
+/// The future of `Connection::read_frame`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+#[non_exhaustive]
+#[allow(missing_docs, private_interfaces, unnameable_types, unreachable_pub)]
+pub enum ConnectionReadFrameFuture<'a> {
+    Start { this: ::unsugar::machine::Field<&'a mut Connection> },
+    /// Awaiting `self.stream.read_into(&mut self.buffer)`.
+    State1 {
+        this: ::unsugar::machine::Field<&'a mut Connection>,
+        fut: ConnectionReadFrameFuture_fut1,
+    },
+    Done,
+}
+#[allow(private_bounds)]
+impl<'a, __Output> ::core::future::Future for ConnectionReadFrameFuture<'a>
+where
+    ::unsugar::machine::Returned<
+        fn(&'a ()) -> io::Result<Frame>,
+    >: ::unsugar::machine::Itself<Is = __Output>,
+{
+    type Output = __Output;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        <::unsugar::machine::Returned<
+            fn(&'a ()) -> io::Result<Frame>,
+        > as ::unsugar::machine::Itself>::convert(unsafe {
+            ::unsugar::machine::poll(self, cx, <Connection>::__read_frame_resume)
+        })
+    }
+}
+impl Connection {
+    /// Reads until the buffer holds a frame.
+    pub fn read_frame<'a>(&'a mut self) -> ConnectionReadFrameFuture<'a> {
+        unsafe {
+            ConnectionReadFrameFuture::Start {
+                this: ::unsugar::machine::Field::new(self),
+            }
+        }
+    }
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn __read_frame_resume<'a>(
+        future: *mut ConnectionReadFrameFuture<'a>,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> ::core::task::Poll<
+        ::unsugar::machine::Returned<fn(&'a ()) -> io::Result<Frame>>,
+    > {
+        let frame = ::unsugar::machine::witness(
+                &|| Self::__read_frame_witness(::unsugar::machine::any()),
+            )
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(
+            &|| Self::__read_frame_probe(::unsugar::machine::any()),
+        );
+        let this = frame
+            .first(::unsugar::machine::Ty::<&'a mut Connection>::new())
+            .typed()
+            .plain();
+        let fut1 = this.next(probed.0).held(State::State1..=State::State1);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            state = State::Loop1;
+                        }
+                        State::Loop1 => {
+                            if let Some(frame) = (*this.place()).parse()? {
+                                return frame.finish(Ok(frame));
+                            }
+                            fut1.start(
+                                (*this.place())
+                                    .stream
+                                    .read_into(&mut (*this.place()).buffer),
+                            );
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            {
+                                value?;
+                            };
+                            state = State::Loop1;
+                        }
+                        State::Done => frame.polled_again("Connection::read_frame"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            Done,
+            Loop1,
+        }
+    }
+    async fn __read_frame_witness<'__witness>(&mut self) -> io::Result<Frame> {
+        loop {
+            if let Some(frame) = self.parse()? {
+                return Ok(frame);
+            }
+            self.stream.read_into(&mut self.buffer).await?;
+        }
+    }
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    fn __read_frame_probe(
+        &mut self,
+    ) -> (::unsugar::machine::Ty<impl ::core::marker::Sized>,) {
+        loop {}
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            Done,
+            Loop1,
+        }
+        unsafe {
+            let frame = ::unsugar::machine::witness(&|| Self::__read_frame_witness(self))
+                .passed()
+                .probe::<State, ::core::task::Poll<io::Result<Frame>>>();
+            let this = frame.local();
+            this.set(self);
+            let fut1 = frame.local();
+            let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+            frame
+                .run(|mut state| {
+                    loop {}
+                    loop {
+                        match state {
+                            State::Start => {
+                                state = State::Loop1;
+                            }
+                            State::Loop1 => {
+                                if let Some(frame) = (*this.place()).parse()? {
+                                    return frame.finish(Ok(frame));
+                                }
+                                fut1.start(
+                                    (*this.place())
+                                        .stream
+                                        .read_into(&mut (*this.place()).buffer),
+                                );
+                                state = State::State1;
+                            }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                    return frame.suspend(State::State1);
+                                };
+                                {
+                                    value?;
+                                };
+                                state = State::Loop1;
+                            }
+                            State::Done => loop {}
+                        }
+                    }
+                });
+            (fut1.ty(),)
+        }
+    }
+}
+impl<'a> ::core::ops::Drop for ConnectionReadFrameFuture<'a> {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { this: argument0, .. } => {
+                let _arguments = (unsafe { argument0.take() },);
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe {
+                    <Connection>::__read_frame_resume(self, ::core::option::Option::None)
+                };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl<'a> ::core::marker::Unpin for ConnectionReadFrameFuture<'a>
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl<'a> ::unsugar::Inspect for ConnectionReadFrameFuture<'a> {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "Connection::read_frame",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["self"],
+                ),
+                ::unsugar::machine::state(
+                    "Connection::read_frame",
+                    "State1",
+                    "self.stream.read_into(&mut self.buffer)",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["self"],
+                ),
+                ::unsugar::machine::state(
+                    "Connection::read_frame",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl<'a> ::core::marker::Send for ConnectionReadFrameFuture<'a>
+where
+    for<'__any> ::unsugar::machine::Native<
+        { ConnectionReadFrameFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl<'a> ::core::marker::Sync for ConnectionReadFrameFuture<'a>
+where
+    for<'__any> ::unsugar::machine::Native<
+        { ConnectionReadFrameFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const ConnectionReadFrameFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate<'a>(
+        _: ::core::marker::PhantomData<(*const Connection, &'a mut Connection)>,
+    ) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe {
+                        <Connection>::__read_frame_witness(
+                            ::unsugar::machine::any::<&'a mut Connection>(),
+                        )
+                    },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
+    { ConnectionReadFrameFuture_LAYOUTS[0].size() },
+    { ConnectionReadFrameFuture_LAYOUTS[0].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const ConnectionReadFrameFuture_LAYOUTS: [::core::alloc::Layout; 1usize] = {
+    const fn __evaluate<'a>(
+        _: ::core::marker::PhantomData<(*const Connection, &'a mut Connection)>,
+    ) -> [::core::alloc::Layout; 1usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = <Connection>::__read_frame_probe(
+                        ::unsugar::machine::any::<&'a mut Connection>(),
+                    );
+                    (probed.0,)
+                },
+            )
+        };
+        [types.0.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};

@@ -1,0 +1,280 @@
+/// The future of `retry`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum RetryFuture {
+    Start { limit: ::unsugar::machine::Field<u32> },
+    /// Awaiting `yield_now()`.
+    State1 {
+        limit: ::unsugar::machine::Field<u32>,
+        attempts: RetryFuture_attempts,
+        fut: RetryFuture_fut1,
+    },
+    Done,
+}
+impl ::core::future::Future for RetryFuture {
+    type Output = u32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+    }
+}
+impl RetryFuture {
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn resume(
+        future: *mut RetryFuture,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> ::core::task::Poll<u32> {
+        let frame = ::unsugar::machine::witness(
+                &|| __retry_witness(::unsugar::machine::any()),
+            )
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(
+            &|| __retry_probe(::unsugar::machine::any()),
+        );
+        let limit = frame.first(::unsugar::machine::Ty::<u32>::new()).typed().plain();
+        let attempts = limit.next(probed.0).plain();
+        let fut1 = attempts.next(probed.1).held(State::State1..=State::State1);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            attempts.set(0);
+                            state = State::Loop1;
+                        }
+                        State::Loop1 => {
+                            if *attempts.place() < *limit.place() {
+                                fut1.start(yield_now());
+                                state = State::State1;
+                            } else {
+                                state = State::AfterLoop1;
+                            }
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            {
+                                value;
+                                *attempts.place() += 1;
+                            };
+                            state = State::Loop1;
+                        }
+                        State::AfterLoop1 => {
+                            return frame.finish(*attempts.place());
+                        }
+                        State::Done => frame.polled_again("retry"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            Done,
+            Loop1,
+            AfterLoop1,
+        }
+    }
+}
+fn retry(limit: u32) -> RetryFuture {
+    unsafe {
+        RetryFuture::Start {
+            limit: ::unsugar::machine::Field::new(limit),
+        }
+    }
+}
+impl ::core::ops::Drop for RetryFuture {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { limit: argument0, .. } => {
+                let _arguments = (unsafe { argument0.take() },);
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Self::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl ::core::marker::Unpin for RetryFuture
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl ::unsugar::Inspect for RetryFuture {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "retry",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["limit"],
+                ),
+                ::unsugar::machine::state(
+                    "retry",
+                    "State1",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["limit", "attempts"],
+                ),
+                ::unsugar::machine::state(
+                    "retry",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl ::core::fmt::Debug for RetryFuture {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl ::core::marker::Send for RetryFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { RetryFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl ::core::marker::Sync for RetryFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { RetryFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const RetryFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate(_: ::core::marker::PhantomData<(u32,)>) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe { __retry_witness(::unsugar::machine::any::<u32>()) },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type RetryFuture_attempts = ::unsugar::machine::Inferred<
+    { RetryFuture_LAYOUTS[0].size() },
+    { RetryFuture_LAYOUTS[0].align() },
+>;
+type RetryFuture_fut1 = ::unsugar::machine::Inferred<
+    { RetryFuture_LAYOUTS[1].size() },
+    { RetryFuture_LAYOUTS[1].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const RetryFuture_LAYOUTS: [::core::alloc::Layout; 2usize] = {
+    const fn __evaluate(
+        _: ::core::marker::PhantomData<(u32,)>,
+    ) -> [::core::alloc::Layout; 2usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = __retry_probe(::unsugar::machine::any::<u32>());
+                    (probed.0, probed.1)
+                },
+            )
+        };
+        [types.0.layout(), types.1.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+async fn __retry_witness<'__witness>(limit: u32) -> u32 {
+    let mut attempts = 0;
+    while attempts < limit {
+        yield_now().await;
+        attempts += 1;
+    }
+    attempts
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __retry_probe(
+    limit: u32,
+) -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        Done,
+        Loop1,
+        AfterLoop1,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(&|| __retry_witness(limit))
+            .passed()
+            .probe::<State, ::core::task::Poll<u32>>();
+        let limit = frame.local();
+        limit.set(limit);
+        let attempts = frame.local();
+        let fut1 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            attempts.set(0);
+                            state = State::Loop1;
+                        }
+                        State::Loop1 => {
+                            if *attempts.place() < *limit.place() {
+                                fut1.start(yield_now());
+                                state = State::State1;
+                            } else {
+                                state = State::AfterLoop1;
+                            }
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            {
+                                value;
+                                *attempts.place() += 1;
+                            };
+                            state = State::Loop1;
+                        }
+                        State::AfterLoop1 => {
+                            return frame.finish(*attempts.place());
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (attempts.ty(), fut1.ty())
+    }
+}

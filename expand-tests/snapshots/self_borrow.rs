@@ -1,0 +1,247 @@
+/// The future of `raise_first`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum RaiseFirstFuture {
+    Start,
+    /// Awaiting `yield_now()`.
+    State1 {
+        scores: RaiseFirstFuture_scores,
+        first: RaiseFirstFuture_first,
+        fut: RaiseFirstFuture_fut1,
+    },
+    Done,
+}
+impl ::core::future::Future for RaiseFirstFuture {
+    type Output = [u8; 3];
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+    }
+}
+impl RaiseFirstFuture {
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn resume(
+        future: *mut RaiseFirstFuture,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> ::core::task::Poll<[u8; 3]> {
+        let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(&|| __raise_first_probe());
+        let scores = frame.first(probed.0).held(State::State1..=State::State1);
+        let first = scores.next(probed.1).plain();
+        let fut1 = first.next(probed.2).held(State::State1..=State::State1);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            scores.set([1, 2, 3]);
+                            first.set(&mut (*scores.place())[0]);
+                            fut1.start(yield_now());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            **first.place() += 10;
+                            return frame.finish(scores.take());
+                        }
+                        State::Done => frame.polled_again("raise_first"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            Done,
+        }
+    }
+}
+fn raise_first() -> RaiseFirstFuture {
+    RaiseFirstFuture::Start
+}
+impl ::core::ops::Drop for RaiseFirstFuture {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { .. } => {
+                let _arguments = ();
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Self::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl ::core::marker::Unpin for RaiseFirstFuture
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl ::unsugar::Inspect for RaiseFirstFuture {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "raise_first",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "raise_first",
+                    "State1",
+                    "yield_now()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["scores", "first"],
+                ),
+                ::unsugar::machine::state(
+                    "raise_first",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl ::core::fmt::Debug for RaiseFirstFuture {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl ::core::marker::Send for RaiseFirstFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { RaiseFirstFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl ::core::marker::Sync for RaiseFirstFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { RaiseFirstFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const RaiseFirstFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate(_: ::core::marker::PhantomData<()>) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe { __raise_first_witness() },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type RaiseFirstFuture_scores = ::unsugar::machine::Inferred<
+    { RaiseFirstFuture_LAYOUTS[0].size() },
+    { RaiseFirstFuture_LAYOUTS[0].align() },
+>;
+type RaiseFirstFuture_first = ::unsugar::machine::Inferred<
+    { RaiseFirstFuture_LAYOUTS[1].size() },
+    { RaiseFirstFuture_LAYOUTS[1].align() },
+>;
+type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
+    { RaiseFirstFuture_LAYOUTS[2].size() },
+    { RaiseFirstFuture_LAYOUTS[2].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const RaiseFirstFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
+    const fn __evaluate(
+        _: ::core::marker::PhantomData<()>,
+    ) -> [::core::alloc::Layout; 3usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = __raise_first_probe();
+                    (probed.0, probed.1, probed.2)
+                },
+            )
+        };
+        [types.0.layout(), types.1.layout(), types.2.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+async fn __raise_first_witness<'__witness>() -> [u8; 3] {
+    let mut scores = [1, 2, 3];
+    let first = &mut scores[0];
+    yield_now().await;
+    *first += 10;
+    scores
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __raise_first_probe() -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        Done,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
+            .passed()
+            .probe::<State, ::core::task::Poll<[u8; 3]>>();
+        let scores = frame.local();
+        let first = frame.local();
+        let fut1 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            scores.set([1, 2, 3]);
+                            first.set(&mut (*scores.place())[0]);
+                            fut1.start(yield_now());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            value;
+                            **first.place() += 10;
+                            return frame.finish(scores.take());
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (scores.ty(), first.ty(), fut1.ty())
+    }
+}

@@ -1,0 +1,263 @@
+/// The future of `foo`.
+#[must_use = "futures do nothing unless you `.await` or poll them"]
+#[repr(u8)]
+enum FooFuture {
+    Start,
+    /// Awaiting `bar()`.
+    State1 { fut: FooFuture_fut1 },
+    /// Awaiting `baz(a)`.
+    State2 { a: FooFuture_a, fut: FooFuture_fut2 },
+    Done,
+}
+impl ::core::future::Future for FooFuture {
+    type Output = i32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        cx: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+    }
+}
+impl FooFuture {
+    /// Polls the future; with no context, cancels it.
+    #[inline(always)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    unsafe fn resume(
+        future: *mut FooFuture,
+        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+    ) -> ::core::task::Poll<i32> {
+        let frame = ::unsugar::machine::witness(&|| __foo_witness())
+            .passed()
+            .frame(future, State::Done);
+        let probed = ::unsugar::machine::conjure_result(&|| __foo_probe());
+        let a = frame.first(probed.1).held(State::State2..=State::State2);
+        let fut1 = frame.first(probed.0).held(State::State1..=State::State1);
+        let fut2 = a.next(probed.2).held(State::State2..=State::State2);
+        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+        return frame
+            .run(|mut state| {
+                loop {
+                    match state {
+                        State::Start => {
+                            fut1.start(bar());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            a.set(value);
+                            fut2.start(baz(*a.place()));
+                            state = State::State2;
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            let b = value;
+                            return frame.finish(a.take() + b);
+                        }
+                        State::Done => frame.polled_again("foo"),
+                    }
+                }
+            });
+        #[repr(u8)]
+        enum State {
+            Start,
+            State1,
+            State2,
+            Done,
+        }
+    }
+}
+fn foo() -> FooFuture {
+    FooFuture::Start
+}
+impl ::core::ops::Drop for FooFuture {
+    #[inline]
+    fn drop(&mut self) {
+        match self {
+            Self::Start { .. } => {
+                let _arguments = ();
+            }
+            Self::Done => {}
+            #[allow(unreachable_patterns)]
+            _ => {
+                let _ = unsafe { Self::resume(self, ::core::option::Option::None) };
+            }
+        }
+    }
+}
+/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
+impl ::core::marker::Unpin for FooFuture
+where
+    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+{}
+impl ::unsugar::Inspect for FooFuture {
+    #[inline]
+    fn states(&self) -> &'static [::unsugar::State] {
+        const {
+            &[
+                ::unsugar::machine::state(
+                    "foo",
+                    "Start",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "foo",
+                    "State1",
+                    "bar()",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+                ::unsugar::machine::state(
+                    "foo",
+                    "State2",
+                    "baz(a)",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &["a"],
+                ),
+                ::unsugar::machine::state(
+                    "foo",
+                    "Done",
+                    "",
+                    ::core::file!(),
+                    ::core::line!(),
+                    &[],
+                ),
+            ]
+        }
+    }
+    #[inline]
+    fn state_index(&self) -> ::core::primitive::usize {
+        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+    }
+}
+impl ::core::fmt::Debug for FooFuture {
+    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    }
+}
+unsafe impl ::core::marker::Send for FooFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { FooFuture_AUTO_TRAITS.0 },
+    >: ::unsugar::machine::IsSend,
+{}
+unsafe impl ::core::marker::Sync for FooFuture
+where
+    for<'__any> ::unsugar::machine::Native<
+        { FooFuture_AUTO_TRAITS.1 },
+    >: ::unsugar::machine::IsSync,
+{}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const FooFuture_AUTO_TRAITS: (bool, bool) = {
+    const fn __evaluate(_: ::core::marker::PhantomData<()>) -> (bool, bool) {
+        ::unsugar::machine::auto_traits_of(
+            &|| {
+                let native = ::unsugar::machine::AutoTraits::of(
+                    &unsafe { __foo_witness() },
+                );
+                (native.send(), native.sync())
+            },
+        )
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+type FooFuture_fut1 = ::unsugar::machine::Inferred<
+    { FooFuture_LAYOUTS[0].size() },
+    { FooFuture_LAYOUTS[0].align() },
+>;
+type FooFuture_a = ::unsugar::machine::Inferred<
+    { FooFuture_LAYOUTS[1].size() },
+    { FooFuture_LAYOUTS[1].align() },
+>;
+type FooFuture_fut2 = ::unsugar::machine::Inferred<
+    { FooFuture_LAYOUTS[2].size() },
+    { FooFuture_LAYOUTS[2].align() },
+>;
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+const FooFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
+    const fn __evaluate(
+        _: ::core::marker::PhantomData<()>,
+    ) -> [::core::alloc::Layout; 3usize] {
+        let types = unsafe {
+            ::unsugar::machine::conjure_result(
+                &|| {
+                    let probed = __foo_probe();
+                    (probed.0, probed.1, probed.2)
+                },
+            )
+        };
+        [types.0.layout(), types.1.layout(), types.2.layout()]
+    }
+    __evaluate(::core::marker::PhantomData)
+};
+async fn __foo_witness<'__witness>() -> i32 {
+    let a = bar().await;
+    let b = baz(a).await;
+    a + b
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __foo_probe() -> (
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+) {
+    loop {}
+    #[repr(u8)]
+    enum State {
+        Start,
+        State1,
+        State2,
+        Done,
+    }
+    unsafe {
+        let frame = ::unsugar::machine::witness(&|| __foo_witness())
+            .passed()
+            .probe::<State, ::core::task::Poll<i32>>();
+        let a = frame.local();
+        let fut1 = frame.local();
+        let fut2 = frame.local();
+        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
+        frame
+            .run(|mut state| {
+                loop {}
+                loop {
+                    match state {
+                        State::Start => {
+                            fut1.start(bar());
+                            state = State::State1;
+                        }
+                        State::State1 => {
+                            let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
+                                return frame.suspend(State::State1);
+                            };
+                            a.set(value);
+                            fut2.start(baz(*a.place()));
+                            state = State::State2;
+                        }
+                        State::State2 => {
+                            let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
+                                return frame.suspend(State::State2);
+                            };
+                            let b = value;
+                            return frame.finish(a.take() + b);
+                        }
+                        State::Done => loop {}
+                    }
+                }
+            });
+        (fut1.ty(), a.ty(), fut2.ty())
+    }
+}

@@ -13,6 +13,7 @@ crate::wiring::topics![
     macros,
     methods,
     moves,
+    named_generics,
     parameters,
     signatures,
     temporaries,

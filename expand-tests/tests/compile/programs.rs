@@ -42,6 +42,8 @@ programs! {
         what_only_types_reveal: "types.rs",
         a_destructor_behind_the_name_of_a_primitive: "primitive_name.rs",
         syntax_that_is_not_stable: "unknown_syntax.rs",
+        a_named_future_says_which_type_is_missing: "named.rs",
+        a_room_that_is_too_small_fails_the_build: "small_room.rs",
         #[rustversion::since(1.95)]
         a_binding_of_an_if_let_guard: "if_let_guard.rs",
     }
@@ -59,6 +61,7 @@ programs! {
         trap_the_parameter_that_lends_send_cannot_be_chosen: "forged_generic_start.rs",
         trap_parameters_are_invariant: "invariant_lifetimes.rs",
         trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",
+        trap_a_field_that_borrows_is_send_only_for_every_lifetime: "borrowing_field_send.rs",
         trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
         the_safety_net_stores_no_borrow_of_the_polls_stack: "safety_net.rs",
         no_shape_of_future_is_send_with_an_rc: "not_send.rs",

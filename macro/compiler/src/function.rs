@@ -1,6 +1,6 @@
 //! Runs the stages for one function.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, Block, Generics, Result, Signature, Type, Visibility};
 
@@ -8,8 +8,9 @@ use crate::emit::{self, Pieces};
 use crate::flow::SlotId;
 use crate::layout::Layout;
 use crate::liveness::Liveness;
-use crate::lower::{self, Copy, Lowered, Role};
+use crate::lower::{self, Copy, Lowered, PollFn, Role};
 use crate::options::{Edition, Options};
+use crate::shape::{Plan, Shape, WrittenTypes};
 use crate::signature::{self, Argument};
 use crate::tokens::{idents, pascal_case, text};
 use crate::tree::{self, Body};
@@ -49,6 +50,7 @@ pub struct Compiled<'a> {
     pub probe: Lowered,
     pub machine: Lowered,
     pub layout: Layout,
+    pub shape: Shape,
     /// The fields whose types the probe gives, in order.
     pub inferred: Vec<SlotId>,
     /// The path of the support library.
@@ -67,18 +69,12 @@ impl Function<'_> {
         }
     }
 
-    /// Whether the enum needs no parameters for types that have no name.
-    pub fn is_nameable(&self) -> bool {
-        let site_allows = match self.site {
-            Site::Free => true,
-            Site::Inherent { generics, is_recursive, .. } => {
-                !is_recursive && !signature::has_type_parameters(generics)
-            }
-            Site::Trait { .. } | Site::Lone => false,
-        };
-        let is_generic = signature::has_type_parameters(&self.signature.generics)
-            || signature::has_impl_trait(self.signature);
-        site_allows && !is_generic && !self.options.opaque && !self.must_hide_fields()
+    /// The generics of an inherent `impl` around the function.
+    pub fn outer_generics(&self) -> Option<&Generics> {
+        match self.site {
+            Site::Inherent { generics, .. } => Some(generics),
+            _ => None,
+        }
     }
 
     /// Safe code could swap one argument between two unpolled futures. The arguments of an
@@ -93,7 +89,24 @@ impl Function<'_> {
         owner.unwrap_or_default() + &text(&self.signature.ident)
     }
 
+    fn future_name(&self) -> Ident {
+        self.options.name.clone().unwrap_or_else(|| {
+            // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
+            let function = text(&self.signature.ident);
+            let words = function.trim_matches('_');
+            let function = function.replacen(words, &pascal_case(words), 1);
+            let owner = self.self_type().and_then(signature::type_name).unwrap_or_default();
+            let span = Span::call_site().located_at(self.signature.ident.span());
+            Ident::new(&format!("{owner}{function}Future"), span)
+        })
+    }
+
     pub fn compile(&self, edition: Edition) -> Result<Pieces> {
+        Ok(emit::pieces(&self.analyse(edition)?))
+    }
+
+    pub fn analyse(&self, edition: Edition) -> Result<Compiled<'_>> {
+        let plan = Plan::of(self)?;
         let arguments = signature::arguments(self.signature);
         let krate = self.options.krate();
         let support = quote!(#krate::machine);
@@ -101,50 +114,61 @@ impl Function<'_> {
         let liveness = Liveness::of(&body);
 
         // Types are not hygienic, so ours must not hide one of the user's.
-        let (signature, block) = (self.signature, self.block);
-        let is_taken =
-            body.has_unknown_macro || idents(quote!(#signature #block)).any(|it| it == "State");
+        let (signature, block, outer) = (self.signature, self.block, self.outer_generics());
+        let is_taken = body.has_unknown_macro
+            || idents(quote!(#outer #signature #block)).any(|it| it == "State");
         let state = if is_taken { format_ident!("__State") } else { format_ident!("State") };
 
-        let context = lower::Context {
+        let context = |poll_fn| lower::Context {
             body: &body,
             liveness: &liveness,
             edition,
             support: &support,
             state: &state,
+            poll_fn,
         };
-        let probe = lower::lower(&context, Copy::Probe)?;
-        let machine = lower::lower(&context, Copy::Machine(&probe))?;
-        let layout = Layout::of(&machine);
-        let inferred = machine
-            .slots
-            .iter()
-            .enumerate()
-            .filter(|(_, slot)| !matches!(slot.role, Role::Argument(_)));
-        let inferred =
-            inferred.map(|(at, _)| SlotId(at)).filter(|&slot| layout.is_field(slot)).collect();
-        let future = self.options.name.clone().unwrap_or_else(|| {
-            // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
-            let function = text(&signature.ident);
-            let words = function.trim_matches('_');
-            let function = function.replacen(words, &pascal_case(words), 1);
-            let owner = self.self_type().and_then(signature::type_name).unwrap_or_default();
-            Ident::new(
-                &format!("{owner}{function}Future"),
-                proc_macro2::Span::call_site().located_at(signature.ident.span()),
-            )
-        });
-        Ok(emit::pieces(&Compiled {
+        let (shape, poll_fn) = match plan {
+            Plan::Measured => (Shape::Measured, PollFn::FullPath),
+            Plan::Opaque => (Shape::Opaque, PollFn::FullPath),
+            Plan::Written => {
+                (Shape::Written(self.written_types(&context(PollFn::AnyPath))?), PollFn::AnyPath)
+            }
+            Plan::WrittenIfPossible => match self.written_types(&context(PollFn::Bare)) {
+                Ok(types) => (Shape::Written(types), PollFn::Bare),
+                Err(_) => (Shape::Opaque, PollFn::FullPath),
+            },
+        };
+        let probe = lower::lower(&context(poll_fn), Copy::Probe)?;
+        let machine = lower::lower(&context(poll_fn), Copy::Machine(&probe))?;
+        let layout = Layout::of(&machine, |slot| shape.needs_room(&machine, slot));
+        let is_inferred = |slot: &SlotId| {
+            layout.is_field(*slot)
+                && !matches!(machine.slots[slot.0].role, Role::Argument(_))
+                && !matches!(shape, Shape::Written(_))
+        };
+        let inferred = (0..machine.slots.len()).map(SlotId).filter(is_inferred).collect();
+        Ok(Compiled {
             function: self,
             arguments,
             body,
             probe,
             machine,
             layout,
+            shape,
             inferred,
             support,
-            future,
+            future: self.future_name(),
             state,
-        }))
+        })
+    }
+
+    /// Fails if a field has neither a written type nor a room.
+    fn written_types(&self, context: &lower::Context<'_>) -> Result<WrittenTypes> {
+        let lowered = lower::lower(context, Copy::Probe)?;
+        let types = WrittenTypes::of(self, &lowered);
+        if self.options.room.is_none() {
+            types.check(context.body, &lowered, &Layout::of(&lowered, |_| false))?;
+        }
+        Ok(types)
     }
 }

@@ -65,10 +65,12 @@ struct Tenancy {
     slot: SlotId,
     nodes: RangeInclusive<NodeId>,
     states: Vec<usize>,
+    /// Whether it must follow the others that it overlaps.
+    goes_last: bool,
 }
 
 impl Layout {
-    pub fn of(lowered: &Lowered) -> Self {
+    pub fn of(lowered: &Lowered, goes_last: impl Fn(SlotId) -> bool) -> Self {
         let (flow, suspensions) = (&lowered.flow, &lowered.suspensions);
         let states_in = |region: &Region| -> Vec<usize> {
             (0..suspensions.len()).filter(|&state| region.contains(&suspensions[state])).collect()
@@ -121,7 +123,7 @@ impl Layout {
                 let (first, last) = (needed.iter().min(), needed.iter().max());
                 let nodes =
                     first.zip(last).map(|(first, last)| *first..=*last).expect("a state needs it");
-                tenancies.push(Tenancy { slot: id, nodes, states });
+                tenancies.push(Tenancy { slot: id, nodes, states, goes_last: goes_last(id) });
                 Room::Field { after: None, filled }
             };
             placements.push(Placement { room, part_flags: flags..flags + slot.parts.len() });
@@ -165,6 +167,12 @@ impl Layout {
         }
     }
 
+    /// The first state that holds a slot which has a field.
+    pub fn first_state(&self, slot: SlotId) -> usize {
+        let holds = |fields: &Vec<Field>| fields.iter().any(|it| it.slot == slot && !it.is_hole);
+        self.variants.iter().position(holds).expect("some state holds a field")
+    }
+
     pub fn is_field(&self, slot: SlotId) -> bool {
         self.placements[slot.0].room != Room::Stack
     }
@@ -194,7 +202,9 @@ fn leader(chain: &[Tenancy]) -> usize {
         let after = it.states.last().zip(last).map(|(own, last)| last - own);
         before.max(after)
     };
-    let rank =
-        |at: &usize| (std::cmp::Reverse(chain[*at].states.len()), imbalance(&chain[*at]), *at);
+    let rank = |at: &usize| {
+        let it = &chain[*at];
+        (it.goes_last, std::cmp::Reverse(it.states.len()), imbalance(it), *at)
+    };
     (0..chain.len()).min_by_key(rank).expect("a chain is not empty")
 }

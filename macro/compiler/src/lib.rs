@@ -11,6 +11,7 @@
 //! | `liveness` | Find the uses that could be moves. |
 //! | `lower` | Split the body into states, and record the `flow` of each slot. |
 //! | `layout` | Give each slot a field, or leave it on the stack. |
+//! | `shape` | Choose how the enum spells its fields' types. |
 //! | `emit` | Write the enum, the poll loop, the witness and the probe. |
 
 mod attributes;
@@ -26,6 +27,7 @@ mod liveness;
 mod lower;
 mod options;
 mod recursion;
+mod shape;
 mod signature;
 mod tokens;
 mod tree;

@@ -1,10 +1,12 @@
 //! The attribute's options.
 
-use proc_macro2::{Ident, TokenStream};
+use std::mem::discriminant;
+
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Path, Result, Token};
+use syn::{Error, Path, Result, Token, Type, WherePredicate, parenthesized};
 
 /// The edition of the annotated code. It decides when some temporaries drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,21 +18,39 @@ pub enum Edition {
 }
 
 /// Where a nameable future's `Send` comes from.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub enum Sendness {
     #[default]
     AsNative,
-    /// `Send`: it is, and the native future must be.
-    Promised,
+    /// `Send` or `Send(bounds)`: it is under these bounds, and so must the native future be.
+    Promised(Vec<WherePredicate>),
     /// `?Send`: it is not.
     Never,
+}
+
+/// Whether the user asks for a future that can be named.
+#[derive(Clone, Copy, Default)]
+pub enum Naming {
+    #[default]
+    IfPossible,
+    /// By the option at this place.
+    Demanded(Span),
+    Declined,
+}
+
+/// `room(types)`: what the fields with no written type must fit in.
+#[derive(Clone)]
+pub struct StatedRoom {
+    pub span: Span,
+    pub types: Vec<Type>,
 }
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub name: Option<Ident>,
     pub skip: bool,
-    pub opaque: bool,
+    pub naming: Naming,
+    pub room: Option<StatedRoom>,
     /// Says that a function with no `self` and no `Self` is in an `impl` all the same.
     pub method: bool,
     pub sendness: Sendness,
@@ -43,37 +63,65 @@ impl Options {
         self.krate.as_ref().map_or(quote!(::unsugar), |path| quote!(#path))
     }
 
-    /// Adds the options in `input` to these.
+    /// Adds the options in `input` to these, which an `impl` block may have given.
     pub fn extend(&mut self, input: ParseStream<'_>) -> Result<()> {
+        let mut naming = None;
         while !input.is_empty() {
             let is_maybe = input.parse::<Option<Token![?]>>()?.is_some();
             let option = Ident::parse_any(input)?;
+            let span = option.span();
             match (is_maybe, option.to_string().as_str()) {
-                (false, "name") => {
-                    self.name = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?)
-                }
-                (false, "crate") => {
-                    self.krate = Some(
-                        input.parse::<Token![=]>().and_then(|_| Path::parse_mod_style(input))?,
-                    )
-                }
+                (false, "name") => self.name = Some(value(input, Ident::parse)?),
+                (false, "crate") => self.krate = Some(value(input, Path::parse_mod_style)?),
                 (false, "skip") => self.skip = true,
                 (false, "method") => self.method = true,
-                (false, "opaque") => self.opaque = true,
-                (false, "Send") => self.sendness = Sendness::Promised,
+                (false, "opaque") => choose(&mut naming, Naming::Declined, span)?,
+                (false, "named") => choose(&mut naming, Naming::Demanded(span), span)?,
+                (false, "room") => {
+                    choose(&mut naming, Naming::Demanded(span), span)?;
+                    self.room = Some(StatedRoom { span, types: list(input)? });
+                }
+                (false, "Send") if input.peek(syn::token::Paren) => {
+                    self.sendness = Sendness::Promised(list(input)?);
+                }
+                (false, "Send") => self.sendness = Sendness::Promised(Vec::new()),
                 (true, "Send") => self.sendness = Sendness::Never,
                 _ => {
-                    let message = "unknown option; #[unsugar] takes `name = Type`, `skip`, `opaque`, \
-                                   `method`, `Send`, `?Send` and `crate = path`";
-                    return Err(Error::new(option.span(), message));
+                    let message = "unknown option; #[unsugar] takes `name = Type`, `skip`, `named`, \
+                                   `room(types)`, `opaque`, `method`, `Send`, `Send(bounds)`, \
+                                   `?Send` and `crate = path`";
+                    return Err(Error::new(span, message));
                 }
             }
             if !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
         }
+        self.naming = naming.unwrap_or(self.naming);
         Ok(())
     }
+}
+
+fn choose(chosen: &mut Option<Naming>, naming: Naming, span: Span) -> Result<()> {
+    match chosen.replace(naming) {
+        Some(other) if discriminant(&other) != discriminant(&naming) => {
+            Err(Error::new(span, "`opaque` rules out `named` and `room`; remove one of them"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `= value`
+fn value<T>(input: ParseStream<'_>, parse: fn(ParseStream<'_>) -> Result<T>) -> Result<T> {
+    input.parse::<Token![=]>()?;
+    parse(input)
+}
+
+/// `(item, item)`
+fn list<T: Parse>(input: ParseStream<'_>) -> Result<Vec<T>> {
+    let items;
+    parenthesized!(items in input);
+    Ok(items.parse_terminated(T::parse, Token![,])?.into_iter().collect())
 }
 
 impl Parse for Options {

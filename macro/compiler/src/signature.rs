@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     FnArg, GenericParam, Generics, Lifetime, Pat, ReceiverKind, ReturnType, Signature, Type,
@@ -92,10 +93,6 @@ pub fn has_type_parameters(generics: &Generics) -> bool {
     generics.params.iter().any(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
 }
 
-pub fn has_impl_trait(signature: &Signature) -> bool {
-    idents(signature.to_token_stream()).any(|ident| ident == "impl")
-}
-
 /// `::<T, N>`. Lifetimes are left to inference, as late-bound ones must be.
 pub fn turbofish(generics: &Generics) -> TokenStream {
     let names = generics.params.iter().filter_map(|parameter| match parameter {
@@ -126,24 +123,39 @@ pub fn inferring_impl_trait(ty: &Type) -> Type {
 }
 
 /// Whether the type names one that could be private, or have a hidden lifetime.
-pub fn has_unfamiliar_type(ty: &Type) -> bool {
-    const FAMILIAR: [&str; 7] = ["Box", "Option", "String", "Vec", "mut", "static", "str"];
-    let mut tokens = crate::tokens::flatten(ty.to_token_stream()).map(|(_, token)| token);
-    while let Some(token) = tokens.next() {
-        match token {
-            proc_macro2::TokenTree::Punct(tick) if tick.as_char() == '\'' => drop(tokens.next()),
-            proc_macro2::TokenTree::Ident(name) => {
-                let name = name.to_string();
-                if !FAMILIAR.contains(&name.as_str())
-                    && !crate::tree::PRIMITIVES.contains(&name.as_str())
-                {
-                    return true;
-                }
-            }
-            _ => {}
+pub fn has_unfamiliar_type(ty: &Type, generics: &Generics) -> bool {
+    struct Search<'a>(&'a Generics, bool);
+
+    impl Visit<'_> for Search<'_> {
+        fn visit_path(&mut self, path: &syn::Path) {
+            let first = &path.segments[0];
+            let arity = match &first.arguments {
+                syn::PathArguments::AngleBracketed(list) => list.args.len(),
+                _ => 0,
+            };
+            let is_standard = match (first.ident.to_string().as_str(), arity) {
+                ("String" | "str", 0) | ("Box" | "Option" | "Vec", 1) | ("Result", 2) => true,
+                (name, _) => crate::tree::PRIMITIVES.contains(&name),
+            };
+            self.1 |= !is_standard && self.0.type_params().all(|it| it.ident != first.ident);
+            visit::visit_path(self, path);
         }
     }
-    false
+
+    let mut search = Search(generics, false);
+    search.visit_type(ty);
+    search.1
+}
+
+/// Whether a lifetime in the type is left to inference, as far as syntax shows.
+pub fn has_elided_lifetime(ty: &Type) -> bool {
+    let mut is_elided = false;
+    Lifetimes::filling(|| {
+        is_elided = true;
+        parse_quote!('static)
+    })
+    .visit_type_mut(&mut ty.clone());
+    is_elided
 }
 
 /// For use outside the `impl` block.

@@ -13,6 +13,9 @@ use super::Ty;
 #[repr(transparent)]
 pub struct Field<T>(UnsafeCell<MaybeUninit<T>>, PhantomPinned);
 
+// SAFETY: a shared reference gives no access.
+unsafe impl<T: Sync> Sync for Field<T> {}
+
 impl<T> Field<T> {
     /// Unsafe because the variants are public, and safe code must not forge a state.
     #[inline(always)]
@@ -45,6 +48,9 @@ where
 /// Room that this state does not use. It keeps the later fields where other states have them.
 #[repr(transparent)]
 pub struct Hole<F>(MaybeUninit<UnsafeCell<F>>);
+
+// SAFETY: it holds nothing.
+unsafe impl<F> Sync for Hole<F> {}
 
 impl<F> Hole<F> {
     #[inline(always)]

@@ -12,7 +12,7 @@ use core::ptr;
 use core::task::{Context, Poll};
 
 use super::frame::{RawFrame, tag};
-use super::{Lend, Mode, Parts, Reserved, Ty};
+use super::{Borrowing, Lend, Lending, Mode, Parts, Reserved, Ty};
 
 /// Where a field of type `T` lies in the enum, which declares it with the type `Twin`.
 pub struct Offset<'f, T, Twin> {
@@ -25,6 +25,17 @@ impl<T> Offset<'_, T, T> {
     /// Says that the enum declares the field with its real type.
     #[inline(always)]
     pub fn typed(self) -> Self {
+        self
+    }
+}
+
+impl<T, F: Lending<'static>> Offset<'_, T, Borrowing<F>> {
+    /// Says that the enum declares the field with its real type, but for a lifetime.
+    #[inline(always)]
+    pub fn borrowing<'a>(self) -> Self
+    where
+        F: FnOnce(&'a ()) -> T,
+    {
         self
     }
 }

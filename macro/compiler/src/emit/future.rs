@@ -6,7 +6,7 @@ use syn::Visibility;
 
 use crate::flow::SlotId;
 use crate::function::Compiled;
-use crate::layout::state_name;
+use crate::layout::{Field, state_name};
 use crate::lower::Role;
 use crate::tokens::{local, named, text};
 
@@ -62,6 +62,9 @@ impl Compiled<'_> {
         let support = &self.support;
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
             let flags = self.flags_field().filter(|_| !fields.is_empty());
+            let (in_room, fields): (Vec<&Field>, Vec<_>) =
+                fields.iter().partition(|it| self.shape.needs_room(&self.machine, it.slot));
+            let room = in_room.first().map(|it| field_type(it.slot)).into_iter();
             let fields = fields.iter().map(|field| {
                 let (name, ty) = (self.field_name(field.slot), field_type(field.slot));
                 if !field.is_hole {
@@ -73,14 +76,15 @@ impl Compiled<'_> {
             let site = state.checked_sub(1).map(|site| &self.body.awaits[site]);
             let doc = site.map(|site| format!(" Awaiting `{}`.", site.awaited)).into_iter();
             let extra = extra.as_ref().filter(|_| site.is_none());
-            let (name, fields) = (state_name(state), quote!(#flags #(#fields)* #extra));
+            let (name, fields) =
+                (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
             quote!(#(#[doc = #doc])* #name #fields)
         });
         let doc = format!(" The future of `{}`.", self.function.display_name());
         let (name, repr) = (&self.future, self.tag_type());
         let exported = (!matches!(visibility, Visibility::Inherited))
-            .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, unnameable_types, unreachable_pub)]));
+            .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
         quote! {
             #[doc = #doc]
             #[must_use = "futures do nothing unless you `.await` or poll them"]

@@ -12,6 +12,7 @@ use syn::Signature;
 
 use crate::attributes::{self, Kind};
 use crate::function::{Compiled, Site};
+use crate::shape::Shape;
 use crate::tokens::text;
 
 /// The items, sorted by where they can stand.
@@ -40,10 +41,9 @@ impl Pieces {
 }
 
 pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
-    let mut pieces = if compiled.function.is_nameable() {
-        named::pieces(compiled)
-    } else {
-        opaque::pieces(compiled)
+    let mut pieces = match compiled.shape {
+        Shape::Measured | Shape::Written(_) => named::pieces(compiled),
+        Shape::Opaque => opaque::pieces(compiled),
     };
     let (probe, probe_body, quiet) = (compiled.probe_signature(), compiled.probe_body(), quiet());
     pieces.members.extend(compiled.witness());
@@ -124,6 +124,7 @@ impl Compiled<'_> {
     fn recursion_shim(&self) -> Option<TokenStream> {
         let (name, witness) = (&self.function.signature.ident, self.helper_name("witness"));
         let recurs = matches!(self.function.site, Site::Free)
+            && !matches!(self.shape, Shape::Written(_))
             && self.body.called_items.contains(&text(name));
         recurs.then(|| quote!(use #witness as #name;))
     }

@@ -10,6 +10,7 @@ use quote::quote;
 use syn::Visibility;
 
 use super::future::ImplHeader;
+use super::poll_loop::Twin;
 use super::{Pieces, quiet};
 use crate::flow::SlotId;
 use crate::function::{Compiled, Site};
@@ -95,15 +96,17 @@ fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
     let (probe, witness) = (compiled.helper("probe"), compiled.helper("witness"));
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
     let fields: Vec<_> = arguments.iter().map(|it| argument_variable(it, "field")).collect();
-    let (types, tokens) = (local("types"), |position: usize| syn::Index::from(position));
+    let types = local("types");
 
     let output =
         signature::inferring_impl_trait(&signature::output(compiled.function.signature, support));
     let step = compiled.step_type(&quote!(#output));
-    let poll_loop = compiled.poll_loop(&TokenStream::new(), &quote!(#native.any()), &|position| {
-        let position = tokens(position);
-        quote!(#types.#position)
-    });
+    let twin = |slot| match compiled.argument_of(slot).map(syn::Index::from) {
+        Some(position) => Twin::Exact(quote!(#types.#position)),
+        None => Twin::SameLayout(compiled.field_type_token(slot)),
+    };
+    let nothing = TokenStream::new();
+    let poll_loop = compiled.poll_loop(&nothing, &quote!(#native.any()), &twin, &nothing);
     let (modes, inferred) =
         (compiled.modes(), compiled.inferred_fields().map(|slot| compiled.field_type_token(slot)));
     let values: Vec<_> = fields.iter().map(|field| quote!(#field)).collect();

@@ -10,6 +10,14 @@ use crate::lower::{Lowered, Part, Rendered};
 use crate::signature::type_name;
 use crate::tokens::{label, local};
 
+/// A `Ty` for the type with which the enum declares a field, and how that relates to the real one.
+pub enum Twin {
+    Exact(TokenStream),
+    /// It differs in lifetimes.
+    Borrowing(TokenStream),
+    SameLayout(TokenStream),
+}
+
 impl Compiled<'_> {
     /// The loop's own states share the tag's type.
     pub(super) fn tag_type(&self) -> Ident {
@@ -83,12 +91,13 @@ impl Compiled<'_> {
     }
 
     /// `probed` brings the probe's results into scope. `witness` is an expression for the native
-    /// future, which is never evaluated. `argument_type` gives a `Ty`.
+    /// future, which is never evaluated. `checks` can name the slots.
     pub(super) fn poll_loop(
         &self,
         probed: &TokenStream,
         witness: &TokenStream,
-        argument_type: &dyn Fn(usize) -> TokenStream,
+        twin: &dyn Fn(SlotId) -> Twin,
+        checks: &TokenStream,
     ) -> TokenStream {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
         let (frame, future, cx, state) =
@@ -107,7 +116,7 @@ impl Compiled<'_> {
         let (modes, items, shared) = (self.modes(), &self.body.shared_items, &machine.shared);
         let mut slots = Declarations {
             compiled: self,
-            argument_type,
+            twin,
             placed: vec![false; machine.slots.len()],
             code: TokenStream::new(),
         };
@@ -121,6 +130,7 @@ impl Compiled<'_> {
             #probed
             #modes
             #slots
+            #checks
             #(#shared)*
             let ::core::option::Option::Some(#cx) = #cx else { return #frame.cancel() };
             return #frame.run(|mut #state| #state_loop);
@@ -131,7 +141,7 @@ impl Compiled<'_> {
 
 struct Declarations<'a> {
     compiled: &'a Compiled<'a>,
-    argument_type: &'a dyn Fn(usize) -> TokenStream,
+    twin: &'a dyn Fn(SlotId) -> Twin,
     /// Whether each slot's name is bound yet, to its offset or to its guard.
     placed: Vec<bool>,
     code: TokenStream,
@@ -153,9 +163,10 @@ impl Declarations<'_> {
             let (name, offset) = (name(parent), self.offset(parent));
             self.code.extend(quote!(let #name = #offset;));
         }
-        let (twin, typed) = match compiled.argument_of(slot) {
-            Some(position) => ((self.argument_type)(position), Some(quote!(.typed()))),
-            None => (compiled.field_type_token(slot), None),
+        let (twin, typed) = match (self.twin)(slot) {
+            Twin::Exact(twin) => (twin, quote!(.typed())),
+            Twin::Borrowing(twin) => (twin, quote!(.borrowing())),
+            Twin::SameLayout(twin) => (twin, quote!()),
         };
         let frame = local("frame");
         match after.map(name) {

@@ -187,6 +187,9 @@ impl Lowerer<'_> {
 
     fn may_move_into_closure(&self, id: UseId) -> bool {
         let (use_, liveness) = (self.body.use_(id), self.context.liveness);
+        if self.captures_borrow {
+            return false;
+        }
         if use_.in_move_closure {
             return !self.body.variable_of(id).is_read_only();
         }

@@ -117,7 +117,8 @@ impl Lowerer<'_> {
             LoopKind::While(condition) => Some(condition),
             LoopKind::For { iterable, iterator, next, .. } => {
                 let iterable = self.value(iterable, Temps::new(whole).held());
-                let slot = self.store(*iterator, whole, Origin::Let);
+                let slot = self.store(*iterator, whole, Origin::Loop);
+                self.slot(slot).declared = Some((it.keyword, Origin::Loop));
                 let slot = self.act(slot, Action::Set);
                 self.emit(quote!(#slot.set(::core::iter::IntoIterator::into_iter(#iterable));));
                 Some(next)

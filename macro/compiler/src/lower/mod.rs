@@ -18,6 +18,7 @@ mod place;
 mod question;
 mod slots;
 mod steps;
+mod suspend;
 
 use std::collections::HashMap;
 
@@ -25,16 +26,17 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::{Error, Result};
 
-use crate::flow::{Action, Flow, NodeId, SlotId};
+use crate::flow::{Flow, NodeId, SlotId};
 use crate::liveness::Liveness;
 use crate::options::Edition;
 use crate::tokens::local;
 use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
 pub use parts::Part;
 use slots::{Names, ScopeId};
-pub use slots::{Retention, Role, Sizing, Slot};
+pub use slots::{Origin, Retention, Role, Sizing, Slot};
 use steps::Dest;
 pub use steps::{Arms, Rendered};
+pub use suspend::PollFn;
 
 /// Which copy of the poll loop to make. Both have the same slots, questions and flow.
 #[derive(Clone, Copy)]
@@ -53,6 +55,7 @@ pub struct Context<'a> {
     pub support: &'a TokenStream,
     /// The name of the enum of the loop's states.
     pub state: &'a Ident,
+    pub poll_fn: PollFn,
 }
 
 pub struct Lowered {
@@ -88,6 +91,7 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         native_variables: 0,
         captures: HashMap::new(),
         in_closure: None,
+        captures_borrow: false,
         targets: Vec::new(),
         wrappers: 0,
         error: None,
@@ -110,6 +114,8 @@ struct Lowerer<'a> {
     native_variables: usize,
     captures: HashMap<UseId, capture::Capture>,
     in_closure: Option<capture::ClosureCopy>,
+    /// Whether the closure being lowered is known to move nothing that it captures.
+    captures_borrow: bool,
     targets: Vec<looping::Target>,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
@@ -279,27 +285,6 @@ impl Lowerer<'_> {
         };
         self.out.shared.push(quote!(let #carry = #frame.carry #ty ();));
         if reached { quote!(#carry.take()) } else { quote!(loop {}) }
-    }
-
-    fn suspend(&mut self, awaited: &Expr, site: usize, temps: Temps) -> TokenStream {
-        let awaited = self.value(awaited, temps.inner().held());
-        let scope = self.open_scope();
-        let slot = self.add_slot(scope, Role::Future(site));
-        let future = self.act(slot, Action::Set);
-        let span = self.body.awaits[site].span;
-        let start = Ident::new("start", Span::call_site().located_at(span));
-        self.emit(quote!(#future.#start(#awaited);));
-
-        let state = self.enter_state(site);
-        let (frame, cx, value) = (local("frame"), local("cx"), local("value"));
-        self.emit(quote! {
-            let ::core::task::Poll::Ready(#value) = #future.poll(#cx) else {
-                return #frame.suspend(#state);
-            };
-        });
-        self.act(slot, Action::Take);
-        self.scopes.pop();
-        quote!(#value)
     }
 
     fn return_(&mut self, value: Option<&Expr>, temps: Temps) -> TokenStream {

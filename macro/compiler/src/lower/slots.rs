@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::{Home, Lowerer, Part};
@@ -18,7 +18,11 @@ pub struct Slot {
     pub field: String,
     /// The name of the user's variable, if it is one.
     pub variable: Option<String>,
+    /// Where the variable is declared.
+    pub declared: Option<(Span, Origin)>,
     pub role: Role,
+    /// For a future, the variable that is awaited, if that is all there is before `.await`.
+    pub source: Option<SlotId>,
     /// Inner scopes drop first, and within a scope, later slots.
     pub scope: ScopeId,
     pub retention: Retention,
@@ -86,7 +90,7 @@ impl Names {
             *variables.entry(text(&variable.name)).or_default() += 1;
         }
         let ours = ["frame", "future", "cx", "state", "value", "probed", "held", "it", "gone"];
-        let fields = ["fut", "flags", "code", "seal"].map(String::from).into();
+        let fields = ["fut", "flags", "code", "seal", "room"].map(String::from).into();
         Self { taken: ours.map(String::from).into(), variables, counters: HashMap::new(), fields }
     }
 
@@ -122,11 +126,13 @@ impl Names {
 
 /// How a variable comes by its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub enum Origin {
     Argument(usize),
     Let,
     /// A pattern binds an ordinary variable of the same name first.
     Pattern,
+    /// It is the iterator of a `for` loop.
+    Loop,
 }
 
 impl Lowerer<'_> {
@@ -221,12 +227,13 @@ impl Lowerer<'_> {
         };
         let role = match origin {
             Origin::Argument(position) => Role::Argument(position),
-            Origin::Let | Origin::Pattern => Role::Variable,
+            Origin::Let | Origin::Pattern | Origin::Loop => Role::Variable,
         };
         let retention = if variable.borrowed { Retention::Scope } else { Retention::Value };
         let field = self.names.field(&stem);
         let slot = self.push_slot(scope, role, name, field, retention);
         self.slot(slot).variable = Some(text(&variable.name));
+        self.slot(slot).declared = Some((variable.name.span(), origin));
         self.slot(slot).plain = variable.class.is_plain();
         self.homes[id.0] = Home::Slot(slot);
         slot
@@ -245,7 +252,9 @@ impl Lowerer<'_> {
             name,
             field,
             variable: None,
+            declared: None,
             role,
+            source: None,
             scope,
             retention,
             plain: false,

@@ -1,25 +1,28 @@
-//! The shape for a function with no type parameters: an enum that can be named.
-//!
-//! The size and alignment of each inferred field are constants that the probe's types give.
+//! The shapes whose enum can be named: it has the function's own parameters and no others.
+
+mod auto_traits;
+mod measured;
+mod written;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Generics, Index, Lifetime, Safety, Signature, Visibility};
+use syn::{GenericParam, Generics, Safety, Signature, Visibility};
 
 use super::future::ImplHeader;
+use super::poll_loop::Twin;
 use super::{Pieces, quiet};
 use crate::flow::SlotId;
 use crate::function::{Compiled, Site};
-use crate::options::Sendness;
+use crate::shape::Shape;
 use crate::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
-use crate::tokens::{idents, local, text};
+use crate::tokens::{idents, local};
 
 struct Named<'a> {
     compiled: &'a Compiled<'a>,
     /// With a name for every lifetime of its inputs.
     signature: Signature,
-    /// The lifetimes of the `impl` and of the function.
+    /// The parameters of the `impl` and of the function, lifetimes first.
     generics: Generics,
     /// The types of the arguments and the output, as they are written outside the `impl`.
     arguments: Vec<TokenStream>,
@@ -35,21 +38,21 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
 impl<'a> Named<'a> {
     fn new(compiled: &'a Compiled<'a>) -> Self {
         let (function, support) = (compiled.function, &compiled.support);
-        let mut generics = match function.site {
-            Site::Inherent { generics, .. } => generics.clone(),
-            _ => Generics::default(),
-        };
+        let mut generics = function.outer_generics().cloned().unwrap_or_default();
         let (mut signature, block) = (function.signature.clone(), function.block);
         let lifetimes_in_scope = crate::tokens::lifetimes(quote!(#generics #signature #block));
         let elided = signature::name_lifetimes(&mut signature, lifetimes_in_scope);
-        generics.params.extend(signature.generics.params.iter().cloned());
+        let mut parameters: Vec<_> =
+            generics.params.into_iter().chain(signature.generics.params.clone()).collect();
+        parameters.sort_by_key(|it| !matches!(it, GenericParam::Lifetime(_)));
+        generics.params = parameters.into_iter().collect();
         let bounds =
             signature.generics.where_clause.iter().flat_map(|it| it.predicates.iter().cloned());
         generics.make_where_clause().predicates.extend(bounds);
 
         let outside = |tokens| replace_self(tokens, function.self_type());
         let written = signature::output(&signature, support);
-        let is_unfamiliar = has_unfamiliar_type(&written);
+        let is_unfamiliar = has_unfamiliar_type(&written, &generics);
         let mut output = written.clone();
         if let Some(lifetime) = &elided {
             Lifetimes::filling(|| lifetime.clone()).visit_type_mut(&mut output);
@@ -66,61 +69,68 @@ impl<'a> Named<'a> {
         Self { compiled, signature, generics, arguments, output: outside(output), may_be_private }
     }
 
-    fn lifetimes(&self) -> Vec<&Lifetime> {
-        self.generics.lifetimes().map(|parameter| &parameter.lifetime).collect()
+    /// Makes the user's tokens fit to stand outside the `impl` block.
+    fn outside(&self, tokens: impl ToTokens) -> TokenStream {
+        replace_self(tokens.into_token_stream(), self.compiled.function.self_type())
     }
 
     fn header(&self) -> ImplHeader {
-        let (name, lifetimes, parameters) =
-            (&self.compiled.future, self.lifetimes(), self.generics.params.iter());
+        let (name, (parameters, arguments, _)) =
+            (&self.compiled.future, self.generics.split_for_impl());
         let bounds = self.generics.where_clause.iter().flat_map(|it| &it.predicates);
-        let angled = |list: TokenStream| if list.is_empty() { list } else { quote!(<#list>) };
-        let arguments = angled(quote!(#(#lifetimes),*));
         ImplHeader {
-            parameters: angled(quote!(#(#parameters),*)),
+            parameters: self.outside(parameters),
             ty: quote!(#name #arguments),
-            bounds: replace_self(quote!(#(#bounds,)*), self.compiled.function.self_type()),
+            bounds: self.outside(quote!(#(#bounds,)*)),
         }
-    }
-
-    /// The name of a hidden item beside the enum.
-    fn item(&self, suffix: &str) -> Ident {
-        Ident::new(&format!("{}_{suffix}", text(&self.compiled.future)), Span::call_site())
-    }
-
-    fn alias(&self, slot: SlotId) -> Ident {
-        self.item(&text(&self.compiled.machine.slots[slot.0].name))
     }
 
     /// The path of a hidden function, from outside the `impl`.
     fn helper(&self, role: &str) -> TokenStream {
         let (name, owner) =
             (self.compiled.helper_name(role), self.compiled.function.self_type().into_iter());
-        quote!(#(<#owner>::)* #name)
+        let turbofish = signature::turbofish(&self.signature.generics);
+        quote!(#(<#owner>::)* #name #turbofish)
     }
 
     /// What `Start` must mention besides the arguments, or keep safe code from making.
     fn seal(&self) -> Option<TokenStream> {
-        let used: Vec<_> =
-            idents(crate::tokens::lifetimes(self.arguments.iter().cloned().collect())).collect();
-        let unused = self.lifetimes().into_iter().filter(|it| !used.contains(&it.ident));
-        let sealed = quote!(#(&#unused (),)*);
+        let arguments: TokenStream = self.arguments.iter().cloned().collect();
+        let lifetimes: Vec<_> = idents(crate::tokens::lifetimes(arguments.clone())).collect();
+        let lifetimes = self
+            .generics
+            .lifetimes()
+            .map(|it| &it.lifetime)
+            .filter(|it| !lifetimes.contains(&it.ident));
+        let types = self.generics.type_params().map(|it| &it.ident);
+        let types = types.filter(|it| idents(arguments.clone()).all(|ident| ident != **it));
+        let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)*);
         let support = &self.compiled.support;
         (!sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_)))
             .then(|| quote!(seal: #support::Seal<(#sealed)>,))
     }
 
     fn definition(&self) -> TokenStream {
-        let compiled = self.compiled;
-        let (support, bounds, parameters) =
-            (&compiled.support, self.header().bounds, self.generics.params.iter());
-        let field_type =
-            |slot| match compiled.argument_of(slot).map(|position| &self.arguments[position]) {
-                Some(ty) => quote!(#support::Field<#ty>),
-                None => self.alias(slot).into_token_stream(),
-            };
-        let generics = quote!(<#(#parameters),*> where #bounds);
+        let (compiled, ImplHeader { parameters, bounds, .. }) = (self.compiled, self.header());
+        let support = &compiled.support;
+        let field_type = |slot| match (compiled.argument_of(slot), &compiled.shape) {
+            (None, Shape::Measured) => self.alias(slot).into_token_stream(),
+            _ => {
+                let ty = self.written_type(slot).map_or_else(|| self.room_type(), |it| it.ty);
+                quote!(#support::Field<#ty>)
+            }
+        };
+        let generics = quote!(#parameters where #bounds);
         compiled.definition(compiled.function.visibility, &generics, field_type, self.seal())
+    }
+
+    fn twin(&self, slot: SlotId) -> Twin {
+        let support = &self.compiled.support;
+        match (self.written_type(slot), &self.compiled.shape) {
+            (Some(written), _) => written.twin(support),
+            (None, Shape::Written(_)) => Twin::Exact(quote!(#support::Ty::new())),
+            (None, _) => Twin::SameLayout(self.compiled.field_type_token(slot)),
+        }
     }
 
     fn impl_future(&self, resume: &TokenStream) -> TokenStream {
@@ -131,7 +141,7 @@ impl<'a> Named<'a> {
         }
         // A public impl cannot name a private type as its `Output`, but its bounds can.
         let parameters = self.generics.params.iter();
-        header.parameters = quote!(<#(#parameters,)* __Output>);
+        header.parameters = self.outside(quote!(<#(#parameters,)* __Output>));
         header.bounds.extend(quote!(#output: #support::Itself<Is = __Output>));
         let convert = |poll| quote!(<#output as #support::Itself>::convert(#poll));
         let implementation = compiled.impl_future(&header, &quote!(__Output), resume, convert);
@@ -143,17 +153,14 @@ impl<'a> Named<'a> {
         let (compiled, quiet, future_type) = (self.compiled, quiet(), self.header().ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
-        let anys: Vec<_> = self.arguments.iter().map(|_| quote!(#support::any())).collect();
+        let anys = vec![quote!(#support::any()); self.arguments.len()];
         let witness = compiled.helper("witness");
         let is_needed =
             !compiled.machine.questions.is_empty() || compiled.inferred_fields().next().is_some();
         let probed = is_needed
             .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
-        let body =
-            compiled.poll_loop(&quote!(#probed), &quote!(#witness(#(#anys),*)), &|position| {
-                let ty = &self.arguments[position];
-                quote!(#support::Ty::<#ty>::new())
-            });
+        let (witness, checks) = (quote!(#witness(#(#anys),*)), self.room_checks());
+        let body = compiled.poll_loop(&quote!(#probed), &witness, &|slot| self.twin(slot), &checks);
         // The user's `unsafe` blocks lose their braces where an await splits them.
         let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
         let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
@@ -171,96 +178,32 @@ impl<'a> Named<'a> {
         }
     }
 
-    /// A `const fn` that is generic over the lifetimes, and so cannot assume that they are `'static`.
-    fn constant(&self, name: &Ident, ty: &TokenStream, value: &TokenStream) -> TokenStream {
-        let (ImplHeader { parameters, bounds, .. }, arguments, quiet) =
-            (self.header(), &self.arguments, quiet());
+    /// A function with the enum's parameters, in which the arguments' implied bounds hold.
+    fn generic_function(
+        &self,
+        more_bounds: &TokenStream,
+        output: &TokenStream,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let (ImplHeader { parameters, bounds, .. }, arguments) = (self.header(), &self.arguments);
         let owner = self.compiled.function.self_type().into_iter();
         quote! {
-            #quiet
-            const #name: #ty = {
-                const fn __evaluate #parameters(_: ::core::marker::PhantomData<(#(*const #owner,)* #(#arguments,)*)>) -> #ty
-                where
-                    #bounds
-                {
-                    #value
-                }
-                __evaluate(::core::marker::PhantomData)
-            };
+            const fn __evaluate #parameters(
+                _: ::core::marker::PhantomData<(#(*const #owner,)* #(#arguments,)*)>,
+            ) -> #output
+            where
+                #bounds #more_bounds
+            {
+                #body
+            }
         }
     }
 
+    /// A call of a hidden function, which is never evaluated.
     fn call(&self, role: &str) -> TokenStream {
         let (function, arguments, support) =
             (self.helper(role), &self.arguments, &self.compiled.support);
         quote!(#function(#(#support::any::<#arguments>()),*))
-    }
-
-    fn inferred_types(&self) -> TokenStream {
-        let (compiled, support) = (self.compiled, &self.compiled.support);
-        let slots: Vec<_> = compiled.inferred_fields().collect();
-        if slots.is_empty() {
-            return TokenStream::new();
-        }
-        let (layouts, count, probed, types) =
-            (self.item("LAYOUTS"), slots.len(), local("probed"), local("types"));
-        let (probe, modes, positions) =
-            (self.call("probe"), compiled.modes(), (0..count).map(Index::from));
-        let tokens = slots.iter().map(|&slot| compiled.field_type_token(slot));
-        let value = quote! {
-            let #types = unsafe { #support::conjure_result(&|| { let #probed = #probe; #modes (#(#tokens,)*) }) };
-            [#(#types.#positions.layout()),*]
-        };
-        let constant = self.constant(&layouts, &quote!([::core::alloc::Layout; #count]), &value);
-        let (aliases, positions) =
-            (slots.iter().map(|&slot| self.alias(slot)), (0..count).map(Index::from));
-        quote! {
-            #(type #aliases = #support::Inferred<{ #layouts[#positions].size() }, { #layouts[#positions].align() }>;)*
-            #constant
-        }
-    }
-
-    fn auto_traits(&self) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support) =
-            (self.header(), &self.compiled.support);
-        let (traits, witness, native) =
-            (self.item("AUTO_TRAITS"), self.call("witness"), local("native"));
-        let span = Span::call_site().located_at(self.signature.ident.span());
-        match self.compiled.function.options.sendness {
-            Sendness::AsNative => {
-                let value = quote::quote_spanned! {span=>
-                    #support::auto_traits_of(&|| {
-                        let #native = #support::AutoTraits::of(&unsafe { #witness });
-                        (#native.send(), #native.sync())
-                    })
-                };
-                let constant = self.constant(&traits, &quote!((bool, bool)), &value);
-                quote! {
-                    unsafe impl #parameters ::core::marker::Send for #ty
-                    where for<'__any> #support::Native<{ #traits.0 }>: #support::IsSend, #bounds {}
-                    unsafe impl #parameters ::core::marker::Sync for #ty
-                    where for<'__any> #support::Native<{ #traits.1 }>: #support::IsSync, #bounds {}
-                    #constant
-                }
-            }
-            Sendness::Promised => {
-                let check = quote::quote_spanned!(span=> let _ = || #support::require_send(unsafe { #witness }););
-                let check = self.constant(&Ident::new("_", span), &quote!(()), &check);
-                quote!(unsafe impl #parameters ::core::marker::Send for #ty where #bounds {} #check)
-            }
-            Sendness::Never => {
-                let used = self.constant(
-                    &Ident::new("_", span),
-                    &quote!(()),
-                    &quote!(let _ = || unsafe { #witness };),
-                );
-                quote! {
-                    unsafe impl #parameters ::core::marker::Send for #ty
-                    where for<'__any> #support::Native<false>: #support::IsSend, #bounds {}
-                    #used
-                }
-            }
-        }
     }
 
     fn pieces(&self) -> Pieces {
@@ -291,7 +234,7 @@ impl<'a> Named<'a> {
         let head = compiled.constructor_head(&self.signature, ty.clone());
         let (definition, future) = (self.definition(), self.impl_future(&path));
         let (impls, auto_traits, types) =
-            (compiled.other_impls(&header, &path), self.auto_traits(), self.inferred_types());
+            (compiled.other_impls(&header, &path), self.auto_traits(), self.measured_types());
         Pieces {
             future: quote!(#definition #future #beside_enum),
             constructor: quote!(#head { #start }),

@@ -1,0 +1,91 @@
+//! Lowers `.await`.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::{Home, Lowerer, Role, Temps};
+use crate::flow::{Action, SlotId};
+use crate::tokens::{idents, local};
+use crate::tree::{Compose, Expr, Form, Kind, Operand};
+
+/// Which paths are taken to name core's `poll_fn`. If one does not, the build fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PollFn {
+    /// `std::future::poll_fn` and `core::future::poll_fn`.
+    FullPath,
+    /// Those, and `poll_fn`.
+    Bare,
+    /// Any that ends in `poll_fn`.
+    AnyPath,
+}
+
+impl PollFn {
+    /// Whether this is a call of `poll_fn` that holds nothing but borrows. Its closure is `FnMut`,
+    /// so without `move` it takes nothing from the variables around it.
+    fn is_stateless(self, awaited: &Expr) -> bool {
+        let Kind::Compose(Compose { form: Form::Function { .. }, operands, template }) =
+            &awaited.without_parens().kind
+        else {
+            return false;
+        };
+        let [Operand::Value(Expr { kind: Kind::Closure(closure), .. })] = &operands[..] else {
+            return false;
+        };
+        let path: Vec<_> = idents(template(&[])).map(|ident| ident.to_string()).collect();
+        let is_poll_fn = match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["std" | "core", "future", "poll_fn"] => true,
+            ["poll_fn"] => self != Self::FullPath,
+            [.., "poll_fn"] => self == Self::AnyPath,
+            _ => false,
+        };
+        is_poll_fn && !closure.is_move
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn suspend(&mut self, awaited: &Expr, site: usize, temps: Temps) -> TokenStream {
+        let span = Span::call_site().located_at(self.body.awaits[site].span);
+        let cx = local("cx");
+        if self.context.poll_fn.is_stateless(awaited) {
+            // Made anew for each poll, it needs no field.
+            let (state, support) = (self.enter_state(site), self.support);
+            self.captures_borrow = true;
+            let future = self.value(awaited, Temps::NATIVE);
+            self.captures_borrow = false;
+            return self.wait(&quote_spanned!(span=> #support::poll_anew(#future, #cx)), &state);
+        }
+
+        let source = self.whole_variable(awaited);
+        let awaited = self.value(awaited, temps.inner().held());
+        let scope = self.open_scope();
+        let slot = self.add_slot(scope, Role::Future(site));
+        self.slot(slot).source = source;
+        let (future, start) = (self.act(slot, Action::Set), Ident::new("start", span));
+        self.emit(quote!(#future.#start(#awaited);));
+        let state = self.enter_state(site);
+        let value = self.wait(&quote!(#future.poll(#cx)), &state);
+        self.act(slot, Action::Take);
+        self.scopes.pop();
+        value
+    }
+
+    /// Emits the poll that opens a state, and gives its result.
+    fn wait(&mut self, poll: &TokenStream, state: &TokenStream) -> TokenStream {
+        let (frame, value) = (local("frame"), local("value"));
+        self.emit(quote! {
+            let ::core::task::Poll::Ready(#value) = #poll else {
+                return #frame.suspend(#state);
+            };
+        });
+        quote!(#value)
+    }
+
+    fn whole_variable(&self, expr: &Expr) -> Option<SlotId> {
+        let Kind::Read(place) = &expr.without_parens().kind else { return None };
+        let id = place.variable().filter(|_| place.projections.is_empty())?;
+        match self.homes[self.body.use_(id).variable.0] {
+            Home::Slot(slot) => Some(slot),
+            Home::Native | Home::Alias(_) => None,
+        }
+    }
+}

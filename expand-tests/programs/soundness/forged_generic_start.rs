@@ -3,7 +3,7 @@
 use unsugar::machine::Resume;
 use unsugar::unsugar;
 
-#[unsugar]
+#[unsugar(opaque)]
 pub async fn make<T: Default>() -> T {
     T::default()
 }

@@ -28,8 +28,8 @@ pub fn marks(source: &str) -> Vec<Mark<'_>> {
     marks
 }
 
-/// Pairs marks with diagnostics, and describes what is left over on either side.
-pub(crate) fn differences(source: &str, mut diagnostics: Vec<Diagnostic>) -> String {
+/// Takes out the diagnostic of each mark, and describes the marks that have none.
+pub(crate) fn take_marked(source: &str, diagnostics: &mut Vec<Diagnostic>) -> String {
     let mut report = String::new();
     for Mark { line, level, text } in marks(source) {
         let fits = |it: &Diagnostic| {
@@ -39,9 +39,6 @@ pub(crate) fn differences(source: &str, mut diagnostics: Vec<Diagnostic>) -> Str
             Some(position) => drop(diagnostics.remove(position)),
             None => writeln!(report, "MISSING on line {line}: {level}: {text}").unwrap(),
         }
-    }
-    for diagnostic in diagnostics {
-        write!(report, "UNEXPECTED {}", diagnostic.rendered).unwrap();
     }
     report
 }

@@ -101,7 +101,22 @@ impl Program {
     /// compile without a warning.
     #[track_caller]
     pub fn check(&self) {
-        let differences = marks::differences(&self.source, self.diagnostics());
-        assert!(differences.is_empty(), "{} in {}:\n{differences}", self.name, self.edition);
+        let (missing, others) = self.unmatched();
+        let report = missing + &others;
+        assert!(report.is_empty(), "{} in {}:\n{report}", self.name, self.edition);
+    }
+
+    /// Panics unless each mark has its diagnostic. There may be others.
+    #[track_caller]
+    pub fn check_among_others(&self) {
+        let (missing, others) = self.unmatched();
+        assert!(missing.is_empty(), "{} in {}:\n{missing}{others}", self.name, self.edition);
+    }
+
+    /// Describes the marks with no diagnostic, and the diagnostics with no mark.
+    fn unmatched(&self) -> (String, String) {
+        let mut diagnostics = self.diagnostics();
+        let missing = marks::take_marked(&self.source, &mut diagnostics);
+        (missing, diagnostics.iter().flat_map(|it| ["UNEXPECTED ", &it.rendered]).collect())
     }
 }

@@ -11,9 +11,9 @@ async fn pick<'a>(setting: &'a Setting) -> &'a Setting {
 }
 
 // `&Setting(7)` is promoted to a static, so it outlives its statement and the future.
-#[unsugar]
+#[unsugar] //~ error: temporary value
 async fn promoted() -> &'static Setting {
-    let setting = pick(&Setting(7)).await; //~ error: temporary value
+    let setting = pick(&Setting(7)).await;
     let filler = [9u64; 4];
     pause("p").await;
     log(filler.len() as u64 + setting.0);

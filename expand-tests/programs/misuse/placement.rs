@@ -35,3 +35,13 @@ pub fn user() -> Connection {
     not_async();
     Connection
 }
+
+trait Boxed {
+    fn run<'async_trait>(&'async_trait self);
+}
+
+// As `#[async_trait]` leaves the block.
+#[unsugar]
+impl Boxed for Connection { //~ error: boxes native futures, which #[unsugar] cannot change
+    fn run<'async_trait>(&'async_trait self) {}
+}

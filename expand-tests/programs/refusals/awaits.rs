@@ -34,7 +34,7 @@ pub async fn after_an_element_of_a_static(position: fn() -> usize) -> bool {
 pub async fn while_an_element_changes(mut list: [u8; 2]) -> u8 {
     list[0].max({ //~ error: cannot tell whether this element is read before or after
         list[0] = 9;
-        ready(1).await
+        ready(list[1]).await
     })
 }
 

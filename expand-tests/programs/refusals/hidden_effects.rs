@@ -10,7 +10,7 @@ impl Drop for Guard {
     fn drop(&mut self) {}
 }
 
-macro_rules! defer {
+macro_rules! guard {
     () => {
         let _guard = Guard; //~ error: expected expression
     };
@@ -18,6 +18,6 @@ macro_rules! defer {
 
 #[unsugar]
 pub async fn guard_across_an_await() {
-    defer!();
+    guard!();
     ready(()).await;
 }

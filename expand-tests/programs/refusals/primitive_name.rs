@@ -1,10 +1,10 @@
 use unsugar::unsugar;
 
 #[allow(non_camel_case_types)]
-type u8 = String;
+type u64 = String;
 
 #[unsugar] //~ error: takes a type with the name of a primitive to have no destructor
-async fn disguised(_text: u8) {
+async fn disguised(_text: u64) {
     std::future::ready(()).await;
 }
 

@@ -4,7 +4,7 @@
 
 use std::task::Poll;
 
-use unsugar::machine::{Frame, Ty};
+use unsugar::machine::{Frame, Ty, witness};
 
 #[derive(Clone, Copy)]
 #[repr(u8)]
@@ -13,19 +13,29 @@ pub enum State {
     Done,
 }
 
-pub unsafe fn stores_a_borrow_of_an_argument(future: *mut (), outside: &u8) {
+unsafe fn frame(future: *mut ()) -> Frame<State, Poll<()>> {
+    unsafe { witness(&|| async {}).passed().frame(future, State::Done) }
+}
+
+pub unsafe fn stores_a_borrow_of_an_argument(future: *mut (), outside: &u8) -> Poll<()> {
     unsafe {
-        let frame = Frame::<State, Poll<()>>::new(future.cast(), State::Done);
+        let frame = frame(future);
         let field = frame.first(Ty::<&u8>::new()).held(State::Start..=State::Start);
-        field.set(outside);
+        frame.run(|_| {
+            field.set(outside);
+            Poll::Ready(())
+        })
     }
 }
 
-pub unsafe fn stores_a_borrow_of_the_stack(future: *mut ()) {
+pub unsafe fn stores_a_borrow_of_the_stack(future: *mut ()) -> Poll<()> {
     unsafe {
-        let on_the_stack = 1;
-        let frame = Frame::<State, Poll<()>>::new(future.cast(), State::Done);
+        let frame = frame(future);
         let field = frame.first(Ty::<&u8>::new()).held(State::Start..=State::Start);
-        field.set(&on_the_stack); //~ error: E0597
+        frame.run(|_| {
+            let on_the_stack = 1;
+            field.set(&on_the_stack); //~ error: E0597
+            Poll::Ready(())
+        })
     }
 }

@@ -24,19 +24,21 @@ fn without_the_fault(source: &str) -> String {
     source.lines().filter(|line| !line.ends_with(FAULT)).collect::<Vec<_>>().join("\n")
 }
 
-/// The first line names the error that native Rust gives, and that the macro must give too.
+/// The first line names the error that native Rust gives. The macro must give it too, unless the
+/// second line names another.
 fn check_rejected(path: &Path, edition: &'static str) {
     let source = fs::read_to_string(path).unwrap();
-    let expected = source.lines().next().unwrap().strip_prefix("// error: ").unwrap();
+    let header = |prefix| source.lines().take(2).find_map(|line| line.strip_prefix(prefix));
+    let native = header("// error: ").unwrap();
+    let ours = header("// error with the attribute: ").unwrap_or(native);
     let program = || Program::read(path).edition(edition).edited(|it| format!("{it}{IMPORT}"));
     let name = path.display();
 
-    for (side, program) in
-        [("native", program().edited(without_the_attribute)), ("ours", program())]
+    for (expected, program) in [(native, program().edited(without_the_attribute)), (ours, program())]
     {
         let errors = errors(&program);
         let is_right = errors.iter().any(|it| it.summary.contains(expected));
-        assert!(is_right, "{name}, {side}: no `{expected}` in\n{}", rendered(&errors));
+        assert!(is_right, "{name}: no `{expected}` in\n{}", rendered(&errors));
     }
     let errors = errors(&program().edited(without_the_fault));
     assert!(errors.is_empty(), "{name} fails without its fault:\n{}", rendered(&errors));
@@ -63,7 +65,7 @@ fn check_refused(topic: &str) {
             .edited(|it| format!("{prelude}{it}"))
     };
     assert_eq!(rendered(&errors(&program().edited(without_the_attribute))), "");
-    program().check();
+    program().check_among_others();
 }
 
 macro_rules! refused {

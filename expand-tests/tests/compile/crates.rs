@@ -1,6 +1,6 @@
 //! What depends on the kind of crate, or takes two of them.
 
-use unsugar_expand_tests::Program;
+use unsugar_expand_tests::{Program, rust_files};
 
 fn check_against_the_provider(path: &str) {
     let provider = Program::read("programs/two_crates/provider.rs");
@@ -38,4 +38,9 @@ fn a_no_std_program_that_needed_an_allocator_would_be_noticed() {
 #[test]
 fn generated_code_adds_no_warning() {
     Program::read("programs/quiet.rs").check();
+}
+
+#[test]
+fn the_errors_that_trybuild_records_are_on_the_marked_lines_with_any_rustc() {
+    rust_files("ui/fail").iter().for_each(|path| Program::read(path).crate_type("bin").check());
 }

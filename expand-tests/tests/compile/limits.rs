@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use proc_macro2::TokenStream;
+use unsugar_compiler::{Edition, expand};
 use unsugar_expand_tests::Program;
 
 pub const TOO_MANY_AWAITS: &str = "takes at most 2000 awaits in one function";
@@ -39,11 +41,12 @@ fn three_hundred_awaits_work() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
+/// Through the library, as rustc itself would take long over the function that is left.
 #[test]
-fn the_first_await_past_the_limit_is_refused() {
-    let allowed = "std::future::ready(()).await;\n".repeat(2000);
-    let body = format!("{allowed} std::future::ready(n).await //~ error: {TOO_MANY_AWAITS}");
-    Program::new("awaits", function(&body)).check();
+fn more_awaits_than_the_limit_are_refused() {
+    let item = format!("async fn large() {{ {} }}", "step().await;".repeat(2001));
+    let expansion = expand(TokenStream::new(), item.parse().unwrap(), Edition::Since2024);
+    assert!(expansion.to_string().contains(TOO_MANY_AWAITS));
 }
 
 #[test]

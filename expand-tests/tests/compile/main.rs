@@ -6,4 +6,3 @@ mod crates;
 mod limits;
 mod programs;
 mod snapshots;
-mod ui;

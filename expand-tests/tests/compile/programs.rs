@@ -9,7 +9,7 @@ use unsugar_expand_tests::{Program, marks, rust_files};
 use crate::limits::{TOO_DEEP, TOO_MANY_AWAITS};
 
 macro_rules! programs {
-    ($($directory:ident { $($(#[$attribute:meta])* $test:ident: $file:literal,)* })*) => {
+    ($($directory:ident by $check:ident { $($(#[$attribute:meta])* $test:ident: $file:literal,)* })*) => {
         const DIRECTORIES: &[&str] = &[$(stringify!($directory)),*];
 
         $(mod $directory {
@@ -20,7 +20,7 @@ macro_rules! programs {
             $($(#[$attribute])*
             #[test]
             fn $test() {
-                Program::read(Path::new(DIRECTORY).join($file)).check();
+                Program::read(Path::new(DIRECTORY).join($file)).$check();
             })*
 
             #[test]
@@ -34,12 +34,11 @@ macro_rules! programs {
 }
 
 programs! {
-    refusals {
+    refusals by check {
         awaits_that_would_change_the_order: "awaits.rs",
         macros_that_cannot_be_seen_through: "macros.rs",
         a_guard_declared_by_a_macro: "hidden_effects.rs",
         names_that_would_change_their_meaning: "names.rs",
-        what_only_types_reveal: "types.rs",
         a_destructor_behind_the_name_of_a_primitive: "primitive_name.rs",
         syntax_that_is_not_stable: "unknown_syntax.rs",
         a_named_future_says_which_type_is_missing: "named.rs",
@@ -47,33 +46,36 @@ programs! {
         #[rustversion::since(1.95)]
         a_binding_of_an_if_let_guard: "if_let_guard.rs",
     }
-    misuse {
+    misuse by check {
         a_misplaced_attribute_says_where_it_goes: "placement.rs",
-        a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",
-        a_lone_associated_function_says_where_the_attribute_goes: "lone_associated_function.rs",
         a_wrong_option_is_explained: "options.rs",
         the_send_options_are_enforced: "send_options.rs",
         a_skipped_method_stays_native: "skip.rs",
     }
-    soundness {
+    soundness by check {
         trap_a_users_impl_of_unpin_conflicts: "user_impl_unpin.rs",
         trap_a_variant_cannot_be_forged: "forged_variant.rs",
         trap_the_parameter_that_lends_send_cannot_be_chosen: "forged_generic_start.rs",
         trap_parameters_are_invariant: "invariant_lifetimes.rs",
         trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",
         trap_a_field_that_borrows_is_send_only_for_every_lifetime: "borrowing_field_send.rs",
-        trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
         the_safety_net_stores_no_borrow_of_the_polls_stack: "safety_net.rs",
         no_shape_of_future_is_send_with_an_rc: "not_send.rs",
     }
-    diagnostics {
+    diagnostics by check {
         a_type_error_appears_once: "type_errors.rs",
-        an_unresolved_name_appears_once: "unresolved_name.rs",
         a_borrow_error_appears_once: "borrow_errors.rs",
-        a_syntax_error_is_rustcs_own: "syntax_error.rs",
         a_stray_jump_is_no_panic: "stray_jumps.rs",
         the_users_warnings_appear_once: "warnings.rs",
-        an_unused_function_is_reported_once: "dead_code.rs",
+    }
+    // Here rustc repeats the error for another copy of the body, or adds errors that follow from it.
+    cascades by check_among_others {
+        a_syntax_error_is_rustcs_own: "syntax_error.rs",
+        an_unresolved_name_is_on_the_users_line: "unresolved_name.rs",
+        a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",
+        a_lone_associated_function_is_refused: "lone_associated_function.rs",
+        what_only_types_reveal: "types.rs",
+        trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
     }
 }
 

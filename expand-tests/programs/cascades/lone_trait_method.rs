@@ -7,7 +7,7 @@ trait Run {
 }
 
 impl Run for Connection {
-    #[unsugar] //~ error: `impl`
+    #[unsugar] //~ error: in_a_trait_impl_put_unsugar_on_the_impl_block
     async fn run(&self) {
         std::future::ready(()).await;
     }

@@ -12,7 +12,7 @@ pub async fn overloaded_assignment(total: fn() -> &'static mut Wrapping<u8>) {
 }
 
 #[unsugar]
-pub async fn question_mark_in_poll(n: Result<u8, ()>) -> Poll<Result<u8, ()>> {
+pub async fn question_mark_in_poll(n: Result<u8, ()>) -> Poll<Result<u8, ()>> { //~ error: cannot use `?` in a function that returns
     ready(()).await;
-    Poll::Ready(Ok(n?)) //~ error: cannot use `?` in a function that returns
+    Poll::Ready(Ok(n?))
 }

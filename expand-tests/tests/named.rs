@@ -126,6 +126,7 @@ struct Table<'t, K: ?Sized, const N: usize>([&'t K; N]);
 
 #[unsugar]
 impl<'t, K: ?Sized, const N: usize> Table<'t, K, N> {
+    #[allow(clippy::extra_unused_type_parameters)]
     async fn pick<F, Unused>(&self, index: F) -> &'t K
     where
         F: IntoFuture<Output = usize>,
@@ -153,7 +154,7 @@ async fn first<T: Clone, F: Future>(items: Vec<T>, wait: F) -> Option<T> {
 
 #[test]
 fn a_field_may_borrow_another() {
-    fn borrowed<'a>(text: &'a str) -> FirstFuture<&'a str, Ready<()>> {
+    fn borrowed(text: &str) -> FirstFuture<&str, Ready<()>> {
         first(vec![text], ready(()))
     }
     assert_eq!(run(borrowed(&String::from("one"))), Some("one"));

@@ -308,7 +308,7 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
 
     /// `&mut value`, for a temporary.
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "the slot is a cell")]
+    #[allow(clippy::mut_from_ref, reason = "the slot is a cell")]
     pub unsafe fn lend_mut(&self, value: T) -> &'f mut T {
         // SAFETY: as in `lend`.
         unsafe { &mut *self.set(value).place() }

@@ -135,7 +135,7 @@ impl Lowerer<'_> {
         // Build on a copy of the base, and forget the fields that stay in the slot.
         let (copy, it, new, members) =
             (local("base"), local("it"), local("value"), &update.members);
-        let (handle, path) = (self.handle(&base), base.from_pointer());
+        let (handle, path) = (self.handle(&base), base.through_pointer());
         let take = quote!(#copy = #handle.take_part(#part, #question, |#it| &raw const #path));
         let first = match values.tokens.last_mut() {
             Some(last) => {

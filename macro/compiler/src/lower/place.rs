@@ -99,14 +99,14 @@ impl Resolved {
     }
 
     /// The place from a pointer called `it` to its root.
-    pub fn from_pointer(&self) -> TokenStream {
+    pub fn through_pointer(&self) -> TokenStream {
         let it = local("it");
         project(quote!(*#it), &self.steps)
     }
 
     /// The two closures that `Ty::locate` takes.
     pub fn paths(&self, mode: &TokenStream) -> TokenStream {
-        let (it, place) = (local("it"), self.from_pointer());
+        let (it, place) = (local("it"), self.through_pointer());
         quote!(|#it| &#place, |#it| { #mode.only_if_unique(); &mut #place })
     }
 }
@@ -289,7 +289,7 @@ impl Lowerer<'_> {
             let real = self.unrecorded(&place);
             return self.asked(&ties, &quote!(#token.tie(#real)), &asking);
         }
-        let (handle, it, path) = (self.handle(&place), local("it"), place.from_pointer());
+        let (handle, it, path) = (self.handle(&place), local("it"), place.through_pointer());
         quote!(#handle.take_part(#part, #question, |#it| &raw const #path))
     }
 

@@ -61,6 +61,7 @@ pub struct Stmt {
     pub awaits: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "the large one is the common one")]
 pub enum StmtKind {
     /// `let [mut] x [: ty] [= init];`
     Bind {

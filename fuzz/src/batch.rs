@@ -122,10 +122,12 @@ impl<'a> Batch<'a> {
         while verdicts.len() < count {
             let mut batch = Command::new(self.directory.path().join("batch"));
             let output = batch.arg(verdicts.len().to_string()).output()?;
-            verdicts.extend(String::from_utf8_lossy(&output.stdout).lines().map(|line| match line {
-                "same" => Verdict::Same,
-                difference => Verdict::Different(difference.replace('\t', "\n")),
-            }));
+            verdicts.extend(String::from_utf8_lossy(&output.stdout).lines().map(
+                |line| match line {
+                    "same" => Verdict::Same,
+                    difference => Verdict::Different(difference.replace('\t', "\n")),
+                },
+            ));
             if verdicts.len() < count {
                 let last_words = String::from_utf8_lossy(&output.stderr);
                 verdicts.push(Verdict::Crashed(format!("{}\n{last_words}", output.status)));

@@ -89,7 +89,8 @@ impl Display for Finding {
         };
         let (Recipe { seed, edition, size, .. }, profile) = (&self.recipe, self.profile);
         let function = self.recipe.function();
-        let source = format!("{}\nfn case(driver: &Driver) {{ {} }}\n", function.definition, function.call);
+        let source =
+            format!("{}\nfn case(driver: &Driver) {{ {} }}\n", function.definition, function.call);
         writeln!(f, "{title} --seed {seed} --edition {edition} --profile {profile} --size {size}")?;
         write!(f, "{detail}\n{}", formatted(&source).unwrap_or(source))
     }

@@ -58,7 +58,11 @@ impl Toolchain {
 /// Gives the path of the procedural macro's library.
 fn build_attribute(workspace: &Path, build: MacroBuild) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--package=unsugar-attribute", "--message-format=json-render-diagnostics"]);
+    cargo.args([
+        "build",
+        "--package=unsugar-attribute",
+        "--message-format=json-render-diagnostics",
+    ]);
     if build == MacroBuild::Optimised {
         cargo.args(["--release", "--config=profile.release.build-override.opt-level=2"]);
     }

@@ -1,4 +1,4 @@
-use std::future::poll_fn;
+use std::future::{Future, poll_fn};
 use std::task::Poll;
 
 use crate::harness::*;
@@ -79,3 +79,5 @@ async fn roomy<T>(value: T, rounds: u8) -> T {
 fn case_roomy(d: &Driver) {
     d.run(roomy(noisy("value"), 2));
 }
+
+cases![case_forward, case_borrowing, case_roomy];

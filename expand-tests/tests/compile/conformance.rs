@@ -34,7 +34,8 @@ fn check_rejected(path: &Path, edition: &'static str) {
     let program = || Program::read(path).edition(edition).edited(|it| format!("{it}{IMPORT}"));
     let name = path.display();
 
-    for (expected, program) in [(native, program().edited(without_the_attribute)), (ours, program())]
+    for (expected, program) in
+        [(native, program().edited(without_the_attribute)), (ours, program())]
     {
         let errors = errors(&program);
         let is_right = errors.iter().any(|it| it.summary.contains(expected));

@@ -13,7 +13,8 @@ impl Generator<'_> {
         if may_leave && self.percent(35) {
             return self.exit();
         }
-        let text = if ty == Type::Unit || self.percent(50) { self.block(ty) } else { self.value(ty) };
+        let text =
+            if ty == Type::Unit || self.percent(50) { self.block(ty) } else { self.value(ty) };
         joined.extend(self.own.moved.iter().cloned());
         text
     }
@@ -85,7 +86,11 @@ impl Generator<'_> {
                 };
                 unmatched.extend(it.own.moved.iter().cloned());
                 it.bind(&pattern);
-                format!("{}{guard} => {}, ", pattern.text, it.branch(ty, arm != staying, &mut joined))
+                format!(
+                    "{}{guard} => {}, ",
+                    pattern.text,
+                    it.branch(ty, arm != staying, &mut joined)
+                )
             });
         }
         self.resume(joined);
@@ -95,7 +100,8 @@ impl Generator<'_> {
     /// A guard can only read the bindings, and must leave the scrutinee alone.
     fn guard(&mut self, pattern: &Pattern, source: &Source) -> String {
         let holder = self.new_id();
-        let borrows_uniquely = |it: &super::pattern::Binding| matches!(it.claim, Some((_, Access::Unique)));
+        let borrows_uniquely =
+            |it: &super::pattern::Binding| matches!(it.claim, Some((_, Access::Unique)));
         match source {
             Source::Place(place) if !pattern.bindings.iter().any(borrows_uniquely) => {
                 self.own.lend(&place.path, Access::Shared, Some(holder));

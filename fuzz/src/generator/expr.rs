@@ -90,7 +90,8 @@ impl Generator<'_> {
     fn updated_pair(&mut self) -> String {
         let (field, ty) = self.pick(Type::Pair.fields());
         let value = self.value(ty);
-        let base = self.place(|own, it| it.ty() == Some(Type::Pair) && own.allows(it, Access::Move));
+        let base =
+            self.place(|own, it| it.ty() == Some(Type::Pair) && own.allows(it, Access::Move));
         let base = match base {
             Some(base) => {
                 for (other, ty) in Type::Pair.fields().iter().filter(|it| it.0 != field) {

@@ -78,7 +78,8 @@ impl Generator<'_> {
             } else {
                 let value = it.value(Type::Noisy);
                 ended.clone_from(&it.own.moved);
-                let pattern = it.pattern(Type::Noisy, &Source::Temporary, Refutability::Irrefutable);
+                let pattern =
+                    it.pattern(Type::Noisy, &Source::Temporary, Refutability::Irrefutable);
                 it.bind(&pattern);
                 format!("let Some({}) = next({value})", pattern.text)
             };

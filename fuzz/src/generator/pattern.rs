@@ -69,7 +69,9 @@ impl Generator<'_> {
         let operator = if access == Access::Unique { "&mut " } else { "&" };
         let is_borrowed = access != Access::Move && self.percent(50);
         let place = self.place(|own, it| it.ty().is_some_and(suits) && own.allows(it, access));
-        if let Some((ty, place)) = place.filter(|_| self.percent(70)).and_then(|it| Some((it.ty()?, it))) {
+        if let Some((ty, place)) =
+            place.filter(|_| self.percent(70)).and_then(|it| Some((it.ty()?, it)))
+        {
             self.own.access(&place.path, if is_borrowed { access } else { Access::Shared });
             return if is_borrowed {
                 let text = format!("{operator}{}", place.text);

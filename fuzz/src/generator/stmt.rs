@@ -67,7 +67,9 @@ impl Generator<'_> {
             (self.nesting(2), |it, ()| Some(it.loop_(Type::Unit))),
             (self.nesting(2), |it, ()| Some(it.while_())),
             (self.nesting(2), |it, ()| Some(it.for_())),
-            (self.nesting(if self.targets.is_empty() { 1 } else { 6 }), |it, ()| Some(it.early_exit())),
+            (self.nesting(if self.targets.is_empty() { 1 } else { 6 }), |it, ()| {
+                Some(it.early_exit())
+            }),
         ];
         self.statement_of(|it| it.one_of((), &productions) + " ")
     }
@@ -123,7 +125,8 @@ impl Generator<'_> {
         let place = empty.filter(|it| it.ty().is_some()).or(any)?;
         let value = self.value(place.ty()?);
         // The value may have moved the place's container, or borrowed it.
-        if !self.own.allows_assignment(&place) || self.own.variables[place.path.variable].is_retired {
+        if !self.own.allows_assignment(&place) || self.own.variables[place.path.variable].is_retired
+        {
             return Some(format!("drop({value});"));
         }
         self.own.assign(&place.path);

@@ -16,8 +16,8 @@ fn outermost(text: &str) -> impl Iterator<Item = char> {
 
 /// For use beside an operator or before a dot.
 pub fn tight(text: &str) -> String {
-    let is_loose = text.starts_with(['<', '*', '&', '!'])
-        || outermost(text).any(|it| it == ' ' || it == '{');
+    let is_loose =
+        text.starts_with(['<', '*', '&', '!']) || outermost(text).any(|it| it == ' ' || it == '{');
     if is_loose { format!("({text})") } else { text.into() }
 }
 

@@ -117,7 +117,9 @@ impl Compiled<'_> {
             }
             None => function.block.to_token_stream(),
         };
-        quote!(#(#lints)* #signature #block)
+        let has_spare_lifetime = function.signature.generics.params.is_empty();
+        let spare = has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
+        quote!(#(#lints)* #spare #signature #block)
     }
 
     /// The future's size cannot depend on itself, so the copies that never run call the witness.

@@ -2,10 +2,13 @@
 
 mod callgrind;
 mod code;
+mod compiling;
 mod running;
 mod table;
 mod timing;
 mod tool;
+
+use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -19,6 +22,9 @@ struct Arguments {
     /// The measurements to take; all by default
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
+    /// How often to time each build
+    #[arg(long, default_value = "3")]
+    rounds: NonZeroUsize,
     /// Print the shapes' machine code instead
     #[arg(long, conflicts_with = "only")]
     disassemble: bool,
@@ -38,6 +44,10 @@ enum Part {
     Code,
     /// Wall time
     Time,
+    /// Compile time of published crates, which Cargo fetches
+    Crates,
+    /// Compile time as a function grows
+    Scaling,
 }
 
 impl Arguments {
@@ -45,31 +55,48 @@ impl Arguments {
         self.only.is_empty() || self.only.contains(&part)
     }
 
-    fn selects(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|part| name.contains(part))
-    }
-
-    fn select(&self, mut shapes: Vec<Shape>) -> Vec<Shape> {
-        shapes.retain(|shape| self.selects(shape.native.name));
-        shapes
+    /// The `rows` that the names select, if any of the `parts` that measure them is wanted.
+    fn select<T>(
+        &self,
+        rows: impl IntoIterator<Item = T>,
+        name: fn(&T) -> &str,
+        parts: &[Part],
+    ) -> Vec<T> {
+        let is_wanted = parts.iter().any(|&part| self.wants(part));
+        let is_named = |row: &T| {
+            self.names.is_empty() || self.names.iter().any(|piece| name(row).contains(piece))
+        };
+        rows.into_iter().filter(|row| is_wanted && is_named(row)).collect()
     }
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let ordinary = arguments.select(shapes::ordinary());
-    let large = arguments.select(shapes::large());
+    let running = [Part::Bytes, Part::Instructions, Part::Code, Part::Time];
+    let [ordinary, large] = [shapes::ordinary(), shapes::large()]
+        .map(|shapes| arguments.select(shapes, |shape| shape.native.name, &running));
     let shapes: Vec<&Shape> = ordinary.iter().chain(&large).collect();
-    ensure!(!shapes.is_empty(), "no row's name contains any of {:?}", arguments.names);
+    let crates = arguments.select(compiling::CRATES, |row| row.name, &[Part::Crates]);
+    let dimensions = arguments.select(compiling::DIMENSIONS, |row| row.name, &[Part::Scaling]);
+    ensure!(
+        shapes.len() + crates.len() + dimensions.len() > 0,
+        "no row to be measured has any of {:?} in its name",
+        arguments.names
+    );
 
     if arguments.under_callgrind {
         callgrind::run_watched(&shapes);
-    } else if arguments.disassemble {
+        return Ok(());
+    }
+    if arguments.disassemble {
         code::Program::of_this_process()?.print(&shapes);
-    } else {
+        return Ok(());
+    }
+    if !shapes.is_empty() {
         let rows = running::measure(&shapes, &arguments)?;
         let (ordinary, large) = rows.split_at(ordinary.len());
         running::print(ordinary, large);
     }
-    Ok(())
+    compiling::print_published(&crates, arguments.rounds.get())?;
+    compiling::print_scaling(&dimensions, arguments.rounds.get())
 }

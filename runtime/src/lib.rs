@@ -25,7 +25,7 @@
 //! ```
 //!
 //! There are no channels or locks here: those of `async-channel`, `tokio::sync` and `futures-util`
-//! work as they are.
+//! work as they are. When a program hangs, [`dump()`] says where each of its tasks is waiting.
 //!
 //! # Cancel safety
 //!
@@ -36,6 +36,8 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("unsugar-runtime is built on epoll and supports only Linux");
 
+#[cfg(target_os = "linux")]
+pub mod dump;
 #[cfg(target_os = "linux")]
 pub mod future;
 #[cfg(target_os = "linux")]
@@ -61,6 +63,7 @@ mod unwind;
 #[cfg(target_os = "linux")]
 #[doc(no_inline)]
 pub use crate::{
+    dump::dump,
     runtime::{Builder, Handle, Runtime, block_on},
     task::{JoinError, JoinHandle, spawn, spawn_blocking, spawn_local, yield_now},
 };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::net::UnixStream;
+use std::task::Context;
 use std::time::Duration;
 
 use super::readiness::Readiness;
@@ -62,6 +63,20 @@ fn a_duplicate_does_not_keep_a_dropped_socket_registered() -> io::Result<()> {
     peer.write_all(b"!")?;
     reactor.check(&mut events);
     assert!(events.fetched.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_read_that_the_kernel_may_have_capped_does_not_count_as_draining() -> io::Result<()> {
+    /// The most that Linux transfers in one call, as read(2) gives it.
+    const CAP: usize = 0x7fff_f000;
+    let reactor = Arc::new(Reactor::new(1, Tracer::default())?);
+    let (socket, _peer) = UnixStream::pair()?;
+    let registration = Registration::new(Arc::downgrade(&reactor), socket.as_fd())?;
+    let cx = &mut Context::from_waker(Waker::noop());
+    let mut read = |count| registration.poll_read(cx, usize::MAX, ShortRead::Drained, || Ok(count));
+    assert!(read(CAP).is_ready() && read(1).is_ready());
+    assert!(read(1).is_pending());
     Ok(())
 }
 

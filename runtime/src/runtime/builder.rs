@@ -141,8 +141,9 @@ impl Builder {
     pub fn build(&self) -> io::Result<Runtime> {
         let workers = self.worker_threads.or_else(|| thread::available_parallelism().ok());
         let workers = workers.map_or(1, NonZeroUsize::get);
-        let (reactor, handle) = self.assemble(workers)?;
-        let (pool, seats) = Pool::new(handle.group(), reactor, workers);
+        let (reactor, group, blocking) = self.parts(workers)?;
+        let (pool, seats) = Pool::new(Arc::clone(&group), Arc::clone(&reactor), workers);
+        let handle = Handle::new(group, &reactor, Some(&pool), blocking);
         // Should a thread fail to start, dropping this stops those that did.
         let runtime = Runtime { handle, pool, workers: self.threads(), patience: Duration::MAX };
         for seat in seats {
@@ -171,18 +172,19 @@ impl Builder {
     #[track_caller]
     pub fn block_on<F: Future>(&self, future: F) -> io::Result<F::Output> {
         scheduler::assert_may_block();
-        let (reactor, handle) = self.assemble(1)?;
+        let (reactor, group, blocking) = self.parts(1)?;
+        let handle = Handle::new(group, &reactor, None, blocking);
         let _entered = handle.enter();
         let _shutdown = ShutdownOnDrop(&reactor, handle.blocking());
         Ok(Caller::drive(handle.group(), &reactor, future))
     }
 
-    fn assemble(&self, threads: usize) -> io::Result<(Arc<Reactor>, Handle)> {
+    fn parts(&self, threads: usize) -> io::Result<(Arc<Reactor>, Arc<Group>, BlockingPool)> {
         let reactor = Arc::new(Reactor::new(threads, self.tracer.clone())?);
         let blocking =
             BlockingPool::new(self.threads(), self.max_blocking_threads, self.thread_keep_alive);
-        let handle = Handle::new(Group::driving(&reactor, threads), &reactor, blocking);
-        Ok((reactor, handle))
+        let group = Group::driving(&reactor, threads);
+        Ok((reactor, group, blocking))
     }
 
     fn threads(&self) -> Threads {

@@ -2,11 +2,16 @@
 
 use std::fmt;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use slab::Slab;
 
 use super::blocking::BlockingPool;
 use super::context::{self, EnterGuard};
+use crate::dump::{self, Dump, survey};
 use crate::reactor::{Reactor, Timers};
-use crate::scheduler::{self, Caller, Group, budget};
+use crate::scheduler::{self, Caller, Group, Pool, budget};
+use crate::sync::Mutex;
 use crate::task::{self, JoinError, JoinHandle};
 
 /// Spawns onto a runtime from any thread. Cheap to clone.
@@ -31,15 +36,35 @@ struct Parts {
     reactor: Weak<Reactor>,
     timers: Box<[Arc<Timers>]>,
     blocking: BlockingPool,
+    /// `None` if a `block_on` runs `group`.
+    pool: Option<Weak<Pool>>,
+    /// The groups of the threads that are in [`Handle::block_on`].
+    guests: Mutex<Slab<Arc<Group>>>,
+}
+
+/// Takes a thread off the list of guests.
+struct Guest<'a>(&'a Parts, usize);
+
+impl Drop for Guest<'_> {
+    fn drop(&mut self) {
+        self.0.guests.lock().remove(self.1);
+    }
 }
 
 impl Handle {
-    pub(super) fn new(group: Arc<Group>, reactor: &Arc<Reactor>, blocking: BlockingPool) -> Self {
+    pub(super) fn new(
+        group: Arc<Group>,
+        reactor: &Arc<Reactor>,
+        pool: Option<&Arc<Pool>>,
+        blocking: BlockingPool,
+    ) -> Self {
         Self(Arc::new(Parts {
             group,
             reactor: Arc::downgrade(reactor),
             timers: reactor.timers().into(),
             blocking,
+            pool: pool.map(Arc::downgrade),
+            guests: Mutex::default(),
         }))
     }
 
@@ -126,7 +151,46 @@ impl Handle {
     pub fn block_on<F: Future>(&self, future: F) -> F::Output {
         scheduler::assert_may_block();
         let _entered = self.enter();
-        Caller::wait(future)
+        let group = Group::parking();
+        let _guest = Guest(&self.0, self.0.guests.lock().insert(Arc::clone(&group)));
+        Caller::wait(group, future)
+    }
+
+    /// Lists this runtime's tasks, as [`dump`](crate::dump()) does. Cancel-safe.
+    ///
+    /// It needs none of the runtime's threads, so a watchdog can use it when all are stuck.
+    ///
+    /// # Panics
+    ///
+    /// If a thread cannot be started.
+    ///
+    /// ```
+    /// # let runtime = unsugar_runtime::Runtime::new()?;
+    /// let handle = runtime.handle().clone();
+    /// let watchdog = std::thread::spawn(move || eprintln!("{}", handle.block_on(handle.dump())));
+    /// # watchdog.join().unwrap();
+    /// # std::io::Result::Ok(())
+    /// ```
+    pub async fn dump(&self) -> Dump {
+        self.dump_with_patience(dump::PATIENCE).await
+    }
+
+    /// [`dump`](Self::dump), where a thread is stuck after `patience` in place of one second.
+    /// Cancel-safe.
+    ///
+    /// ```
+    /// # use unsugar_runtime::{Handle, block_on, time::Duration};
+    /// let dump = block_on(async { Handle::current().dump_with_patience(Duration::MAX).await });
+    /// assert_eq!(dump.stuck_threads(), 0);
+    /// ```
+    pub async fn dump_with_patience(&self, patience: Duration) -> Dump {
+        let Parts { group, pool, guests, .. } = &*self.0;
+        let mut callers = Vec::from_iter(pool.is_none().then(|| Arc::clone(group)));
+        callers.extend(guests.lock().iter().map(|(_, guest)| Arc::clone(guest)));
+        let (workers, pool) = (pool.is_some().then(|| Arc::clone(group)), pool.clone());
+        // The pool owns the reactor's descriptors, which must not stay open past shutdown.
+        let backlog = move || pool.and_then(|it| it.upgrade()).map_or(0, |it| it.backlog());
+        dump::in_background(move || survey::runtime(workers, &callers, backlog, patience)).await
     }
 
     /// Makes this the thread's current runtime until the guard is dropped, so that synchronous code

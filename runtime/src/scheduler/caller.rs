@@ -9,7 +9,7 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::thread;
 
 use super::role::{Role, RoleGuard};
-use super::{Group, POLLS_PER_CHECK, budget};
+use super::{Group, LiveKey, LiveTasks, POLLS_PER_CHECK, Pulse, budget};
 use crate::reactor::{Events, Reactor};
 use crate::sync::atomic::{AtomicBool, Ordering};
 use crate::task::Runnable;
@@ -26,9 +26,15 @@ impl Caller {
         Visit::begin(group).run(Some(driver), future)
     }
 
-    /// Runs `future` and its local tasks, while other threads drive the reactor.
-    pub(crate) fn wait<F: Future>(future: F) -> F::Output {
-        Visit::begin(Group::parking()).run(None, future)
+    /// Runs `future` and its local tasks, while other threads drive the reactor. `group` is a
+    /// new [`Group::parking`].
+    pub(crate) fn wait<F: Future>(group: Arc<Group>, future: F) -> F::Output {
+        Visit::begin(group).run(None, future)
+    }
+
+    #[inline]
+    fn pulse(&self) -> &Pulse {
+        &self.group.pulses[0]
     }
 
     pub(super) fn group(&self) -> &Arc<Group> {
@@ -51,8 +57,9 @@ impl Caller {
             let arrived = (0..self.group.inbox.len()).map_while(|_| self.group.receive());
             self.queue.borrow_mut().extend(arrived);
         }
-        let ready = self.queue.borrow().len();
+        let (ready, pulse) = (self.queue.borrow().len(), self.pulse());
         for task in (0..ready).map_while(|_| self.pop()) {
+            pulse.beat();
             task.run();
             self.count_poll(driver);
         }
@@ -74,14 +81,14 @@ impl Caller {
         if !self.queue.borrow().is_empty() || has_work() {
             return;
         }
-        match driver {
+        self.pulse().rest_during(|| match driver {
             Some(driver) => {
                 if self.group.wait_for_events(driver.reactor, &mut driver.events, has_work) {
                     driver.polls = 0;
                 }
             }
             None => thread::park(),
-        }
+        });
     }
 }
 
@@ -112,11 +119,14 @@ impl Visit {
             group: Arc::clone(&self.caller.group),
         });
         let waker = Waker::from(Arc::clone(&main));
+        let live = &self.caller.group.live;
+        let entry = MainEntry { live, key: live.insert(waker.clone(), Some("block_on".into())) };
+        let cx = &mut Context::from_waker(&waker);
         loop {
             if main.take() {
                 budget::renew(&waker);
-                if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(&waker))
-                {
+                self.caller.pulse().beat();
+                if let Poll::Ready(output) = live.poll(Some(entry.key), future.as_mut(), cx) {
                     return output;
                 }
                 self.caller.count_poll(&mut driver);
@@ -130,6 +140,19 @@ impl Visit {
 impl Drop for Visit {
     fn drop(&mut self) {
         self.caller.group.shut_down(|| self.caller.pop());
+        self.caller.pulse().rest();
+    }
+}
+
+/// Lists the future given to `block_on` among the live tasks, for dumps.
+struct MainEntry<'a> {
+    live: &'a LiveTasks,
+    key: LiveKey,
+}
+
+impl Drop for MainEntry<'_> {
+    fn drop(&mut self) {
+        self.live.remove(self.key);
     }
 }
 

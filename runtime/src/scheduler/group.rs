@@ -7,15 +7,17 @@ use std::thread::{self, Thread};
 use crossbeam_deque::{Injector, Steal};
 use crossbeam_utils::CachePadded;
 
-use super::Cause;
 use super::idle::Idle;
 use super::live::LiveTasks;
+use super::{Cause, Pulse};
 use crate::reactor::{Events, Reactor};
 use crate::sync::RwLock;
 use crate::task::{Runnable, cancel};
 
 pub(crate) struct Group {
     pub(crate) live: LiveTasks,
+    /// One for each thread that runs the group.
+    pub(crate) pulses: Box<[CachePadded<Pulse>]>,
     /// Tasks queued by threads that do not run this group.
     pub(super) inbox: Injector<Runnable>,
     /// Held while a new task enters the inbox, so that shutdown can wait for those under way.
@@ -44,13 +46,14 @@ impl Group {
     }
 
     /// A group for this thread, which parks and leaves the reactor to others.
-    pub(super) fn parking() -> Arc<Self> {
+    pub(crate) fn parking() -> Arc<Self> {
         Self::new(1, Bell::Thread(thread::current()))
     }
 
     fn new(threads: usize, bell: Bell) -> Arc<Self> {
         Arc::new(Self {
             live: LiveTasks::new(threads),
+            pulses: (0..threads).map(|_| CachePadded::default()).collect(),
             inbox: Injector::new(),
             admission: CachePadded::default(),
             idle: CachePadded::new(Idle::new()),

@@ -13,13 +13,15 @@ mod group;
 mod idle;
 mod live;
 mod pool;
+mod pulse;
 mod role;
 mod worker;
 
 pub(crate) use self::caller::Caller;
 pub(crate) use self::group::Group;
-pub(crate) use self::live::LiveKey;
+pub(crate) use self::live::{LiveKey, LiveTasks};
 pub(crate) use self::pool::Pool;
+pub(crate) use self::pulse::Pulse;
 pub(crate) use self::role::{assert_may_block, caller_group, worker_index};
 use crate::task::Runnable;
 

@@ -3,28 +3,21 @@
 use std::sync::Arc;
 
 use crossbeam_deque::{Stealer, Worker as Deque};
-use crossbeam_utils::CachePadded;
 
 use super::Group;
+use super::role::RoleGuard;
 use super::worker::Worker;
 use crate::reactor::Reactor;
-use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
+use crate::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use crate::task::Runnable;
 
 pub(crate) struct Pool {
     pub(super) group: Arc<Group>,
     pub(super) reactor: Arc<Reactor>,
-    pub(super) peers: Box<[CachePadded<Peer>]>,
+    pub(super) queues: Box<[Stealer<Runnable>]>,
     stopping: AtomicBool,
     /// Workers that have not left. If one fails to start, the pool is stopped before it has tasks.
     present: AtomicUsize,
-}
-
-/// A worker as the others see it.
-pub(super) struct Peer {
-    pub(super) queue: Stealer<Runnable>,
-    /// Counts its polls, and so stands still while it is stuck in one.
-    pub(super) polls: AtomicU32,
 }
 
 /// A place in a pool, for a new thread to take.
@@ -48,13 +41,10 @@ impl Pool {
         workers: usize,
     ) -> (Arc<Self>, Vec<Seat>) {
         let queues: Vec<_> = (0..workers).map(|_| Deque::new_fifo()).collect();
-        let peer = |queue: &Deque<Runnable>| {
-            CachePadded::new(Peer { queue: queue.stealer(), polls: AtomicU32::new(0) })
-        };
         let pool = Arc::new(Self {
             group,
             reactor,
-            peers: queues.iter().map(peer).collect(),
+            queues: queues.iter().map(Deque::stealer).collect(),
             stopping: AtomicBool::new(false),
             present: AtomicUsize::new(workers),
         });
@@ -75,11 +65,16 @@ impl Pool {
     }
 
     pub(super) fn has_work(&self) -> bool {
-        !self.group.inbox.is_empty() || self.peers.iter().any(|peer| !peer.queue.is_empty())
+        !self.group.inbox.is_empty() || self.queues.iter().any(|queue| !queue.is_empty())
+    }
+
+    /// How many tasks wait in the workers' own queues.
+    pub(crate) fn backlog(&self) -> usize {
+        self.queues.iter().map(Stealer::len).sum()
     }
 
     /// Sees a worker out. `next_local` pops its queue.
-    pub(super) fn leave(&self, mut next_local: impl FnMut() -> Option<Runnable>) {
+    pub(super) fn leave(&self, role: RoleGuard, mut next_local: impl FnMut() -> Option<Runnable>) {
         while let Some(task) = next_local() {
             self.group.inbox.push(task);
         }
@@ -87,6 +82,8 @@ impl Pool {
         self.reactor.ring();
         if self.present.fetch_sub(1, Ordering::AcqRel) == 1 {
             self.group.shut_down(next_local);
+            // A waker that spawns must now be refused, and not left in a queue that nobody reads.
+            drop(role);
             self.reactor.shut_down();
         }
     }

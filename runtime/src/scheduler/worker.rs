@@ -13,9 +13,8 @@ use crossbeam_deque::Worker as Deque;
 
 use super::group::settle;
 use super::role::Role;
-use super::{Cause, Group, POLLS_PER_CHECK, Pool};
+use super::{Cause, Group, POLLS_PER_CHECK, Pool, Pulse};
 use crate::reactor::Events;
-use crate::sync::atomic::Ordering;
 use crate::task::Runnable;
 
 pub(super) struct Worker {
@@ -43,9 +42,14 @@ struct Rounds {
 impl Worker {
     pub(super) fn run(pool: Arc<Pool>, index: usize, queue: Deque<Runnable>) {
         let worker = Rc::new(Self { pool, index, queue, activity: Cell::new(Activity::Polling) });
-        let _role = Role::Worker(Rc::clone(&worker)).assume();
+        let role = Role::Worker(Rc::clone(&worker)).assume();
         worker.poll_until_stopped();
-        worker.pool.leave(|| worker.queue.pop());
+        worker.pool.leave(role, || worker.queue.pop());
+        worker.pulse().rest();
+    }
+
+    fn pulse(&self) -> &Pulse {
+        &self.group().pulses[self.index]
     }
 
     pub(super) fn group(&self) -> &Arc<Group> {
@@ -73,9 +77,9 @@ impl Worker {
             watched: self.index,
             watched_polls: 0,
         };
-        let polls = &self.pool.peers[self.index].polls;
+        let pulse = self.pulse();
         while let Some(task) = self.next_task(&mut rounds) {
-            polls.store(polls.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
+            pulse.beat();
             rounds.polls_since_check += 1;
             task.run();
         }
@@ -108,7 +112,9 @@ impl Worker {
             if let Some(task) = self.queue.pop().or_else(|| self.steal()) {
                 return Some(task);
             }
-            if group.wait_for_events(reactor, &mut rounds.events, || self.pool.has_work()) {
+            let sleep =
+                || group.wait_for_events(reactor, &mut rounds.events, || self.pool.has_work());
+            if self.pulse().rest_during(sleep) {
                 rounds.polls_since_check = 0;
             }
         }
@@ -116,24 +122,23 @@ impl Worker {
     }
 
     fn steal(&self) -> Option<Runnable> {
-        let (before, after) = self.pool.peers.split_at(self.index);
+        let (before, after) = self.pool.queues.split_at(self.index);
         settle(|| self.group().inbox.steal_batch_and_pop(&self.queue)).or_else(|| {
             let peers = after[1..].iter().chain(before);
             peers
-                .filter(|peer| !peer.queue.is_empty())
-                .find_map(|peer| settle(|| peer.queue.steal_batch_and_pop(&self.queue)))
+                .filter(|peer| !peer.is_empty())
+                .find_map(|peer| settle(|| peer.steal_batch_and_pop(&self.queue)))
         })
     }
 
     /// Takes tasks from behind another worker's long poll. Idle workers would, but there may be
     /// none.
     fn relieve_stuck_peer(&self, rounds: &mut Rounds) {
-        let peers = &self.pool.peers;
-        let peer = &peers[rounds.watched];
-        if peer.polls.load(Ordering::Relaxed) == rounds.watched_polls && !peer.queue.is_empty() {
-            settle(|| peer.queue.steal_batch(&self.queue));
+        let (pulses, queue) = (&self.group().pulses, &self.pool.queues[rounds.watched]);
+        if pulses[rounds.watched].polls() == rounds.watched_polls && !queue.is_empty() {
+            settle(|| queue.steal_batch(&self.queue));
         }
-        rounds.watched = (rounds.watched + 1) % peers.len();
-        rounds.watched_polls = peers[rounds.watched].polls.load(Ordering::Relaxed);
+        rounds.watched = (rounds.watched + 1) % pulses.len();
+        rounds.watched_polls = pulses[rounds.watched].polls();
     }
 }

@@ -11,6 +11,7 @@
 //! assert_eq!(sum, 3);
 //! ```
 
+mod builder;
 mod error;
 mod join;
 mod raw;
@@ -18,11 +19,15 @@ mod raw;
 use std::future::poll_fn;
 use std::task::Poll;
 
+pub use self::builder::Builder;
 pub use self::error::JoinError;
 pub use self::join::JoinHandle;
 pub(crate) use self::raw::{Runnable, cancel, create, failed};
 use crate::runtime::{Handle, context};
 use crate::scheduler::{self, Cause};
+
+const NO_LOCAL_TASKS: &str = "`spawn_local` needs a thread that is inside `block_on`; \
+    on a pool's worker use `spawn`, or call `spawn_local` from the future given to `block_on`";
 
 /// Starts a task on the current runtime. It runs whether or not the handle is awaited or kept.
 ///
@@ -68,10 +73,7 @@ pub fn spawn_local<F>(future: F) -> JoinHandle<F::Output>
 where
     F: Future + 'static,
 {
-    raw::spawn_on_this_thread(future).expect(
-        "`spawn_local` needs a thread that is inside `block_on`; \
-         on a pool's worker use `spawn`, or call `spawn_local` from the future given to `block_on`",
-    )
+    raw::spawn_on_this_thread(future, None).expect(NO_LOCAL_TASKS)
 }
 
 /// Runs a blocking function on a separate, bounded pool of threads.

@@ -40,7 +40,10 @@ where
 }
 
 /// Starts a task in this thread's `block_on`, if there is one.
-pub(super) fn spawn_on_this_thread<F>(future: F) -> Option<JoinHandle<F::Output>>
+pub(super) fn spawn_on_this_thread<F>(
+    future: F,
+    name: Option<Arc<str>>,
+) -> Option<JoinHandle<F::Output>>
 where
     F: Future + 'static,
 {
@@ -49,8 +52,16 @@ where
     // SAFETY: Only this thread takes tasks out of a caller's queue and inbox. Other threads can put
     // a woken task into the inbox, but never run one, and `block_on` does not return or unwind
     // until it has cancelled them all.
-    let task = unsafe { create_unchecked(group, future) };
-    Some(super::start(task))
+    let (task, handle) = unsafe { create_unchecked(group, future) };
+    set_name(&task, name);
+    Some(super::start((task, handle)))
+}
+
+/// Names a task that has not been queued yet.
+pub(super) fn set_name(task: &Runnable, name: Option<Arc<str>>) {
+    if name.is_some() {
+        task.metadata().enrol(&task.waker(), name);
+    }
 }
 
 /// A handle for a task that could not be started.
@@ -123,8 +134,8 @@ impl Header {
         }
     }
 
-    fn enrol(&self, waker: &Waker) {
-        let key = self.group.live.insert(waker.clone());
+    fn enrol(&self, waker: &Waker, name: Option<Arc<str>>) {
+        let key = self.group.live.insert(waker.clone(), name);
         if self.mark(key.0.get()).is_aborted() {
             waker.wake_by_ref();
         }
@@ -159,12 +170,13 @@ impl<F: Future> Future for Supervised<'_, F> {
         let mut result = match this.future.as_mut().as_pin_mut() {
             Some(future) if !status.is_aborted() => {
                 budget::renew(cx.waker());
-                match unwind::catch(|| future.poll(cx)) {
+                let live = &this.header.group.live;
+                match unwind::catch(|| live.poll(status.live_key(), future, cx)) {
                     Ok(Poll::Ready(output)) => Ok(output),
                     Err(payload) => Err(JoinError::panicked(payload)),
                     Ok(Poll::Pending) => {
                         if status.live_key().is_none() {
-                            this.header.enrol(cx.waker());
+                            this.header.enrol(cx.waker(), None);
                         }
                         return Poll::Pending;
                     }

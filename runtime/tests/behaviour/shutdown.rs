@@ -10,7 +10,9 @@ use std::thread;
 
 use unsugar_runtime::net::UnixStream;
 use unsugar_runtime::time::sleep;
-use unsugar_runtime::{Handle, Runtime, block_on, spawn, spawn_blocking, spawn_local, yield_now};
+use unsugar_runtime::{
+    Handle, JoinHandle, Runtime, block_on, spawn, spawn_blocking, spawn_local, yield_now,
+};
 
 use crate::probes::*;
 
@@ -187,6 +189,26 @@ fn a_read_that_outlives_its_runtime_is_woken_and_fails() {
         drop(runtime);
         assert_eq!(wakes.get(), 1);
         assert!(block_on(read).unwrap_err().to_string().contains("has shut down"));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_task_spawned_by_a_waker_as_the_reactor_closes_is_cancelled() {
+    struct Spawner(mpsc::Sender<JoinHandle<()>>);
+
+    impl Wake for Spawner {
+        fn wake(self: Arc<Self>) {
+            self.0.send(spawn(async {})).unwrap();
+        }
+    }
+
+    bounded(|| {
+        let (runtime, (sender, spawned), mut nap) = (pool(1), mpsc::channel(), sleep(HOUR));
+        let waker = Waker::from(Arc::new(Spawner(sender)));
+        assert!(runtime.block_on(async { poll_with(&waker, &mut nap).is_pending() }));
+        drop(runtime);
+        assert!(block_on(spawned.recv().unwrap()).unwrap_err().is_cancelled());
         Ok(())
     });
 }

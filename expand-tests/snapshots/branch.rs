@@ -237,6 +237,7 @@ const PriceFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     }
     __evaluate(::core::marker::PhantomData)
 };
+#[allow(clippy::extra_unused_lifetimes)]
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
     if is_cached {
         yield_now().await;

@@ -239,6 +239,7 @@ const ShareFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     }
     __evaluate(::core::marker::PhantomData)
 };
+#[allow(clippy::extra_unused_lifetimes)]
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     if cake == 0 {
         return Some(0);

@@ -2,7 +2,13 @@
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 #[repr(u8)]
 #[non_exhaustive]
-#[allow(missing_docs, private_interfaces, unnameable_types, unreachable_pub)]
+#[allow(
+    missing_docs,
+    private_interfaces,
+    private_bounds,
+    unnameable_types,
+    unreachable_pub
+)]
 pub enum ConnectionReadFrameFuture<'a> {
     Start { this: ::unsugar::machine::Field<&'a mut Connection> },
     /// Awaiting `self.stream.read_into(&mut self.buffer)`.
@@ -104,6 +110,7 @@ impl Connection {
             Loop1,
         }
     }
+    #[allow(clippy::extra_unused_lifetimes)]
     async fn __read_frame_witness<'__witness>(&mut self) -> io::Result<Frame> {
         loop {
             if let Some(frame) = self.parse()? {

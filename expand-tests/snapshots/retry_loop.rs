@@ -207,6 +207,7 @@ const RetryFuture_LAYOUTS: [::core::alloc::Layout; 2usize] = {
     }
     __evaluate(::core::marker::PhantomData)
 };
+#[allow(clippy::extra_unused_lifetimes)]
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     let mut attempts = 0;
     while attempts < limit {

@@ -190,6 +190,7 @@ const RaiseFirstFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     }
     __evaluate(::core::marker::PhantomData)
 };
+#[allow(clippy::extra_unused_lifetimes)]
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     let mut scores = [1, 2, 3];
     let first = &mut scores[0];

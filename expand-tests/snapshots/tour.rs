@@ -202,6 +202,7 @@ const FooFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     }
     __evaluate(::core::marker::PhantomData)
 };
+#[allow(clippy::extra_unused_lifetimes)]
 async fn __foo_witness<'__witness>() -> i32 {
     let a = bar().await;
     let b = baz(a).await;

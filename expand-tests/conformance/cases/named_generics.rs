@@ -11,7 +11,7 @@ pub trait Service<R> {
     fn call(&mut self, request: R) -> Self::Future;
 }
 
-struct Echo(u8, Noisy);
+struct Echo(u8, #[allow(dead_code)] Noisy);
 
 impl<R> Service<R> for Echo {
     type Response = R;

@@ -14,7 +14,12 @@ pub async fn borrowing(text: &str) -> usize {
 
 impl Unpin for BorrowingFuture<'static> {}
 
-#[unsugar] //~ error: E0119
+#[unsugar(named)] //~ error: E0119
+pub async fn written<T>(_value: T) {}
+
+impl Unpin for WrittenFuture<u8> {}
+
+#[unsugar(opaque)] //~ error: E0119
 pub async fn generic<T>(_value: T) {}
 
 impl<Value, Code: unsugar::machine::Resume> Unpin for GenericFuture<Value, Code> {}

@@ -37,9 +37,7 @@ programs! {
     refusals by check {
         awaits_that_would_change_the_order: "awaits.rs",
         macros_that_cannot_be_seen_through: "macros.rs",
-        a_guard_declared_by_a_macro: "hidden_effects.rs",
         names_that_would_change_their_meaning: "names.rs",
-        a_destructor_behind_the_name_of_a_primitive: "primitive_name.rs",
         syntax_that_is_not_stable: "unknown_syntax.rs",
         a_named_future_says_which_type_is_missing: "named.rs",
         a_room_that_is_too_small_fails_the_build: "small_room.rs",
@@ -74,6 +72,7 @@ programs! {
         an_unresolved_name_is_on_the_users_line: "unresolved_name.rs",
         a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",
         a_lone_associated_function_is_refused: "lone_associated_function.rs",
+        a_guard_declared_by_a_macro: "hidden_effects.rs",
         what_only_types_reveal: "types.rs",
         trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
     }

@@ -13,7 +13,7 @@ pub fn describe(expr: &Expr) -> String {
         printer.tokens(expr.to_token_stream(), depth);
         printer.text.trim_end().to_string()
     };
-    let mut attempts = [3, 1].into_iter().map(print);
+    let mut attempts = [usize::MAX, 3, 1].into_iter().map(print);
     attempts.find(|text| text.chars().count() <= MAX_CHARS).unwrap_or_else(|| print(0))
 }
 

@@ -24,7 +24,7 @@ pub trait IsSync {}
 #[diagnostic::do_not_recommend]
 impl IsSync for Native<true> {}
 
-/// Answers by method resolution: a method whose bound fails gives way to that of [`Neither`].
+/// Answers by method resolution: a method whose bound fails gives way to that of `Neither`.
 pub struct AutoTraits<T>(PhantomData<T>);
 
 impl<T> AutoTraits<T> {

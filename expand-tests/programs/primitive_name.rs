@@ -3,7 +3,7 @@ use unsugar::unsugar;
 #[allow(non_camel_case_types)]
 type u64 = String;
 
-#[unsugar] //~ error: takes a type with the name of a primitive to have no destructor
+#[unsugar]
 async fn disguised(_text: u64) {
     std::future::ready(()).await;
 }

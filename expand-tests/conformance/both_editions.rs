@@ -10,6 +10,7 @@ crate::wiring::topics![
     exits_and_panics,
     hygiene,
     inference,
+    layout,
     macros,
     methods,
     moves,

@@ -34,6 +34,10 @@ pub struct Flow {
     nodes: Vec<Node>,
     /// The nodes of each slot's events.
     events: Vec<Vec<NodeId>>,
+    /// The nodes that set a slot, with more of the same statement still to be evaluated.
+    inner_sets: Vec<NodeId>,
+    /// Where each statement's nodes end.
+    statement_ends: Vec<NodeId>,
     pub cursor: Cursor,
 }
 
@@ -76,8 +80,27 @@ impl Flow {
         self.nodes[id.0].event = Some((slot, action));
         self.events.resize_with(self.events.len().max(slot.0 + 1), Vec::new);
         self.events[slot.0].push(id);
+        if action == Action::Set {
+            self.inner_sets.push(id);
+        }
         self.cursor = reachable.then_some(id);
         id
+    }
+
+    pub fn end_statement(&mut self) {
+        let end = NodeId(self.nodes.len());
+        if self.inner_sets.last().is_some_and(|set| set.0 + 1 == end.0) {
+            self.inner_sets.pop();
+        }
+        self.statement_ends.push(end);
+    }
+
+    /// The last node whose slot may be written while this use is still going on. In `x == *temp()`,
+    /// `x` is named before the temporary is stored, and read after.
+    pub fn end_of_use(&self, node: NodeId) -> NodeId {
+        let end = self.statement_ends.get(self.statement_ends.partition_point(|&end| end <= node));
+        let sets = self.inner_sets.partition_point(|set| end.is_none_or(|end| set < end));
+        self.inner_sets[..sets].last().map_or(node, |&set| set.max(node))
     }
 
     fn action(&self, node: NodeId, slot: SlotId) -> Option<Action> {
@@ -122,12 +145,13 @@ impl Flow {
         self.walk(uses, |node| &node.before, passes)
     }
 
-    /// The nodes of `filled`, where the slot may hold a value, at which it may also be empty.
-    pub fn doubtful(&self, slot: SlotId, filled: &Region) -> Region {
+    /// The nodes of `filled`, where the slot may hold a value, at which one of `ends` may also have
+    /// left it empty.
+    pub fn doubtful(&self, slot: SlotId, filled: &Region, ends: &[Action]) -> Region {
         let leaves_empty = |node: NodeId| match self.action(node, slot) {
             Some(Action::Set) => false,
-            Some(Action::Take | Action::MaybeTake | Action::Drop) => true,
-            Some(Action::Use) | None => !filled.contains(&node),
+            Some(action) if ends.contains(&action) => true,
+            _ => !filled.contains(&node),
         };
         let is_seed = |node: &NodeId| self.nodes[node.0].before.iter().any(|&it| leaves_empty(it));
         let seeds: Vec<_> = filled.iter().copied().filter(is_seed).collect();

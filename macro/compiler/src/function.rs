@@ -6,7 +6,7 @@ use syn::{Attribute, Block, Generics, Result, Signature, Type, Visibility};
 
 use crate::emit::{self, Pieces};
 use crate::flow::SlotId;
-use crate::layout::Layout;
+use crate::layout::{Layout, Release, Types};
 use crate::liveness::Liveness;
 use crate::lower::{self, Copy, Lowered, PollFn, Role};
 use crate::options::{Edition, Options};
@@ -51,7 +51,7 @@ pub struct Compiled<'a> {
     pub machine: Lowered,
     pub layout: Layout,
     pub shape: Shape,
-    /// The fields whose types the probe gives, in order.
+    /// The slots whose types the probe gives, in order.
     pub inferred: Vec<SlotId>,
     /// The path of the support library.
     pub support: TokenStream,
@@ -126,6 +126,7 @@ impl Function<'_> {
             support: &support,
             state: &state,
             poll_fn,
+            dispatch: self.options.dispatch,
         };
         let (shape, poll_fn) = match plan {
             Plan::Measured => (Shape::Measured, PollFn::FullPath),
@@ -138,15 +139,25 @@ impl Function<'_> {
                 Err(_) => (Shape::Opaque, PollFn::FullPath),
             },
         };
-        let probe = lower::lower(&context(poll_fn), Copy::Probe)?;
-        let machine = lower::lower(&context(poll_fn), Copy::Machine(&probe))?;
-        let layout = Layout::of(&machine, |slot| shape.needs_room(&machine, slot));
-        let is_inferred = |slot: &SlotId| {
-            layout.is_field(*slot)
-                && !matches!(machine.slots[slot.0].role, Role::Argument(_))
-                && !matches!(shape, Shape::Written(_))
+        let mut probe = lower::lower(&context(poll_fn), Copy::Probe)?;
+        let mut machine = lower::lower(&context(poll_fn), Copy::Machine(&probe))?;
+        let layout = match shape {
+            Shape::Written(_) => {
+                Layout::of(&machine, Types::Written(&|slot| shape.needs_room(&machine, slot)))
+            }
+            Shape::Measured | Shape::Opaque => Layout::of(&machine, Types::Inferred),
         };
-        let inferred = (0..machine.slots.len()).map(SlotId).filter(is_inferred).collect();
+        let mut inferred = Vec::new();
+        for (at, placement) in layout.placements.iter().enumerate() {
+            let (slot, is_argument) =
+                (SlotId(at), matches!(machine.slots[at].role, Role::Argument(_)));
+            let has_no_type = layout.is_field(slot) && !is_argument || placement.release.is_some();
+            inferred.extend((has_no_type && !matches!(shape, Shape::Written(_))).then_some(slot));
+            // A constant can ask whether a type has a destructor. A type can only ask about `Copy`.
+            if matches!((&shape, &placement.release), (Shape::Opaque, Some(Release::IfNoDrop))) {
+                lower::ask_if_copy(&mut probe, &mut machine, slot);
+            }
+        }
         Ok(Compiled {
             function: self,
             arguments,
@@ -167,7 +178,11 @@ impl Function<'_> {
         let lowered = lower::lower(context, Copy::Probe)?;
         let types = WrittenTypes::of(self, &lowered);
         if self.options.room.is_none() {
-            types.check(context.body, &lowered, &Layout::of(&lowered, |_| false))?;
+            types.check(
+                context.body,
+                &lowered,
+                &Layout::of(&lowered, Types::Written(&|_| false)),
+            )?;
         }
         Ok(types)
     }

@@ -35,10 +35,10 @@ mod tree;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Item, Result};
+use syn::{Item, LitBool, Result};
 
-pub use options::Edition;
 use options::Options;
+pub use options::{Dispatch, Edition};
 
 /// Expands `#[unsugar(options)] item`. An error becomes a `compile_error!` beside the item.
 ///
@@ -53,7 +53,25 @@ use options::Options;
 /// assert!(expansion.to_string().contains("enum FooFuture"));
 /// ```
 pub fn expand(options: TokenStream, item: TokenStream, edition: Edition) -> TokenStream {
-    try_expand(&options, item.clone(), edition).unwrap_or_else(|error| beside(error, &item))
+    expand_with(&options, &item, edition, Dispatch::Match)
+}
+
+/// As [`expand`], which gives the poll loop of a build with debug assertions.
+///
+/// ```
+/// use unsugar_compiler::{Dispatch, Edition, expand_with};
+///
+/// let item = "async fn foo() { bar().await }".parse().unwrap();
+/// let expansion = expand_with(&Default::default(), &item, Edition::Since2024, Dispatch::Chain);
+/// assert!(expansion.to_string().contains("if let State :: State1 = state"));
+/// ```
+pub fn expand_with(
+    options: &TokenStream,
+    item: &TokenStream,
+    edition: Edition,
+    dispatch: Dispatch,
+) -> TokenStream {
+    try_expand(options, item.clone(), edition, dispatch).unwrap_or_else(|error| beside(error, item))
 }
 
 /// The item stays, so that its callers report no errors of their own.
@@ -62,8 +80,13 @@ fn beside(error: syn::Error, item: &TokenStream) -> TokenStream {
     quote!(#item #error)
 }
 
-fn try_expand(written: &TokenStream, item: TokenStream, edition: Edition) -> Result<TokenStream> {
-    let options: Options = syn::parse2(written.clone())?;
+fn try_expand(
+    written: &TokenStream,
+    item: TokenStream,
+    edition: Edition,
+    dispatch: Dispatch,
+) -> Result<TokenStream> {
+    let options = Options { dispatch, ..syn::parse2(written.clone())? };
     limits::check_brackets(item.clone())?;
     let item: Item = syn::parse2(item)?;
     limits::check_expressions(&item)?;
@@ -76,10 +99,14 @@ fn try_expand(written: &TokenStream, item: TokenStream, edition: Edition) -> Res
     item::expand(&item, &options, written, edition)
 }
 
-/// The attribute that leads to [`resume`].
+/// The attributes that lead to [`resume`]. A macro cannot ask whether the build is optimised, and
+/// the lack of debug assertions is the nearest sign.
 fn second_half(options: &Options, written: &TokenStream, edition: Edition) -> TokenStream {
     let (krate, is_2024) = (options.krate(), edition == Edition::Since2024);
-    quote!(#[#krate::machine::compile(#is_2024 #written)])
+    quote! {
+        #[cfg_attr(debug_assertions, #krate::machine::compile(#is_2024 false #written))]
+        #[cfg_attr(not(debug_assertions), #krate::machine::compile(#is_2024 true #written))]
+    }
 }
 
 /// The first half of the attribute. It has rustc choose the second half by the item's edition.
@@ -99,10 +126,11 @@ pub fn dispatch(written: TokenStream, item: TokenStream) -> TokenStream {
 /// The second half of the attribute.
 #[doc(hidden)]
 pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let split = |input: ParseStream<'_>| Ok((input.parse::<syn::LitBool>()?.value, input.parse()?));
-    match split.parse2(arguments) {
-        Ok((true, options)) => expand(options, item, Edition::Since2024),
-        Ok((false, options)) => expand(options, item, Edition::Before2024),
-        Err(error) => beside(error, &item),
-    }
+    let parse = |input: ParseStream<'_>| {
+        let (is_2024, is_optimised) = (input.parse::<LitBool>()?, input.parse::<LitBool>()?);
+        let edition = if is_2024.value { Edition::Since2024 } else { Edition::Before2024 };
+        let dispatch = if is_optimised.value { Dispatch::Chain } else { Dispatch::Match };
+        Ok(expand_with(&input.parse()?, &item, edition, dispatch))
+    };
+    parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
 }

@@ -17,6 +17,17 @@ pub enum Edition {
     Since2024,
 }
 
+/// How the poll loop gets from one state's arm to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dispatch {
+    /// `loop { match state { .. } }`, which needs no optimiser.
+    #[default]
+    Match,
+    /// The same arms as a chain of `if`s. LLVM turns these into direct jumps, which it does not do
+    /// through the head of a loop.
+    Chain,
+}
+
 /// Where a nameable future's `Send` comes from.
 #[derive(Clone, Default)]
 pub enum Sendness {
@@ -55,6 +66,8 @@ pub struct Options {
     pub method: bool,
     pub sendness: Sendness,
     pub krate: Option<Path>,
+    /// The build chooses this, not the user.
+    pub dispatch: Dispatch,
 }
 
 impl Options {

@@ -60,7 +60,7 @@ impl<F> Hole<F> {
 }
 
 /// One bit for each value that is there on some paths only.
-pub type Flags<const BYTES: usize> = Hole<[u8; BYTES]>;
+pub type Flags<const BYTES: usize> = Field<[u8; BYTES]>;
 
 /// A field of no size that safe code cannot make. It ties `T` to the enum.
 pub struct Seal<T>(Ty<T>);

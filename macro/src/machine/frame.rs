@@ -1,39 +1,49 @@
 //! The enum during one poll.
 
-use core::cell::Cell;
+use core::cell::{Cell, UnsafeCell};
+use core::hint::assert_unchecked;
 use core::marker::PhantomData;
-use core::mem::{MaybeUninit, transmute_copy};
+use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
+use core::ptr;
 
-use super::{Carry, Local, Offset, Step, Ty};
+use super::{Carry, Offset, Slot, Step, Ty};
 
-/// Reads the tag on entry and writes it on exit. Any exit but [`suspend`](Self::suspend), a panic
-/// included, leaves the enum `Done`.
+/// Reads the tag on entry and writes it on exit. Any exit of the loop but
+/// [`suspend`](Self::suspend), a panic included, leaves the enum `Done`.
 ///
 /// `State` is a fieldless enum with the future's `repr`, whose first variants are the future's.
 pub struct Frame<State, S> {
     raw: RawFrame,
-    types: PhantomData<fn(State) -> S>,
+    done: ManuallyDrop<State>,
+    step: PhantomData<fn() -> S>,
 }
 
 /// The part of a [`Frame`] that slots consult.
 pub struct RawFrame {
-    base: *mut u8,
-    tag_size: usize,
-    entered: u16,
-    done: u16,
-    leaving: Cell<u16>,
-    /// Where the tag and the flags end.
+    pub(super) base: *mut u8,
+    pub(super) entered: u16,
+    pub(super) flags: *mut u8,
     fields_start: usize,
+    leaving: Cell<Leaving>,
+}
+
+#[derive(Clone, Copy)]
+enum Leaving {
+    /// The slots drop their values. The enum is being dropped, so its tag no longer matters.
+    Cancelled,
+    /// The slots drop their values, and the enum becomes `Done`.
+    Finished,
+    /// Nothing changes.
+    Suspended,
 }
 
 #[inline(always)]
-pub(super) fn tag<State>(state: State) -> u16 {
-    const { assert!(size_of::<State>() <= 2) };
+pub(super) fn tag<State>(state: &State) -> u16 {
     // SAFETY: `State` is a fieldless `repr(u8)` or `repr(u16)` enum.
     unsafe {
         match size_of::<State>() {
-            1 => transmute_copy::<State, u8>(&state).into(),
-            _ => transmute_copy::<State, u16>(&state),
+            1 => transmute_copy::<State, u8>(state) as u16,
+            _ => transmute_copy::<State, u16>(state),
         }
     }
 }
@@ -41,33 +51,36 @@ pub(super) fn tag<State>(state: State) -> u16 {
 #[cold]
 #[inline(never)]
 #[track_caller]
-fn polled_again(function: &str) -> ! {
+fn polled_again(function: &&str) -> ! {
     panic!("`{function}` polled after completion")
 }
+
+/// Room on the stack. It is apart from its slot, so that a borrow of the value does not keep the
+/// slot out of registers.
+pub struct Stack<T>(pub(super) UnsafeCell<MaybeUninit<T>>);
 
 impl<State, S: Step> Frame<State, S> {
     #[inline(always)]
     pub(super) unsafe fn new(future: *mut (), done: State) -> Self {
-        let done = tag(done);
+        // SAFETY: an enum with a primitive `repr` starts with its tag, and `Done` is its last.
+        let entered = unsafe {
+            let entered = tag(&*future.cast::<State>());
+            assert_unchecked(entered <= tag(&done));
+            entered
+        };
         let raw = RawFrame {
             base: future.cast(),
-            tag_size: size_of::<State>(),
-            // SAFETY: an enum with a primitive `repr` starts with its tag.
-            entered: tag(unsafe { future.cast::<State>().read() }),
-            done,
-            leaving: Cell::new(done),
+            entered,
+            flags: future.cast::<u8>().wrapping_add(size_of::<State>()),
             fields_start: size_of::<State>(),
+            leaving: Cell::new(Leaving::Cancelled),
         };
-        Self { raw, types: PhantomData }
+        Self { raw, done: ManuallyDrop::new(done), step: PhantomData }
     }
 
-    /// Sets aside the bytes after the tag for flags, and clears them on the first poll.
+    /// Says that flags take this many bytes after the tag.
     #[inline(always)]
     pub unsafe fn with_flags(mut self, bytes: usize) -> Self {
-        if self.raw.is_first_poll() {
-            // SAFETY: every variant that has fields begins with the flags.
-            unsafe { self.raw.base.add(self.raw.tag_size).write_bytes(0, bytes) };
-        }
         self.raw.fields_start += bytes;
         self
     }
@@ -78,10 +91,20 @@ impl<State, S: Step> Frame<State, S> {
         Offset::following(&self.raw, self.raw.fields_start, twin)
     }
 
+    #[inline(always)]
+    pub fn stack<T>(&self) -> Stack<T> {
+        Stack(UnsafeCell::new(MaybeUninit::uninit()))
+    }
+
     /// A value that no state holds, so that it can live on this poll's stack.
     #[inline(always)]
-    pub fn local<T>(&self) -> Local<'_, T> {
-        Local::on_stack(&self.raw)
+    pub fn local<'f, T>(&'f self, stack: &'f Stack<T>) -> Slot<'f, T> {
+        Slot::new(&self.raw, stack.0.get().cast(), Cell::new(false))
+    }
+
+    /// A slot for the probe.
+    pub fn slot<T>(&self) -> Slot<'_, T> {
+        super::any()
     }
 
     #[inline(always)]
@@ -101,20 +124,25 @@ impl<State, S: Step> Frame<State, S> {
     /// slot. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
     #[inline(always)]
     pub unsafe fn run(&self, poll_loop: impl FnOnce(State) -> S) -> S {
+        self.raw.leaving.set(Leaving::Finished);
         // SAFETY: as in `new`.
         poll_loop(unsafe { self.raw.base.cast::<State>().read() })
     }
 
     #[inline(always)]
     #[track_caller]
-    pub fn polled_again(&self, function: &'static str) -> ! {
+    pub fn polled_again(&self, function: &'static &'static str) -> ! {
+        // `Done` has no flags for the slots to read.
+        self.raw.leaving.set(Leaving::Suspended);
         polled_again(function)
     }
 
     /// Leaves with every slot as it is, to go on in `state`.
     #[inline(always)]
     pub unsafe fn suspend(&self, state: State) -> S {
-        self.raw.leaving.set(tag(state));
+        // SAFETY: the fields of that variant hold what the slots have left in them.
+        unsafe { self.raw.base.cast::<State>().write(state) };
+        self.raw.leaving.set(Leaving::Suspended);
         S::pending()
     }
 
@@ -126,55 +154,17 @@ impl<State, S: Step> Frame<State, S> {
 
 impl RawFrame {
     #[inline(always)]
-    pub(super) fn at<T>(&self, offset: usize) -> *mut T {
-        // SAFETY: `Offset` computes the offsets of the enum's own fields.
-        unsafe { self.base.add(offset).cast() }
-    }
-
-    #[inline(always)]
-    pub(super) fn entered(&self) -> u16 {
-        self.entered
-    }
-
-    #[inline(always)]
-    pub(super) fn is_first_poll(&self) -> bool {
-        self.entered == 0
-    }
-
-    #[inline(always)]
-    pub(super) fn is_done(&self) -> bool {
-        self.entered == self.done
-    }
-
-    #[inline(always)]
     pub(super) fn is_suspending(&self) -> bool {
-        self.leaving.get() != self.done
-    }
-
-    #[inline(always)]
-    pub(super) fn flag(&self, bit: usize) -> bool {
-        // SAFETY: `with_flags` initialised the byte on the first poll. `Done` has no flags.
-        !self.is_done() && unsafe { *self.at::<u8>(self.tag_size + bit / 8) } & 1 << (bit % 8) != 0
-    }
-
-    #[inline(always)]
-    pub(super) fn set_flag(&self, bit: usize, value: bool) {
-        let byte = self.at::<u8>(self.tag_size + bit / 8);
-        // SAFETY: as in `flag`; no code that sets a flag runs in `Done`.
-        unsafe { *byte = *byte & !(1 << (bit % 8)) | u8::from(value) << (bit % 8) }
+        matches!(self.leaving.get(), Leaving::Suspended)
     }
 }
 
-impl Drop for RawFrame {
+impl<State, S> Drop for Frame<State, S> {
     #[inline(always)]
     fn drop(&mut self) {
-        let tag = self.leaving.get();
-        // SAFETY: the fields of that variant hold what the slots left in them.
-        unsafe {
-            match self.tag_size {
-                1 => self.base.write(tag as u8),
-                _ => self.base.cast::<u16>().write(tag),
-            }
+        if let Leaving::Finished = self.raw.leaving.get() {
+            // SAFETY: `Done` has no fields.
+            unsafe { self.raw.base.cast::<State>().write(ptr::read(&*self.done)) }
         }
     }
 }

@@ -27,8 +27,12 @@ pub trait Mode {
     type OrCopy<M: Mode>: Mode;
     /// The mode of a shared use, for a place whose use by value has this mode.
     type SharedOrCopied: Mode;
-    /// What a temporary of type `T` leaves behind after such a use.
+    /// [`Moved`] only if both this mode and `M` are.
+    type And<M: Mode>: Mode;
+    /// What a value of type `T` leaves behind after such a use.
     type Remains<T>;
+    /// `T`, unless its use by value has this mode because it is `Copy`.
+    type UnlessCopy<T>;
 }
 
 /// Gives a use the access that its mode calls for.
@@ -75,7 +79,9 @@ impl Mode for Shared {
     type OrUnique = Unique;
     type OrCopy<M: Mode> = M::SharedOrCopied;
     type SharedOrCopied = Copied;
+    type And<M: Mode> = Self;
     type Remains<T> = T;
+    type UnlessCopy<T> = ();
 }
 
 impl Mode for Unique {
@@ -87,7 +93,9 @@ impl Mode for Unique {
     type OrUnique = Unique;
     type OrCopy<M: Mode> = Unique;
     type SharedOrCopied = Shared;
+    type And<M: Mode> = Self;
     type Remains<T> = T;
+    type UnlessCopy<T> = ();
 }
 
 impl Mode for Moved {
@@ -99,7 +107,9 @@ impl Mode for Moved {
     type OrUnique = Moved;
     type OrCopy<M: Mode> = Moved;
     type SharedOrCopied = Shared;
+    type And<M: Mode> = M;
     type Remains<T> = ();
+    type UnlessCopy<T> = T;
 }
 
 impl Mode for Copied {
@@ -111,7 +121,9 @@ impl Mode for Copied {
     type OrUnique = Unique;
     type OrCopy<M: Mode> = Copied;
     type SharedOrCopied = Copied;
+    type And<M: Mode> = Self;
     type Remains<T> = T;
+    type UnlessCopy<T> = ();
 }
 
 macro_rules! lend_by_reference {
@@ -179,7 +191,18 @@ impl<M: Mode> Ty<M> {
         Ty::new()
     }
 
-    /// The type of the field for a temporary that is used in this mode.
+    #[inline(always)]
+    pub fn and<N: Mode>(self, _: Ty<N>) -> Ty<M::And<N>> {
+        Ty::new()
+    }
+
+    /// The type of the field for a dead variable, whose use by value would have this mode.
+    #[inline(always)]
+    pub fn unless_copy<T>(self, _: Ty<T>) -> Ty<M::UnlessCopy<T>> {
+        Ty::new()
+    }
+
+    /// The type of the field for a value that has been used in this mode.
     #[inline(always)]
     pub fn remains<T>(self, _: Ty<T>) -> Ty<M::Remains<T>> {
         Ty::new()

@@ -1,75 +1,95 @@
 //! Variables from which a field, or a pattern's bindings, may have been moved.
 
+use core::marker::PhantomData;
+use core::mem::needs_drop;
 use core::ops::Range;
 
+use super::flag::{Flag, Fullness};
 use super::frame::RawFrame;
-use super::slot::{Rest, Storage};
-use super::{Lend, Mode, Slot, Ty};
+use super::slot::Rest;
+use super::{Lend, Mode, Slot, Ty, conjure};
 
 /// One flag for each use that may move a part, and the closure `Replay` that drops what is left.
 ///
 /// Only rustc knows a type's other fields and their order. So `Replay` copies the variable to the
 /// stack, repeats the flagged moves into `forget`, and lets rustc drop the rest.
-pub struct Parts<Replay> {
-    bits: Range<usize>,
-    replay: Ty<Replay>,
+pub struct Parts<T, Replay> {
+    gone: Gone,
+    count: usize,
+    drop: unsafe fn(*mut T, Gone),
+    replay: PhantomData<Ty<Replay>>,
 }
 
 /// Tells which of a variable's parts are gone.
 #[derive(Clone, Copy)]
-pub struct Gone<'f> {
-    frame: &'f RawFrame,
+pub struct Gone {
+    flags: *mut u8,
     first_bit: usize,
 }
 
-impl Gone<'_> {
+impl Gone {
     #[inline(always)]
     pub fn has<M: Mode>(self, part: usize, _: Ty<M>) -> bool {
-        M::MOVES && self.frame.flag(self.first_bit + part)
+        M::MOVES && self.flag(part).get()
+    }
+
+    #[inline(always)]
+    fn flag(self, part: usize) -> Flag {
+        // SAFETY: the layout gives each part a flag.
+        unsafe { Flag::new(self.flags, self.first_bit + part) }
     }
 }
 
-impl<Replay> Parts<Replay> {
+impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
     #[inline(always)]
-    pub(super) fn new(bits: Range<usize>) -> Self {
-        Self { bits, replay: Ty::new() }
+    pub(super) unsafe fn new(frame: &RawFrame, bits: Range<usize>) -> Self {
+        let gone = Gone { flags: frame.flags, first_bit: bits.start };
+        Self { gone, count: bits.end - bits.start, drop: Self::replay, replay: PhantomData }
     }
 
-    #[inline(always)]
-    fn gone<'f>(&self, frame: &'f RawFrame) -> Gone<'f> {
-        Gone { frame, first_bit: self.bits.start }
-    }
-}
-
-impl<T, Replay: Fn(*mut T, Gone<'_>)> Rest<T> for Parts<Replay> {
-    #[inline(always)]
-    unsafe fn drop_rest(&self, frame: &RawFrame, place: *mut T) {
+    #[inline]
+    unsafe fn replay(place: *mut T, gone: Gone) {
         // SAFETY: the closure captures nothing but modes, which have no size.
-        unsafe { self.replay.conjure()(place, self.gone(frame)) }
+        unsafe { conjure::<Replay>()(place, gone) }
     }
 
     #[inline(always)]
-    fn make_whole(&self, frame: &RawFrame) {
-        for bit in self.bits.clone() {
-            frame.set_flag(bit, false);
+    fn mark(&self, part: usize, is_gone: bool) {
+        if needs_drop::<T>() {
+            self.gone.flag(part).set(is_gone);
         }
     }
 }
 
-impl<T, S: Storage<T>, Replay: Fn(*mut T, Gone<'_>)> Slot<'_, T, S, Parts<Replay>> {
+impl<T, Replay: Fn(*mut T, Gone)> Rest<T> for Parts<T, Replay> {
+    #[inline(always)]
+    unsafe fn drop_rest(&self, place: *mut T) {
+        // SAFETY: the slot holds a value, and has just given it up.
+        unsafe { (self.drop)(place, self.gone) }
+    }
+
+    #[inline(always)]
+    fn make_whole(&self) {
+        for part in 0..self.count {
+            self.mark(part, false);
+        }
+    }
+}
+
+impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> {
     /// Gives the closure's type. The call never runs; it stands where `T` has been inferred.
     pub fn replays(&self, _: Replay) {}
 
     #[inline(always)]
-    pub fn gone(&self) -> Gone<'_> {
-        self.rest.gone(self.frame)
+    pub fn gone(&self) -> Gone {
+        self.rest.gone
     }
 
     /// Notes a use of `part` in the given mode.
     #[inline(always)]
     pub fn uses<M: Mode>(&self, part: usize, _: Ty<M>) -> &Self {
         if M::MOVES {
-            self.frame.set_flag(self.rest.bits.start + part, true);
+            self.rest.mark(part, true);
         }
         self
     }
@@ -77,7 +97,7 @@ impl<T, S: Storage<T>, Replay: Fn(*mut T, Gone<'_>)> Slot<'_, T, S, Parts<Replay
     /// Notes that `part` has been assigned.
     #[inline(always)]
     pub fn refilled(&self, part: usize) {
-        self.frame.set_flag(self.rest.bits.start + part, false);
+        self.rest.mark(part, false);
     }
 
     /// Borrows or moves a part, as the mode says. The paths differ as for [`Ty::locate`].

@@ -5,7 +5,7 @@
 
 use core::alloc::Layout;
 use core::marker::{PhantomData, PhantomPinned};
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, needs_drop};
 use core::ops::Deref;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -33,6 +33,11 @@ impl<T: ?Sized> Ty<T> {
 impl<T> Ty<T> {
     pub const fn layout(self) -> Layout {
         Layout::new::<T>()
+    }
+
+    /// The room that a value needs when nothing but its destructor will use it.
+    pub const fn layout_when_dead(self) -> Layout {
+        if needs_drop::<T>() { Layout::new::<T>() } else { Layout::new::<()>() }
     }
 
     /// The type of the place that the closure, which never runs, would point to.

@@ -3,231 +3,100 @@
 //! They are declared once, in the order in which native code would declare the variables. So on
 //! `return`, `?`, a panic or cancellation, Rust's own drop order is the right one.
 
-use core::cell::{Cell, UnsafeCell};
-use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit, needs_drop, transmute_copy};
-use core::ops::{Range, RangeInclusive};
+use core::cell::Cell;
+use core::mem::{ManuallyDrop, needs_drop, transmute_copy};
+use core::ops::Range;
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll};
 
-use super::frame::{RawFrame, tag};
-use super::{Borrowing, Lend, Lending, Mode, Parts, Reserved, Ty};
-
-/// Where a field of type `T` lies in the enum, which declares it with the type `Twin`.
-pub struct Offset<'f, T, Twin> {
-    frame: &'f RawFrame,
-    offset: usize,
-    types: PhantomData<Ty<(T, Twin)>>,
-}
-
-impl<T> Offset<'_, T, T> {
-    /// Says that the enum declares the field with its real type.
-    #[inline(always)]
-    pub fn typed(self) -> Self {
-        self
-    }
-}
-
-impl<T, F: Lending<'static>> Offset<'_, T, Borrowing<F>> {
-    /// Says that the enum declares the field with its real type, but for a lifetime.
-    #[inline(always)]
-    pub fn borrowing<'a>(self) -> Self
-    where
-        F: FnOnce(&'a ()) -> T,
-    {
-        self
-    }
-}
-
-impl<'f, T, Twin> Offset<'f, T, Twin> {
-    /// Follows the layout of a `repr(C)` struct, as the variants of a `repr(u8)` enum do.
-    #[inline(always)]
-    pub(super) fn following(frame: &'f RawFrame, end: usize, _: Ty<Twin>) -> Self {
-        const {
-            assert!(
-                size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>(),
-                "#[unsugar] cannot size a value that this function holds across an await",
-            );
-        };
-        Self {
-            frame,
-            offset: (end + align_of::<T>() - 1) & !(align_of::<T>() - 1),
-            types: PhantomData,
-        }
-    }
-
-    /// The field after this one.
-    #[inline(always)]
-    pub fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
-        Offset::following(self.frame, self.offset + size_of::<T>(), twin)
-    }
-
-    /// A field whose value is moved out before every await, but may still be borrowed if it is
-    /// `Copy`.
-    #[inline(always)]
-    pub unsafe fn vacant(self) -> Slot<'f, T> {
-        self.slot(false, None)
-    }
-
-    /// A field that holds a value in exactly these states.
-    #[inline(always)]
-    pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
-        let (first, last) = states.into_inner();
-        let entered = self.frame.entered();
-        self.slot(tag(first) <= entered && entered <= tag(last), None)
-    }
-
-    /// A field whose flag says whether it holds a value.
-    #[inline(always)]
-    pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T> {
-        let live = needs_drop::<T>() && self.frame.flag(bit);
-        self.slot(live, Some(bit))
-    }
-
-    /// As [`flagged`](Self::flagged), for an argument, which is there from the start.
-    #[inline(always)]
-    pub unsafe fn flagged_argument(self, bit: usize) -> Slot<'f, T> {
-        let live = needs_drop::<T>() && (self.frame.is_first_poll() || self.frame.flag(bit));
-        self.slot(live, Some(bit))
-    }
-
-    /// A field with nothing to drop, such as a reference or a number.
-    #[inline(always)]
-    pub unsafe fn plain(self) -> Slot<'f, T> {
-        const {
-            assert!(
-                !needs_drop::<T>(),
-                "#[unsugar] takes a type with the name of a primitive to have no destructor",
-            );
-        };
-        self.slot(false, None)
-    }
-
-    #[inline(always)]
-    fn slot(self, live: bool, flag: Option<usize>) -> Slot<'f, T> {
-        let storage = InField { offset: self.offset, flag };
-        Slot { frame: self.frame, storage, live: Cell::new(live), rest: Whole, ty: Ty::new() }
-    }
-}
-
-pub trait Storage<T> {
-    fn place(&self, frame: &RawFrame) -> *mut T;
-    /// Remembers, for the next poll, whether there is a value.
-    fn save(&self, frame: &RawFrame, live: bool);
-}
-
-pub struct InField {
-    offset: usize,
-    flag: Option<usize>,
-}
-
-impl<T> Storage<T> for InField {
-    #[inline(always)]
-    fn place(&self, frame: &RawFrame) -> *mut T {
-        frame.at(self.offset)
-    }
-
-    #[inline(always)]
-    fn save(&self, frame: &RawFrame, live: bool) {
-        if let Some(bit) = self.flag {
-            frame.set_flag(bit, live);
-        }
-    }
-}
-
-pub struct OnStack<T>(UnsafeCell<MaybeUninit<T>>);
-
-impl<T> Storage<T> for OnStack<T> {
-    #[inline(always)]
-    fn place(&self, _: &RawFrame) -> *mut T {
-        self.0.get().cast()
-    }
-
-    #[inline(always)]
-    fn save(&self, _: &RawFrame, _: bool) {}
-}
+use super::flag::Fullness;
+use super::frame::RawFrame;
+use super::{Lend, Mode, Offset, Parts, Reserved, Ty};
 
 /// How to drop what a slot still holds.
+///
+/// LLVM inlines a slot's drop glue into a landing pad only if it is tiny, and otherwise keeps the
+/// slot in memory. So the glue calls through a pointer, which is a constant once it is inlined.
 pub trait Rest<T> {
-    unsafe fn drop_rest(&self, frame: &RawFrame, place: *mut T);
-    fn make_whole(&self, frame: &RawFrame);
+    unsafe fn drop_rest(&self, place: *mut T);
+    fn make_whole(&self);
 }
 
 /// No part of the value is ever moved out.
-pub struct Whole;
+pub struct Whole<T>(unsafe fn(*mut T));
 
-impl<T> Rest<T> for Whole {
+impl<T> Rest<T> for Whole<T> {
     #[inline(always)]
-    unsafe fn drop_rest(&self, _: &RawFrame, place: *mut T) {
+    unsafe fn drop_rest(&self, place: *mut T) {
         // SAFETY: the slot holds a value, and has just given it up.
-        unsafe { place.drop_in_place() }
+        unsafe { self.0(place) }
     }
 
     #[inline(always)]
-    fn make_whole(&self, _: &RawFrame) {}
+    fn make_whole(&self) {}
 }
 
 /// Owns a variable or a temporary, and drops it in place unless the poll is suspending.
-pub struct Slot<'f, T, S: Storage<T> = InField, R: Rest<T> = Whole> {
+pub struct Slot<'f, T, F: Fullness = Cell<bool>, R: Rest<T> = Whole<T>> {
     pub(super) frame: &'f RawFrame,
-    storage: S,
-    live: Cell<bool>,
+    place: *mut T,
+    pub(super) fullness: F,
     pub(super) rest: R,
-    ty: Ty<T>,
 }
 
-pub type Local<'f, T> = Slot<'f, T, OnStack<T>>;
-
-impl<'f, T> Local<'f, T> {
+impl<'f, T, F: Fullness> Slot<'f, T, F> {
     #[inline(always)]
-    pub(super) fn on_stack(frame: &'f RawFrame) -> Self {
-        let storage = OnStack(UnsafeCell::new(MaybeUninit::uninit()));
-        Slot { frame, storage, live: Cell::new(false), rest: Whole, ty: Ty::new() }
+    pub(super) fn new(frame: &'f RawFrame, place: *mut T, fullness: F) -> Self {
+        Self { frame, place, fullness, rest: Whole(ptr::drop_in_place) }
     }
-}
 
-impl<'f, T, S: Storage<T>> Slot<'f, T, S> {
     /// Lets parts be moved out, with these flags to say which.
     #[inline(always)]
-    pub unsafe fn in_parts<Replay>(self, bits: Range<usize>) -> Slot<'f, T, S, Parts<Replay>>
+    pub unsafe fn in_parts<Replay>(self, bits: Range<usize>) -> Slot<'f, T, F, Parts<T, Replay>>
     where
-        Parts<Replay>: Rest<T>,
+        Replay: Fn(*mut T, super::parts::Gone),
     {
         let this = ManuallyDrop::new(self);
-        // SAFETY: `this` is never dropped.
-        let storage = unsafe { ptr::read(&this.storage) };
-        let live = this.live.clone();
-        Slot { frame: this.frame, storage, live, rest: Parts::new(bits), ty: this.ty }
+        // SAFETY: `this` is never dropped, and the caller's contract covers the flags.
+        let (fullness, rest) = unsafe { (ptr::read(&this.fullness), Parts::new(this.frame, bits)) };
+        Slot { frame: this.frame, place: this.place, fullness, rest }
     }
 }
 
-impl<'f, T, R: Rest<T>> Slot<'f, T, InField, R> {
+impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     /// The field after this one.
     #[inline(always)]
-    pub fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
-        Offset::following(self.frame, self.storage.offset + size_of::<T>(), twin)
+    pub unsafe fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
+        // SAFETY: the slot is a field of the enum.
+        let offset = unsafe { self.place.byte_offset_from(self.frame.base) };
+        Offset::following(self.frame, offset as usize + size_of::<T>(), twin)
     }
-}
 
-impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
     #[inline(always)]
     pub fn ty(&self) -> Ty<T> {
-        self.ty
+        Ty::new()
     }
 
     #[inline(always)]
     pub fn place(&self) -> *mut T {
-        self.storage.place(self.frame)
+        self.place
+    }
+
+    #[inline(always)]
+    fn mark(&self, is_full: bool) {
+        if needs_drop::<T>() {
+            self.fullness.set(is_full);
+        }
     }
 
     /// Initialises the slot, which is empty.
     #[inline(always)]
     pub unsafe fn set(&self, value: T) -> &Self {
         // SAFETY: no other slot uses this room while this one is needed.
-        unsafe { self.place().write(value) };
-        self.rest.make_whole(self.frame);
-        self.live.set(true);
+        unsafe { self.place.write(value) };
+        self.rest.make_whole();
+        self.mark(true);
         self
     }
 
@@ -244,9 +113,9 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
     /// Moves or copies the value out.
     #[inline(always)]
     pub unsafe fn take(&self) -> T {
-        self.live.set(false);
+        self.mark(false);
         // SAFETY: the witness makes the same move or copy.
-        unsafe { self.place().read() }
+        unsafe { self.place.read() }
     }
 
     /// Copies a reference or a number.
@@ -254,15 +123,16 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
     pub unsafe fn get(&self) -> T {
         const { assert!(!needs_drop::<T>()) };
         // SAFETY: the witness reads it too.
-        unsafe { self.place().read() }
+        unsafe { self.place.read() }
     }
 
     /// Ends the value's scope.
     #[inline(always)]
     pub fn drop(&self) {
-        if needs_drop::<T>() && self.live.replace(false) {
-            // SAFETY: it was live.
-            unsafe { self.rest.drop_rest(self.frame, self.place()) }
+        if needs_drop::<T>() && self.fullness.get() {
+            self.mark(false);
+            // SAFETY: it was full.
+            unsafe { self.rest.drop_rest(self.place) }
         }
     }
 
@@ -279,9 +149,9 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
     #[inline(always)]
     pub unsafe fn used<M: Mode>(&self, _: Ty<M>) -> *mut T {
         if M::MOVES {
-            self.live.set(false);
+            self.mark(false);
         }
-        self.place()
+        self.place
     }
 
     /// Borrows or moves the value, as the mode says.
@@ -303,7 +173,7 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
     #[inline(always)]
     pub unsafe fn confined(&self) -> &'f T {
         // SAFETY: as in `lend`.
-        unsafe { &*self.place() }
+        unsafe { &*self.place }
     }
 
     /// `&mut value`, for a temporary.
@@ -359,26 +229,24 @@ impl<'f, T, S: Storage<T>, R: Rest<T>> Slot<'f, T, S, R> {
         T: Future,
     {
         // SAFETY: the enum is pinned, and the future stays in its field until it is dropped there.
-        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.place()) }.poll(cx) else {
+        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.place) }.poll(cx) else {
             return Poll::Pending;
         };
         // Natively too, the output leaks if the future's destructor panics.
         let output = ManuallyDrop::new(output);
-        self.drop();
+        self.mark(false);
+        // SAFETY: it has just been polled, so it is there.
+        unsafe { self.place.drop_in_place() };
         Poll::Ready(ManuallyDrop::into_inner(output))
     }
 }
 
-impl<T, S: Storage<T>, R: Rest<T>> Drop for Slot<'_, T, S, R> {
+impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
     #[inline(always)]
     fn drop(&mut self) {
-        if !needs_drop::<T>() {
-            return;
-        }
-        if self.frame.is_suspending() {
-            self.storage.save(self.frame, self.live.get());
-        } else {
-            Slot::drop(&*self);
+        if needs_drop::<T>() && !self.frame.is_suspending() && self.fullness.get() {
+            // SAFETY: it is full, and nothing looks at it again.
+            unsafe { self.rest.drop_rest(self.place) }
         }
     }
 }

@@ -53,7 +53,7 @@ pub const EMPTY: Ty<()> = Ty::new();
 
 impl<C: Contents> Ty<C> {
     #[inline(always)]
-    pub fn and<T>(self, _: Ty<T>) -> Ty<(C, T)> {
+    pub fn then<T>(self, _: Ty<T>) -> Ty<(C, T)> {
         Ty::new()
     }
 }

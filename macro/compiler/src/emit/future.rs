@@ -6,7 +6,7 @@ use syn::Visibility;
 
 use crate::flow::SlotId;
 use crate::function::Compiled;
-use crate::layout::{Field, state_name};
+use crate::layout::{Field, Filled, Position, Room, state_name};
 use crate::lower::Role;
 use crate::tokens::{local, named, text};
 
@@ -51,22 +51,35 @@ impl Compiled<'_> {
         (self.layout.flag_bytes > 0).then(|| quote!(flags: #support::Flags<#bytes>,))
     }
 
+    /// Only the arguments are there from the start.
+    fn initial_flags(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.layout.flag_bytes];
+        for slot in self.fields().filter(|&slot| self.argument_of(slot).is_some()) {
+            if let Room::Field { filled: Filled::Flag(bit), .. } =
+                self.layout.placements[slot.0].room
+            {
+                bytes[bit / 8] |= 1 << (bit % 8);
+            }
+        }
+        bytes
+    }
+
     /// `extra` is a field of `Start` that has no size.
     pub(super) fn definition(
         &self,
         visibility: &Visibility,
         generics: &TokenStream,
-        field_type: impl Fn(SlotId) -> TokenStream,
+        field_type: impl Fn(Position) -> TokenStream,
         extra: Option<TokenStream>,
     ) -> TokenStream {
         let support = &self.support;
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
-            let flags = self.flags_field().filter(|_| !fields.is_empty());
+            let flags = self.flags_field();
             let (in_room, fields): (Vec<&Field>, Vec<_>) =
                 fields.iter().partition(|it| self.shape.needs_room(&self.machine, it.slot));
-            let room = in_room.first().map(|it| field_type(it.slot)).into_iter();
+            let room = in_room.first().map(|it| field_type(it.position())).into_iter();
             let fields = fields.iter().map(|field| {
-                let (name, ty) = (self.field_name(field.slot), field_type(field.slot));
+                let (name, ty) = (self.field_name(field.slot), field_type(field.position()));
                 if !field.is_hole {
                     return quote!(#name: #ty,);
                 }
@@ -100,10 +113,8 @@ impl Compiled<'_> {
     /// `Start`, with these values for the arguments.
     pub(super) fn start(&self, values: &[TokenStream], extra: Option<TokenStream>) -> TokenStream {
         let (name, support, fields) = (&self.future, &self.support, self.argument_fields());
-        let flags = self
-            .flags_field()
-            .filter(|_| !fields.is_empty())
-            .map(|_| quote!(flags: #support::Flags::new(),));
+        let flags = self.initial_flags().into_iter().map(proc_macro2::Literal::u8_unsuffixed);
+        let flags = self.flags_field().map(|_| quote!(flags: #support::Flags::new([#(#flags),*]),));
         let holes = self.layout.variants[0]
             .iter()
             .filter(|it| it.is_hole)
@@ -180,7 +191,7 @@ impl Compiled<'_> {
 
                 #[inline]
                 fn state_index(&self) -> ::core::primitive::usize {
-                    unsafe { #support::tag_of::<#tag, Self>(self) }
+                    unsafe { #support::tag_of::<::core::primitive::#tag, Self>(self) }
                 }
             }
 
@@ -201,7 +212,9 @@ impl Compiled<'_> {
         let waiting = self.layout.variants.iter().enumerate().map(|(state, fields)| {
             let slots = fields
                 .iter()
-                .filter(|field| !field.is_hole)
+                .filter(|field| {
+                    self.layout.placements[field.slot.0].held.binary_search(&state).is_ok()
+                })
                 .map(|field| &self.machine.slots[field.slot.0]);
             let variables = slots.filter_map(|slot| slot.variable.as_deref()).collect();
             match state.checked_sub(1).map(|site| &self.body.awaits[site]) {

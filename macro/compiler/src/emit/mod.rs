@@ -1,5 +1,6 @@
 //! Writes the items that replace a function.
 
+mod declarations;
 mod future;
 mod named;
 mod opaque;

@@ -9,19 +9,19 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::Visibility;
 
+use super::declarations::Twin;
 use super::future::ImplHeader;
-use super::poll_loop::Twin;
 use super::{Pieces, quiet};
-use crate::flow::SlotId;
 use crate::function::{Compiled, Site};
+use crate::layout::{Phase, Position};
 use crate::signature::{self, argument_variable};
 use crate::tokens::{local, pascal_case, text};
 
 pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let (function, support, name) = (compiled.function, &compiled.support, &compiled.future);
-    let fields: Vec<_> = compiled.fields().collect();
+    let fields = compiled.layout.positions();
     let parameters = parameter_names(compiled, &fields);
-    let parameter = |slot: SlotId| &parameters[fields.binary_search(&slot).expect("it is a field")];
+    let parameter = |it: Position| &parameters[fields.binary_search(&it).expect("it is a field")];
     let header = ImplHeader {
         parameters: quote!(<#(#parameters,)* Code: #support::Resume>),
         ty: quote!(#name<#(#parameters,)* Code>),
@@ -31,11 +31,11 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let is_exposed =
         matches!(function.site, Site::Free | Site::Inherent { .. }) && !function.must_hide_fields();
     let visibility = if is_exposed { function.visibility } else { &Visibility::Inherited };
-    let field_type = |slot| {
-        let ty = parameter(slot);
+    let field_type = |position| {
+        let ty = parameter(position);
         quote!(#support::Field<#ty>)
     };
-    let inferred = compiled.inferred_fields().map(parameter);
+    let inferred = compiled.inferred_fields().into_iter().map(parameter);
     let code = quote!(code: #support::Code<Code, (#(#inferred,)*)>,);
     let definition = compiled.definition(visibility, &header.parameters, field_type, Some(code));
     let resume = quote!(Code::resume);
@@ -73,11 +73,11 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     Pieces { future, constructor, hidden, ..Pieces::default() }
 }
 
-fn parameter_names(compiled: &Compiled<'_>, fields: &[SlotId]) -> Vec<Ident> {
+fn parameter_names(compiled: &Compiled<'_>, fields: &[Position]) -> Vec<Ident> {
     let mut taken: HashSet<_> =
         ["Code".to_string(), "Self".to_string(), text(&compiled.future)].into();
-    let names = fields.iter().map(|slot| {
-        let mut name = pascal_case(&text(&compiled.machine.slots[slot.0].name));
+    let names = fields.iter().map(|&position| {
+        let mut name = pascal_case(&compiled.position_name(position));
         if !name.starts_with(char::is_alphabetic) {
             name.insert(0, 'T');
         }
@@ -101,14 +101,17 @@ fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
     let output =
         signature::inferring_impl_trait(&signature::output(compiled.function.signature, support));
     let step = compiled.step_type(&quote!(#output));
-    let twin = |slot| match compiled.argument_of(slot).map(syn::Index::from) {
-        Some(position) => Twin::Exact(quote!(#types.#position)),
-        None => Twin::SameLayout(compiled.field_type_token(slot)),
+    let twin = |it: Position| match (compiled.argument_of(it.slot).map(syn::Index::from), it.phase)
+    {
+        (Some(index), Phase::Whole) => Twin::Exact(quote!(#types.#index)),
+        _ => Twin::SameLayout(compiled.field_type_token(it)),
     };
     let nothing = TokenStream::new();
     let poll_loop = compiled.poll_loop(&nothing, &quote!(#native.any()), &twin, &nothing);
-    let (modes, inferred) =
-        (compiled.modes(), compiled.inferred_fields().map(|slot| compiled.field_type_token(slot)));
+    let (modes, inferred) = (
+        compiled.modes(),
+        compiled.inferred_fields().into_iter().map(|it| compiled.field_type_token(it)),
+    );
     let values: Vec<_> = fields.iter().map(|field| quote!(#field)).collect();
     let start = compiled.start(&values, Some(quote!(code: #code,)));
     quote! {

@@ -2,20 +2,19 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
+use syn::Lifetime;
 
+use super::declarations::{Twin, declarations};
 use crate::flow::SlotId;
 use crate::function::Compiled;
-use crate::layout::{Filled, Room, state_name};
-use crate::lower::{Lowered, Part, Rendered};
+use crate::layout::{Position, state_name};
+use crate::lower::{Arm, Lowered, Part, Rendered};
+use crate::options::Dispatch;
 use crate::signature::type_name;
 use crate::tokens::{label, local};
 
-/// A `Ty` for the type with which the enum declares a field, and how that relates to the real one.
-pub enum Twin {
-    Exact(TokenStream),
-    /// It differs in lifetimes.
-    Borrowing(TokenStream),
-    SameLayout(TokenStream),
+fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
+    if let Some(label) = label { quote!(#label: { #code }) } else { code }
 }
 
 impl Compiled<'_> {
@@ -66,15 +65,41 @@ impl Compiled<'_> {
         last_arm: &TokenStream,
     ) -> (TokenStream, TokenStream) {
         let (name, variable, rendered) = (&self.state, local("state"), self.rendered(lowered));
-        let arms = rendered.arms.iter().map(|(state, code)| quote!(#name::#state => { #code }));
-        let mut dispatch = quote!(match #variable { #(#arms)* #name::Done => #last_arm, });
-        if self.body.has_unknown_macro {
-            // A bare `break` in a macro must not find this loop, and cannot cross a label.
-            let fence = label("no_hidden_break");
-            dispatch = quote!(#fence: { #dispatch });
+        let poll = lowered.arms.continues.then(|| label("poll"));
+        // A bare `break` in a macro must not find a loop of ours, and cannot cross a label.
+        let fence = self.body.has_unknown_macro.then(|| label("no_hidden_break"));
+        let code = match self.function.options.dispatch {
+            Dispatch::Match => {
+                let arms = rendered.arms.iter();
+                let arms = arms.map(|Arm { state, code, .. }| quote!(#name::#state => { #code }));
+                let dispatch = quote!(match #variable { #(#arms)* #name::Done => #last_arm, });
+                let (poll, dispatch) = (poll.into_iter(), labelled(fence.as_ref(), dispatch));
+                quote!(#(#poll:)* loop { #dispatch })
+            }
+            Dispatch::Chain => {
+                let chain = self.chain(&rendered.arms, poll.or(fence).as_ref());
+                quote!({ #chain #last_arm })
+            }
+        };
+        (code, self.state_enum(&rendered))
+    }
+
+    /// Jumps forward fall through. For those that go back, the arms in between are in a loop.
+    fn chain(&self, arms: &[Arm], label: Option<&Lifetime>) -> TokenStream {
+        let (name, variable) = (&self.state, local("state"));
+        let mut code = TokenStream::new();
+        // The open loops, outermost first: the code before each, its head and its last arm.
+        let mut loops: Vec<(TokenStream, &Ident, usize)> = Vec::new();
+        for (at, Arm { state, code: arm, loop_length }) in arms.iter().enumerate() {
+            loops.extend(loop_length.map(|length| (std::mem::take(&mut code), state, at + length)));
+            let arm = labelled(label, arm.clone());
+            code.extend(quote!(if let #name::#state = #variable { #arm }));
+            while loops.last().is_some_and(|&(_, _, last)| last <= at) {
+                let (before, head, _) = loops.pop().expect("a loop is open");
+                code = quote!(#before loop { #code let #name::#head = #variable else { break }; });
+            }
         }
-        let poll = lowered.arms.continues.then(|| label("poll")).into_iter();
-        (quote!(#(#poll:)* loop { #dispatch }), self.state_enum(&rendered))
+        code
     }
 
     /// The slots, in the order in which native code would declare them.
@@ -96,7 +121,7 @@ impl Compiled<'_> {
         &self,
         probed: &TokenStream,
         witness: &TokenStream,
-        twin: &dyn Fn(SlotId) -> Twin,
+        twin: &dyn Fn(Position) -> Twin,
         checks: &TokenStream,
     ) -> TokenStream {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
@@ -107,23 +132,16 @@ impl Compiled<'_> {
             quote!(if false { #name.replays(#replay) })
         });
         let (replays, function) = (replays.collect::<TokenStream>(), self.function.display_name());
-        let panic = quote!(#frame.polled_again(#function));
+        let panic = quote!(#frame.polled_again(&#function));
         let last_arm = if replays.is_empty() { panic } else { quote!({ #replays #panic }) };
         let (state_loop, states) = self.state_loop(machine, &last_arm);
 
         let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
         let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
         let (modes, items, shared) = (self.modes(), &self.body.shared_items, &machine.shared);
-        let mut slots = Declarations {
-            compiled: self,
-            twin,
-            placed: vec![false; machine.slots.len()],
-            code: TokenStream::new(),
-        };
-        for slot in self.declaration_order() {
-            slots.declare(slot);
-        }
-        let slots = slots.code;
+        let slots = declarations(self, twin);
+        let inline =
+            (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]));
         quote! {
             #(#items)*
             let #frame = #support::witness(&|| #witness).passed().frame(#future, #name::Done) #flags;
@@ -133,79 +151,8 @@ impl Compiled<'_> {
             #checks
             #(#shared)*
             let ::core::option::Option::Some(#cx) = #cx else { return #frame.cancel() };
-            return #frame.run(|mut #state| #state_loop);
+            return #frame.run(#inline |mut #state| #state_loop);
             #states
         }
-    }
-}
-
-struct Declarations<'a> {
-    compiled: &'a Compiled<'a>,
-    twin: &'a dyn Fn(SlotId) -> Twin,
-    /// Whether each slot's name is bound yet, to its offset or to its guard.
-    placed: Vec<bool>,
-    code: TokenStream,
-}
-
-impl Declarations<'_> {
-    /// An expression for a field's offset. A field can follow one that drops before it, whose offset
-    /// then has to be bound ahead of its guard.
-    fn offset(&mut self, slot: SlotId) -> TokenStream {
-        let compiled = self.compiled;
-        let name = |slot: SlotId| &compiled.machine.slots[slot.0].name;
-        let Room::Field { after, .. } = compiled.layout.placements[slot.0].room else {
-            unreachable!("only a field has an offset");
-        };
-        if std::mem::replace(&mut self.placed[slot.0], true) {
-            return quote::ToTokens::to_token_stream(name(slot));
-        }
-        if let Some(parent) = after.filter(|parent| !self.placed[parent.0]) {
-            let (name, offset) = (name(parent), self.offset(parent));
-            self.code.extend(quote!(let #name = #offset;));
-        }
-        let (twin, typed) = match (self.twin)(slot) {
-            Twin::Exact(twin) => (twin, quote!(.typed())),
-            Twin::Borrowing(twin) => (twin, quote!(.borrowing())),
-            Twin::SameLayout(twin) => (twin, quote!()),
-        };
-        let frame = local("frame");
-        match after.map(name) {
-            Some(parent) => quote!(#parent.next(#twin) #typed),
-            None => quote!(#frame.first(#twin) #typed),
-        }
-    }
-
-    fn declare(&mut self, slot: SlotId) {
-        let (compiled, frame) = (self.compiled, local("frame"));
-        let (placement, state) = (&compiled.layout.placements[slot.0], &compiled.state);
-        let mut guard = match &placement.room {
-            Room::Stack => quote!(#frame.local()),
-            Room::Field { filled, .. } => {
-                let offset = self.offset(slot);
-                match filled {
-                    Filled::Plain => quote!(#offset.plain()),
-                    Filled::Never => quote!(#offset.vacant()),
-                    Filled::In(states) => {
-                        let (first, last) =
-                            (state_name(*states.start()), state_name(*states.end()));
-                        quote!(#offset.held(#state::#first..=#state::#last))
-                    }
-                    Filled::Flag(bit) => {
-                        let bit = Literal::usize_unsuffixed(*bit);
-                        match compiled.argument_of(slot) {
-                            Some(_) => quote!(#offset.flagged_argument(#bit)),
-                            None => quote!(#offset.flagged(#bit)),
-                        }
-                    }
-                }
-            }
-        };
-        if !placement.part_flags.is_empty() {
-            let [start, end] = [placement.part_flags.start, placement.part_flags.end]
-                .map(Literal::usize_unsuffixed);
-            guard.extend(quote!(.in_parts(#start..#end)));
-        }
-        let (name, annotation) = (&compiled.machine.slots[slot.0].name, compiled.annotation(slot));
-        self.code.extend(quote!(let #name #annotation = #guard;));
     }
 }

@@ -7,15 +7,22 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Index, Safety, Signature, parse_quote};
 
-use crate::flow::SlotId;
 use crate::function::Compiled;
-use crate::lower::Sizing;
+use crate::layout::{Phase, Position, Release};
+use crate::lower::{Sizing, copy_question};
+use crate::shape::Shape;
 use crate::signature;
-use crate::tokens::local;
+use crate::tokens::{local, text};
 
 impl Compiled<'_> {
-    pub(super) fn inferred_fields(&self) -> impl Iterator<Item = SlotId> {
-        self.inferred.iter().copied()
+    /// The places in the enum whose types come from the probe.
+    pub(super) fn inferred_fields(&self) -> Vec<Position> {
+        let mut positions = self.layout.positions();
+        positions.retain(|it| {
+            let is_written = it.phase == Phase::Whole && self.argument_of(it.slot).is_some();
+            !is_written && self.inferred.binary_search(&it.slot).is_ok()
+        });
+        positions
     }
 
     pub(super) fn probe_signature(&self) -> Signature {
@@ -42,10 +49,10 @@ impl Compiled<'_> {
             let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
             let argument =
                 self.argument_of(slot).map(|position| &self.arguments[position].name).into_iter();
-            quote!(let #name #annotation = #frame.local(); #(#name.set(#argument);)*)
+            quote!(let #name #annotation = #frame.slot(); #(#name.set(#argument);)*)
         });
         let (witness, names) = (self.helper("witness"), self.arguments.iter().map(|it| &it.name));
-        let fields = self.inferred_fields().map(|slot| &probe.slots[slot.0].name);
+        let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
         let (questions, items, shared, shim) =
             (&probe.questions, &self.body.shared_items, &probe.shared, self.recursion_shim());
         quote! {
@@ -73,14 +80,30 @@ impl Compiled<'_> {
     }
 
     /// The `Ty` of an inferred field, from `probed` and the modes.
-    pub(super) fn field_type_token(&self, slot: SlotId) -> TokenStream {
-        let position = self.inferred.binary_search(&slot).expect("the field is inferred");
-        let (probed, position) =
-            (local("probed"), Index::from(self.machine.questions.len() + position));
-        match &self.machine.slots[slot.0].sizing {
-            Sizing::Same => quote!(#probed.#position),
-            Sizing::Remains(mode) => quote!(#mode.remains(#probed.#position)),
-            Sizing::Reserved(mode) => quote!(#mode.reserved(#probed.#position)),
+    pub(super) fn field_type_token(&self, Position { slot, phase }: Position) -> TokenStream {
+        let index = self.inferred.binary_search(&slot).expect("the field is inferred");
+        let (probed, index) = (local("probed"), Index::from(self.machine.questions.len() + index));
+        let release = self.layout.placements[slot.0].release.as_ref();
+        let slot = &self.machine.slots[slot.0];
+        match (&slot.sizing, release.filter(|_| phase == Phase::Remains)) {
+            (Sizing::Remains(mode), _) | (_, Some(Release::IfMoved(mode))) => {
+                quote!(#mode.remains(#probed.#index))
+            }
+            (Sizing::Reserved(mode), _) => quote!(#mode.reserved(#probed.#index)),
+            (_, Some(Release::IfNoDrop)) if matches!(self.shape, Shape::Opaque) => {
+                let mode = copy_question(&slot.name);
+                quote!(#mode.unless_copy(#probed.#index))
+            }
+            (Sizing::Same, _) => quote!(#probed.#index),
+        }
+    }
+
+    /// A word for the type at a position.
+    pub(super) fn position_name(&self, position: Position) -> String {
+        let name = text(&self.machine.slots[position.slot.0].name);
+        match position.phase {
+            Phase::Whole => name,
+            Phase::Remains => name + "_if_kept",
         }
     }
 }

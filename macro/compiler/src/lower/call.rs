@@ -96,7 +96,7 @@ impl Lowerer<'_> {
                 }
             }
             _ if place.steps.is_empty() => {
-                let name = self.act(slot, Action::MaybeTake);
+                let name = self.maybe_take(slot, &mode);
                 quote!(#name.by(#question))
             }
             _ if self.may_be_promoted(slot) => {
@@ -130,7 +130,10 @@ impl Lowerer<'_> {
         let paths = place.paths(mode);
         match (self.could_move(place), place.steps.is_empty()) {
             (could_move, true) => {
-                self.act(slot, if could_move { Action::MaybeTake } else { Action::Use });
+                match could_move {
+                    true => self.maybe_take(slot, mode),
+                    false => self.act(slot, Action::Use),
+                };
                 quote!(#handle.used(#mode))
             }
             (true, false) => {

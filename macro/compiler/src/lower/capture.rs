@@ -294,7 +294,10 @@ impl Lowerer<'_> {
             .expect("a group has a use");
 
         let access = if path.is_empty() {
-            self.act(slot, if moved.is_some() { Action::MaybeTake } else { Action::Use });
+            match moved {
+                Some(_) => self.maybe_take(slot, &mode),
+                None => self.act(slot, Action::Use),
+            };
             match moved {
                 Some(_) => quote!(#name.by(#mode)),
                 None => quote!(#mode.borrow(#name.place())),

@@ -28,14 +28,15 @@ use syn::{Error, Result};
 
 use crate::flow::{Flow, NodeId, SlotId};
 use crate::liveness::Liveness;
-use crate::options::Edition;
+use crate::options::{Dispatch, Edition};
 use crate::tokens::local;
 use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
 pub use parts::Part;
+pub use question::{ask_if_copy, copy_question};
 use slots::{Names, ScopeId};
 pub use slots::{Origin, Retention, Role, Sizing, Slot};
 use steps::Dest;
-pub use steps::{Arms, Rendered};
+pub use steps::{Arm, Arms, Rendered};
 pub use suspend::PollFn;
 
 /// Which copy of the poll loop to make. Both have the same slots, questions and flow.
@@ -56,6 +57,7 @@ pub struct Context<'a> {
     /// The name of the enum of the loop's states.
     pub state: &'a Ident,
     pub poll_fn: PollFn,
+    pub dispatch: Dispatch,
 }
 
 pub struct Lowered {

@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::Lowerer;
+use super::{Lowered, Lowerer};
 use crate::flow::SlotId;
 use crate::tokens::{local, outer_label, text};
 use crate::tree::{Expr, Kind};
@@ -66,6 +66,30 @@ pub(super) fn stand_in() -> TokenStream {
     quote!(#held.0)
 }
 
+/// An expression of type `()` that asks how `repetition` uses the slot of this name.
+fn watch(question: &Ident, slot: &Ident, repetition: &TokenStream) -> TokenStream {
+    let held = local("held");
+    quote!({
+        let mut #held = #slot.ty().held();
+        #question.watch(|| { loop {} let _whole = &#held; #repetition; })
+    })
+}
+
+/// The variable that holds the answer to [`ask_if_copy`].
+pub fn copy_question(slot: &Ident) -> Ident {
+    local(&format!("_{}_by_value", text(slot)))
+}
+
+/// Adds a question about a use by value that the source does not make.
+pub fn ask_if_copy(probe: &mut Lowered, machine: &mut Lowered, slot: SlotId) {
+    let (name, held) = (&probe.slots[slot.0].name, stand_in());
+    let question = copy_question(name);
+    let asking = watch(&question, name, &quote!({ #held }));
+    probe.shared.push(quote!(#asking;));
+    probe.questions.push(question.clone());
+    machine.questions.push(question);
+}
+
 impl Lowerer<'_> {
     /// The variable that will hold the mode of a use of `slot`.
     pub(super) fn new_question(&mut self, slot: SlotId) -> Ident {
@@ -81,11 +105,7 @@ impl Lowerer<'_> {
         slot: SlotId,
         repetition: &TokenStream,
     ) -> TokenStream {
-        let (held, slot) = (local("held"), self.name(slot));
-        quote!({
-            let mut #held = #slot.ty().held();
-            #question.watch(|| { loop {} let _whole = &#held; #repetition; })
-        })
+        watch(question, &self.name(slot), repetition)
     }
 
     /// Gives `real`, and then asks `asking`.

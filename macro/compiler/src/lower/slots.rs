@@ -32,6 +32,8 @@ pub struct Slot {
     pub ty: Option<syn::Type>,
     pub sizing: Sizing,
     pub parts: Vec<Part>,
+    /// The mode of each use that may move all of it.
+    pub takers: Vec<TokenStream>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -195,6 +197,12 @@ impl Lowerer<'_> {
         self.name(slot)
     }
 
+    /// Notes a use that moves the slot's value if `mode` says so, and gives the slot's name.
+    pub(super) fn maybe_take(&mut self, slot: SlotId, mode: &TokenStream) -> Ident {
+        self.slot(slot).takers.push(mode.clone());
+        self.act(slot, Action::MaybeTake)
+    }
+
     pub(super) fn slot(&mut self, slot: SlotId) -> &mut Slot {
         &mut self.out.slots[slot.0]
     }
@@ -261,6 +269,7 @@ impl Lowerer<'_> {
             ty: None,
             sizing,
             parts,
+            takers: Vec::new(),
         };
         self.out.slots.push(slot);
         self.scopes[scope.0].push(id);

@@ -7,6 +7,7 @@ use quote::{format_ident, quote};
 
 use super::{Lowerer, ScopeId};
 use crate::flow::{Cursor, NodeId, SlotId};
+use crate::options::Dispatch;
 use crate::tokens::{label, local};
 
 /// What becomes of the value of split control flow.
@@ -45,6 +46,8 @@ struct Label {
     left: BTreeSet<(ScopeId, SlotId)>,
     /// Whether finished tokens name it.
     is_named: bool,
+    /// No arm after this one jumps back to here.
+    last_way_back: Option<usize>,
 }
 
 pub struct Arms {
@@ -55,7 +58,7 @@ pub struct Arms {
     arms: Vec<(LabelId, SegmentId)>,
     current: Option<SegmentId>,
     counters: HashMap<&'static str, usize>,
-    /// Whether some code says `continue 'poll`.
+    /// Whether some code leaves its arm early, by the label `'poll`.
     pub continues: bool,
 }
 
@@ -70,7 +73,14 @@ pub(super) struct Entry {
 pub struct Rendered {
     /// The variants of `State` that the future does not have.
     pub joins: Vec<Ident>,
-    pub arms: Vec<(Ident, TokenStream)>,
+    pub arms: Vec<Arm>,
+}
+
+pub struct Arm {
+    pub state: Ident,
+    pub code: TokenStream,
+    /// For the head of a loop, how many of the arms after it may jump back to it.
+    pub loop_length: Option<usize>,
 }
 
 impl Arms {
@@ -97,7 +107,14 @@ impl Arms {
 
     fn add_label(&mut self, name: Ident) -> LabelId {
         let (arrivals, left) = (Vec::new(), BTreeSet::new());
-        self.labels.push(Label { name, entry: None, arrivals, left, is_named: false });
+        self.labels.push(Label {
+            name,
+            entry: None,
+            arrivals,
+            left,
+            is_named: false,
+            last_way_back: None,
+        });
         LabelId(self.labels.len() - 1)
     }
 
@@ -121,16 +138,23 @@ impl Arms {
             }
         }
         let printer = Printer { arms: self, state, drop_of, forwards };
-        let kept = self.arms.iter().filter(|(label, _)| printer.forwards[label.0].is_none());
         let name = |label: LabelId| self.labels[label.0].name.clone();
-        Rendered {
-            joins: kept
-                .clone()
-                .filter(|arm| arm.0.0 >= self.states)
-                .map(|arm| name(arm.0))
-                .collect(),
-            arms: kept.map(|&(label, segment)| (name(label), printer.segment(segment))).collect(),
+        let mut ways_back = vec![None; self.labels.len()];
+        for (at, label) in self.labels.iter().enumerate() {
+            let head = &mut ways_back[printer.target(LabelId(at)).0];
+            *head = label.last_way_back.max(*head);
         }
+        let kept = self.arms.iter().enumerate();
+        let kept: Vec<_> = kept.filter(|(_, arm)| printer.forwards[arm.0.0].is_none()).collect();
+        let joins = kept.iter().map(|(_, arm)| arm.0).filter(|label| label.0 >= self.states);
+        let arms = kept.iter().enumerate().map(|(position, &(_, &(label, segment)))| Arm {
+            state: name(label),
+            code: printer.segment(segment),
+            loop_length: ways_back[label.0].and_then(|last| {
+                kept.partition_point(|(at, _)| *at <= last).checked_sub(position + 1)
+            }),
+        });
+        Rendered { joins: joins.map(name).collect(), arms: arms.collect() }
     }
 }
 
@@ -143,12 +167,16 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    fn target(&self, label: LabelId) -> LabelId {
+        std::iter::successors(Some(label), |it| self.forwards[it.0]).last().unwrap_or(label)
+    }
+
     fn segment(&self, segment: SegmentId) -> TokenStream {
         let steps = self.arms.segments[segment.0].iter().filter_map(|step| match step {
             Step::Code(code) => Some(code.clone()),
             Step::Drop(slot, at) => (self.drop_of)(*slot, *at),
             Step::Goto(label) => {
-                let last = std::iter::successors(Some(*label), |it| self.forwards[it.0]).last()?;
+                let last = self.target(*label);
                 let (variable, state, name) =
                     (local("state"), self.state, &self.arms.labels[last.0].name);
                 Some(quote!(#variable = #state::#name;))
@@ -182,6 +210,7 @@ impl Lowerer<'_> {
     fn push(&mut self, step: Step) {
         let segment = self.segment();
         self.out.arms.segments[segment.0].push(step);
+        self.out.flow.end_statement();
     }
 
     pub(super) fn emit(&mut self, code: TokenStream) {
@@ -234,10 +263,14 @@ impl Lowerer<'_> {
     fn arrive(&mut self, label: LabelId, leaving: Option<ScopeId>) {
         let left = leaving.map(|scope| self.slots_from(scope)).unwrap_or_default();
         let cursor = self.out.flow.cursor.take();
+        let latest_arm = self.out.arms.arms.len() - 1;
         let label = &mut self.out.arms.labels[label.0];
         label.left.extend(left.into_iter().map(|slot| (self.out.slots[slot.0].scope, slot)));
         match label.entry {
-            Some(entry) => self.out.flow.link(cursor, entry),
+            Some(entry) => {
+                label.last_way_back = Some(latest_arm);
+                self.out.flow.link(cursor, entry);
+            }
             None => label.arrivals.push(cursor),
         }
     }
@@ -262,7 +295,10 @@ impl Lowerer<'_> {
     pub(super) fn poll_again(&mut self) -> TokenStream {
         self.out.arms.continues = true;
         let poll = label("poll");
-        quote!(continue #poll;)
+        match self.context.dispatch {
+            Dispatch::Match => quote!(continue #poll;),
+            Dispatch::Chain => quote!(break #poll;),
+        }
     }
 
     fn state(&self, label: LabelId) -> TokenStream {
@@ -315,6 +351,7 @@ impl Lowerer<'_> {
 
     /// Opens a branch that begins at the current point of the flow.
     pub(super) fn entry(&mut self) -> Entry {
+        self.out.flow.end_statement();
         Entry { segment: self.out.arms.add_segment(), cursor: self.out.flow.cursor }
     }
 

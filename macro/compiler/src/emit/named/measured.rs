@@ -7,7 +7,7 @@ use syn::Index;
 
 use super::Named;
 use crate::emit::quiet;
-use crate::flow::SlotId;
+use crate::layout::{Phase, Position, Release};
 use crate::tokens::{local, text};
 
 impl Named<'_> {
@@ -16,8 +16,8 @@ impl Named<'_> {
         Ident::new(&format!("{}_{suffix}", text(&self.compiled.future)), Span::call_site())
     }
 
-    pub(super) fn alias(&self, slot: SlotId) -> Ident {
-        self.item(&text(&self.compiled.machine.slots[slot.0].name))
+    pub(super) fn alias(&self, position: Position) -> Ident {
+        self.item(&self.compiled.position_name(position))
     }
 
     /// It is evaluated in a function that is generic over the lifetimes, and so cannot assume that
@@ -34,24 +34,32 @@ impl Named<'_> {
 
     pub(super) fn measured_types(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
-        let slots: Vec<_> = compiled.inferred_fields().collect();
-        if slots.is_empty() {
+        let fields = compiled.inferred_fields();
+        if fields.is_empty() {
             return TokenStream::new();
         }
         let (layouts, count, probed, types) =
-            (self.item("LAYOUTS"), slots.len(), local("probed"), local("types"));
-        let (probe, modes, positions) =
-            (self.call("probe"), compiled.modes(), (0..count).map(Index::from));
-        let tokens = slots.iter().map(|&slot| compiled.field_type_token(slot));
+            (self.item("LAYOUTS"), fields.len(), local("probed"), local("types"));
+        let (probe, modes) = (self.call("probe"), compiled.modes());
+        let indices: Vec<_> = (0..count).map(Index::from).collect();
+        let tokens = fields.iter().map(|&it| compiled.field_type_token(it));
+        let measures = fields.iter().map(|it| {
+            match (it.phase, &compiled.layout.placements[it.slot.0].release) {
+                (Phase::Remains, Some(Release::IfNoDrop)) => quote!(layout_when_dead),
+                _ => quote!(layout),
+            }
+        });
         let value = quote! {
-            let #types = unsafe { #support::conjure_result(&|| { let #probed = #probe; #modes (#(#tokens,)*) }) };
-            [#(#types.#positions.layout()),*]
+            let #types = unsafe {
+                #support::conjure_result(&|| { let #probed = #probe; #modes (#(#tokens,)*) })
+            };
+            [#(#types.#indices.#measures()),*]
         };
         let constant = self.constant(&layouts, &quote!([::core::alloc::Layout; #count]), &value);
-        let (aliases, positions) =
-            (slots.iter().map(|&slot| self.alias(slot)), (0..count).map(Index::from));
+        let aliases = fields.iter().map(|&it| self.alias(it));
         quote! {
-            #(type #aliases = #support::Inferred<{ #layouts[#positions].size() }, { #layouts[#positions].align() }>;)*
+            #(type #aliases =
+                #support::Inferred<{ #layouts[#indices].size() }, { #layouts[#indices].align() }>;)*
             #constant
         }
     }

@@ -9,11 +9,11 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Safety, Signature, Visibility};
 
+use super::declarations::Twin;
 use super::future::ImplHeader;
-use super::poll_loop::Twin;
 use super::{Pieces, quiet};
-use crate::flow::SlotId;
 use crate::function::{Compiled, Site};
+use crate::layout::{Phase, Position};
 use crate::shape::Shape;
 use crate::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
 use crate::tokens::{idents, local};
@@ -113,10 +113,10 @@ impl<'a> Named<'a> {
     fn definition(&self) -> TokenStream {
         let (compiled, ImplHeader { parameters, bounds, .. }) = (self.compiled, self.header());
         let support = &compiled.support;
-        let field_type = |slot| match (compiled.argument_of(slot), &compiled.shape) {
-            (None, Shape::Measured) => self.alias(slot).into_token_stream(),
-            _ => {
-                let ty = self.written_type(slot).map_or_else(|| self.room_type(), |it| it.ty);
+        let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
+            (None, Shape::Measured) => self.alias(it).into_token_stream(),
+            (written, _) => {
+                let ty = written.map_or_else(|| self.room_type(), |it| it.ty);
                 quote!(#support::Field<#ty>)
             }
         };
@@ -124,12 +124,16 @@ impl<'a> Named<'a> {
         compiled.definition(compiled.function.visibility, &generics, field_type, self.seal())
     }
 
-    fn twin(&self, slot: SlotId) -> Twin {
+    fn twin(&self, position: Position) -> Twin {
         let support = &self.compiled.support;
-        match (self.written_type(slot), &self.compiled.shape) {
-            (Some(written), _) => written.twin(support),
-            (None, Shape::Written(_)) => Twin::Exact(quote!(#support::Ty::new())),
-            (None, _) => Twin::SameLayout(self.compiled.field_type_token(slot)),
+        match (self.written_type(position), &self.compiled.shape, position.phase) {
+            (Some(written), ..) => written.twin(support),
+            (None, Shape::Written(_), _) => Twin::Exact(quote!(#support::Ty::new())),
+            (None, _, Phase::Whole) => Twin::SameLayout(self.compiled.field_type_token(position)),
+            (None, _, Phase::Remains) => {
+                let alias = self.alias(position);
+                Twin::SameLayout(quote!(#support::Ty::<#alias>::new()))
+            }
         }
     }
 
@@ -155,12 +159,11 @@ impl<'a> Named<'a> {
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
         let anys = vec![quote!(#support::any()); self.arguments.len()];
         let witness = compiled.helper("witness");
-        let is_needed =
-            !compiled.machine.questions.is_empty() || compiled.inferred_fields().next().is_some();
+        let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();
         let probed = is_needed
             .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
         let (witness, checks) = (quote!(#witness(#(#anys),*)), self.room_checks());
-        let body = compiled.poll_loop(&quote!(#probed), &witness, &|slot| self.twin(slot), &checks);
+        let body = compiled.poll_loop(&quote!(#probed), &witness, &|it| self.twin(it), &checks);
         // The user's `unsafe` blocks lose their braces where an await splits them.
         let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
         let body = if has_unsafe { quote!(unsafe { #body }) } else { body };

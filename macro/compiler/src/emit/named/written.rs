@@ -6,8 +6,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::Named;
-use crate::emit::poll_loop::Twin;
-use crate::flow::SlotId;
+use crate::emit::declarations::Twin;
+use crate::layout::{Phase, Position};
 use crate::shape::{Shape, WrittenType};
 use crate::signature::has_elided_lifetime;
 
@@ -27,9 +27,9 @@ impl Spelling {
 }
 
 impl Named<'_> {
-    pub(super) fn written_type(&self, slot: SlotId) -> Option<Spelling> {
+    pub(super) fn written_type(&self, Position { slot, phase }: Position) -> Option<Spelling> {
         let support = &self.compiled.support;
-        if let Some(position) = self.compiled.argument_of(slot) {
+        if let (Some(position), Phase::Whole) = (self.compiled.argument_of(slot), phase) {
             return Some(Spelling { ty: self.arguments[position].clone(), borrows: false });
         }
         let Shape::Written(types) = &self.compiled.shape else { return None };
@@ -66,7 +66,7 @@ impl Named<'_> {
         let (contents, room_type): (BTreeSet<Vec<_>>, _) = (contents.collect(), self.room_type());
         let checks = contents.iter().filter(|slots| !slots.is_empty()).map(|slots| {
             let slots = slots.iter().map(|slot| &compiled.machine.slots[slot.0].name);
-            quote!(__fits::<#room_type, _>(#support::EMPTY #(.and(#slots.ty()))*);)
+            quote!(__fits::<#room_type, _>(#support::EMPTY #(.then(#slots.ty()))*);)
         });
         let message = format!(
             "`{}` holds more across an await than its room has bytes or alignment for; add a type \

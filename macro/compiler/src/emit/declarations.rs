@@ -1,0 +1,142 @@
+//! The statements before the poll loop, which give each slot its place.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use crate::flow::SlotId;
+use crate::function::Compiled;
+use crate::layout::{Filled, Phase, Position, Room, state_name};
+use crate::tokens::{local, text};
+
+/// A `Ty` for the type with which the enum declares a field, and how that relates to the real one.
+pub enum Twin {
+    Exact(TokenStream),
+    /// It differs in lifetimes.
+    Borrowing(TokenStream),
+    SameLayout(TokenStream),
+}
+
+pub fn declarations(compiled: &Compiled<'_>, twin: &dyn Fn(Position) -> Twin) -> TokenStream {
+    let mut declarations = Declarations {
+        compiled,
+        twin,
+        positions: compiled.layout.positions(),
+        placed: HashSet::new(),
+        code: TokenStream::new(),
+    };
+    for slot in compiled.declaration_order() {
+        declarations.declare(slot);
+    }
+    declarations.code
+}
+
+struct Declarations<'a> {
+    compiled: &'a Compiled<'a>,
+    twin: &'a dyn Fn(Position) -> Twin,
+    positions: Vec<Position>,
+    /// Those whose name is bound yet, to an offset or to a guard.
+    placed: HashSet<Position>,
+    code: TokenStream,
+}
+
+impl Declarations<'_> {
+    fn name(&self, position: Position) -> Ident {
+        let name = &self.compiled.machine.slots[position.slot.0].name;
+        match position.phase {
+            Phase::Whole => name.clone(),
+            Phase::Remains => local(&format!("_{}_if_kept", text(name))),
+        }
+    }
+
+    /// The name of a position. A field can follow one that drops before it, whose offset then has to
+    /// be bound ahead of its guard.
+    fn bound(&mut self, position: Position) -> Ident {
+        let name = self.name(position);
+        if !self.placed.contains(&position) {
+            let offset = self.offset(position);
+            self.code.extend(quote!(let #name = #offset;));
+        }
+        name
+    }
+
+    fn offset(&mut self, position: Position) -> TokenStream {
+        let Room::Field { after, .. } = self.compiled.layout.placements[position.slot.0].room
+        else {
+            unreachable!("only a field has an offset");
+        };
+        if !self.placed.insert(position) {
+            return quote::ToTokens::into_token_stream(self.name(position));
+        }
+        let (twin, typed) = match ((self.twin)(position), position.phase) {
+            (Twin::Exact(twin), _) | (Twin::SameLayout(twin), Phase::Remains) => {
+                (twin, quote!(.typed()))
+            }
+            (Twin::Borrowing(twin), _) => (twin, quote!(.borrowing())),
+            (Twin::SameLayout(twin), Phase::Whole) => (twin, quote!()),
+        };
+        let frame = local("frame");
+        match after.map(|parent| self.bound(parent)) {
+            Some(parent) => quote!(#parent.next(#twin) #typed),
+            None => quote!(#frame.first(#twin) #typed),
+        }
+    }
+
+    /// Declares room on the stack under the slot's name, for its guard to shadow.
+    fn stack(&mut self, name: &Ident) {
+        let frame = local("frame");
+        self.code.extend(quote!(let #name = #frame.stack();));
+    }
+
+    fn declare(&mut self, slot: SlotId) {
+        let (compiled, frame) = (self.compiled, local("frame"));
+        let (placement, name) =
+            (&compiled.layout.placements[slot.0], &compiled.machine.slots[slot.0].name);
+        let whole = Position { slot, phase: Phase::Whole };
+        let mut guard = match &placement.room {
+            Room::Stack => {
+                self.stack(name);
+                quote!(#frame.local(&#name))
+            }
+            Room::Field { filled, .. } if self.positions.binary_search(&whole).is_ok() => {
+                let offset = self.offset(whole);
+                self.guard(&offset, slot, filled)
+            }
+            Room::Field { filled, .. } => {
+                let remains = self.bound(Position { slot, phase: Phase::Remains });
+                self.stack(name);
+                self.guard(&quote!(#remains.or(&#name)), slot, filled)
+            }
+        };
+        if !placement.part_flags.is_empty() {
+            let [start, end] = [placement.part_flags.start, placement.part_flags.end]
+                .map(Literal::usize_unsuffixed);
+            guard.extend(quote!(.in_parts(#start..#end)));
+        }
+        let annotation = compiled.annotation(slot);
+        self.code.extend(quote!(let #name #annotation = #guard;));
+    }
+
+    fn guard(&self, offset: &TokenStream, slot: SlotId, filled: &Filled) -> TokenStream {
+        let state = &self.compiled.state;
+        let held = |states: &std::ops::RangeInclusive<usize>| {
+            let (first, last) = (state_name(*states.start()), state_name(*states.end()));
+            quote!(#offset.held(#state::#first..=#state::#last))
+        };
+        match filled {
+            Filled::Plain => quote!(#offset.plain()),
+            Filled::Never => quote!(#offset.vacant()),
+            Filled::In(states) => held(states),
+            Filled::UnlessMoved(states, gone) => {
+                let mode = &self.compiled.machine.slots[slot.0].takers[0];
+                let (held, gone) = (held(states), state_name(*gone));
+                quote!(#held.unless_moved(#mode, #state::#gone))
+            }
+            Filled::Flag(bit) => {
+                let bit = Literal::usize_unsuffixed(*bit);
+                quote!(#offset.flagged(#bit))
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Decides which slots each state holds, and in what order.
+
+mod forest;
+mod occupancy;
+
+use std::collections::HashSet;
+use std::ops::{Range, RangeInclusive};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::format_ident;
+
+use crate::flow::{NodeId, SlotId};
+use crate::lower::Lowered;
+use occupancy::Occupancy;
+
+pub struct Layout {
+    /// One for each slot.
+    pub placements: Vec<Placement>,
+    /// The fields of `Start` and of each numbered state.
+    pub variants: Vec<Vec<Field>>,
+    pub flag_bytes: usize,
+    /// The ends of scopes at which the slot may have a value.
+    pub real_drops: HashSet<NodeId>,
+}
+
+pub struct Placement {
+    pub room: Room,
+    /// The flags that tell which parts have been moved out.
+    pub part_flags: Range<usize>,
+    /// The states in which it may have a value that is still used or dropped.
+    pub held: Vec<usize>,
+    /// Set if some state has a field for the [`Phase::Remains`] of the slot.
+    pub release: Option<Release>,
+}
+
+#[derive(Clone)]
+pub enum Room {
+    /// No state holds it.
+    Stack,
+    Field {
+        after: Option<Position>,
+        filled: Filled,
+    },
+}
+
+/// How a poll learns whether a field has a value to drop.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Filled {
+    /// Its type has nothing to drop.
+    Plain,
+    Never,
+    In(RangeInclusive<usize>),
+    /// As `In`, but if its one doubtful use moves it, only before the given state.
+    UnlessMoved(RangeInclusive<usize>, usize),
+    Flag(usize),
+}
+
+/// Why a variable may need no room after its last use. Only its type can tell.
+#[derive(Clone)]
+pub enum Release {
+    /// The use has this mode, and may move it.
+    IfMoved(TokenStream),
+    /// Nothing borrows it, and it may have no destructor.
+    IfNoDrop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Phase {
+    Whole,
+    /// After the last use: the whole value in the same place, or nothing, by its [`Release`].
+    Remains,
+}
+
+/// A place in the enum. Every variant that has it has it at the same offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub slot: SlotId,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub slot: SlotId,
+    pub phase: Phase,
+    /// Whether it is only there to keep later fields in place.
+    pub is_hole: bool,
+}
+
+impl Field {
+    pub fn position(&self) -> Position {
+        Position { slot: self.slot, phase: self.phase }
+    }
+}
+
+/// What the enum knows of the fields' types.
+#[derive(Clone, Copy)]
+pub enum Types<'a> {
+    /// The probe gives them, so a field's size can depend on what rustc infers.
+    Inferred,
+    /// They are written, but for those of the slots that this picks, which share a room at the end.
+    Written(&'a dyn Fn(SlotId) -> bool),
+}
+
+pub fn state_name(state: usize) -> Ident {
+    if state == 0 { format_ident!("Start") } else { format_ident!("State{state}") }
+}
+
+impl Layout {
+    pub fn of(lowered: &Lowered, types: Types<'_>) -> Self {
+        let (mut placements, mut tenancies, mut releases) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut flags, mut real_drops) = (0, HashSet::new());
+        for (at, slot) in lowered.slots.iter().enumerate() {
+            let occupancy = Occupancy::of(lowered, SlotId(at));
+            real_drops.extend(occupancy.real_drops());
+            let (tenancy, release) = occupancy.tenancy(types).unzip();
+            let room = match tenancy {
+                None => Room::Stack,
+                Some(_) => {
+                    let filled = occupancy.filled().unwrap_or_else(|| {
+                        flags += 1;
+                        Filled::Flag(flags - 1)
+                    });
+                    Room::Field { after: None, filled }
+                }
+            };
+            let (part_flags, held) = (flags..flags + slot.parts.len(), occupancy.held());
+            flags = part_flags.end;
+            placements.push(Placement { room, part_flags, held, release: None });
+            tenancies.extend(tenancy);
+            releases.push(release.flatten());
+        }
+
+        let forest = forest::arrange(tenancies, lowered.suspensions.len());
+        for (slot, parent) in forest.parents {
+            if let Room::Field { after, .. } = &mut placements[slot.0].room {
+                *after = Some(parent);
+            }
+        }
+        for field in forest.variants.iter().flatten().filter(|it| it.phase == Phase::Remains) {
+            placements[field.slot.0].release.clone_from(&releases[field.slot.0]);
+        }
+        Self { placements, variants: forest.variants, flag_bytes: flags.div_ceil(8), real_drops }
+    }
+
+    /// The places that the variants have, in order.
+    pub fn positions(&self) -> Vec<Position> {
+        let positions = self.variants.iter().flatten().map(Field::position);
+        positions.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The first state that holds a slot which has a field.
+    pub fn first_state(&self, slot: SlotId) -> usize {
+        let holds = |fields: &Vec<Field>| fields.iter().any(|it| it.slot == slot && !it.is_hole);
+        self.variants.iter().position(holds).expect("some state holds a field")
+    }
+
+    pub fn is_field(&self, slot: SlotId) -> bool {
+        !matches!(self.placements[slot.0].room, Room::Stack)
+    }
+}

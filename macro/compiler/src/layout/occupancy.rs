@@ -1,0 +1,134 @@
+//! When one slot has a value, and when it needs its room.
+
+use std::ops::RangeInclusive;
+
+use quote::quote;
+
+use super::forest::Tenancy;
+use super::{Filled, Release, Types};
+use crate::flow::{Action, NodeId, Region, SlotId};
+use crate::lower::{Lowered, Retention, Role, Slot};
+
+const GONE: [Action; 2] = [Action::Take, Action::Drop];
+const MAYBE_GONE: [Action; 3] = [Action::Take, Action::MaybeTake, Action::Drop];
+
+pub struct Occupancy<'a> {
+    lowered: &'a Lowered,
+    id: SlotId,
+    slot: &'a Slot,
+    /// Where it may have a value.
+    filled: Region,
+    /// Where that value may still be read.
+    live: Region,
+}
+
+impl<'a> Occupancy<'a> {
+    pub fn of(lowered: &'a Lowered, id: SlotId) -> Self {
+        let (slot, flow) = (&lowered.slots[id.0], &lowered.flow);
+        // A state has these fields even if nothing reaches it.
+        let own_state = match slot.role {
+            Role::Argument(_) => Some(lowered.suspensions[0]),
+            Role::Future(site) => Some(lowered.suspensions[site + 1]),
+            _ => None,
+        };
+        let (mut filled, mut live) = (flow.after_set(id, &GONE), flow.before_use(id));
+        filled.extend(own_state);
+        live.extend(own_state);
+        Self { lowered, id, slot, filled, live }
+    }
+
+    fn states_in(&self, region: &Region) -> Vec<usize> {
+        let states = self.lowered.suspensions.iter().enumerate();
+        states.filter(|(_, node)| region.contains(node)).map(|(state, _)| state).collect()
+    }
+
+    pub fn held(&self) -> Vec<usize> {
+        let is_dead = self.slot.plain && self.slot.retention == Retention::Value;
+        self.states_in(if is_dead { &self.live } else { &self.filled })
+    }
+
+    pub fn real_drops(&self) -> impl Iterator<Item = NodeId> {
+        let ends = self.lowered.flow.events(self.id, &[Action::Drop]);
+        ends.into_iter().filter(|end| self.filled.contains(end))
+    }
+
+    /// The states of `filled`, if they are in a row and it surely has a value in each.
+    fn certain_states(&self, filled: &Region, ends: &[Action]) -> Option<RangeInclusive<usize>> {
+        let (states, doubtful) =
+            (self.states_in(filled), self.lowered.flow.doubtful(self.id, filled, ends));
+        let (&first, &last) = states.first().zip(states.last())?;
+        let is_certain = matches!(self.slot.role, Role::Future(_))
+            || states.iter().all(|&state| !doubtful.contains(&self.lowered.suspensions[state]));
+        (is_certain && last - first + 1 == states.len()).then_some(first..=last)
+    }
+
+    /// `None` if it takes a flag to tell.
+    pub fn filled(&self) -> Option<Filled> {
+        if self.slot.plain {
+            return Some(Filled::Plain);
+        }
+        if self.states_in(&self.filled).is_empty() {
+            return Some(Filled::Never);
+        }
+        if let Some(states) = self.certain_states(&self.filled, &MAYBE_GONE) {
+            return Some(Filled::In(states));
+        }
+        let [_] = self.slot.takers[..] else { return None };
+        let if_kept = self.certain_states(&self.filled, &GONE)?;
+        let if_moved = self.lowered.flow.after_set(self.id, &MAYBE_GONE);
+        let gone_from = match self.states_in(&if_moved)[..] {
+            [] => *if_kept.start(),
+            [first, ..] if first != *if_kept.start() => return None,
+            _ => self.certain_states(&if_moved, &MAYBE_GONE)?.end() + 1,
+        };
+        if_kept.contains(&gone_from).then_some(Filled::UnlessMoved(if_kept, gone_from))
+    }
+
+    /// From the first to the last node of `region` and of the slot's own events.
+    fn hull(&self, region: &Region) -> RangeInclusive<NodeId> {
+        let flow = &self.lowered.flow;
+        let uses = flow.events(self.id, &[Action::Use]).into_iter().map(|it| flow.end_of_use(it));
+        let events =
+            flow.events(self.id, &[Action::Set, Action::Use, Action::Take, Action::MaybeTake]);
+        let nodes: Vec<_> = region.iter().copied().chain(events).chain(uses).collect();
+        let ends = nodes.iter().min().zip(nodes.iter().max());
+        ends.map_or(NodeId(0)..=NodeId(0), |(first, last)| *first..=*last)
+    }
+
+    /// Where it needs its room whatever its type is, and what may free it elsewhere.
+    fn release(&self) -> Option<(Region, Release)> {
+        let (flow, mut needed) = (&self.lowered.flow, self.live.clone());
+        if self.slot.plain || !matches!(self.slot.role, Role::Variable | Role::Argument(_)) {
+            return None;
+        }
+        if self.slot.retention == Retention::Value {
+            return Some((needed, Release::IfNoDrop));
+        }
+        let mode = self.slot.takers.iter().cloned().reduce(|all, mode| quote!(#all.and(#mode)))?;
+        // Nothing can borrow a value that has been moved. A `Take` may only be a reborrow.
+        needed.extend(flow.after_set(self.id, &[Action::MaybeTake, Action::Drop]));
+        Some((needed, Release::IfMoved(mode)))
+    }
+
+    /// `None` if no state needs the slot.
+    pub fn tenancy(&self, types: Types<'_>) -> Option<(Tenancy, Option<Release>)> {
+        let (flow, mut needed) = (&self.lowered.flow, self.live.clone());
+        match self.slot.retention {
+            Retention::Value if self.slot.plain => {}
+            Retention::Value => needed.extend(&self.filled),
+            Retention::Scope => needed.extend(flow.after_set(self.id, &[Action::Drop])),
+            Retention::Function => needed.extend(flow.after_set(self.id, &[])),
+        }
+        let (nodes, states) = (self.hull(&needed), self.states_in(&needed));
+        if states.is_empty() {
+            return None;
+        }
+        let (goes_last, release) = match types {
+            Types::Inferred => (false, self.release()),
+            Types::Written(is_in_room) => (is_in_room(self.id), None),
+        };
+        let (surely_needed, release) = release.unzip();
+        let surely = surely_needed.map_or(nodes.clone(), |region| self.hull(&region));
+        Some((Tenancy { slot: self.id, nodes, surely, states, goes_last }, release))
+    }
+}

@@ -1,0 +1,116 @@
+//! Finds each field in the enum, and makes its slot.
+
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::mem::needs_drop;
+use core::ops::RangeInclusive;
+
+use super::flag::Flag;
+use super::frame::{RawFrame, Stack, tag};
+use super::{Borrowing, Lending, Mode, Slot, Ty};
+
+/// Where a field of type `T` lies in the enum, which declares it with the type `Twin`.
+pub struct Offset<'f, T, Twin> {
+    frame: &'f RawFrame,
+    place: *mut T,
+    twin: PhantomData<Ty<Twin>>,
+    end: usize,
+}
+
+impl<T> Offset<'_, T, T> {
+    /// Says that the enum declares the field with its real type.
+    #[inline(always)]
+    pub fn typed(self) -> Self {
+        self
+    }
+}
+
+impl<T, F: Lending<'static>> Offset<'_, T, Borrowing<F>> {
+    /// Says that the enum declares the field with its real type, but for a lifetime.
+    #[inline(always)]
+    pub fn borrowing<'a>(self) -> Self
+    where
+        F: FnOnce(&'a ()) -> T,
+    {
+        self
+    }
+}
+
+impl<'f, Twin> Offset<'f, Twin, Twin> {
+    /// For a variable that has a field only if it may outlast its last use. If it cannot, no state
+    /// holds it, and it lives on the stack.
+    #[inline(always)]
+    pub fn or<T>(&self, stack: &'f Stack<T>) -> Offset<'f, T, T> {
+        let has_room = size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>();
+        let place = if has_room { self.place.cast() } else { stack.0.get().cast() };
+        Offset { frame: self.frame, place, twin: PhantomData, end: self.end }
+    }
+}
+
+impl<'f, T, Twin> Offset<'f, T, Twin> {
+    /// Follows the layout of a `repr(C)` struct, as the variants of a `repr(u8)` enum do.
+    #[inline(always)]
+    pub(super) fn following(frame: &'f RawFrame, end: usize, _: Ty<Twin>) -> Self {
+        const {
+            assert!(
+                size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>(),
+                "#[unsugar] cannot size a value that this function holds across an await",
+            );
+        };
+        let offset = (end + align_of::<T>() - 1) & !(align_of::<T>() - 1);
+        // SAFETY: some variant has this field.
+        let place = unsafe { frame.base.add(offset).cast() };
+        Self { frame, place, twin: PhantomData, end: offset + size_of::<T>() }
+    }
+
+    /// The field after this one.
+    #[inline(always)]
+    pub fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
+        Offset::following(self.frame, self.end, twin)
+    }
+
+    /// A field whose value is moved out before every await, but may still be borrowed if it is
+    /// `Copy`.
+    #[inline(always)]
+    pub unsafe fn vacant(self) -> Slot<'f, T> {
+        Slot::new(self.frame, self.place, Cell::new(false))
+    }
+
+    /// A field that holds a value in exactly these states.
+    #[inline(always)]
+    pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
+        let entered = self.frame.entered;
+        let is_full = tag(states.start()) <= entered && entered <= tag(states.end());
+        Slot::new(self.frame, self.place, Cell::new(is_full))
+    }
+
+    /// A field whose flag says whether it holds a value.
+    #[inline(always)]
+    pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {
+        // SAFETY: the caller's contract.
+        Slot::new(self.frame, self.place, unsafe { Flag::new(self.frame.flags, bit) })
+    }
+
+    /// A field with nothing to drop, such as a reference or a number.
+    #[inline(always)]
+    pub unsafe fn plain(self) -> Slot<'f, T> {
+        const {
+            assert!(
+                !needs_drop::<T>(),
+                "#[unsugar] takes a type with the name of a primitive to have no destructor",
+            );
+        };
+        Slot::new(self.frame, self.place, Cell::new(false))
+    }
+}
+
+impl<T> Slot<'_, T> {
+    /// Says that if a use has this mode and so moves the value, it is gone from `state` on.
+    #[inline(always)]
+    pub fn unless_moved<M: Mode, State>(self, _: Ty<M>, state: State) -> Self {
+        if M::MOVES && self.frame.entered >= tag(&state) {
+            self.fullness.set(false);
+        }
+        self
+    }
+}

@@ -38,7 +38,7 @@ impl Program {
             compiler: env::var("RUSTC").unwrap_or_else(|_| "rustc".to_owned()),
             edition: "2024",
             crate_type: "rlib",
-            arguments: Vec::new(),
+            arguments: library::ARGUMENTS.clone(),
             scratch: TempDir::new().unwrap(),
         }
     }
@@ -75,6 +75,12 @@ impl Program {
         self
     }
 
+    /// Depends on `other` in place of `unsugar`. That must be compiled first.
+    pub fn depending_only_on(mut self, other: &Self) -> Self {
+        self.arguments.retain(|argument| !argument.starts_with("--extern"));
+        self.argument(format!("--extern={}={}", other.name, other.output().display()))
+    }
+
     /// The file that compiling makes. It lasts as long as `self`.
     pub fn output(&self) -> PathBuf {
         self.scratch.path().join(format!("lib{}.{}", self.name, self.crate_type))
@@ -87,7 +93,7 @@ impl Program {
         let output = Command::new(&self.compiler)
             .args(["--error-format=json", "--edition", self.edition])
             .args(["--crate-type", self.crate_type])
-            .args(library::ARGUMENTS.iter().chain(&self.arguments))
+            .args(&self.arguments)
             .args([&file, Path::new("-o"), &self.output()])
             .output()
             .unwrap_or_else(|error| panic!("cannot run {}: {error}", self.compiler));

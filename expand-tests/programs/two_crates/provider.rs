@@ -1,3 +1,4 @@
+pub use unsugar as reexported;
 use unsugar::unsugar;
 
 #[unsugar]

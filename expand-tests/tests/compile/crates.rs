@@ -2,22 +2,28 @@
 
 use unsugar_expand_tests::{Program, rust_files};
 
-fn check_against_the_provider(path: &str) {
+fn check_against_the_provider(program: Program) {
     let provider = Program::read("programs/two_crates/provider.rs");
     provider.check();
-    Program::read(path)
-        .argument(format!("--extern=provider={}", provider.output().display()))
-        .check();
+    program.depending_only_on(&provider).check();
+}
+
+#[test]
+fn every_shape_works_through_a_reexport() {
+    check_against_the_provider(Program::read("programs/quiet.rs").edited(|source| {
+        let source = source.replace("use unsugar::", "use provider::reexported::");
+        source.replace("#[unsugar]", "#[unsugar(crate = provider::reexported)]")
+    }));
 }
 
 #[test]
 fn the_enum_is_non_exhaustive_to_other_crates() {
-    check_against_the_provider("programs/two_crates/non_exhaustive.rs");
+    check_against_the_provider(Program::read("programs/two_crates/non_exhaustive.rs"));
 }
 
 #[test]
 fn the_enum_has_the_visibility_of_the_function() {
-    check_against_the_provider("programs/two_crates/private_future.rs");
+    check_against_the_provider(Program::read("programs/two_crates/private_future.rs"));
 }
 
 fn bare_metal() -> Program {

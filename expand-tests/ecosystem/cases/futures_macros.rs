@@ -1,0 +1,81 @@
+use crate::harness::*;
+use futures::{FutureExt, StreamExt, join, pin_mut, select, select_biased, stream, try_join};
+
+async fn fails(value: Noisy, fail: bool) -> Result<i32, Noisy> {
+    pause(value.name).await;
+    if fail { Err(value) } else { Ok(value.wait().await) }
+}
+
+// `join!` and `try_join!` take futures from variables and from expressions.
+#[unsugar]
+async fn joins(shared: Noisy, fail: bool) -> Result<i32, Noisy> {
+    let stored = shared.wait();
+    let (a, b) = join!(stored, pause_with(noisy("temporary").peek()));
+    let (c, d) = try_join!(fails(noisy("first"), false), fails(noisy("second"), fail))?;
+    Ok(a + b + c + d + shared.wait().await)
+}
+
+fn case_join(d: &Driver) {
+    d.run(joins(noisy("shared"), false));
+    d.run(joins(noisy("shared"), true));
+}
+
+// A borrowed future is skipped once it has finished.
+#[unsugar]
+async fn selects(value: Noisy) -> i32 {
+    let (first, second) = (value.wait().fuse(), pause_with(noisy("second")).fuse());
+    pin_mut!(first, second);
+    let mut items = stream::iter([10, 20]).fuse();
+    let mut total = 0;
+    loop {
+        select_biased! {
+            n = &mut first => total += n + value.wait().await,
+            made = &mut second => total += made.wait().await,
+            n = items.select_next_some() => total += pause_with(n).await,
+            complete => break total,
+        }
+    }
+}
+
+fn case_select_biased(d: &Driver) {
+    d.run(selects(noisy("value")));
+}
+
+// `default` wins when nothing is ready. With one branch, the random order is no matter.
+#[unsugar]
+async fn with_default(value: Noisy) -> i32 {
+    let mut waiting = Box::pin(value.wait().fuse());
+    loop {
+        select! {
+            n = &mut waiting => return n,
+            default => pause("idle").await,
+        }
+    }
+}
+
+fn case_select_default(d: &Driver) {
+    d.run(with_default(noisy("value")));
+}
+
+// `stream!` moves what it names, as an `async move` block does.
+#[unsugar]
+async fn streams(moved: Noisy, rounds: i32) -> i32 {
+    pause("before").await;
+    let items = async_stream::stream! {
+        for round in 0..rounds {
+            yield round + moved.wait().await;
+        }
+    };
+    pin_mut!(items);
+    let mut total = rounds;
+    while let Some(n) = items.next().await {
+        total += n;
+    }
+    total
+}
+
+fn case_stream(d: &Driver) {
+    d.run(streams(noisy("moved"), 2));
+}
+
+cases![case_join, case_select_biased, case_select_default, case_stream];

@@ -1,0 +1,11 @@
+//! The macros and attributes of other crates, with the real crates.
+
+#[allow(dead_code, unused_macros)]
+#[path = "../conformance/harness.rs"]
+mod harness;
+mod listeners;
+mod stacking;
+#[path = "../conformance/wiring.rs"]
+mod wiring;
+
+wiring::topics![errors, futures_macros, logging, tokio_macros];

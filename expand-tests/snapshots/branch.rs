@@ -81,7 +81,7 @@ impl PriceFuture {
                             value;
                             return frame.finish(12);
                         }
-                        State::Done => frame.polled_again("price"),
+                        State::Done => frame.polled_again(&"price"),
                     }
                 }
             });
@@ -172,7 +172,7 @@ impl ::unsugar::Inspect for PriceFuture {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl ::core::fmt::Debug for PriceFuture {
@@ -270,11 +270,11 @@ fn __price_probe(
         let frame = ::unsugar::machine::witness(&|| __price_witness(is_cached))
             .passed()
             .probe::<State, ::core::task::Poll<u32>>();
-        let is_cached = frame.local();
+        let is_cached = frame.slot();
         is_cached.set(is_cached);
-        let fut2 = frame.local();
-        let fut3 = frame.local();
-        let fut1 = frame.local();
+        let fut2 = frame.slot();
+        let fut3 = frame.slot();
+        let fut1 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

@@ -80,7 +80,7 @@ impl ShareFuture {
                             value;
                             return frame.finish(Some(slice.take()));
                         }
-                        State::Done => frame.polled_again("share"),
+                        State::Done => frame.polled_again(&"share"),
                     }
                 }
             });
@@ -166,7 +166,7 @@ impl ::unsugar::Inspect for ShareFuture {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl ::core::fmt::Debug for ShareFuture {
@@ -271,13 +271,13 @@ fn __share_probe(
         let frame = ::unsugar::machine::witness(&|| __share_witness(cake, guests))
             .passed()
             .probe::<State, <Option<u32> as ::unsugar::machine::Fallible>::Step>();
-        let cake = frame.local();
+        let cake = frame.slot();
         cake.set(cake);
-        let guests = frame.local();
+        let guests = frame.slot();
         guests.set(guests);
-        let slice = frame.local();
-        let fut1 = frame.local();
-        let fut2 = frame.local();
+        let slice = frame.slot();
+        let fut1 = frame.slot();
+        let fut2 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

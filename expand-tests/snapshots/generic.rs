@@ -5,27 +5,24 @@ enum CallTwiceFuture<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
 > {
     Start {
-        flags: ::unsugar::machine::Flags<1>,
         service: ::unsugar::machine::Field<Service>,
         request: ::unsugar::machine::Field<Request>,
-        code: ::unsugar::machine::Code<Code, (Fut1, First, Fut2)>,
+        code: ::unsugar::machine::Code<Code, (Fut1, FirstIfKept, Fut2)>,
     },
     /// Awaiting `service.call(request)`.
     State1 {
-        flags: ::unsugar::machine::Flags<1>,
         service: ::unsugar::machine::Field<Service>,
         fut: ::unsugar::machine::Field<Fut1>,
     },
     /// Awaiting `service.call(first.into())`.
     State2 {
-        flags: ::unsugar::machine::Flags<1>,
         service: ::unsugar::machine::Field<Service>,
-        first: ::unsugar::machine::Field<First>,
+        first: ::unsugar::machine::Field<FirstIfKept>,
         fut: ::unsugar::machine::Field<Fut2>,
     },
     Done,
@@ -34,10 +31,11 @@ impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::future::Future for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+> ::core::future::Future
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
     type Output = Code::Output;
     #[inline]
     fn poll(
@@ -85,23 +83,29 @@ fn call_twice<S: Service>(
             native,
             || {
                 let first_use = probed.0.answer().mode();
-                (probed.1.any(), probed.2.any(), probed.3.any())
+                (probed.1.any(), first_use.remains(probed.2).any(), probed.3.any())
             },
             #[inline(always)]
             move |future, cx| -> ::core::task::Poll<S::Response> {
                 let frame = ::unsugar::machine::witness(&|| native.any())
                     .passed()
-                    .frame(future, State::Done)
-                    .with_flags(1);
+                    .frame(future, State::Done);
                 let first_use = probed.0.answer().mode();
                 let service = frame.first(types.0).typed().plain();
                 let request = service
                     .next(types.1)
                     .typed()
                     .held(State::Start..=State::Start);
-                let first = service.next(probed.2).flagged(0);
+                let _first_if_kept = service.next(first_use.remains(probed.2)).typed();
+                let first = frame.stack();
+                let first = _first_if_kept
+                    .or(&first)
+                    .held(State::State2..=State::State2)
+                    .unless_moved(first_use, State::State2);
                 let fut1 = service.next(probed.1).held(State::State1..=State::State1);
-                let fut2 = first.next(probed.3).held(State::State2..=State::State2);
+                let fut2 = _first_if_kept
+                    .next(probed.3)
+                    .held(State::State2..=State::State2);
                 let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
                 return frame
                     .run(|mut state| {
@@ -127,7 +131,7 @@ fn call_twice<S: Service>(
                                     };
                                     return frame.finish(value);
                                 }
-                                State::Done => frame.polled_again("call_twice"),
+                                State::Done => frame.polled_again(&"call_twice"),
                             }
                         }
                     });
@@ -143,7 +147,6 @@ fn call_twice<S: Service>(
     };
     unsafe {
         CallTwiceFuture::Start {
-            flags: ::unsugar::machine::Flags::new(),
             service: service_field,
             request: request_field,
             code: code,
@@ -154,10 +157,11 @@ impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::ops::Drop for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+> ::core::ops::Drop
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
     #[inline]
     fn drop(&mut self) {
         match self {
@@ -180,10 +184,11 @@ impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::marker::Unpin for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+> ::core::marker::Unpin
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
@@ -191,10 +196,11 @@ impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::unsugar::Inspect for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+> ::unsugar::Inspect
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
     #[inline]
     fn states(&self) -> &'static [::unsugar::State] {
         const {
@@ -236,17 +242,18 @@ impl<
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::fmt::Debug for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code> {
+> ::core::fmt::Debug
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
     }
@@ -255,10 +262,11 @@ unsafe impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::marker::Send for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+> ::core::marker::Send
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
 where
     Code: ::core::marker::Send,
 {}
@@ -266,10 +274,11 @@ unsafe impl<
     Service,
     Request,
     Fut1,
-    First,
+    FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::core::marker::Sync for CallTwiceFuture<Service, Request, Fut1, First, Fut2, Code>
+> ::core::marker::Sync
+for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
 where
     Code: ::core::marker::Sync,
 {}
@@ -306,13 +315,13 @@ fn __call_twice_probe<S: Service>(
             .passed()
             .probe::<State, ::core::task::Poll<S::Response>>();
         let first_use = ::unsugar::machine::Ty::new();
-        let service = frame.local();
+        let service = frame.slot();
         service.set(service);
-        let request = frame.local();
+        let request = frame.slot();
         request.set(request);
-        let first = frame.local();
-        let fut1 = frame.local();
-        let fut2 = frame.local();
+        let first = frame.slot();
+        let fut1 = frame.slot();
+        let fut2 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

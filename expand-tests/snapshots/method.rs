@@ -98,7 +98,7 @@ impl Connection {
                             };
                             state = State::Loop1;
                         }
-                        State::Done => frame.polled_again("Connection::read_frame"),
+                        State::Done => frame.polled_again(&"Connection::read_frame"),
                     }
                 }
             });
@@ -136,9 +136,9 @@ impl Connection {
             let frame = ::unsugar::machine::witness(&|| Self::__read_frame_witness(self))
                 .passed()
                 .probe::<State, ::core::task::Poll<io::Result<Frame>>>();
-            let this = frame.local();
+            let this = frame.slot();
             this.set(self);
-            let fut1 = frame.local();
+            let fut1 = frame.slot();
             let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
             frame
                 .run(|mut state| {
@@ -232,7 +232,7 @@ impl<'a> ::unsugar::Inspect for ConnectionReadFrameFuture<'a> {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {

@@ -71,7 +71,7 @@ impl RetryFuture {
                         State::AfterLoop1 => {
                             return frame.finish(*attempts.place());
                         }
-                        State::Done => frame.polled_again("retry"),
+                        State::Done => frame.polled_again(&"retry"),
                     }
                 }
             });
@@ -146,7 +146,7 @@ impl ::unsugar::Inspect for RetryFuture {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl ::core::fmt::Debug for RetryFuture {
@@ -237,10 +237,10 @@ fn __retry_probe(
         let frame = ::unsugar::machine::witness(&|| __retry_witness(limit))
             .passed()
             .probe::<State, ::core::task::Poll<u32>>();
-        let limit = frame.local();
+        let limit = frame.slot();
         limit.set(limit);
-        let attempts = frame.local();
-        let fut1 = frame.local();
+        let attempts = frame.slot();
+        let fut1 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

@@ -56,7 +56,7 @@ impl RaiseFirstFuture {
                             **first.place() += 10;
                             return frame.finish(scores.take());
                         }
-                        State::Done => frame.polled_again("raise_first"),
+                        State::Done => frame.polled_again(&"raise_first"),
                     }
                 }
             });
@@ -125,7 +125,7 @@ impl ::unsugar::Inspect for RaiseFirstFuture {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl ::core::fmt::Debug for RaiseFirstFuture {
@@ -216,9 +216,9 @@ fn __raise_first_probe() -> (
         let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
             .passed()
             .probe::<State, ::core::task::Poll<[u8; 3]>>();
-        let scores = frame.local();
-        let first = frame.local();
-        let fut1 = frame.local();
+        let scores = frame.slot();
+        let first = frame.slot();
+        let fut1 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

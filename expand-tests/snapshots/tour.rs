@@ -59,7 +59,7 @@ impl FooFuture {
                             let b = value;
                             return frame.finish(a.take() + b);
                         }
-                        State::Done => frame.polled_again("foo"),
+                        State::Done => frame.polled_again(&"foo"),
                     }
                 }
             });
@@ -137,7 +137,7 @@ impl ::unsugar::Inspect for FooFuture {
     }
     #[inline]
     fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<u8, Self>(self) }
+        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
     }
 }
 impl ::core::fmt::Debug for FooFuture {
@@ -227,9 +227,9 @@ fn __foo_probe() -> (
         let frame = ::unsugar::machine::witness(&|| __foo_witness())
             .passed()
             .probe::<State, ::core::task::Poll<i32>>();
-        let a = frame.local();
-        let fut1 = frame.local();
-        let fut2 = frame.local();
+        let a = frame.slot();
+        let fut1 = frame.slot();
+        let fut2 = frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
         frame
             .run(|mut state| {

@@ -27,7 +27,7 @@ pub async fn exported() {}
 
 #[unsugar]
 impl Whole for Connection {
-    #[unsugar::machine::compile(true skip)] //~ error: add `#[unsugar(skip)]` to the method
+    #[retry] //~ error: add `#[unsugar(skip)]` to the method //~ error: cannot find attribute
     async fn run(&self) {}
 }
 

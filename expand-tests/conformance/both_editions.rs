@@ -9,6 +9,7 @@ crate::wiring::topics![
     closures,
     control_flow,
     exits_and_panics,
+    found_by_generator,
     hygiene,
     inference,
     items_and_cfg,

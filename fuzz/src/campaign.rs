@@ -4,20 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
 use crate::{Batch, Edition, Profile, Recipe, Toolchain, Verdict};
 
 pub struct Campaign<'a> {
-    pub toolchain: &'a Toolchain,
-    pub profiles: &'a [Profile],
-    /// The most bytes of source that a function may have.
-    pub size: usize,
-    pub tallies: BTreeMap<(Profile, Edition), Tally>,
+    toolchain: &'a Toolchain,
+    profiles: &'a [Profile],
+    /// The most bytes of source that a function's body may have.
+    size: usize,
+    tallies: Mutex<Tallies>,
 }
 
-#[derive(Default)]
+pub type Tallies = BTreeMap<(Profile, Edition), Tally>;
+
+#[derive(Clone, Default)]
 pub struct Tally {
     pub same: usize,
     pub different: usize,
@@ -35,19 +38,28 @@ pub struct Finding {
 
 impl<'a> Campaign<'a> {
     pub fn new(toolchain: &'a Toolchain, profiles: &'a [Profile], size: usize) -> Self {
-        Self { toolchain, profiles, size, tallies: BTreeMap::new() }
+        Self { toolchain, profiles, size, tallies: Mutex::default() }
+    }
+
+    /// The verdicts of the batches that have finished.
+    pub fn tallies(&self) -> Tallies {
+        self.tallies.lock().expect("counting does not panic").clone()
     }
 
     /// Runs one function for each seed, as one batch.
-    pub fn run(&mut self, edition: Edition, seeds: &[u64]) -> Result<Vec<Finding>> {
+    pub fn run(&self, edition: Edition, seeds: &[u64]) -> Result<Vec<Finding>> {
         let recipe = |&seed| Recipe { seed, edition, size: self.size, pruned: BTreeSet::new() };
         let recipes: Vec<_> = seeds.iter().map(recipe).collect();
         let functions: Vec<_> = recipes.iter().map(Recipe::function).collect();
         let batch = Batch::new(self.toolchain, edition, &functions)?;
+        let verdicts = self.profiles.iter().map(|&profile| batch.compare(profile, &functions));
+        let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
+
+        let mut tallies = self.tallies.lock().expect("counting does not panic");
         let mut findings = Vec::new();
-        for &profile in self.profiles {
-            let tally = self.tallies.entry((profile, edition)).or_default();
-            for (recipe, verdict) in recipes.iter().zip(batch.compare(profile, &functions)?) {
+        for (&profile, verdicts) in self.profiles.iter().zip(verdicts) {
+            let tally = tallies.entry((profile, edition)).or_default();
+            for (recipe, verdict) in recipes.iter().zip(verdicts) {
                 tally.count(&verdict);
                 if verdict != Verdict::Same {
                     findings.push(Finding { recipe: recipe.clone(), profile, verdict });

@@ -4,7 +4,7 @@
 //! and made to panic at every step. Their traces of effects and drops must be the same.
 //!
 //! ```text
-//! cargo run --release -p unsugar-fuzz -- --seed 1 --count 1000
+//! cargo run -p unsugar-fuzz -- --seed 1 --count 1000
 //! ```
 
 mod batch;
@@ -18,7 +18,7 @@ use std::fmt::{self, Display};
 use clap::ValueEnum;
 
 pub use batch::{Batch, Verdict};
-pub use campaign::{Campaign, Finding, Tally};
+pub use campaign::{Campaign, Finding, Tallies, Tally};
 pub use generator::{Function, Recipe};
 pub use shrink::shrink;
 pub use toolchain::{MacroBuild, Toolchain};

@@ -1,13 +1,16 @@
 //! The long run.
 
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
-use unsugar_fuzz::{Campaign, Edition, MacroBuild, Profile, Toolchain, Verdict, shrink};
+use unsugar_fuzz::{Campaign, Edition, MacroBuild, Profile, Toolchain, shrink};
 
 /// Compares random async functions with their machines.
 ///
@@ -26,12 +29,21 @@ struct Options {
     /// Every function is compiled in each of these profiles.
     #[arg(long, value_delimiter = ',', default_value = "debug,release")]
     profile: Vec<Profile>,
-    /// The most bytes of source in a function. Each has at least half as many.
-    #[arg(long, default_value_t = 500, value_parser = RangedU64ValueParser::<usize>::new().range(100..=5000))]
+    /// The most bytes of source in a function's body. Each has at least half as many.
+    #[arg(long, default_value_t = 300, value_parser = RangedU64ValueParser::<usize>::new().range(100..=5000))]
     size: usize,
     /// How many functions to compile at once.
-    #[arg(long, default_value_t = 100, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    batch: usize,
+    #[arg(long, default_value = "50")]
+    batch: NonZeroU64,
+    /// How many batches to work on at once.
+    #[arg(long, default_value = "1")]
+    jobs: NonZeroUsize,
+    /// Starts no batch after this many minutes.
+    #[arg(long)]
+    minutes: Option<u64>,
+    /// How to build the macro.
+    #[arg(long, default_value = "optimised")]
+    macro_build: MacroBuild,
     /// How many findings to shrink before printing them. The rest are printed whole.
     #[arg(long, default_value_t = 3)]
     shrink: usize,
@@ -42,31 +54,64 @@ struct Options {
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
-    let toolchain = Toolchain::build(&options.workspace, MacroBuild::Optimised)?;
-    let mut campaign = Campaign::new(&toolchain, &options.profile, options.size);
-    let mut seeds = (0..options.count).map(|offset| options.seed.wrapping_add(offset));
-    let (started, mut done, mut found) = (Instant::now(), 0, 0);
-    let mut exit = ExitCode::SUCCESS;
-    for &edition in options.edition.iter().cycle() {
-        let batch: Vec<_> = seeds.by_ref().take(options.batch).collect();
-        if batch.is_empty() {
-            break;
-        }
-        for mut finding in campaign.run(edition, &batch)? {
-            if matches!(finding.verdict, Verdict::Different(_) | Verdict::Crashed(_)) {
-                exit = ExitCode::FAILURE;
-            }
-            if found < options.shrink {
-                finding = shrink(&toolchain, finding)?;
-            }
-            found += 1;
-            println!("{finding}");
-        }
-        done += batch.len();
-        eprintln!("{done} functions, {found} findings, {} s", started.elapsed().as_secs());
-    }
-    for ((profile, edition), tally) in &campaign.tallies {
+    let toolchain = Toolchain::build(&options.workspace, options.macro_build)?;
+    let run = Run {
+        options: &options,
+        toolchain: &toolchain,
+        campaign: Campaign::new(&toolchain, &options.profile, options.size),
+        started: Instant::now(),
+        batches: AtomicU64::new(0),
+        findings: AtomicUsize::new(0),
+    };
+    thread::scope(|scope| {
+        let workers: Vec<_> = (0..options.jobs.get()).map(|_| scope.spawn(|| run.work())).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
+    })?;
+
+    let tallies = run.campaign.tallies();
+    for ((profile, edition), tally) in &tallies {
         println!("{profile:7} {edition}: {tally}");
     }
-    Ok(exit)
+    let has_failed = tallies.values().any(|tally| tally.different + tally.crashed > 0);
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+struct Run<'a> {
+    options: &'a Options,
+    toolchain: &'a Toolchain,
+    campaign: Campaign<'a>,
+    started: Instant,
+    /// How many have been handed out.
+    batches: AtomicU64,
+    findings: AtomicUsize,
+}
+
+impl Run<'_> {
+    fn next_batch(&self) -> Option<(Edition, Vec<u64>)> {
+        let Options { seed, count, batch, minutes, edition: editions, .. } = self.options;
+        if minutes.is_some_and(|minutes| self.started.elapsed().as_secs() / 60 >= minutes) {
+            return None;
+        }
+        let number = self.batches.fetch_add(1, Ordering::Relaxed);
+        let offsets = (number.saturating_mul(batch.get())..*count).zip(0..batch.get());
+        let seeds: Vec<_> = offsets.map(|(offset, _)| seed.wrapping_add(offset)).collect();
+        let edition = editions[(number % editions.len() as u64) as usize];
+        (!seeds.is_empty()).then_some((edition, seeds))
+    }
+
+    fn work(&self) -> Result<()> {
+        while let Some((edition, seeds)) = self.next_batch() {
+            for mut finding in self.campaign.run(edition, &seeds)? {
+                if self.findings.fetch_add(1, Ordering::Relaxed) < self.options.shrink {
+                    finding = shrink(self.toolchain, finding)?;
+                }
+                println!("{finding}");
+            }
+            let same: usize = self.campaign.tallies().values().map(|tally| tally.same).sum();
+            let (findings, seconds) =
+                (self.findings.load(Ordering::Relaxed), self.started.elapsed().as_secs());
+            eprintln!("{same} comparisons agree, {findings} findings, {seconds} s");
+        }
+        Ok(())
+    }
 }

@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 use crate::{Edition, Profile};
 
-/// Optimising the macro takes a minute, which a long run wins back.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Optimising the macro takes a few minutes, which a long run wins back.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum MacroBuild {
     Quick,
     Optimised,

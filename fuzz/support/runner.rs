@@ -19,12 +19,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 thread_local! {
     static FIRST_COINS: Cell<u32> = const { Cell::new(0) };
     static NEXT_COINS: Cell<u32> = const { Cell::new(0) };
+    static HAS_FLIPPED: Cell<bool> = const { Cell::new(false) };
     static FUEL_LEFT: Cell<u32> = const { Cell::new(0) };
     static CASES: Cell<Option<(Case, Case)>> = const { Cell::new(None) };
 }
 
 #[inline(never)]
 pub fn flip() -> bool {
+    HAS_FLIPPED.set(true);
     let heads = NEXT_COINS.replace(NEXT_COINS.get().rotate_right(1)) & 1 == 1;
     harness::log(if heads { "heads" } else { "tails" });
     heads
@@ -67,10 +69,15 @@ fn rewound() -> (Case, Case) {
 
 fn compare(native: Case, machine: Case) -> Result<(), String> {
     CASES.set(Some((native, machine)));
-    COINS.into_iter().try_for_each(|coins| {
+    HAS_FLIPPED.set(false);
+    for coins in COINS {
         FIRST_COINS.set(coins);
-        harness::compare(|driver| rewound().0(driver), |driver| rewound().1(driver))
-    })
+        harness::compare(|driver| rewound().0(driver), |driver| rewound().1(driver))?;
+        if !HAS_FLIPPED.get() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// The `main` of a batch. Skips as many cases as its argument says, then prints a line for each:

@@ -59,7 +59,7 @@ impl Generator<'_> {
         }
 
         let (moved, loans) = (self.own.moved.clone(), self.own.loans.clone());
-        let history = std::mem::take(&mut self.own.history);
+        let (history, apart) = (std::mem::take(&mut self.own.history), self.own.taken_apart.len());
         let outer = (self.body, self.own.floors, std::mem::take(&mut self.targets));
         self.body = Body { can_await: form != Form::Closure, output: Output::Int };
         self.own.floors = Floors { of_closure: first, of_statement: 0, ..self.own.floors };
@@ -71,6 +71,7 @@ impl Generator<'_> {
         }
 
         let uses = std::mem::replace(&mut self.own.history, history);
+        self.is_refused |= self.is_refused_capture(capture, &uses, apart);
         for (path, access) in &uses {
             if *access == Access::Move || capture == Capture::Move && !self.is_copy(path.variable) {
                 self.own.access(path, Access::Move);
@@ -84,6 +85,23 @@ impl Generator<'_> {
             }
         }
         (text, uses.iter().map(|it| it.1).max().unwrap_or(Access::Shared))
+    }
+
+    /// Whether the macro is documented to refuse these captures. `apart` is how many variables had
+    /// been taken apart before the closure.
+    fn is_refused_capture(&self, capture: Capture, uses: &[(Path, Access)], apart: usize) -> bool {
+        let moves = || uses.iter().filter(|it| it.1 == Access::Move).map(|it| &it.0);
+        match capture {
+            // Inside another closure, it must plainly take all of each variable.
+            Capture::Move => uses.iter().any(|(path, _)| {
+                path.variable < self.own.floors.of_closure
+                    && !self.own.variables[path.variable].is_indivisible()
+            }),
+            Capture::Inferred => moves().any(|path| {
+                self.own.taken_apart[apart..].contains(&path.variable)
+                    || moves().any(|other| other.variable == path.variable && !other.overlaps(path))
+            }),
+        }
     }
 
     fn closure_text(&mut self, form: Form, capture: Capture) -> String {

@@ -98,6 +98,7 @@ impl Generator<'_> {
                     let access = if ty.is_copy() { Access::Shared } else { Access::Move };
                     self.own.access(&base.path.field(other), access);
                 }
+                self.own.taken_apart.push(base.path.variable);
                 base.text
             }
             None => self.fresh(Type::Pair),
@@ -153,13 +154,14 @@ impl Generator<'_> {
     }
 
     fn method_of_place(&mut self, (): ()) -> Option<String> {
-        let (method, access) = self.any_method();
+        let (mut method, access) = self.any_method();
         let place = self.place(|own, it| {
             let access = if access == Access::Move { it.by_value() } else { access };
             it.ty().is_some() && own.allows(it, access)
         })?;
-        // Auto-deref would stop at a box or a smart pointer.
-        let is_pointee = place.text.starts_with('*') && place.ty() == Some(Type::Pair);
+        // Auto-deref would stop at a box or a smart pointer, and the macro may refuse to copy by it.
+        let is_pointee = place.text.starts_with('*')
+            && place.ty().is_some_and(|ty| ty == Type::Pair || ty.is_copy());
         let receiver = if is_pointee { tight(&place.text) } else { place.receiver.clone() };
         let argument = match access {
             Access::Move => {
@@ -173,6 +175,10 @@ impl Generator<'_> {
             }
             _ => self.holding(&place, access, Self::argument),
         };
+        // A guard in the argument may still borrow the receiver.
+        if access == Access::Unique && self.own.is_lent(&place.path, access) {
+            method = "look";
+        }
         Some(format!("{receiver}.{method}({argument})"))
     }
 

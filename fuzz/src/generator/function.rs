@@ -18,7 +18,7 @@ struct Parameter {
 }
 
 impl Generator<'_> {
-    pub(super) fn function(mut self) -> Function {
+    pub(super) fn function(&mut self) -> Function {
         self.is_generic = self.percent(30);
         self.body.output = self.pick(&[Output::Int, Output::Option, Output::Result]);
         let (output, runner) = match self.body.output {
@@ -36,7 +36,7 @@ impl Generator<'_> {
 
         self.depth = self.rng.u32(3..=6);
         self.own.floors.of_statement = self.own.variables.len();
-        let (statements, tail) = (self.statements(2..=5), self.output());
+        let (statements, tail) = (self.statements(1..=5), self.output());
         let (declarations, arguments) = (declarations.join(", "), arguments.join(", "));
         let callee = if self.is_generic { "f::<T>" } else { "f" };
         Function {
@@ -44,7 +44,7 @@ impl Generator<'_> {
                 "async fn f{generics}({declarations}) -> {output} {{ {statements}{tail} }}"
             ),
             call: format!("{turbofish} {runner}(driver, Box::pin({callee}({arguments})));"),
-            nodes: self.nodes,
+            nodes: std::mem::take(&mut self.nodes),
         }
     }
 

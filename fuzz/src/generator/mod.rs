@@ -4,8 +4,9 @@
 //! Every statement and expression draws from a random stream of its own. So one of them can be
 //! pruned while the rest stay much as they were, and the result is still valid.
 //!
-//! Left out are the forms that the macro is documented to refuse, and `grid[i][j.await]`, which
-//! rustc itself miscompiles.
+//! Left out are the forms that the macro is documented to refuse, and two for which rustc is no
+//! oracle. It miscompiles `grid[i][j.await]`. And it drops an array backwards wherever its dataflow
+//! finds that a pattern may have moved an element, so only parameters and `for` move any.
 
 mod borrow;
 mod branch;
@@ -39,7 +40,7 @@ pub struct NodeId(u64);
 pub struct Recipe {
     pub seed: u64,
     pub edition: Edition,
-    /// The most bytes of source that the function may have before pruning.
+    /// The most bytes of source after the parameters, before pruning.
     pub size: usize,
     pub pruned: BTreeSet<NodeId>,
 }
@@ -57,13 +58,15 @@ pub struct Function {
 
 impl Recipe {
     pub fn function(&self) -> Function {
-        let write = |seed, pruned| Generator::new(seed, self.edition, pruned).function();
         let (mut seeds, nothing) = (Rng::with_seed(self.seed), BTreeSet::new());
         loop {
             let seed = seeds.u64(..);
-            let text = write(seed, &nothing).definition;
-            if (self.size / 2..=self.size).contains(&text.len()) && text.contains(".await") {
-                return write(seed, &self.pruned);
+            let mut generator = Generator::new(seed, self.edition, &nothing);
+            let whole = generator.function();
+            let (_, body) = whole.definition.split_once(" -> ").expect("it has an output");
+            let fits = (self.size / 2..=self.size).contains(&body.len());
+            if fits && body.contains(".await") && !generator.is_refused {
+                return Generator::new(seed, self.edition, &self.pruned).function();
             }
         }
     }
@@ -91,6 +94,8 @@ struct Generator<'a> {
     targets: Vec<Target>,
     body: Body,
     is_generic: bool,
+    /// Whether the function has come to have a form that the macro is documented to refuse.
+    is_refused: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -106,6 +111,7 @@ impl<'a> Generator<'a> {
             targets: Vec::new(),
             body: Body { can_await: true, output: Output::Int },
             is_generic: false,
+            is_refused: false,
         }
     }
 

@@ -43,6 +43,12 @@ pub struct Variable {
     pub is_retired: bool,
 }
 
+impl Variable {
+    pub fn is_indivisible(&self) -> bool {
+        matches!(self.kind, Kind::Guard | Kind::Future | Kind::Closure(_) | Kind::AsyncClosure(_))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct VariableId(pub u32);
 
@@ -67,7 +73,7 @@ impl Path {
         self.variable == other.variable && other.fields.starts_with(&self.fields)
     }
 
-    fn overlaps(&self, other: &Self) -> bool {
+    pub fn overlaps(&self, other: &Self) -> bool {
         self.contains(other) || other.contains(self)
     }
 }
@@ -132,6 +138,8 @@ pub struct Ownership {
     pub floors: Floors,
     /// Every access so far. A closure finds its captures here.
     pub history: Vec<(Path, Access)>,
+    /// The variables that a pattern or a struct literal has moved from.
+    pub taken_apart: Vec<usize>,
 }
 
 impl Ownership {

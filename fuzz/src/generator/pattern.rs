@@ -67,7 +67,7 @@ impl Generator<'_> {
         let suits = |ty: Type| refutability == Refutability::Irrefutable || ty.is_refutable();
         let access = self.pick(&[Access::Shared, Access::Unique, Access::Move, Access::Move]);
         let operator = if access == Access::Unique { "&mut " } else { "&" };
-        let is_borrowed = access != Access::Move && self.percent(50);
+        let mut is_borrowed = access != Access::Move && self.percent(50);
         let place = self.place(|own, it| it.ty().is_some_and(suits) && own.allows(it, access));
         if let Some((ty, place)) =
             place.filter(|_| self.percent(70)).and_then(|it| Some((it.ty()?, it)))
@@ -87,7 +87,10 @@ impl Generator<'_> {
             }
         };
         let value = self.temporary(ty);
+        is_borrowed |= ty == Type::Array;
         if is_borrowed {
+            let access = access.min(Access::Unique);
+            let operator = if access == Access::Unique { "&mut " } else { "&" };
             let text = format!("{operator}{}", tight(&value));
             Scrutinee { text, ty, source: Source::Reference(None, access) }
         } else {
@@ -104,6 +107,7 @@ impl Generator<'_> {
             }
             Source::Place(place) => {
                 modes.retain(|&mode| self.own.allows(place, mode));
+                modes.retain(|&mode| mode != Access::Move || ty != Type::Array);
                 // A loop must be able to refill what it moves, so no borrow of that may remain.
                 if modes.contains(&Access::Move) && self.percent(70) {
                     modes = vec![Access::Move];
@@ -199,7 +203,10 @@ impl Generator<'_> {
     pub(super) fn bind(&mut self, pattern: &Pattern) {
         for Binding { variable, claim } in &pattern.bindings {
             match claim {
-                Some((path, Access::Move)) => self.own.access(path, Access::Move),
+                Some((path, Access::Move)) => {
+                    self.own.access(path, Access::Move);
+                    self.own.taken_apart.push(path.variable);
+                }
                 Some((path, access)) => self.own.lend(path, *access, Some(variable.id)),
                 None => {}
             }

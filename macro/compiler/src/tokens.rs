@@ -60,6 +60,15 @@ pub fn parens(span: Span, tokens: TokenStream) -> TokenStream {
     group(Delimiter::Parenthesis, span, tokens)
 }
 
+/// Makes errors about generated tokens point at the user's code. Their hygiene stays.
+pub fn respanned(tokens: TokenStream, at: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(at));
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}
+
 /// Makes a generated expression fit to stand before `.`, `[`, `(` or `?`.
 pub fn postfix(expr: TokenStream) -> TokenStream {
     let needs_parens = match expr.clone().into_iter().next() {

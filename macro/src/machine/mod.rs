@@ -8,6 +8,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the contract above covers all")]
 
 mod auto_traits;
+mod captures;
 mod code;
 mod edition;
 mod entry;
@@ -20,6 +21,7 @@ mod offset;
 mod parts;
 mod poll_fn;
 mod probe;
+mod receivers;
 mod slot;
 mod step;
 mod values;
@@ -27,6 +29,7 @@ mod witness;
 mod written;
 
 pub use auto_traits::{AutoTraits, IsSend, IsSync, Native, auto_traits_of, require_send};
+pub use captures::{container, not_both_moved, only_borrows};
 pub use code::{Code, Compiled, Resume};
 pub use entry::{poll, state, tag_of};
 pub use exports::{export, exports_of};
@@ -37,9 +40,10 @@ pub use offset::Offset;
 pub use parts::{Parts, moved_twice};
 pub use poll_fn::poll_anew;
 pub use probe::{Ty, alike, any, conjure, conjure_result, then};
+pub use receivers::receiver;
 pub use slot::Slot;
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step};
-pub use values::{Alias, Carry, Primitive, leaving_the_rest, primitive, read};
+pub use values::{Alias, Carry, Primitive, dropping, leaving_the_rest, primitive, read};
 pub use witness::witness;
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 pub use {crate::__by_edition as by_edition, unsugar_attribute::__compile as compile};

@@ -26,6 +26,13 @@ impl<T> Carry<T> {
     }
 }
 
+/// Gives `value`. The guards are the statement's first temporary, so they drop after its others, and
+/// before the variables that it declares.
+#[inline(always)]
+pub fn dropping<Guards, T>(_: &Guards, value: T) -> T {
+    value
+}
+
 /// Takes a binding out of a match guard, where it still names its part of the scrutinee in place.
 #[inline(always)]
 pub unsafe fn read<T>(binding: &T) -> T {

@@ -20,6 +20,13 @@ pub(super) struct Passed {
     pub has_native_bindings: bool,
 }
 
+/// Bindings reborrow from `&mut place` before their guard runs. Once they are in slots, the borrow
+/// checker would let no later arm do the same, unless the reference is behind a raw pointer.
+fn reborrows_before_guard(choice: &Match) -> bool {
+    choice.arms.iter().any(|arm| arm.guard.is_some())
+        && choice.scrutinee.as_value().is_some_and(Expr::is_unique_borrow)
+}
+
 impl Lowerer<'_> {
     pub(super) fn native_lazy(
         &mut self,
@@ -85,8 +92,21 @@ impl Lowerer<'_> {
         let (mut heads, mut bodies) = (Vec::new(), Vec::new());
         for arm in &choice.arms {
             let outer_variables = self.native_variables;
-            heads.push(self.arm_head(&subject, arm, Bindings::Native, &mut untried));
-            bodies.push(self.value(&arm.body, Temps::NATIVE.extending(temps)));
+            let head = self.arm_head(&subject, arm, Bindings::Native, &mut untried);
+            let (mut body, support) =
+                (self.value(&arm.body, Temps::NATIVE.extending(temps)), self.support);
+            let has_operands =
+                matches!(arm.body.without_parens().kind, Kind::Compose(_) | Kind::Call(_));
+            if !head.prologue.is_empty()
+                && !head.in_guard
+                && has_operands
+                && arm.body.makes_temporaries()
+            {
+                // As the tail of our block it would be terminal, which an arm's body is not.
+                body = quote!(#support::then(#body, ()));
+            }
+            heads.push(head);
+            bodies.push(body);
             ends.push(self.out.flow.cursor);
             self.native_variables = outer_variables;
         }
@@ -240,10 +260,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn split_lazy(&mut self, left: &Expr, operator: BinOp, right: &Expr, dest: &Dest) {
-        let (left, is_or) = (self.scoped_value(left), matches!(operator, BinOp::Or(_)));
+        let (left, is_or) = (self.terminal_value(left), matches!(operator, BinOp::Or(_)));
         let settled = self.fork(if is_or { quote!(!(#left)) } else { left });
         let end = self.new_label(if is_or { "AfterOr" } else { "AfterAnd" });
-        self.branch_to(dest, right, Temps::NATIVE);
+        let scope = self.open_scope();
+        self.deliver_to(dest, right, Temps::new(scope).terminal());
+        self.close_scope(scope);
         self.goto(end, None);
         self.resume_at(settled);
         self.deliver(dest, quote!(#is_or));
@@ -256,6 +278,8 @@ impl Lowerer<'_> {
         self.wrappers += 1;
         let subject = if choice.arms.iter().any(guard_awaits) {
             self.lasting_subject(&choice.scrutinee, temps.inner().held())
+        } else if reborrows_before_guard(choice) {
+            self.stored_subject(&choice.scrutinee, temps.inner().held())
         } else {
             let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pattern).collect();
             self.subject(&choice.scrutinee, &patterns, temps.inner().held(), false)

@@ -6,11 +6,11 @@ use quote::quote;
 use super::operand::OperandRef;
 use super::parts::Replay;
 use super::place::{Base, Purpose, Resolved, Step};
-use super::question::Ties;
+use super::question::{Ties, stand_in};
 use super::{Lowerer, Retention, Role, ScopeId, Sizing, Temps};
 use crate::flow::{Action, SlotId};
-use crate::tokens::{parens, postfix};
-use crate::tree::{Call, UseId};
+use crate::tokens::{parens, postfix, respanned};
+use crate::tree::{Access, Call, UseId};
 
 /// A place that is used after an await, though natively it is evaluated before.
 pub(super) enum Reservation {
@@ -33,7 +33,7 @@ fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> Toke
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &Call, temps: Temps) -> TokenStream {
         let end = call.arguments.iter().rfind(|argument| argument.awaits).map(|it| it.next_use);
-        let temps = temps.inner();
+        let (is_terminal, mut temps) = (temps.is_terminal, temps.inner());
         let mut place = self.resolve(&call.receiver, temps.held_if(end.is_some()), Purpose::Shared);
         let scope = self.open_scope();
         let must_reserve = end.is_some_and(|end| !self.can_wait(&place, end));
@@ -47,6 +47,10 @@ impl Lowerer<'_> {
         let mut ties = Ties::default();
 
         let arguments: Vec<_> = call.arguments.iter().map(OperandRef::Value).collect();
+        let may_wait = question.is_some() || matches!(place.base, Base::Native(_));
+        if is_terminal && self.interleave(may_wait, &arguments) {
+            temps = temps.within(scope).terminal();
+        }
         let (receiver, arguments, repeated) = if let Some(end) = end {
             let reservation = match &question {
                 Some(question) => self.reserve(&mut place, quote!(#question), end, scope),
@@ -61,7 +65,9 @@ impl Lowerer<'_> {
             let receiver = self.receiver(&place, question.as_ref());
             (receiver, self.operands(&arguments, temps, None), repeated.unwrap_or_default())
         };
-        self.leave_scope(scope);
+        if !temps.is_terminal {
+            self.leave_scope(scope);
+        }
 
         let (Some(question), Some(slot), true) = (question, place.slot(), self.is_probe()) else {
             return self.typed(&arguments, invoke(call, receiver, &arguments.tokens));
@@ -230,12 +236,16 @@ impl Lowerer<'_> {
         }
 
         let mut asking = None;
-        if contested.is_some() {
+        if let Some(id) = contested {
             // A `Copy` receiver may be passed by value, and then it is read before the arguments.
-            let (by_value, repeated) =
-                (self.new_question(root), place.clone().repeat(&mut Ties::default()));
-            asking = Some(self.ask(&by_value, root, &quote!({ #repeated })));
+            let (by_value, held, support) = (self.new_question(root), stand_in(), self.support);
+            asking = Some(self.ask(&by_value, operand, &quote!({ #held })));
             mode = quote!(#mode.or_copy(#by_value));
+            let use_ = self.body.use_(id);
+            if !self.is_probe() && use_.access == Access::Receiver {
+                let checked = respanned(mode.clone(), use_.ident.span());
+                self.emit(quote!(if false { #support::receiver(&#plain).allows(#checked) }));
+            }
         }
         let reserved = match &place.base {
             Base::Temporary(_, Some(value)) => {
@@ -266,7 +276,7 @@ impl Lowerer<'_> {
                 *index = ties.of(index);
             }
         }
-        super::place::project(super::question::stand_in(), &place.steps)
+        super::place::project(stand_in(), &place.steps)
     }
 
     /// As `redeem`, for code that never runs.

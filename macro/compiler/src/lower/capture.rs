@@ -7,20 +7,18 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::parts::{Group, Replay};
-use super::place::{Base, Resolved, Step};
+use super::parts::Replay;
+use super::place::{Base, Resolved, member};
 use super::question::{stand_in, tie_closure};
 use super::{Home, Lowerer, Temps};
 use crate::flow::{Action, SlotId};
-use crate::tokens::{local, named, text};
+use crate::tokens::{local, respanned, text};
 use crate::tree::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
 
 /// What a use inside a closure goes through.
 pub(super) struct Capture {
     /// A `Place`, or a reference to one.
-    binding: Ident,
-    /// How many fields of the use's path lead to it.
-    skipped: usize,
+    source: TokenStream,
     slot: SlotId,
     /// To be asked where the use stands.
     question: Option<Ident>,
@@ -36,24 +34,10 @@ pub(super) enum ClosureCopy {
 
 impl Capture {
     pub fn base(&self, copy: Option<ClosureCopy>) -> Base {
-        let (binding, question) = (&self.binding, self.question.clone());
-        let question = question.filter(|_| copy == Some(ClosureCopy::Asking));
-        Base::Captured {
-            place: quote!(#binding.0),
-            skipped: self.skipped,
-            slot: self.slot,
-            question,
-        }
+        let question = self.question.clone().filter(|_| copy == Some(ClosureCopy::Asking));
+        let source = &self.source;
+        Base::Captured { place: quote!(#source.0), slot: self.slot, question }
     }
-}
-
-fn field_steps(path: &[String]) -> Vec<Step> {
-    let span = proc_macro2::Span::call_site();
-    let member = |name: &String| match name.parse::<usize>() {
-        Ok(index) => syn::Member::Unnamed(index.into()),
-        Err(_) => syn::Member::Named(named(name, span)),
-    };
-    path.iter().map(|name| Step::Field(member(name))).collect()
 }
 
 impl Lowerer<'_> {
@@ -74,7 +58,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
+    pub(super) fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
         let outer = (self.in_closure.replace(copy), self.out.flow.cursor, self.native_variables);
         let (head, body) = (&closure.head, self.value(&closure.body, Temps::NATIVE));
         (self.in_closure, self.out.flow.cursor, self.native_variables) = outer;
@@ -92,86 +76,6 @@ impl Lowerer<'_> {
             }
             _ => quote!(#head #body),
         }
-    }
-
-    /// Whether syntax shows that a `move` closure with these uses takes all of the variable.
-    fn takes_whole(&self, variable: VarId, uses: &[UseId]) -> bool {
-        let is_whole = |id: &UseId| {
-            let use_ = self.body.use_(*id);
-            use_.path.is_empty() && (use_.indirect || !use_.destructures)
-        };
-        self.body.variable(variable).class != Class::Unknown || uses.iter().any(is_whole)
-    }
-
-    fn move_closure(
-        &mut self,
-        closure: &Closure,
-        variables: &BTreeMap<VarId, Vec<UseId>>,
-    ) -> TokenStream {
-        let (homes, support): (Vec<_>, _) =
-            (variables.keys().map(|it| self.homes[it.0]).collect(), self.support);
-        let (mut wholes, mut copies) = (TokenStream::new(), TokenStream::new());
-        for (&variable, uses) in variables {
-            let (place, name) =
-                (self.variable(uses[0]), self.native_name(&self.body.variable(variable).name));
-            let takes_whole = self.takes_whole(variable, uses);
-            match (&place.base, self.homes[variable.0]) {
-                (Base::Variable(slot, _), Home::Slot(_)) if takes_whole => {
-                    wholes.extend(self.check_out(variable, *slot))
-                }
-                (Base::Variable(slot, _), Home::Slot(_))
-                    if uses.iter().all(|id| !self.body.use_(*id).path.is_empty()) =>
-                {
-                    let (part, slot) =
-                        (self.captured_part(closure, &place, uses), self.name(*slot));
-                    let it = local("it");
-                    copies.extend(match self.is_probe() {
-                        true => quote!(let mut #name = #slot.take();),
-                        false => quote!(let mut #name = #slot.take_part(#part, #support::MOVED, |#it| #it);),
-                    });
-                }
-                _ if takes_whole => {
-                    let place = self.in_place(&place);
-                    wholes.extend(quote!(let mut #name = #place;));
-                }
-                _ => {
-                    let message = "#[unsugar] cannot tell how much of this variable the `move` closure takes; \
-                                   bind what it needs with `let`, just before the closure";
-                    self.refuse(self.body.use_(uses[0]).ident.span(), message);
-                }
-            }
-            self.homes[variable.0] = Home::Native;
-        }
-        let code = self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real));
-        for (variable, home) in variables.keys().zip(homes) {
-            self.homes[variable.0] = home;
-        }
-
-        let outlet = local("outlet");
-        match (wholes.is_empty(), copies.is_empty()) {
-            (true, true) => code,
-            (false, true) => quote!({ #wholes #code }),
-            _ if self.is_probe() => quote!({ #wholes #copies #code }),
-            _ => {
-                quote!(#support::leaving_the_rest(|#outlet| async { #wholes #copies #outlet.give(#code).await }))
-            }
-        }
-    }
-
-    fn captured_part(
-        &mut self,
-        closure: &Closure,
-        place: &Resolved,
-        uses: &[UseId],
-    ) -> proc_macro2::Literal {
-        let (body, liveness, support) = (self.body, self.context.liveness, self.support);
-        let places = uses.iter().map(|&id| field_steps(&body.use_(id).path)).collect();
-        let part =
-            self.add_part(place, quote!(#support::MOVED), Replay::Capture(closure.span, places));
-        let last = uses.iter().filter(|&&id| liveness.is_last(id));
-        self.last_part(place).leaves = last.map(|&id| body.use_(id).path.clone()).collect();
-        self.last_part(place).group = liveness.is_final(uses[0]).then_some(Group::LastCapture);
-        part
     }
 
     /// The path by which a use captures, were it alone.
@@ -217,9 +121,7 @@ impl Lowerer<'_> {
                     .or_default()
                     .push(id);
             }
-            for (moved, uses) in groups {
-                bindings.extend(self.capture(moved, &uses));
-            }
+            bindings.extend(self.capture(&groups));
         }
 
         let mut code = self.closure_copy(closure, ClosureCopy::Real);
@@ -248,17 +150,57 @@ impl Lowerer<'_> {
         quote!(let #token = #support::Ty::new(); #tied)
     }
 
-    /// Binds what `uses` go through: the place at `moved`, which they may move, or else a borrow of
-    /// the variable.
-    fn capture(&mut self, moved: Option<FieldPath>, uses: &[UseId]) -> TokenStream {
-        let (mut place, support) = (self.variable(uses[0]), self.support);
-        let slot = place.slot().expect("the variable has a slot");
-        let (path, name) = (moved.clone().unwrap_or_default(), self.name(slot));
-        let stem = [&[text(&name)], &path[..]].concat().join("_");
-        let binding = self.names.numbered(&format!("{stem}_"));
-        place.steps = field_steps(&path);
+    /// Binds what the uses of one variable go through. A group is keyed by the place that it may move.
+    ///
+    /// A closure drops its captures variable by variable, so the groups share one binding.
+    fn capture(&mut self, groups: &BTreeMap<Option<FieldPath>, Vec<UseId>>) -> TokenStream {
+        let first = groups.values().next().expect("the variable has a use")[0];
+        let (mut variable, support) = (self.variable(first), self.support);
+        let slot = variable.slot().expect("the variable has a slot");
+        let binding = self.names.numbered(&format!("{}_", text(&self.name(slot))));
+        variable.steps.clear();
 
-        let (mut modes, mut asking) = (Vec::new(), TokenStream::new());
+        let (mut before, mut sources, mut moves) = (TokenStream::new(), Vec::new(), None);
+        for (position, (moved, uses)) in groups.iter().enumerate() {
+            let position = (groups.len() > 1).then(|| syn::Index::from(position)).into_iter();
+            let mode = self.group_mode(uses, slot, &quote!(#binding #(.#position)*), &mut before);
+            let source = self.source(&variable, moved.as_deref(), &mode, uses[0]);
+            if self.is_probe() {
+                let place = self.unrecorded(&variable);
+                sources.push(quote!(#support::Place(#place)));
+                continue;
+            }
+            sources.push(source);
+            let Some(path) = moved else { continue };
+            let span = self.body.use_(uses[0]).ident.span();
+            let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == &path[..]);
+            if outermost.all(|&id| self.body.use_(id).may_leave_a_rest()) {
+                let mode = respanned(mode.clone(), span);
+                before.extend(quote!(#support::only_borrows(#mode);));
+            }
+            moves = Some(match moves {
+                Some(earlier) => {
+                    let both = respanned(quote!(#earlier, #mode), span);
+                    before.extend(respanned(quote!(#support::not_both_moved(#both);), span));
+                    quote!(#earlier.or(#mode))
+                }
+                None => mode,
+            });
+        }
+        let source = if let [only] = &sources[..] { only.clone() } else { quote!((#(#sources),*)) };
+        quote!(#before let mut #binding = #source;)
+    }
+
+    /// Sends `uses` through `source`, and gives their strongest mode. `asking` gets the questions that
+    /// can be asked outside the closure.
+    fn group_mode(
+        &mut self,
+        uses: &[UseId],
+        slot: SlotId,
+        source: &TokenStream,
+        asking: &mut TokenStream,
+    ) -> TokenStream {
+        let (support, mut modes) = (self.support, Vec::new());
         for &id in uses {
             let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
             let (mut question, may_move) = (None, self.may_move_into_closure(id));
@@ -269,7 +211,7 @@ impl Lowerer<'_> {
                 _ if is_whole_value && may_move => {
                     let (question, held) = (self.new_question(slot), stand_in());
                     let ask = self.ask(&question, slot, &quote!({ #held }));
-                    asking.extend(quote!(#ask;));
+                    asking.extend(self.is_probe().then(|| quote!(#ask;)));
                     quote!(#question)
                 }
                 Access::Shared | Access::Inspect | Access::Cloned | Access::Macro => {
@@ -282,37 +224,57 @@ impl Lowerer<'_> {
                     quote!(#mode)
                 }
             });
-            self.captures.insert(
-                id,
-                Capture { binding: binding.clone(), skipped: path.len(), slot, question },
-            );
+            self.captures.insert(id, Capture { source: source.clone(), slot, question });
         }
         modes.dedup_by_key(|mode| mode.to_string());
-        let mode = modes
-            .into_iter()
-            .reduce(|all, mode| quote!(#all.or(#mode)))
-            .expect("a group has a use");
+        modes.into_iter().reduce(|all, mode| quote!(#all.or(#mode))).expect("a group has a use")
+    }
 
-        let access = if path.is_empty() {
-            match moved {
-                Some(_) => self.maybe_take(slot, &mode),
-                None => self.act(slot, Action::Use),
-            };
-            match moved {
-                Some(_) => quote!(#name.by(#mode)),
-                None => quote!(#mode.borrow(#name.place())),
-            }
-        } else {
-            let (paths, part) =
-                (place.paths(&mode), self.add_part(&place, mode.clone(), Replay::Move));
-            self.last_part(&place).leaves = vec![path];
-            quote!(#name.part_by(#part, #mode, #paths))
+    /// An expression that stands for the variable, and owns the place at `moved` if the mode moves.
+    fn source(
+        &mut self,
+        variable: &Resolved,
+        moved: Option<&[String]>,
+        mode: &TokenStream,
+        first: UseId,
+    ) -> TokenStream {
+        let slot = variable.slot().expect("the variable has a slot");
+        let Some(path) = moved else {
+            let name = self.act(slot, Action::Use);
+            return quote!(#mode.borrow(#name.place()));
         };
-        if self.is_probe() {
-            let place = self.unrecorded(&place);
-            quote!(#asking let mut #binding = #support::Place(#place);)
-        } else {
-            quote!(let mut #binding = #access;)
+        if path.is_empty() {
+            let name = self.maybe_take(slot, mode);
+            return quote!(#name.by(#mode));
+        }
+
+        let (field, support, it) = (variable.join(path), self.support, local("it"));
+        let flag = self.add_part(&field, mode.clone(), Replay::Move);
+        let checked = respanned(mode.clone(), self.body.use_(first).ident.span());
+        let containers =
+            (0..path.len()).map(|depth| variable.join(&path[..depth]).through_pointer());
+        let part = self.last_part(variable);
+        part.checks = quote!(#(#support::container(&raw const #containers).allows(#checked);)*);
+        part.leaves = vec![field.location()];
+
+        let (name, field) = (self.name(slot), field.through_pointer());
+        let only =
+            path.iter().rfold(quote!((&raw const #field).read_unaligned()), |value, name| {
+                only_field(name, &value)
+            });
+        quote!(#name.captured(#flag, #mode, |#it| #only))
+    }
+}
+
+/// A value that has nothing but `value`, as its field `name`.
+fn only_field(name: &str, value: &TokenStream) -> TokenStream {
+    match member(name) {
+        syn::Member::Named(name) => {
+            quote!({ struct __Only<T> { #name: T } __Only { #name: #value } })
+        }
+        syn::Member::Unnamed(position) => {
+            let before = (0..position.index).map(|_| quote!(()));
+            quote!((#(#before,)* #value,))
         }
     }
 }

@@ -178,6 +178,7 @@ impl Lowerer<'_> {
         value: Option<&Expr>,
         temps: Temps,
     ) -> TokenStream {
+        let has_temporaries = value.is_some_and(Expr::finishes_with_temporaries);
         let value = value.map(|value| self.value(value, temps.inner()));
         let (label, cursor) = (self.native_label(jump), self.out.flow.cursor);
         match self.target(jump) {
@@ -192,7 +193,12 @@ impl Lowerer<'_> {
             Shape::Split { scope, exit, dest, .. } => {
                 let (scope, exit, dest) = (*scope, *exit, dest.clone());
                 let handed = self.handing(&dest, value.unwrap_or(quote!(())));
-                let (handed, jump) = (self.statement(handed), self.jump(exit, Some(scope)));
+                let jump = self.jump(exit, Some(scope));
+                if has_temporaries {
+                    // They may have to outlive the variables of the block that this ends.
+                    return quote!((match (#handed) { () => { #jump } }));
+                }
+                let handed = self.statement(handed);
                 quote!({ #handed #jump })
             }
         }

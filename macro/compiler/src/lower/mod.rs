@@ -9,16 +9,23 @@ mod block;
 mod branch;
 mod call;
 mod capture;
+mod dismantle;
 mod looping;
 mod macro_call;
+mod move_closure;
+mod moving_pattern;
 mod operand;
 mod parts;
 mod pattern;
 mod place;
 mod question;
 mod slots;
+mod statement;
 mod steps;
 mod suspend;
+#[cfg(test)]
+mod tests;
+mod update;
 
 use std::collections::HashMap;
 
@@ -94,6 +101,7 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         captures: HashMap::new(),
         in_closure: None,
         captures_borrow: false,
+        unguarded: Vec::new(),
         targets: Vec::new(),
         wrappers: 0,
         error: None,
@@ -118,6 +126,8 @@ struct Lowerer<'a> {
     in_closure: Option<capture::ClosureCopy>,
     /// Whether the closure being lowered is known to move nothing that it captures.
     captures_borrow: bool,
+    /// The temporaries that the residual drops only at the end of their statement.
+    unguarded: Vec<SlotId>,
     targets: Vec<looping::Target>,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
@@ -140,6 +150,11 @@ struct Temps {
     usual: TempScope,
     /// Where `let` extends those that the expression borrows.
     extended: Option<TempScope>,
+    /// Whether the expression is all of its temporary scope, as a condition is.
+    ///
+    /// If such an expression is left early, its operands drop among its temporaries, in reverse
+    /// order of creation. The operands of any other drop first.
+    is_terminal: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -154,18 +169,31 @@ impl Temps {
     const NATIVE: Self = Self::new(ScopeId::OUTERMOST);
 
     const fn new(scope: ScopeId) -> Self {
-        Self { usual: TempScope { scope, outlasts: false }, extended: None }
+        Self { usual: TempScope { scope, outlasts: false }, extended: None, is_terminal: false }
+    }
+
+    fn terminal(self) -> Self {
+        Self { is_terminal: true, ..self }
+    }
+
+    fn nested(self) -> Self {
+        Self { is_terminal: false, ..self }
+    }
+
+    /// With the temporaries that `let` does not extend in another scope.
+    fn within(self, scope: ScopeId) -> Self {
+        Self { usual: TempScope { scope, ..self.usual }, ..self }
     }
 
     /// For an operand that `let` does not look into.
     fn inner(self) -> Self {
-        Self { extended: None, ..self }
+        Self { extended: None, ..self.nested() }
     }
 
     /// For an expression that is evaluated before an await or a jump to another arm.
     fn held(self) -> Self {
         let held = |it: TempScope| TempScope { outlasts: true, ..it };
-        Self { usual: held(self.usual), extended: self.extended.map(held) }
+        Self { usual: held(self.usual), extended: self.extended.map(held), ..self }
     }
 
     fn held_if(self, held: bool) -> Self {
@@ -214,6 +242,8 @@ impl Lowerer<'_> {
 
     /// Lowers an expression, and gives its residual.
     fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        let has_operands = matches!(expr.kind, Kind::Compose(_) | Kind::Call(_));
+        let temps = if has_operands { temps } else { temps.nested() };
         match &expr.kind {
             Kind::Block(block) if block.label.is_none() || !expr.awaits => {
                 self.block_expr(block, temps)
@@ -252,11 +282,12 @@ impl Lowerer<'_> {
 
     /// Lowers an expression, and hands its value to `dest` in each arm in which it can end.
     fn deliver_to(&mut self, dest: &Dest, expr: &Expr, temps: Temps) {
+        if !is_split(expr) {
+            let value = self.value(expr, temps);
+            return self.deliver(dest, value);
+        }
+        let temps = temps.nested();
         match &expr.kind {
-            _ if !is_split(expr) => {
-                let value = self.value(expr, temps);
-                self.deliver(dest, value);
-            }
             Kind::If(branch) => self.split_if(branch, dest, temps),
             Kind::Match(choice) => self.split_match(choice, dest, temps),
             Kind::Loop(it) => self.split_loop(it, dest),

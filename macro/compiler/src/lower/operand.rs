@@ -9,7 +9,6 @@ use super::place::{Base, Purpose, Resolved};
 use super::question::{is_closure, tie_closure};
 use super::{Lowerer, Role, ScopeId, Temps};
 use crate::flow::{Action, SlotId};
-use crate::liveness::overlap;
 use crate::tokens::leading;
 use crate::tree::{Access, Compose, Expr, Form, Kind, Operand, Place, UseId};
 
@@ -42,6 +41,8 @@ pub(super) struct Operands {
     pub tokens: Vec<TokenStream>,
     /// The token that must learn the type of the whole expression.
     result: Option<Ident>,
+    /// Whether the whole expression must stay a temporary scope, wherever it is put.
+    is_terminal: bool,
 }
 
 /// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
@@ -54,8 +55,10 @@ impl Lowerer<'_> {
             Operand::Inspected(place) => OperandRef::Inspected(place),
         });
         let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
+        let is_interleaved = temps.is_terminal && self.interleave(false, &operands);
         let (temps, signature) = match compose.form {
-            Form::Paren | Form::Aggregate => (temps, None),
+            Form::Paren => return template(&[self.operand(operands[0], temps)]),
+            Form::Aggregate => (temps, None),
             Form::Struct => (temps, Some(template)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Some(template)),
             Form::Constructor { .. } | Form::Function { .. } => (temps.inner(), Some(template)),
@@ -65,6 +68,7 @@ impl Lowerer<'_> {
                 return self.scoped_macro(template, &operands[..first], &operands[first..]);
             }
         };
+        let temps = Temps { is_terminal: is_interleaved, ..temps };
         let mut lowered = self.operands(&operands, temps, signature);
         if let (Form::Operator | Form::Aggregate, Some(first)) =
             (compose.form, lowered.tokens.first_mut())
@@ -73,6 +77,16 @@ impl Lowerer<'_> {
         }
         let whole = template(&lowered.tokens);
         self.typed(&lowered, whole)
+    }
+
+    /// Whether a temporary may be made while an earlier operand waits with something to drop.
+    pub(super) fn interleave(&self, mut is_waiting: bool, operands: &[OperandRef<'_>]) -> bool {
+        operands.iter().any(|operand| match operand {
+            OperandRef::Value(value) if !self.can_defer(value) => {
+                std::mem::replace(&mut is_waiting, true) && value.makes_temporaries()
+            }
+            _ => false,
+        })
     }
 
     /// A macro that is a temporary scope. It evaluates `on_failure` only on its way out.
@@ -117,7 +131,7 @@ impl Lowerer<'_> {
             && later.any(|other| {
                 let reads =
                     matches!(other.access, Access::Inspect | Access::Shared | Access::Cloned);
-                other.variable == use_.variable && overlap(&other.path, &use_.path) && !reads
+                other.variable == use_.variable && other.location.overlaps(&use_.location) && !reads
             })
     }
 
@@ -127,11 +141,21 @@ impl Lowerer<'_> {
         temps: Temps,
         signature: Option<Signature<'_>>,
     ) -> Operands {
-        let last_await = operands.iter().rposition(|operand| operand.awaits()).unwrap_or(0);
-        let (early, late) = operands.split_at(last_await);
+        let (is_terminal, mut temps) = (temps.is_terminal, temps.nested());
+        let last_await = operands.iter().rposition(|operand| operand.awaits());
+        let ends_in_await = matches!(operands.last(), Some(OperandRef::Value(last))
+            if matches!(last.without_parens().kind, Kind::Await(..)));
+        // Operands on the stack would all drop before the temporaries in slots.
+        let stores_all = is_terminal && last_await.is_some() && !ends_in_await;
+        let (early, late) =
+            operands.split_at(if stores_all { operands.len() } else { last_await.unwrap_or(0) });
+
+        // In a terminal expression, each operand's scope takes the temporaries of the next.
         let scope = self.open_scope();
+        let scopes: Vec<_> =
+            early.iter().map(|_| if is_terminal { self.open_scope() } else { scope }).collect();
         let slots: Vec<_> =
-            early.iter().map(|operand| self.operand_slot(*operand, scope)).collect();
+            early.iter().zip(&scopes).map(|(it, scope)| self.operand_slot(*it, *scope)).collect();
         let signature = signature.filter(|_| slots.iter().any(Option::is_some));
         let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands.len())).unzip();
 
@@ -139,26 +163,33 @@ impl Lowerer<'_> {
             OperandRef::Value(value) => value.next_use,
             OperandRef::Inspected(place) => place.next_use,
         });
-        let waiting = early.iter().zip(&slots).map(|(&operand, slot)| match (operand, *slot) {
-            (OperandRef::Inspected(place), _) => {
-                let place = self.resolve(place, temps.inner().held(), Purpose::Shared);
-                Waiting::Place(self.reserve_inspected(place, end, scope))
+        let mut waiting = Vec::new();
+        for ((&operand, &slot), scope) in early.iter().zip(&slots).zip(scopes) {
+            waiting.push(match (operand, slot) {
+                (OperandRef::Inspected(place), _) => {
+                    let place = self.resolve(place, temps.inner().held(), Purpose::Shared);
+                    Waiting::Place(self.reserve_inspected(place, end, scope))
+                }
+                (OperandRef::Value(value), Some(slot)) => {
+                    let value = self.value(value, temps.held());
+                    let name = self.act(slot, Action::Set);
+                    self.emit(quote!(#name.set(#value);));
+                    Waiting::Stored(slot)
+                }
+                (OperandRef::Value(_), None) => Waiting::Deferred(operand),
+            });
+            if is_terminal {
+                temps = temps.within(scope);
             }
-            (OperandRef::Value(value), Some(slot)) => {
-                let value = self.value(value, temps.held());
-                let name = self.act(slot, Action::Set);
-                self.emit(quote!(#name.set(#value);));
-                Waiting::Stored(slot)
-            }
-            (OperandRef::Value(_), None) => Waiting::Deferred(operand),
-        });
-        let waiting: Vec<_> = waiting.collect();
+        }
 
         let last = late.first().map(|&operand| self.operand(operand, temps));
         let mut tokens: Vec<_> = waiting.into_iter().map(|it| self.residual(it, temps)).collect();
         tokens.extend(last);
         tokens.extend(late.iter().skip(1).map(|&operand| self.operand(operand, temps)));
-        self.leave_scope(scope);
+        if !is_terminal {
+            self.leave_scope(scope);
+        }
 
         for ((tokens, operand), tie) in
             tokens.iter_mut().zip(operands).zip(ties.unwrap_or_default())
@@ -171,7 +202,7 @@ impl Lowerer<'_> {
                 (None, _) => {}
             }
         }
-        Operands { tokens, result }
+        Operands { tokens, result, is_terminal }
     }
 
     fn operand_slot(&mut self, operand: OperandRef<'_>, scope: ScopeId) -> Option<SlotId> {
@@ -181,7 +212,7 @@ impl Lowerer<'_> {
 
     fn residual(&mut self, waiting: Waiting<'_>, temps: Temps) -> TokenStream {
         match waiting {
-            Waiting::Deferred(operand) => self.operand(operand, temps),
+            Waiting::Deferred(operand) => self.operand(operand, temps.held()),
             Waiting::Stored(slot) => {
                 let slot = self.act(slot, Action::Take);
                 quote!(#slot.take())
@@ -223,6 +254,8 @@ impl Lowerer<'_> {
 
     /// Finishes the expression that `operands` belong to.
     pub(super) fn typed(&self, operands: &Operands, whole: TokenStream) -> TokenStream {
+        // Our braces are those of edition 2024, whose tail is a temporary scope.
+        let whole = if operands.is_terminal { quote!({ #whole }) } else { whole };
         match &operands.result {
             Some(result) => self.alike(&whole, result),
             None => whole,

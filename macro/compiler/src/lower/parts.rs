@@ -1,33 +1,42 @@
 //! Moves out of part of a slot, and the code that later drops the rest.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::Member;
 
 use super::Lowerer;
 use super::place::{Base, Resolved, Step, project};
 use crate::flow::Action;
-use crate::liveness::overlap;
-use crate::tokens::local;
-use crate::tree::{FieldPath, Template};
+use crate::tokens::{local, postfix};
+use crate::tree::{Extent, Location};
 
 /// One use that may move part of a slot. Its flag tells whether it has.
+///
+/// A use that moves several fields has a part for each one that is assigned again.
 pub struct Part {
     mode: TokenStream,
     /// The way to the place that is used.
     steps: Vec<Step>,
-    pub(super) path: FieldPath,
+    pub(super) location: Location,
     replay: Replay,
     /// What it moves, if it does. No other part that overlaps can be gone at the same time.
-    pub(super) leaves: Vec<FieldPath>,
+    pub(super) leaves: Vec<Location>,
     /// Fields under `leaves` that it does not move.
-    pub(super) spared: Vec<FieldPath>,
-    /// Parts of one group, such as the arms of a `match`, exclude each other too.
-    pub(super) group: Option<Group>,
+    pub(super) spared: Vec<Location>,
+    pub(super) alternative: Option<Alternative>,
+    /// Statements that fail to compile if the move cannot be replayed.
+    pub(super) checks: TokenStream,
+}
+
+/// The parts of different members of a choice exclude each other too.
+#[derive(Clone, Copy)]
+pub(super) struct Alternative {
+    pub choice: Choice,
+    pub member: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Group {
+pub(super) enum Choice {
     /// The arms of the `match` whose subject has this number.
     Arms(usize),
     /// `move` closures after which all of the variable is dead.
@@ -38,46 +47,93 @@ pub(super) enum Group {
 pub(super) enum Replay {
     Move,
     /// A pattern, and those of its bindings that are not `ref`.
-    Pattern(TokenStream, Vec<syn::Ident>),
-    /// The base of a struct literal that names these fields.
-    Update(Template, Vec<Member>),
-    /// A `move` closure that uses these places.
-    Capture(proc_macro2::Span, Vec<Vec<Step>>),
+    Pattern(TokenStream, Vec<Ident>),
+    /// The base of a struct literal with this path, which names these fields.
+    Update(TokenStream, Vec<Member>),
+    /// A `move` closure that uses so much of these places, which lie further on.
+    Capture(Span, Vec<(Vec<Step>, Extent)>),
+}
+
+/// A statement by which a `move` closure captures as much of `place` as the user's does.
+fn mention(place: &TokenStream, extent: &Extent, support: &TokenStream) -> TokenStream {
+    match extent {
+        Extent::All => quote!(let _ = &#place;),
+        Extent::Patterns(patterns) => quote!(match #place { #(#patterns => {})* _ => {} }),
+        Extent::Test(pattern) => quote!(if let #pattern = #place {}),
+        Extent::Base(path, members) => quote!(#path { #(#members: #support::any(),)* ..#place };),
+    }
+}
+
+/// What is left of the way `steps` after `outer`, a way to a place around its end.
+fn remaining<'s>(mut steps: &'s [Step], outer: &[Step]) -> &'s [Step] {
+    let is_field = |step: &Step| matches!(step, Step::Field(_));
+    for _ in outer.iter().filter(|step| is_field(step)) {
+        steps = &steps[steps.iter().position(is_field).map_or(0, |field| field + 1)..];
+    }
+    let derefs = outer.iter().rev().take_while(|step| !is_field(step));
+    &steps[derefs.zip(steps).take_while(|(_, step)| !is_field(step)).count()..]
 }
 
 impl Part {
-    fn excludes(&self, other: &Self) -> bool {
-        let spares =
-            |part: &Self, leaf: &FieldPath| part.spared.iter().any(|it| leaf.starts_with(it));
-        let clash = |a: &FieldPath| {
-            other.leaves.iter().any(|b| overlap(a, b) && !spares(self, b) && !spares(other, a))
-        };
-        self.group.is_some() && self.group == other.group || self.leaves.iter().any(clash)
+    fn is_alternative_to(&self, other: &Self) -> bool {
+        let both = self.alternative.zip(other.alternative);
+        both.is_some_and(|(a, b)| a.choice == b.choice && a.member != b.member)
     }
 
-    /// Moves the part out of `copy`, a copy of the place `skipped` steps into the slot.
-    fn forget(&self, skipped: usize, support: &TokenStream) -> TokenStream {
-        let (copy, it) = (local("copy"), local("it"));
-        let place = project(quote!(#copy), &self.steps[skipped..]);
+    fn excludes(&self, other: &Self) -> bool {
+        let spares = |part: &Self, leaf: &Location| part.spared.iter().any(|it| it.contains(leaf));
+        let clash = |a: &Location| {
+            other.leaves.iter().any(|b| a.overlaps(b) && !spares(self, b) && !spares(other, a))
+        };
+        self.is_alternative_to(other) || self.leaves.iter().any(clash)
+    }
+
+    /// Moves the part out of `copy`, a copy of the place that `outer` leads to.
+    fn forget(&self, outer: &[Step], support: &TokenStream) -> TokenStream {
+        let (copy, it, steps) = (local("copy"), local("it"), remaining(&self.steps, outer));
+        let place = project(quote!(#copy), steps);
         let moved = match &self.replay {
             Replay::Move => place,
             Replay::Pattern(pattern, names) => quote! {
                 match #place { #pattern => (#(#names,)*), _ => ::core::unreachable!() }
             },
-            Replay::Update(template, members) => {
-                let original = project(quote!(*#it), &self.steps[skipped..]);
-                let original = crate::tokens::postfix(original);
-                let fields =
-                    members.iter().map(|member| quote!(#support::read(&#original.#member)));
-                template(&fields.chain([place]).collect::<Vec<_>>())
+            Replay::Update(path, members) => {
+                let original = postfix(project(quote!(*#it), steps));
+                quote!(#path { #(#members: #support::read(&#original.#members),)* ..#place })
             }
-            Replay::Capture(span, places) => {
-                let places = places.iter().map(|steps| project(quote!(#copy), steps));
-                quote::quote_spanned!(*span=> move || { #(let _ = &#places;)* })
+            Replay::Capture(span, uses) => {
+                let mentions = uses.iter().map(|(steps, extent)| {
+                    mention(&project(place.clone(), steps), extent, support)
+                });
+                quote_spanned!(*span=> move || { #(#mentions)* })
             }
         };
         let mode = &self.mode;
         quote!(#mode.only_if_moved(); ::core::mem::forget(#moved);)
+    }
+
+    /// Whether the part at this position is gone, given a `Gone`.
+    pub(super) fn is_gone(&self, position: usize, gone: &TokenStream) -> TokenStream {
+        let (position, mode) = (Literal::usize_unsuffixed(position), &self.mode);
+        quote!(#gone.has(#position, #mode))
+    }
+
+    /// The closure that drops what is left of a slot with these parts.
+    pub fn drop_rest(parts: &[Self], support: &TokenStream) -> TokenStream {
+        let (it, gone, copy) = (local("it"), local("gone"), local("copy"));
+        let checks: TokenStream = parts.iter().map(|part| part.checks.clone()).collect();
+        let checks = (!checks.is_empty()).then(|| quote!(else if false { #checks }));
+        let parts = parts.iter().enumerate();
+        let parts: Vec<_> = parts.map(|(at, it)| (it.is_gone(at, &quote!(#gone)), it)).collect();
+        let (conditions, replay) = (parts.iter().map(|it| &it.0), replay(&parts, &[], support));
+        quote! {
+            move |#it, #gone| if #(#conditions)||* {
+                let mut #copy = #it.read();
+                #replay
+            } #checks else {
+                #it.drop_in_place();
+            }
+        }
     }
 }
 
@@ -86,7 +142,7 @@ impl Part {
 /// The borrow checker must see that parts which exclude each other are not both moved.
 pub(super) fn replay(
     parts: &[(TokenStream, &Part)],
-    skipped: usize,
+    outer: &[Step],
     support: &TokenStream,
 ) -> TokenStream {
     let Some(((is_gone, first), rest)) = parts.split_first() else { return TokenStream::new() };
@@ -100,44 +156,15 @@ pub(super) fn replay(
     let (excluded, compatible): (Vec<_>, Vec<_>) =
         linked.iter().cloned().partition(|(_, part)| part.excludes(first));
     // Liveness shows that this cannot be. Were it wrong, aborting beats dropping twice.
-    let excluded =
-        excluded.iter().filter(|(_, part)| part.group.is_none() || part.group != first.group);
+    let excluded = excluded.iter().filter(|(_, part)| !part.is_alternative_to(first));
     let excluded = excluded.map(|(is_gone, _)| is_gone);
-    let forget = first.forget(skipped, support);
-    let (with, without) =
-        (replay(&compatible, skipped, support), replay(&linked, skipped, support));
+    let forget = first.forget(outer, support);
+    let (with, without) = (replay(&compatible, outer, support), replay(&linked, outer, support));
     let otherwise = (!without.is_empty()).then(|| quote!(else { #without }));
-    let free = replay(&free, skipped, support);
+    let free = replay(&free, outer, support);
     quote! {
         if #is_gone { #(if #excluded { #support::moved_twice() })* #forget #with } #otherwise
         #free
-    }
-}
-
-impl Part {
-    /// Whether the part at this position is gone, given a `Gone`.
-    pub(super) fn is_gone(&self, position: usize, gone: &TokenStream) -> TokenStream {
-        let (position, mode) = (Literal::usize_unsuffixed(position), &self.mode);
-        quote!(#gone.has(#position, #mode))
-    }
-
-    /// The closure that drops what is left of a slot with these parts.
-    pub fn drop_rest(parts: &[Self], support: &TokenStream) -> TokenStream {
-        let (it, gone, copy) = (local("it"), local("gone"), local("copy"));
-        let parts: Vec<_> = parts
-            .iter()
-            .enumerate()
-            .map(|(at, part)| (part.is_gone(at, &quote!(#gone)), part))
-            .collect();
-        let (conditions, replay) = (parts.iter().map(|part| &part.0), replay(&parts, 0, support));
-        quote! {
-            move |#it, #gone| if #(#conditions)||* {
-                let mut #copy = #it.read();
-                #replay
-            } else {
-                #it.drop_in_place();
-            }
-        }
     }
 }
 
@@ -155,10 +182,11 @@ impl Lowerer<'_> {
             Base::Variable(_, id) => self.context.liveness.is_last(id),
             _ => true,
         };
-        let (steps, path) = (place.steps.clone(), place.path());
-        let leaves = is_last.then(|| path.clone()).into_iter().collect();
+        let (steps, location) = (place.steps.clone(), place.location());
+        let leaves = is_last.then(|| location.clone()).into_iter().collect();
+        let (spared, alternative, checks) = (Vec::new(), None, TokenStream::new());
         let parts = &mut self.slot(slot).parts;
-        parts.push(Part { mode, steps, path, replay, leaves, spared: Vec::new(), group: None });
+        parts.push(Part { mode, steps, location, replay, leaves, spared, alternative, checks });
         Literal::usize_unsuffixed(parts.len() - 1)
     }
 

@@ -1,21 +1,15 @@
 //! Matches patterns against scrutinees that live in slots.
-//!
-//! Moving out of a slot by a pattern is a move out of a raw pointer, which Rust forbids. But in a
-//! guard, a binding names its part in place, and the move comes only after the guard has passed. So
-//! we read the bindings in a guard that never returns.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::visit_mut::VisitMut;
-use syn::{Pat, parse_quote};
 
-use super::parts::{Group, Replay};
-use super::place::{Base, Purpose, Resolved};
+use super::dismantle::can_dismantle;
+use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::question::Ties;
 use super::slots::Origin;
-use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
+use super::{Home, Lowerer, Retention, ScopeId, Temps};
 use crate::flow::Action;
-use crate::tokens::{braces, idents, local, outer_label};
+use crate::tokens::{braces, outer_label};
 use crate::tree::{Pattern, Place, Root};
 
 /// Where the variables of a pattern or a `let` go.
@@ -27,10 +21,10 @@ pub(super) enum Bindings {
 
 pub(super) struct Subject {
     pub tokens: TokenStream,
-    strategy: Strategy,
+    pub strategy: Strategy,
 }
 
-enum Strategy {
+pub(super) enum Strategy {
     /// rustc looks after the scrutinee.
     Native,
     /// A temporary that every pattern takes apart completely. What they do not bind goes into slots
@@ -109,12 +103,12 @@ impl Lowerer<'_> {
         if let (Root::Value(value), [], false) =
             (&scrutinee.root, &scrutinee.projections[..], extends)
         {
-            let dismantles = |pattern: &&Pattern| Dismantler::run(pattern).is_some();
             let strategy = match temps.inner().slot_scope() {
                 None => Some(Strategy::Native),
-                Some(scope) => {
-                    patterns.iter().all(dismantles).then_some(Strategy::Dismantled(scope))
-                }
+                Some(scope) => patterns
+                    .iter()
+                    .all(|it| can_dismantle(it))
+                    .then_some(Strategy::Dismantled(scope)),
             };
             if let Some(strategy) = strategy {
                 return Subject { tokens: self.temporary_value(value, temps), strategy };
@@ -152,6 +146,12 @@ impl Lowerer<'_> {
         self.in_place_subject(place)
     }
 
+    /// A subject that is matched in a slot, even if it is a temporary that could be dismantled.
+    pub(super) fn stored_subject(&mut self, scrutinee: &Place, temps: Temps) -> Subject {
+        let place = self.resolve(scrutinee, temps, Purpose::Unique);
+        self.in_place_subject(place)
+    }
+
     fn in_place_subject(&mut self, place: Resolved) -> Subject {
         let tokens = self.in_place(&place);
         Subject { tokens, strategy: Strategy::InPlace(place, self.out.flow.len()) }
@@ -178,6 +178,9 @@ impl Lowerer<'_> {
             // This fails if a capitalised name is a binding after all.
             let constants = &pattern.constants;
             sets.extend(quote!(#({ use #constants as _; })*));
+            // And what we take for a binding may be a constant, of which its slot gets one too many.
+            let bare = pattern.bindings.iter().filter(|it| !it.by_ref && !it.mutable);
+            sets.extend(without_destructors(bare.map(|it| &it.ident)));
         }
         sets
     }
@@ -203,84 +206,6 @@ impl Lowerer<'_> {
         };
         prologue.extend(self.keep_bindings(pattern, bindings, |name| quote!(#name)));
         Head { pattern: syntax, guard: None, prologue, in_guard: false }
-    }
-
-    /// The arm for the values that `pattern` does not match.
-    pub(super) fn fallback_head(&mut self, subject: &Subject, pattern: &Pattern) -> Head {
-        let leaves_only_none = matches!(&pattern.syntax, Pat::TupleStruct(some)
-            if last_name(&some.path) == "Some" && some.elems.iter().all(|it| is_irrefutable(it, pattern)));
-        match subject.strategy {
-            Strategy::Dismantled(scope) if !leaves_only_none => {
-                let prologue = self.keep_unbound(1, scope);
-                Head { pattern: unbound_name(0).to_token_stream(), ..Head::wildcard(prologue) }
-            }
-            _ => Head::wildcard(TokenStream::new()),
-        }
-    }
-
-    fn dismantle(&mut self, pattern: &Pattern, scope: ScopeId) -> (TokenStream, TokenStream) {
-        let (syntax, dismantler) = Dismantler::run(pattern).expect("the subject has checked it");
-        let mut prologue = self.keep_unbound(dismantler.unbound, scope);
-        if self.is_probe() {
-            prologue.extend(dismantler.checks);
-        }
-        (syntax.to_token_stream(), prologue)
-    }
-
-    fn keep_unbound(&mut self, count: usize, scope: ScopeId) -> TokenStream {
-        // Fields drop first to last, and slots last to first.
-        let sets = (0..count).rev().map(|position| {
-            let slot = self.add_slot(scope, Role::Temporary);
-            let (slot, name) = (self.act(slot, Action::Set), unbound_name(position));
-            quote!(#slot.set(#name);)
-        });
-        sets.collect()
-    }
-
-    fn may_move_binding(&self, place: &Resolved, pattern: &Pattern) -> bool {
-        let is_temporary = matches!(place.base, Base::Temporary(..));
-        let mut by_value = pattern.bindings.iter().filter(|binding| !binding.by_ref);
-        self.could_move(place)
-            && by_value.any(|it| is_temporary || self.context.liveness.is_last_binding(it.variable))
-    }
-
-    fn moving_head(
-        &mut self,
-        place: &Resolved,
-        number: usize,
-        pattern: &Pattern,
-        bindings: Bindings,
-    ) -> Head {
-        let slot = place.slot().expect("only a slot is in doubt");
-        let question = self.new_question(slot);
-        let by_value = || pattern.bindings.iter().filter(|binding| !binding.by_ref);
-        let moves = only_moves(pattern).to_token_stream();
-        let replay =
-            Replay::Pattern(moves.clone(), by_value().map(|it| it.ident.clone()).collect());
-        let part = self.add_part(place, quote!(#question), replay);
-        let last = by_value().filter(|it| self.context.liveness.is_last_binding(it.variable));
-        let leaves = last.map(|binding| [place.path(), binding.path.clone()].concat()).collect();
-        (self.last_part(place).leaves, self.last_part(place).group) =
-            (leaves, Some(Group::Arms(number)));
-
-        let (syntax, support, name) =
-            (pattern.syntax.to_token_stream(), self.support, self.name(slot));
-        if self.is_probe() {
-            let repeated = place.clone().repeat(&mut Ties::default());
-            let asking =
-                self.ask(&question, slot, &quote!(match #repeated { #moves => {} _ => {} }));
-            let keep = self.keep_bindings(pattern, bindings, |name| quote!(#name));
-            return Head { pattern: syntax, ..Head::wildcard(quote!(#asking; #keep)) };
-        }
-        let read = |name: &Ident| quote!(#support::read(&#name));
-        let mut prologue = quote!(#name.uses(#part, #question););
-        prologue.extend(self.keep_bindings(pattern, bindings, read));
-        for binding in pattern.bindings.iter().filter(|_| bindings == Bindings::Native) {
-            let (name, mutable, value) =
-                (&binding.ident, binding.mutable.then(|| quote!(mut)), read(&binding.ident));
-            prologue.extend(quote!(let #mutable #name = #value;));
-        }
-        Head { pattern: syntax, guard: None, prologue, in_guard: true }
     }
 
     /// The arm that begins a guard with an await. Nothing is moved yet.
@@ -356,130 +281,4 @@ impl Lowerer<'_> {
         let value = render(Span::call_site(), &subject.tokens, &heads, &bodies);
         Test { pattern: outer, value: quote!((#value)), is_verbatim: false }
     }
-}
-
-fn last_name(path: &syn::Path) -> String {
-    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
-}
-
-fn unbound_name(position: usize) -> Ident {
-    local(&format!("unbound{position}"))
-}
-
-fn has_bindings(syntax: &Pat, pattern: &Pattern) -> bool {
-    struct Finder<'a>(&'a Pattern, bool);
-
-    impl syn::visit::Visit<'_> for Finder<'_> {
-        fn visit_pat_ident(&mut self, name: &syn::PatIdent) {
-            self.1 |= self.0.binds(&name.ident);
-            syn::visit::visit_pat_ident(self, name);
-        }
-    }
-
-    let mut finder = Finder(pattern, false);
-    syn::visit::Visit::visit_pat(&mut finder, syntax);
-    finder.1
-}
-
-/// True only where syntax shows it.
-fn is_irrefutable(syntax: &Pat, pattern: &Pattern) -> bool {
-    match syntax {
-        // The pattern of a `for` loop.
-        _ if pattern.refutability == crate::tree::Refutability::Irrefutable => true,
-        Pat::Wild(_) => true,
-        Pat::Ident(name) => name.subpat.is_none() && pattern.binds(&name.ident),
-        Pat::Tuple(tuple) => tuple.elems.iter().all(|it| is_irrefutable(it, pattern)),
-        _ => false,
-    }
-}
-
-/// Gives a name to every part of a value that a pattern leaves unbound.
-///
-/// That accounts for all of the value only in tuples, `Option` and `Result`: they have no other
-/// fields, and no destructor.
-struct Dismantler<'a> {
-    pattern: &'a Pattern,
-    unbound: usize,
-    /// Statements that fail to compile if `Some`, `Ok` or `Err` is not the prelude's.
-    checks: TokenStream,
-}
-
-impl<'a> Dismantler<'a> {
-    fn run(pattern: &'a Pattern) -> Option<(Pat, Self)> {
-        let mut dismantler = Self { pattern, unbound: 0, checks: TokenStream::new() };
-        let mut syntax = pattern.syntax.clone();
-        dismantler.visit(&mut syntax).then_some((syntax, dismantler))
-    }
-
-    fn visit(&mut self, syntax: &mut Pat) -> bool {
-        match syntax {
-            Pat::Ident(name) if self.pattern.binds(&name.ident) => {
-                name.by_ref.is_none()
-                    && name.subpat.as_ref().is_none_or(|it| !has_bindings(&it.1, self.pattern))
-            }
-            Pat::Ident(name) if name.ident == "None" => true,
-            Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => true,
-            Pat::Rest(_) | Pat::Macro(_) => false,
-            Pat::Paren(inner) => self.visit(&mut inner.pat),
-            Pat::Tuple(tuple) => tuple.elems.iter_mut().all(|it| self.visit(it)),
-            Pat::TupleStruct(variant)
-                if matches!(last_name(&variant.path).as_str(), "Some" | "Ok" | "Err") =>
-            {
-                let (path, container) = (
-                    &variant.path,
-                    match last_name(&variant.path).as_str() {
-                        "Some" => quote!(::core::option::Option<()>),
-                        _ => quote!(::core::result::Result<(), ()>),
-                    },
-                );
-                if idents(path.to_token_stream()).next().is_some_and(|first| first != "core") {
-                    self.checks.extend(quote!(let _: #container = #path(());));
-                }
-                variant.elems.iter_mut().all(|it| self.visit(it))
-            }
-            _ if has_bindings(syntax, self.pattern) => false,
-            _ => {
-                let name = unbound_name(self.unbound);
-                self.unbound += 1;
-                *syntax = match &*syntax {
-                    Pat::Wild(_) => parse_quote!(#name),
-                    other => parse_quote!(#name @ (#other)),
-                };
-                true
-            }
-        }
-    }
-}
-
-/// The pattern without its `ref` bindings, and without tests of parts that may change later.
-fn only_moves(pattern: &Pattern) -> Pat {
-    struct Prune<'a>(&'a Pattern);
-
-    impl VisitMut for Prune<'_> {
-        fn visit_pat_mut(&mut self, syntax: &mut Pat) {
-            if let Pat::Ident(name @ syn::PatIdent { by_ref: Some(_), .. }) = syntax {
-                let is_rest = matches!(name.subpat.as_ref().map(|it| &*it.1), Some(Pat::Rest(_)));
-                *syntax = name.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
-                if !is_rest {
-                    self.visit_pat_mut(syntax);
-                }
-                return;
-            }
-            syn::visit_mut::visit_pat_mut(self, syntax);
-            // Between alternatives, the tests decide which part is moved.
-            let is_test = !matches!(syntax, Pat::Rest(_)) && !has_bindings(syntax, self.0);
-            if is_test && !self.0.has_alternatives() {
-                *syntax = parse_quote!(_);
-            }
-        }
-
-        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-            field.colon_token.get_or_insert_default();
-            self.visit_pat_mut(&mut field.pat);
-        }
-    }
-
-    let mut syntax = pattern.syntax.clone();
-    Prune(pattern).visit_pat_mut(&mut syntax);
-    syntax
 }

@@ -8,8 +8,8 @@ use super::parts::Replay;
 use super::question::{Ties, stand_in};
 use super::{Home, Lowerer, Retention, Role, Temps};
 use crate::flow::{Action, SlotId};
-use crate::tokens::{group, local, postfix};
-use crate::tree::{Expr, FieldPath, Kind, Place, Projection, Promotion, Root, UseId, member_name};
+use crate::tokens::{group, local, named, postfix};
+use crate::tree::{Expr, Kind, Location, Place, Projection, Promotion, Root, UseId, member_name};
 
 #[derive(Clone)]
 pub(super) enum Step {
@@ -32,10 +32,9 @@ pub(super) enum Base {
     Variable(SlotId, UseId),
     /// A temporary, and its value unless that has been stored already.
     Temporary(SlotId, Option<TokenStream>),
-    /// A variable as a closure has captured it. The first `skipped` steps lead to `place`.
+    /// A variable as a closure has captured it.
     Captured {
         place: TokenStream,
-        skipped: usize,
         slot: SlotId,
         question: Option<Ident>,
     },
@@ -47,6 +46,17 @@ pub(super) enum Purpose {
     Shared,
     /// A constant is not promoted for this.
     Unique,
+}
+
+pub(super) fn member(name: &str) -> Member {
+    match name.parse::<usize>() {
+        Ok(index) => Member::Unnamed(index.into()),
+        Err(_) => Member::Named(named(name, Span::call_site())),
+    }
+}
+
+pub(super) fn field_steps(path: &[String]) -> Vec<Step> {
+    path.iter().map(|name| Step::Field(member(name))).collect()
 }
 
 pub(super) fn project(base: TokenStream, steps: &[Step]) -> TokenStream {
@@ -63,6 +73,16 @@ pub(super) fn project(base: TokenStream, steps: &[Step]) -> TokenStream {
     })
 }
 
+/// A statement for the probe. It fails to compile if one of the names is a constant or a unit struct
+/// with a destructor, because rustc does not promote those.
+pub(super) fn without_destructors(names: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    let (kept, names): (_, Vec<_>) = (local("kept"), names.into_iter().collect());
+    if names.is_empty() {
+        return TokenStream::new();
+    }
+    quote!(|| { let #kept; #kept = (#(&#names,)*); #kept; };)
+}
+
 impl Resolved {
     pub fn slot(&self) -> Option<SlotId> {
         match self.base {
@@ -77,13 +97,18 @@ impl Resolved {
         self.steps.iter().any(|step| matches!(step, Step::Index(..)))
     }
 
-    /// The field names by which it starts.
-    pub fn path(&self) -> FieldPath {
-        let fields = self.steps.iter().map_while(|step| match step {
-            Step::Field(member) => Some(member_name(member)),
-            _ => None,
-        });
-        fields.collect()
+    /// The place, up to its first index.
+    pub fn location(&self) -> Location {
+        let steps = self.steps.iter().take_while(|step| !matches!(step, Step::Index(..)));
+        steps.fold(Location::default(), |outer, step| match step {
+            Step::Field(member) => outer.field(&member_name(member)),
+            _ => outer.pointee(),
+        })
+    }
+
+    /// The place at these fields of this one.
+    pub fn join(&self, path: &[String]) -> Self {
+        Self { base: self.base.clone(), steps: [self.steps.clone(), field_steps(path)].concat() }
     }
 
     /// Ties its indices, and gives the place for a question's repetition.
@@ -177,6 +202,11 @@ impl Lowerer<'_> {
             Purpose::Unique if !is_path => Promotion::Never,
             _ => value.promotion(),
         };
+        if promotion == Promotion::Likely && temps.slot_scope().is_some() {
+            // A path stays inline, for it may name a static. A constant would then drop too early.
+            let check = self.is_probe().then(|| without_destructors(value.doubtful_constants()));
+            self.emit(check.unwrap_or_default());
+        }
         let base = match temps.slot_scope().filter(|_| promotion != Promotion::Likely) {
             None => Base::Native(self.temporary_value(value, temps)),
             Some(scope) => {
@@ -226,9 +256,8 @@ impl Lowerer<'_> {
     /// As `in_place`, for code that never runs.
     pub(super) fn unrecorded(&self, place: &Resolved) -> TokenStream {
         match &place.base {
-            Base::Native(base) => project(base.clone(), &place.steps),
-            Base::Captured { place: base, skipped, .. } => {
-                project(base.clone(), &place.steps[*skipped..])
+            Base::Native(base) | Base::Captured { place: base, .. } => {
+                project(base.clone(), &place.steps)
             }
             Base::Temporary(slot, _) if self.may_be_promoted(*slot) => {
                 let handle = self.handle(place);

@@ -46,6 +46,7 @@ impl Lowerer<'_> {
     pub(super) fn suspend(&mut self, awaited: &Expr, site: usize, temps: Temps) -> TokenStream {
         let span = Span::call_site().located_at(self.body.awaits[site].span);
         let cx = local("cx");
+        self.unguarded.clear();
         if self.context.poll_fn.is_stateless(awaited) {
             // Made anew for each poll, it needs no field.
             let (state, support) = (self.enter_state(site), self.support);

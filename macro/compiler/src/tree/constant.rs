@@ -2,7 +2,10 @@
 //!
 //! A borrow of a promoted value is `'static`, so it must not be put in a field that is reused.
 
+use proc_macro2::{TokenStream, TokenTree};
+
 use super::{Expr, Form, Kind, Operand, Place, Projection, Root};
+use crate::tokens::is_capitalised;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Promotion {
@@ -53,14 +56,57 @@ impl Expr {
     /// Whether evaluating it later, or not at all, changes nothing.
     pub fn is_inert(&self) -> bool {
         match &self.without_parens().kind {
-            Kind::Constant(_) => true,
+            Kind::Constant(tokens) => !may_have_destructor(tokens),
             Kind::Borrow { mutable: false, place, .. } => place.promotion() == Promotion::Likely,
             _ => false,
         }
     }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(&self.without_parens().kind, Kind::Constant(tokens)
+            if matches!(tokens.clone().into_iter().next(), Some(TokenTree::Literal(_))))
+    }
+
+    /// The constants that could have a destructor, in an expression that is likely to be promoted.
+    pub fn doubtful_constants(&self) -> Vec<&TokenStream> {
+        match &self.kind {
+            Kind::Constant(tokens) if may_have_destructor(tokens) => vec![tokens],
+            Kind::Read(place) | Kind::Borrow { place, .. } => place.doubtful_constants(),
+            Kind::Block(it) => {
+                it.block.tail.iter().flat_map(|it| it.doubtful_constants()).collect()
+            }
+            Kind::Compose(compose) => {
+                let constants = compose.operands.iter().flat_map(|operand| match operand {
+                    Operand::Value(value) => value.doubtful_constants(),
+                    Operand::Inspected(place) => place.doubtful_constants(),
+                });
+                constants.collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// True for a `const` block, and for the path of a constant, a unit struct or a variant.
+fn may_have_destructor(constant: &TokenStream) -> bool {
+    match syn::parse2(constant.clone()) {
+        Ok(syn::Expr::Path(it)) => it
+            .path
+            .segments
+            .last()
+            .is_some_and(|it| is_capitalised(&it.ident) && it.ident != "None"),
+        other => matches!(other, Ok(syn::Expr::Const(_))),
+    }
 }
 
 impl Place {
+    fn doubtful_constants(&self) -> Vec<&TokenStream> {
+        match &self.root {
+            Root::Value(root) => root.doubtful_constants(),
+            Root::Variable(_) => Vec::new(),
+        }
+    }
+
     fn promotion(&self) -> Promotion {
         let Root::Value(root) = &self.root else { return Promotion::Never };
         let indices = self.projections.iter().filter_map(|projection| match projection {

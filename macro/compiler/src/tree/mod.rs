@@ -6,7 +6,9 @@
 mod build;
 mod constant;
 mod format_string;
+mod location;
 mod pattern;
+mod temporaries;
 mod variable;
 
 use std::collections::HashSet;
@@ -18,8 +20,9 @@ use syn::{Lifetime, Member, Type};
 pub use build::{build, could_name_variable};
 pub use constant::Promotion;
 pub use format_string::rename_self;
+pub use location::Location;
 pub use pattern::{Binding, Pattern, Refutability, member_name};
-pub use variable::{Access, Class, FieldPath, PRIMITIVES, Use, UseId, VarId, Variable};
+pub use variable::{Access, Class, Extent, FieldPath, PRIMITIVES, Use, UseId, VarId, Variable};
 
 pub struct Body {
     pub parameters: Vec<Parameter>,
@@ -190,6 +193,7 @@ pub struct Update {
     pub members: Vec<Member>,
     pub values: Vec<Expr>,
     pub base: Place,
+    pub path: TokenStream,
     pub template: Template,
 }
 
@@ -343,6 +347,17 @@ impl Expr {
                     |root: &Expr| matches!(root.without_parens().kind, Kind::Closure(_));
                 call.arguments.iter().any(Self::may_yield_closure)
                     || matches!(&call.receiver.root, Root::Value(root) if is_receiver(root))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it is `&mut place`, or a tuple with one in it.
+    pub fn is_unique_borrow(&self) -> bool {
+        match &self.kind {
+            Kind::Borrow { mutable, .. } => *mutable,
+            Kind::Compose(Compose { form: Form::Paren | Form::Aggregate, operands, .. }) => {
+                operands.iter().any(|it| matches!(it, Operand::Value(it) if it.is_unique_borrow()))
             }
             _ => false,
         }

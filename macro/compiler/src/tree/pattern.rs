@@ -1,5 +1,7 @@
 //! Patterns, and the parts of the scrutinee that they bind.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::{Member, Pat, PatIdent};
@@ -52,7 +54,20 @@ impl Pattern {
 
     /// Whether matching reads the scrutinee itself, as for a variant or a literal.
     pub fn tests(&self) -> bool {
-        !matches!(self.syntax, Pat::Wild(_) | Pat::Tuple(_))
+        match &self.syntax {
+            Pat::Wild(_) | Pat::Tuple(_) => false,
+            Pat::Struct(record) => record.path.segments.len() > 1,
+            _ => true,
+        }
+    }
+
+    /// The bindings in a part of this pattern.
+    pub fn bindings_in(&self, part: &Pat) -> Vec<&Binding> {
+        let leaves = leaves(part);
+        let is_named = |it: &&Binding| {
+            leaves.iter().any(|leaf| matches!(leaf, Leaf::Name(name, _) if name.ident == it.ident))
+        };
+        self.bindings.iter().filter(is_named).collect()
     }
 
     pub fn binds(&self, ident: &Ident) -> bool {
@@ -72,6 +87,40 @@ pub fn member_name(member: &Member) -> String {
     match member {
         Member::Named(name) => text(name),
         Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// Whether syntax shows that matching these patterns uses the scrutinee as one value: it is bound,
+/// or it is no struct or tuple.
+pub fn needs_all(patterns: &[Pat]) -> bool {
+    let (mut pending, mut names): (Vec<_>, _) = (patterns.iter().collect(), BTreeSet::new());
+    while let Some(pattern) = pending.pop() {
+        match pattern {
+            Pat::Or(or) => pending.extend(&or.cases),
+            Pat::Paren(inner) => pending.push(&inner.pat),
+            Pat::Path(syn::PatPath { path, .. })
+            | Pat::Struct(syn::PatStruct { path, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
+                names.extend(path.segments.last().map(|last| text(&last.ident)));
+            }
+            Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => return true,
+            _ => {}
+        }
+    }
+    names.len() > 1 || ["Some", "Ok", "Err"].iter().any(|variant| names.contains(*variant))
+}
+
+/// False only if the pattern binds every part of a struct or a tuple by value.
+pub fn leaves_a_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(name) => name.by_ref.is_some() || is_capitalised(&name.ident),
+        Pat::Paren(inner) => leaves_a_rest(&inner.pat),
+        Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => elems.iter().any(leaves_a_rest),
+        Pat::Struct(record) => {
+            record.rest.is_some() || record.fields.iter().any(|field| leaves_a_rest(&field.pat))
+        }
+        _ => true,
     }
 }
 

@@ -1,7 +1,10 @@
 //! Variables, and what syntax alone tells about each use of one.
 
-use proc_macro2::Ident;
-use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
+use proc_macro2::{Ident, TokenStream};
+use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
+
+use super::Location;
+use super::pattern::{leaves_a_rest, needs_all};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
@@ -38,14 +41,27 @@ pub struct Use {
     pub variable: VarId,
     pub ident: Ident,
     pub path: FieldPath,
+    /// The place, up to its first index.
+    pub location: Location,
     /// Whether the place goes on after `path`, with `*` or an index.
     pub indirect: bool,
     pub indexed: bool,
     pub access: Access,
-    /// Whether a pattern takes a tuple or a struct at the place apart.
-    pub destructures: bool,
+    pub extent: Extent,
     /// Whether a `move` closure is around the use, but not around the variable.
     pub in_move_closure: bool,
+}
+
+/// How much of its place a use touches. A closure captures no more than that.
+#[derive(Clone)]
+pub enum Extent {
+    All,
+    /// Those of a `match` or a `let`.
+    Patterns(Vec<Pat>),
+    /// That of an `if let` or a `while let`, which some versions of rustc treat differently.
+    Test(Box<Pat>),
+    /// The base of a struct literal with this path, which gives these fields itself.
+    Base(TokenStream, Vec<Member>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,6 +154,38 @@ impl Variable {
 }
 
 impl Use {
+    /// A use of all of a variable.
+    pub fn new(variable: VarId, ident: Ident, access: Access) -> Self {
+        Self {
+            variable,
+            ident,
+            path: FieldPath::new(),
+            location: Location::default(),
+            indirect: false,
+            indexed: false,
+            access,
+            extent: Extent::All,
+            in_move_closure: false,
+        }
+    }
+
+    /// Whether a closure may capture fields of the place at `path`, instead of that place.
+    pub fn takes_apart(&self) -> bool {
+        match &self.extent {
+            _ if self.indirect => false,
+            Extent::All => false,
+            Extent::Patterns(patterns) => !needs_all(patterns),
+            Extent::Test(pattern) => !needs_all(std::slice::from_ref(pattern)),
+            Extent::Base(..) => true,
+        }
+    }
+
+    /// Whether a closure may take some of the place at `path`, and leave the rest.
+    pub fn may_leave_a_rest(&self) -> bool {
+        self.takes_apart()
+            && !matches!(&self.extent, Extent::Patterns(all) if !all.iter().all(leaves_a_rest))
+    }
+
     pub fn is_whole(&self) -> bool {
         self.path.is_empty() && !self.indirect
     }

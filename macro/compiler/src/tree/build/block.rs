@@ -4,6 +4,7 @@ use quote::ToTokens;
 use syn::{Error, Item, Pat, Result, UseTree};
 
 use super::macros::Position;
+use super::scopes::Meaning;
 use super::{Builder, simple_binding};
 use crate::tokens::idents;
 use crate::tree::{Access, Block, Class, Destructure, Expr, Refutability, Stmt, StmtKind};
@@ -28,8 +29,10 @@ impl Builder {
     }
 
     fn statements(&mut self, syntax: &[syn::Stmt]) -> Result<(Vec<Stmt>, Option<Box<Expr>>)> {
-        for name in items(syntax).filter_map(value_name) {
-            self.scopes.define(name, None);
+        for (item, name) in items(syntax).filter_map(|item| Some((item, value_name(item)?))) {
+            let is_constant = matches!(item, Item::Const(_));
+            self.scopes
+                .define(name, if is_constant { Meaning::Constant } else { Meaning::OtherItem });
         }
         let (mut stmts, mut tail) = (Vec::new(), None);
         for (position, stmt) in syntax.iter().enumerate() {

@@ -7,8 +7,8 @@ use syn::{Error, Expr as Syntax, Lifetime, Pat, Result, parse_quote};
 use super::{Builder, Target};
 use crate::tokens::local;
 use crate::tree::{
-    Access, Arm, BlockExpr, Class, Expr, Form, If, Jump, Kind, Loop, LoopKind, Match, Refutability,
-    TargetId,
+    Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, Match,
+    Refutability, TargetId,
 };
 
 impl Builder {
@@ -75,6 +75,9 @@ impl Builder {
         let scrutinee = self.place(value, Access::Pattern)?;
         let pattern = self.pattern(pattern, refutability)?;
         self.note_refs(&scrutinee, &pattern);
+        if let Some(id) = scrutinee.variable() {
+            self.uses[id.0].extent = Extent::Test(Box::new(pattern.syntax.clone()));
+        }
         Ok(Kind::Let(Box::new(pattern), scrutinee))
     }
 

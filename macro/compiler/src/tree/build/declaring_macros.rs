@@ -9,7 +9,8 @@ use quote::{ToTokens, quote};
 use syn::{Macro, Result, parse_quote};
 
 use super::Builder;
-use super::macros::{Position, could_name_variable, is_logging, name_of};
+use super::macros::{Position, name_of};
+use super::unknown_macros::{could_name_variable, is_logging};
 use crate::tokens::{idents, is_capitalised, local, rewrite};
 use crate::tree::{Class, Closure, ClosureKind, Kind, Stmt, StmtKind};
 

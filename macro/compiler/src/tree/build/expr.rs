@@ -12,8 +12,8 @@ use super::macros::Position;
 use crate::describe::describe;
 use crate::tokens::{braces, group, is_capitalised, local, parens, postfix};
 use crate::tree::{
-    Access, Assign, Call, Closure, ClosureKind, Compose, Expr, Form, Kind, Operand, Refutability,
-    Template, Update, UseId,
+    Access, Assign, Call, Closure, ClosureKind, Compose, Expr, Extent, Form, Kind, Operand,
+    Refutability, Template, Update, UseId,
 };
 
 impl Builder {
@@ -228,17 +228,20 @@ impl Builder {
         let members: Vec<_> = record.fields.iter().map(|field| field.member.clone()).collect();
         let (qself, path) = (record.qself.clone(), record.path.clone());
         let path = syn::ExprPath { attrs: Vec::new(), qself, path }.to_token_stream();
-        let (span, names) = (record.brace_token.span.join(), members.clone());
+        let (span, names, head) = (record.brace_token.span.join(), members.clone(), path.clone());
         let template = move |x: &[TokenStream]| {
             let (values, base) = x.split_at(names.len());
             let fields = braces(span, quote!(#(#names: #values,)* #(..#base)*));
-            quote!(#path #fields)
+            quote!(#head #fields)
         };
         let values = record.fields.iter().map(|field| &field.expr);
         let Some(base) = &record.rest else { return self.compose(Form::Struct, values, template) };
         let (values, template): (_, Template) = (self.values(values)?, Rc::new(template));
         let base = self.place(base, Access::Pattern)?;
-        Ok(Kind::Update(Box::new(Update { members, values, base, template })))
+        if let Some(id) = base.variable() {
+            self.uses[id.0].extent = Extent::Base(path.clone(), members.clone());
+        }
+        Ok(Kind::Update(Box::new(Update { members, values, base, path, template })))
     }
 
     fn function_closure(&mut self, closure: &syn::ExprClosure) -> Result<Kind> {

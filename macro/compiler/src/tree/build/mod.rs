@@ -8,6 +8,9 @@ mod expr;
 mod macros;
 mod place;
 mod scopes;
+#[cfg(test)]
+mod tests;
+mod unknown_macros;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -18,8 +21,8 @@ use super::{
 };
 use crate::signature::Argument;
 use crate::tokens::local;
-pub use macros::could_name_variable;
 use scopes::Scopes;
+pub use unknown_macros::could_name_variable;
 
 /// More than any real function has. It bounds the macro's time, and keeps the tag within `u16`.
 const MAX_AWAITS: usize = 2000;

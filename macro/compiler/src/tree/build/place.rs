@@ -5,7 +5,7 @@ use syn::{Result, UnOp};
 
 use super::Builder;
 use crate::tree::pattern::member_name;
-use crate::tree::{Access, Pattern, Place, Projection, Refutability, Root, Use, UseId, VarId};
+use crate::tree::{Access, Extent, Pattern, Place, Projection, Root, Use, UseId, VarId};
 
 impl Builder {
     /// The variable that an expression names, if it is just a name.
@@ -59,24 +59,7 @@ impl Builder {
 
         let (root, span) = match (variable, value) {
             (Some((variable, ident)), _) => {
-                let fields = projections.iter().map_while(|projection| match projection {
-                    Projection::Field(member) => Some(member_name(member)),
-                    _ => None,
-                });
-                let path: Vec<_> = fields.collect();
-                let indirect = path.len() < projections.len();
-                let indexed = projections.iter().any(|p| matches!(p, Projection::Index(..)));
-                let (name, in_move_closure) = (ident.clone(), false);
-                let use_ = Use {
-                    variable,
-                    ident: name,
-                    path,
-                    indirect,
-                    indexed,
-                    access,
-                    destructures: false,
-                    in_move_closure,
-                };
+                let use_ = projected(Use::new(variable, ident.clone(), access), &projections);
                 (Root::Variable(self.record(use_)), ident.span())
             }
             (None, value) => {
@@ -93,12 +76,28 @@ impl Builder {
         let Some(id) = scrutinee.variable() else { return };
         let use_ = &mut self.uses[id.0];
         self.variables[use_.variable.0].borrowed |= pattern.has_ref();
-        use_.destructures |= match pattern.syntax {
-            syn::Pat::Tuple(_) => true,
-            syn::Pat::Ident(_) => false,
-            _ => pattern.refutability == Refutability::Irrefutable,
-        };
+        match &mut use_.extent {
+            Extent::Patterns(earlier) => earlier.push(pattern.syntax.clone()),
+            extent => *extent = Extent::Patterns(vec![pattern.syntax.clone()]),
+        }
     }
+}
+
+/// Narrows a use of a variable to the place that these projections lead to.
+fn projected(mut use_: Use, projections: &[Projection]) -> Use {
+    for projection in projections {
+        match projection {
+            Projection::Field(member) => {
+                use_.location = use_.location.field(&member_name(member));
+                use_.path.extend((!use_.indirect).then(|| member_name(member)));
+            }
+            Projection::Deref(_) => {
+                (use_.location, use_.indirect) = (use_.location.pointee(), true)
+            }
+            Projection::Index(..) => return Use { indirect: true, indexed: true, ..use_ },
+        }
+    }
+    use_
 }
 
 /// A span within the expression. `Spanned` would print all of it, at each link of a method chain.

@@ -8,15 +8,21 @@ use syn::{Error, Pat, Result};
 use super::Builder;
 use crate::tokens::{idents, text};
 use crate::tree::pattern::{Leaf, is_binding, leaves};
-use crate::tree::{
-    Access, Binding, Class, FieldPath, Pattern, Refutability, Use, UseId, VarId, Variable,
-};
+use crate::tree::{Access, Binding, Class, Pattern, Refutability, Use, UseId, VarId, Variable};
 
 #[derive(Default)]
 pub struct Scopes {
-    /// What each name has meant, innermost last. An item that hides a variable means `None`.
-    meanings: HashMap<String, Vec<(Span, Option<VarId>)>>,
+    /// What each name has meant, innermost last.
+    meanings: HashMap<String, Vec<(Span, Meaning)>>,
     declared: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Variable(VarId),
+    /// A pattern compares with it, instead of binding its name.
+    Constant,
+    OtherItem,
 }
 
 /// Stable Rust cannot compare the hygiene of two spans. So give both the same location, and see
@@ -37,7 +43,7 @@ impl Scopes {
         }
     }
 
-    pub fn define(&mut self, ident: &Ident, meaning: Option<VarId>) {
+    pub fn define(&mut self, ident: &Ident, meaning: Meaning) {
         let name = text(ident);
         self.meanings.entry(name.clone()).or_default().push((ident.span(), meaning));
         self.declared.push(name);
@@ -46,10 +52,14 @@ impl Scopes {
     /// In code from `macro_rules!`, the macro's `x` and its caller's `x` are different names.
     pub fn resolve(&self, ident: &Ident) -> Option<VarId> {
         let meanings = self.meanings.get(&text(ident))?;
-        let visible = |(span, meaning): &&(Span, Option<VarId>)| {
-            meanings.len() == 1 || meaning.is_none() || same_hygiene(*span, ident.span())
+        let visible = |(span, meaning): &&(Span, Meaning)| {
+            let is_item = !matches!(meaning, Meaning::Variable(_));
+            meanings.len() == 1 || is_item || same_hygiene(*span, ident.span())
         };
-        meanings.iter().rev().find(visible).or(meanings.last())?.1
+        match meanings.iter().rev().find(visible).or(meanings.last())?.1 {
+            Meaning::Variable(variable) => Some(variable),
+            Meaning::Constant | Meaning::OtherItem => None,
+        }
     }
 }
 
@@ -66,7 +76,7 @@ impl Builder {
         let variable =
             Variable { name: name.clone(), mutable, class, initialised: true, borrowed: false };
         self.variables.push(variable);
-        self.scopes.define(name, Some(id));
+        self.scopes.define(name, Meaning::Variable(id));
         id
     }
 
@@ -78,18 +88,12 @@ impl Builder {
     }
 
     pub fn record_whole(&mut self, variable: VarId, ident: &Ident, access: Access) -> UseId {
-        let (ident, path) = (ident.clone(), FieldPath::new());
-        let (indirect, indexed, in_move_closure) = (false, false, false);
-        self.record(Use {
-            variable,
-            ident,
-            path,
-            indirect,
-            indexed,
-            access,
-            destructures: false,
-            in_move_closure,
-        })
+        self.record(Use::new(variable, ident.clone(), access))
+    }
+
+    fn is_local_constant(&self, name: &Ident) -> bool {
+        let meaning = self.scopes.meanings.get(&text(name)).and_then(|all| all.last());
+        matches!(meaning, Some((_, Meaning::Constant)))
     }
 
     /// Declares a pattern's bindings in the current scope.
@@ -98,7 +102,9 @@ impl Builder {
             Pattern { syntax: syntax.clone(), bindings: vec![], constants: vec![], refutability };
         for leaf in leaves(syntax) {
             match leaf {
-                Leaf::Name(name, _) if !is_binding(name, refutability) => {
+                Leaf::Name(name, _)
+                    if !is_binding(name, refutability) || self.is_local_constant(&name.ident) =>
+                {
                     pattern.constants.push(name.ident.clone());
                 }
                 // Another alternative of `|` has declared it.

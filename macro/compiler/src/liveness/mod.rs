@@ -4,29 +4,38 @@
 //! Only last uses are in doubt, and only for those is rustc asked. A mistake in either direction is
 //! harmless: one question too many, or a move out of a raw pointer, which does not compile.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+mod needs;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
 
 use crate::tree::{
-    Access, Block, Body, Expr, FieldPath, Form, Kind, LoopKind, MacroRole, Operand, Pattern, Place,
+    Access, Block, Body, Expr, Form, Kind, LoopKind, MacroRole, Operand, Pattern, Place,
     Projection, Refutability, Root, Stmt, StmtKind, TargetId, UseId, VarId,
 };
+use needs::Live;
+pub use needs::Needs;
 
-#[derive(Default)]
 pub struct Liveness {
-    /// Uses after which their place is dead.
-    last: HashSet<UseId>,
-    /// Uses after which all of their variable is dead.
-    final_uses: HashSet<UseId>,
-    /// Bindings after which their part of the scrutinee is dead.
-    last_bindings: HashSet<VarId>,
+    /// What is needed of each use's variable after the use.
+    after_uses: Vec<Needs>,
+    /// Whether each use's place is dead after it.
+    is_last: Vec<bool>,
+    /// For each variable that a pattern takes from another, what is needed of that one afterwards.
+    after_bindings: Vec<Needs>,
 }
 
 impl Liveness {
     pub fn of(body: &Body) -> Self {
-        let mut pass = Pass { body, facts: Self::default(), jumps: HashMap::new(), changed: true };
-        while pass.changed {
-            (pass.changed, pass.facts) = (false, Self::default());
-            let mut live = Live::new();
+        let facts = Self {
+            after_uses: vec![Needs::default(); body.uses.len()],
+            is_last: vec![false; body.uses.len()],
+            after_bindings: vec![Needs::default(); body.variables.len()],
+        };
+        let mut pass = Pass { body, facts, jumps: HashMap::new(), changed: true };
+        while std::mem::take(&mut pass.changed) {
+            let mut live = Live::default();
             pass.block(&body.block, &mut live);
             for destructure in body.parameters.iter().rev().flat_map(|it| &it.destructure) {
                 pass.stmt(destructure, &mut live);
@@ -35,48 +44,23 @@ impl Liveness {
         pass.facts
     }
 
+    /// Whether the use's place is dead after it.
     pub fn is_last(&self, id: UseId) -> bool {
-        self.last.contains(&id)
+        self.is_last[id.0]
     }
 
+    /// Whether all of the use's variable is dead after it.
     pub fn is_final(&self, id: UseId) -> bool {
-        self.final_uses.contains(&id)
+        self.after(id).is_empty()
     }
 
-    pub fn is_last_binding(&self, binding: VarId) -> bool {
-        self.last_bindings.contains(&binding)
+    pub fn after(&self, id: UseId) -> &Needs {
+        &self.after_uses[id.0]
     }
-}
 
-pub fn overlap(a: &[String], b: &[String]) -> bool {
-    a.starts_with(b) || b.starts_with(a)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
-    /// The value at the path.
-    Value,
-    /// Only the struct around it, because the path is assigned.
-    Container,
-}
-
-type Live = BTreeSet<(VarId, FieldPath, Need)>;
-
-fn needs(live: &Live, variable: VarId) -> impl Iterator<Item = (&FieldPath, Need)> {
-    let entries = live.range((variable, vec![], Need::Value)..);
-    entries.take_while(move |entry| entry.0 == variable).map(|entry| (&entry.1, entry.2))
-}
-
-/// Whether `part`, reached from the place at `base`, is needed later.
-fn is_needed(live: &Live, variable: VarId, base: &[String], part: &[String]) -> bool {
-    needs(live, variable)
-        .any(|(path, need)| overlap(path, part) && (need == Need::Value || path.len() > base.len()))
-}
-
-fn kill(live: &mut Live, variable: VarId, prefix: &[String]) {
-    let covered = needs(live, variable).filter(|(path, _)| path.starts_with(prefix));
-    for (path, need) in covered.map(|(path, need)| (path.clone(), need)).collect::<Vec<_>>() {
-        live.remove(&(variable, path, need));
+    /// What is needed of the scrutinee once a pattern has bound this variable.
+    pub fn after_binding(&self, binding: VarId) -> &Needs {
+        &self.after_bindings[binding.0]
     }
 }
 
@@ -105,7 +89,7 @@ impl Pass<'_> {
         if matches!(last.map(|expr| &expr.kind), Some(Kind::Macro(call))
             if call.role != MacroRole::Logging || call.name == "panic" || call.name == "unreachable")
         {
-            live.clear();
+            live.doubt();
         }
         if let Some(tail) = &block.tail {
             self.expr(tail, live);
@@ -118,16 +102,16 @@ impl Pass<'_> {
     fn stmt(&mut self, stmt: &Stmt, live: &mut Live) {
         match &stmt.kind {
             StmtKind::Bind { variable, init, .. } => {
-                kill(live, *variable, &[]);
+                live.declare(*variable);
                 init.iter().for_each(|init| self.expr(init, live));
             }
             StmtKind::Destructure(it) => {
                 let Some(init) = &it.init else { return self.declare(&it.pattern, live) };
                 self.pattern(&it.pattern, init, live);
                 if let Some(otherwise) = &it.otherwise {
-                    let mut diverging = Live::new();
+                    let mut diverging = Live::default();
                     self.expr(otherwise, &mut diverging);
-                    live.append(&mut diverging);
+                    live.merge(&diverging);
                 }
                 self.place_operands(init, live);
             }
@@ -144,15 +128,15 @@ impl Pass<'_> {
             Kind::Compose(compose) => {
                 let lazy = match compose.form {
                     Form::Diverging => {
-                        live.clear();
+                        live.doubt();
                         compose.operands.len()
                     }
                     Form::FailsWith(first) => first,
                     _ => compose.operands.len(),
                 };
-                let mut failing = Live::new();
+                let mut failing = Live::default();
                 self.operands(&compose.operands[lazy..], &mut failing);
-                live.append(&mut failing);
+                live.merge(&failing);
                 self.operands(&compose.operands[..lazy], live);
             }
             Kind::Call(call) => {
@@ -160,17 +144,7 @@ impl Pass<'_> {
                 self.place(&call.receiver, live);
             }
             Kind::Update(update) => {
-                if let Some(id) = update.base.variable() {
-                    // It leaves the fields that the literal names.
-                    let (use_, mut rest) = (self.body.use_(id), live.clone());
-                    for member in &update.members {
-                        let field = [use_.path.clone(), vec![crate::tree::member_name(member)]];
-                        kill(&mut rest, use_.variable, &field.concat());
-                    }
-                    self.judge(id, &rest);
-                    self.need(id, live);
-                }
-                self.place_operands(&update.base, live);
+                self.place(&update.base, live);
                 update.values.iter().rev().for_each(|value| self.expr(value, live));
             }
             Kind::Assign(assign) => {
@@ -178,9 +152,9 @@ impl Pass<'_> {
                 self.expr(&assign.value, live);
             }
             Kind::Lazy { left, right, .. } => {
-                let mut skipped = live.clone();
+                let skipped = live.clone();
                 self.expr(right, live);
-                live.append(&mut skipped);
+                live.merge(&skipped);
                 self.expr(left, live);
             }
             Kind::Let(pattern, scrutinee) => {
@@ -208,7 +182,7 @@ impl Pass<'_> {
                 self.condition(&branch.condition, live, &otherwise);
             }
             Kind::Match(choice) => {
-                let mut later_arms = Live::new();
+                let mut later_arms = Live::default();
                 for arm in choice.arms.iter().rev() {
                     let mut this_arm = live.clone();
                     self.expr(&arm.body, &mut this_arm);
@@ -217,7 +191,7 @@ impl Pass<'_> {
                     if let Some(guard) = &arm.guard {
                         self.guard(guard, &arm.pattern, &mut this_arm, &later_arms);
                     }
-                    later_arms.append(&mut this_arm);
+                    later_arms.merge(&this_arm);
                 }
                 *live = later_arms;
                 self.place_operands(&choice.scrutinee, live);
@@ -231,10 +205,11 @@ impl Pass<'_> {
                     self.condition(test, live, &after);
                 }
                 let head = &mut self.jumps.entry(it.target).or_default().after_continue;
-                self.changed |= !live.is_subset(head);
-                head.extend(live.iter().cloned());
+                let known = head.clone();
+                head.merge(live);
+                self.changed |= *head != known;
                 if let LoopKind::For { iterable, iterator, .. } = &it.kind {
-                    kill(live, *iterator, &[]);
+                    live.declare(*iterator);
                     self.expr(iterable, live);
                 }
             }
@@ -250,7 +225,7 @@ impl Pass<'_> {
             }
             Kind::Continue(jump) => live.clone_from(&self.jumps[&jump.target].after_continue),
             Kind::Return(value) => {
-                live.clear();
+                *live = Live::default();
                 value.iter().for_each(|value| self.expr(value, live));
             }
             _ => unreachable!("`expr` handles the rest"),
@@ -266,10 +241,10 @@ impl Pass<'_> {
         for link in condition.links().into_iter().rev() {
             if let Kind::Let(pattern, scrutinee) = &link.kind {
                 self.pattern(pattern, scrutinee, live);
-                live.extend(on_failure.iter().cloned());
+                live.merge(on_failure);
                 self.place_operands(scrutinee, live);
             } else {
-                live.extend(on_failure.iter().cloned());
+                live.merge(on_failure);
                 self.expr(link, live);
             }
         }
@@ -285,36 +260,30 @@ impl Pass<'_> {
     }
 
     fn declare(&self, pattern: &Pattern, live: &mut Live) {
-        pattern.bindings.iter().for_each(|binding| kill(live, binding.variable, &[]));
+        pattern.bindings.iter().for_each(|binding| live.declare(binding.variable));
     }
 
     fn pattern(&mut self, pattern: &Pattern, scrutinee: &Place, live: &mut Live) {
         self.declare(pattern, live);
         let Some(id) = scrutinee.variable() else { return };
         let use_ = self.body.use_(id);
-        let part = |path: &[String]| match use_.indirect {
-            true => use_.path.clone(),
-            false => [&use_.path, path].concat(),
-        };
+        let needs = live.of(use_.variable);
         for binding in &pattern.bindings {
-            if !is_needed(live, use_.variable, &use_.path, &part(&binding.path)) {
-                self.facts.last_bindings.insert(binding.variable);
-            }
+            self.facts.after_bindings[binding.variable.0].clone_from(needs);
         }
-        let read = pattern.bindings.iter().map(|binding| part(&binding.path));
-        let tested = (pattern.refutability == Refutability::Refutable && pattern.tests())
-            .then(|| use_.path.clone());
-        live.extend(read.chain(tested).map(|path| (use_.variable, path, Need::Value)));
+        if use_.indexed || pattern.refutability == Refutability::Refutable && pattern.tests() {
+            return needs.read(use_.location.clone());
+        }
+        for binding in &pattern.bindings {
+            needs.read(use_.location.join(&binding.path));
+        }
     }
 
     fn place(&mut self, place: &Place, live: &mut Live) {
         if let Some(id) = place.variable() {
             let use_ = self.body.use_(id);
-            if use_.access == Access::Assign && !use_.indirect {
-                kill(live, use_.variable, &use_.path);
-                if !use_.path.is_empty() {
-                    live.insert((use_.variable, use_.path.clone(), Need::Container));
-                }
+            if use_.access == Access::Assign && !use_.indexed {
+                live.of(use_.variable).assign(&use_.location);
             } else {
                 self.judge(id, live);
                 self.need(id, live);
@@ -335,18 +304,15 @@ impl Pass<'_> {
         }
     }
 
-    fn judge(&mut self, id: UseId, live: &Live) {
+    fn judge(&mut self, id: UseId, live: &mut Live) {
         let use_ = self.body.use_(id);
-        if !is_needed(live, use_.variable, &use_.path, &use_.path) {
-            self.facts.last.insert(id);
-        }
-        if needs(live, use_.variable).next().is_none() {
-            self.facts.final_uses.insert(id);
-        }
+        let needs = live.of(use_.variable);
+        self.facts.is_last[id.0] = !needs.includes(&use_.location);
+        self.facts.after_uses[id.0].clone_from(needs);
     }
 
     fn need(&self, id: UseId, live: &mut Live) {
         let use_ = self.body.use_(id);
-        live.insert((use_.variable, use_.path.clone(), Need::Value));
+        live.of(use_.variable).read(use_.location.clone());
     }
 }

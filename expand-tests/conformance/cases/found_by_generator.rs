@@ -1,0 +1,271 @@
+use crate::harness::*;
+
+#[derive(Debug)]
+struct Pair {
+    a: Noisy,
+    b: Noisy,
+    n: i32,
+}
+
+fn pair(a: &'static str, b: &'static str) -> Pair {
+    Pair { a: noisy(a), b: noisy(b), n: 0 }
+}
+
+fn both<T>(_first: T, second: i32) -> i32 {
+    note("both", second)
+}
+
+fn is_positive<T>(_first: T, second: i32) -> bool {
+    second > 0
+}
+
+// A statement that is left early drops its temporaries before the variables of its block.
+#[unsugar]
+async fn temporaries_before_variables(fails: bool) -> Option<i32> {
+    let kept = noisy("kept");
+    let inner = {
+        let local = noisy("local");
+        let number = (!fails).then_some(noisy("temporary").wait().await)?;
+        number + local.peek()
+    };
+    both(&noisy("borrowed"), pause_with(inner).await);
+    Some(noisy("tail").peek() + kept.peek())
+}
+
+fn case_temporaries_before_variables(d: &Driver) {
+    d.run(temporaries_before_variables(false));
+    d.run(temporaries_before_variables(true));
+}
+
+// If one temporary's destructor panics, the others still drop before the new variable.
+#[unsugar]
+async fn panic_among_temporaries() {
+    let _made = note("made", (noisy("first").wait().await, fragile("second").0.peek(), noisy("kept")));
+}
+
+fn case_panic_among_temporaries(d: &Driver) {
+    d.run(panic_among_temporaries());
+}
+
+// A call that is all of a temporary scope drops its operands among its temporaries. That holds for
+// a condition and, since 2024, for the tail of a block.
+#[unsugar]
+async fn operands_of_a_tail(branch: u8) -> i32 {
+    let operand = noisy("operand");
+    if branch == 0 {
+        both(operand, noisy("temporary").wait().await)
+    } else if branch == 1 {
+        both(operand, noisy("before").wait().await + noisy("after").peek())
+    } else if branch == 2 {
+        both(operand, noisy("no await").peek())
+    } else if branch == 3 {
+        Some(operand).map_or(noisy("argument").wait().await, Noisy::consume)
+    } else if is_positive(operand, noisy("condition").wait().await) {
+        both(noisy("nested"), noisy("in a sum").wait().await) + 1
+    } else {
+        0
+    }
+}
+
+fn case_operands_of_a_tail(d: &Driver) {
+    for branch in 0..5 {
+        d.run(operands_of_a_tail(branch));
+    }
+}
+
+// Before 2024, the temporaries of a `break` that ends a block outlive the block's variables.
+#[unsugar]
+async fn break_as_tail(leaves: bool) -> i32 {
+    let number = loop {
+        pause("turn").await;
+        match leaves {
+            true => {
+                let _local = noisy("local");
+                break noisy("temporary").peek()
+            }
+            false => return 0,
+        }
+    };
+    pause_with(number).await
+}
+
+fn case_break_as_tail(d: &Driver) {
+    d.run(break_as_tail(true));
+}
+
+// A field that is put back makes the variable whole again.
+#[unsugar]
+async fn refilled_field(mut whole: Pair) -> Pair {
+    let taken = whole.a;
+    pause("taken").await;
+    whole.a = noisy("new");
+    pause_with(taken).await;
+    whole
+}
+
+fn case_refilled_field(d: &Driver) {
+    d.run(refilled_field(pair("a", "b")));
+}
+
+// Of several fields that one use has moved, each can be put back by itself.
+#[unsugar]
+async fn refilled_one_of_several(mut x: Pair, mut y: Pair, mut z: Pair) -> i32 {
+    let Pair { a: _a, b: _b, .. } = x;
+    let _updated = Pair { n: noisy("temporary").peek(), ..y };
+    let closure = move || z.a.peek() + z.b.peek();
+    pause("moved").await;
+    x.a = noisy("x");
+    y.b = noisy("y");
+    z.a = noisy("z");
+    pause("refilled").await;
+    closure() + y.n
+}
+
+fn case_refilled_one_of_several(d: &Driver) {
+    d.run(refilled_one_of_several(pair("xa", "xb"), pair("ya", "yb"), pair("za", "zb")));
+}
+
+// `boxed.a` and `(*boxed).a` are one place, and a box can be emptied and filled again.
+#[unsugar]
+async fn moved_out_of_a_box(mut boxed: Box<Pair>) {
+    let Pair { a: _a, .. } = *boxed;
+    pause("a").await;
+    drop(boxed.b);
+    *boxed = pair("c", "d");
+    pause("refilled").await;
+    drop((*boxed).a);
+    boxed.a = noisy("e");
+    drop(*boxed);
+    pause("empty").await;
+}
+
+fn case_moved_out_of_a_box(d: &Driver) {
+    d.run(moved_out_of_a_box(Box::new(pair("a", "b"))));
+}
+
+struct Smart(Pair);
+
+impl std::ops::Deref for Smart {
+    type Target = Pair;
+
+    fn deref(&self) -> &Pair {
+        note("deref", &self.0)
+    }
+}
+
+// Only a `Copy` receiver is copied before its arguments, though no other moves out of a `Deref`.
+#[unsugar]
+async fn receiver_behind_deref(shared: std::rc::Rc<Noisy>) -> String {
+    (*shared).plus(shared.wait().await).to_string()
+}
+
+trait Plus {
+    fn plus(&self, number: i32) -> i32;
+}
+
+impl Plus for Noisy {
+    fn plus(&self, number: i32) -> i32 {
+        self.peek() + number
+    }
+}
+
+fn case_receiver_behind_deref(d: &Driver) {
+    d.run(receiver_behind_deref(noisy("shared").into()));
+}
+
+// Each arm may borrow mutably from the scrutinee, though an earlier one has a guard.
+#[unsugar]
+async fn unique_bindings_after_a_guard(mut slot: Option<Noisy>) -> i32 {
+    match &mut slot {
+        Some(first) if first.peek() > 1 => pause_with(first.bump()).await + first.bump(),
+        Some(second) => pause_with(0).await + second.bump(),
+        _ => 0,
+    }
+}
+
+fn case_unique_bindings_after_a_guard(d: &Driver) {
+    d.run(unique_bindings_after_a_guard(Some(noisy("inside"))));
+}
+
+// A closure goes through `Deref` when it is called, and drops what it moves variable by variable.
+#[unsugar]
+async fn closure_captures_fields(smart: Smart, x: Pair, y: Noisy) -> i32 {
+    let reads = || smart.a.peek();
+    let _never_called = || (x.n, y.consume(), x.b.consume());
+    pause("made").await;
+    reads()
+}
+
+fn case_closure_captures_fields(d: &Driver) {
+    d.run(closure_captures_fields(Smart(pair("a", "b")), pair("xa", "xb"), noisy("y")));
+}
+
+// A `move` closure takes only what its patterns bind.
+#[unsugar]
+async fn move_closure_takes_apart(x: Pair, y: Pair, z: Pair) -> Option<i32> {
+    pause("before").await;
+    let sum = Some(noisy("argument")).map(move |argument: Noisy| {
+        let matched = match x {
+            Pair { a, n: 0, .. } => a.peek(),
+            _ => 0,
+        };
+        let Pair { b, .. } = y;
+        argument.peek() + matched + b.peek() + Pair { a: noisy("own"), ..z }.n
+    });
+    pause_with(sum).await
+}
+
+fn case_move_closure_takes_apart(d: &Driver) {
+    d.run(move_closure_takes_apart(pair("xa", "xb"), pair("ya", "yb"), pair("za", "zb")));
+}
+
+struct Unit;
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        log("drop unit");
+    }
+}
+
+// A constant that waits for a later operand is dropped on cancellation. A pattern compares with one.
+#[unsugar]
+#[allow(non_upper_case_globals)]
+async fn constants(number: i32) -> i32 {
+    const limit: i32 = 3;
+    match both(Unit, pause_with(number).await) {
+        limit => pause_with(limit).await,
+        _ => 0,
+    }
+}
+
+fn case_constants(d: &Driver) {
+    d.run(constants(3));
+    d.run(constants(4));
+}
+
+// The right side's temporaries last to the end of the statement.
+#[unsugar]
+async fn compound_assignment_temporaries(mut numbers: [i32; 1]) -> i32 {
+    numbers[note("index", 0)] += pause_with(1).await + noisy("temporary").peek();
+    numbers[0]
+}
+
+fn case_compound_assignment_temporaries(d: &Driver) {
+    d.run(compound_assignment_temporaries([0]));
+}
+
+cases![
+    case_temporaries_before_variables,
+    case_panic_among_temporaries,
+    case_operands_of_a_tail,
+    case_break_as_tail,
+    case_refilled_field,
+    case_refilled_one_of_several,
+    case_moved_out_of_a_box,
+    case_receiver_behind_deref,
+    case_unique_bindings_after_a_guard,
+    case_closure_captures_fields,
+    case_move_closure_takes_apart,
+    case_constants,
+    case_compound_assignment_temporaries,
+];

@@ -1,0 +1,79 @@
+//! What syntax shows about the temporaries of an expression. Each test errs towards `true`.
+
+use super::{Expr, Form, Kind, Operand, Place, Projection, Root};
+
+impl Expr {
+    /// Whether it may make a temporary that lasts beyond it.
+    pub fn makes_temporaries(&self) -> bool {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Closure(_) | Kind::Continue(_) | Kind::Lazy { .. } => false,
+            Kind::Read(place) | Kind::Borrow { place, .. } => place.makes_temporaries(),
+            Kind::Await(awaited, _) => awaited.makes_temporaries(),
+            Kind::Compose(it) => it.operands.iter().any(Operand::makes_temporaries),
+            Kind::Call(call) => {
+                call.receiver.makes_temporaries()
+                    || call.arguments.iter().any(Self::makes_temporaries)
+            }
+            _ => true,
+        }
+    }
+
+    /// As `makes_temporaries`, for what is left to evaluate after its last await.
+    pub fn finishes_with_temporaries(&self) -> bool {
+        match &self.kind {
+            Kind::Await(..) => false,
+            Kind::Compose(it) => it.operands.iter().any(|operand| match operand {
+                Operand::Value(value) => value.finishes_with_temporaries(),
+                Operand::Inspected(place) => place.makes_temporaries(),
+            }),
+            _ => self.makes_temporaries(),
+        }
+    }
+
+    /// Whether, as the value of a `let`, it may keep a temporary to the end of the block.
+    pub fn extends_temporaries(&self) -> bool {
+        match &self.kind {
+            Kind::Borrow { place, .. } => place.variable().is_none(),
+            Kind::Pin(..) | Kind::Macro(_) => true,
+            Kind::Compose(it) => {
+                matches!(
+                    it.form,
+                    Form::Paren | Form::Aggregate | Form::Struct | Form::Constructor { .. }
+                ) && it
+                    .operands
+                    .iter()
+                    .any(|it| matches!(it, Operand::Value(it) if it.extends_temporaries()))
+            }
+            Kind::Update(it) => it.values.iter().any(Self::extends_temporaries),
+            Kind::Block(it) => it.block.tail.iter().any(|tail| tail.extends_temporaries()),
+            Kind::If(it) => it.otherwise.iter().chain([&it.then]).any(Self::extends_temporaries),
+            Kind::Match(it) => it.arms.iter().any(|arm| arm.body.extends_temporaries()),
+            _ => false,
+        }
+    }
+}
+
+impl Operand {
+    fn makes_temporaries(&self) -> bool {
+        match self {
+            Self::Value(value) => value.makes_temporaries(),
+            Self::Inspected(place) => place.makes_temporaries(),
+        }
+    }
+}
+
+impl Place {
+    pub fn makes_temporaries(&self) -> bool {
+        let in_index = |it: &Projection| matches!(it, Projection::Index(_, index) if index.makes_temporaries());
+        matches!(&self.root, Root::Value(root) if !root.is_literal())
+            || self.projections.iter().any(in_index)
+    }
+
+    /// The expression, if the place is just a value.
+    pub fn as_value(&self) -> Option<&Expr> {
+        match &self.root {
+            Root::Value(value) if self.projections.is_empty() => Some(value),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Closures that may move a field out of a variable that lives in a slot.
+
+use core::ops::Deref;
+
+use super::flag::Fullness;
+use super::parts::Gone;
+
+use super::{Lend, Mode, Moved, Parts, Place, Shared, Slot, Ty, Unique};
+
+/// What a closure captures from, in place of a variable of type `T`.
+///
+/// If it only borrows, that is the variable itself, so rustc captures by its own rules. If it moves
+/// a field, that is `Only`, a struct with just that field.
+pub trait Capture<T, Only>: Mode {
+    type Source<'a>
+    where
+        T: 'a;
+
+    unsafe fn source<'a>(variable: *mut T, only: impl FnOnce(*mut T) -> Only) -> Self::Source<'a>
+    where
+        T: 'a;
+}
+
+impl<T, Only> Capture<T, Only> for Moved {
+    type Source<'a>
+        = Place<Only>
+    where
+        T: 'a;
+
+    #[inline(always)]
+    unsafe fn source<'a>(variable: *mut T, only: impl FnOnce(*mut T) -> Only) -> Self::Source<'a>
+    where
+        T: 'a,
+    {
+        Place(only(variable))
+    }
+}
+
+macro_rules! capture_by_reference {
+    ($($mode:ty),*) => {$(
+        impl<T, Only> Capture<T, Only> for $mode {
+            type Source<'a> = <Self as Lend<T>>::Access<'a> where T: 'a;
+
+            #[inline(always)]
+            unsafe fn source<'a>(place: *mut T, _: impl FnOnce(*mut T) -> Only) -> Self::Source<'a>
+            where
+                T: 'a,
+            {
+                // SAFETY: the closure narrows this borrow to the one that it has in the witness.
+                unsafe { Ty::<Self>::new().access(place) }
+            }
+        }
+    )*};
+}
+
+capture_by_reference!(Shared, Unique);
+
+impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> {
+    /// Lends the variable to a closure, or moves a part out through `only`, as the mode says.
+    #[inline(always)]
+    pub unsafe fn captured<'a, M: Capture<T, Only>, Only>(
+        &self,
+        part: usize,
+        mode: Ty<M>,
+        only: impl FnOnce(*mut T) -> Only,
+    ) -> M::Source<'a> {
+        // SAFETY: the caller's contract.
+        unsafe { M::source(self.uses(part, mode).place(), only) }
+    }
+}
+
+/// The modes in which it does not matter how much of a variable a closure captures.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell how this closure takes the variable apart",
+    label = "moves a part of the variable",
+    note = "bind the parts that it moves with `let`, just before the closure"
+)]
+pub trait OnlyBorrows {}
+
+impl OnlyBorrows for Shared {}
+impl OnlyBorrows for Unique {}
+
+#[inline(always)]
+pub fn only_borrows<M: OnlyBorrows>(_: Ty<M>) {}
+
+/// Only rustc knows the order of two fields, which is the order in which a closure drops them.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell in which order this closure drops the fields that it moves",
+    label = "moves a second field of the variable",
+    note = "write `move` before the closure, or bind the fields with `let` just before it"
+)]
+pub trait NotBothMoved {}
+
+impl<M> NotBothMoved for (Shared, M) {}
+impl<M> NotBothMoved for (Unique, M) {}
+impl NotBothMoved for (Moved, Shared) {}
+impl NotBothMoved for (Moved, Unique) {}
+
+#[inline(always)]
+pub fn not_both_moved<M, N>(_: Ty<M>, _: Ty<N>)
+where
+    (M, N): NotBothMoved,
+{
+}
+
+/// The value around a captured field. A closure that moves a field out of a box takes the box.
+pub struct Container<T: ?Sized>(Ty<T>);
+
+#[inline(always)]
+pub fn container<T: ?Sized>(_: *const T) -> Container<T> {
+    Container(Ty::new())
+}
+
+impl<T: Deref + ?Sized> Container<T> {
+    #[inline(always)]
+    pub fn allows<M: OnlyBorrows>(&self, _: Ty<M>) {}
+}
+
+impl<T: ?Sized> Deref for Container<T> {
+    type Target = AnyMode;
+
+    #[inline(always)]
+    fn deref(&self) -> &AnyMode {
+        &AnyMode
+    }
+}
+
+/// Method resolution ends here for a type that no check applies to.
+pub struct AnyMode;
+
+impl AnyMode {
+    #[inline(always)]
+    pub fn allows<M>(&self, _: Ty<M>) {}
+}

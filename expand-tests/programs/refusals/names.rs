@@ -29,12 +29,18 @@ pub async fn glob_in_a_block() -> u8 {
 }
 
 #[unsugar]
-pub async fn closure_that_destructures(pair: (String, String)) -> String {
-    ready(()).await;
-    let first = move || {
-        let (first, _) = pair; //~ error: cannot tell how much of this variable the `move` closure takes
-        first
+pub async fn trait_in_a_block(text: &mut String) -> bool {
+    let inner = {
+        use std::fmt::Write as _; //~ error: cannot confine this name to a block that has an await
+        ready(text.write_char('a').is_ok()).await
     };
-    ready(()).await;
-    first()
+    inner && "1".parse::<u8>().is_ok()
+}
+
+#[unsugar]
+pub async fn macro_defined_twice() -> u8 {
+    macro_rules! number { () => { 1 }; }
+    let first = ready(number!()).await;
+    macro_rules! number { () => { 2 }; } //~ error: cannot let a macro's name change its meaning
+    first + ready(number!()).await
 }

@@ -38,6 +38,8 @@ programs! {
         awaits_that_would_change_the_order: "awaits.rs",
         macros_that_cannot_be_seen_through: "macros.rs",
         names_that_would_change_their_meaning: "names.rs",
+        moves_that_cannot_be_replayed: "moves.rs",
+        constants_that_would_drop_out_of_turn: "constants.rs",
         syntax_that_is_not_stable: "unknown_syntax.rs",
         a_named_future_says_which_type_is_missing: "named.rs",
         a_room_that_is_too_small_fails_the_build: "small_room.rs",

@@ -3,10 +3,12 @@
 //! The item is emitted twice, under a condition and under its negation, with that condition
 //! resolved. rustc keeps one of the two, and the attribute runs again on it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Stmt};
+use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Pat, Stmt, Token};
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
 pub fn split(item: &Item) -> Option<(TokenStream, Item, Item)> {
@@ -17,6 +19,24 @@ pub fn split(item: &Item) -> Option<(TokenStream, Item, Item)> {
     let mut disabled = item.clone();
     Resolver { holds: false, ..resolver }.item(&mut disabled);
     Some((condition, enabled, disabled))
+}
+
+/// The condition under which an attribute keeps its node, if it is a `cfg` or may stand for one.
+fn condition_of(attribute: &Meta) -> Option<TokenStream> {
+    let Meta::List(list) = attribute else { return None };
+    if !list.path.is_ident("cfg_attr") {
+        return list.path.is_ident("cfg").then(|| list.tokens.clone());
+    }
+    let parts = |input: ParseStream<'_>| {
+        let mut premise = TokenStream::new();
+        while input.parse::<Option<Token![,]>>()?.is_none() {
+            premise.extend([input.parse::<TokenTree>()?]);
+        }
+        Ok((premise, Punctuated::<Meta, Token![,]>::parse_terminated(input)?))
+    };
+    let (premise, attributes) = list.parse_args_with(parts).ok()?;
+    let conditions: Vec<_> = attributes.iter().filter_map(condition_of).collect();
+    (!conditions.is_empty()).then(|| quote!(any(not(#premise), all(#(#conditions),*))))
 }
 
 struct Resolver {
@@ -44,12 +64,11 @@ impl Resolver {
     fn keeps(&mut self, attributes: Option<&mut Vec<Attribute>>) -> bool {
         let Some(attributes) = attributes else { return true };
         let count = attributes.len();
-        attributes.retain(|attribute| match &attribute.meta {
-            Meta::List(list) if list.path.is_ident("cfg") => {
-                let ours = self.condition.get_or_insert_with(|| list.tokens.clone());
-                ours.to_string() != list.tokens.to_string()
-            }
-            _ => true,
+        attributes.retain(|attribute| {
+            condition_of(&attribute.meta).is_none_or(|theirs| {
+                self.condition.get_or_insert_with(|| theirs.clone()).to_string()
+                    != theirs.to_string()
+            })
         });
         self.holds || attributes.len() == count
     }
@@ -88,6 +107,12 @@ impl VisitMut for Resolver {
                 Stmt::Local(local) => Some(&mut local.attrs),
                 Stmt::Macro(call) => Some(&mut call.attrs),
                 Stmt::Expr(expr, _) => attributes_of(expr),
+                // These can hide a variable. rustc settles the other items itself.
+                Stmt::Item(Item::Const(it)) => Some(&mut it.attrs),
+                Stmt::Item(Item::Fn(it)) => Some(&mut it.attrs),
+                Stmt::Item(Item::Macro(it)) => Some(&mut it.attrs),
+                Stmt::Item(Item::Static(it)) => Some(&mut it.attrs),
+                Stmt::Item(Item::Use(it)) => Some(&mut it.attrs),
                 Stmt::Item(_) => None,
             })
         });
@@ -101,6 +126,11 @@ impl VisitMut for Resolver {
             Expr::Call(it) => self.filter(&mut it.args, attributes_of),
             Expr::MethodCall(it) => self.filter(&mut it.args, attributes_of),
             Expr::Struct(it) => self.filter(&mut it.fields, |field| Some(&mut field.attrs)),
+            Expr::Closure(it) => self.filter(&mut it.inputs, |input| match input {
+                Pat::Ident(it) => Some(&mut it.attrs),
+                Pat::Type(it) => Some(&mut it.attrs),
+                _ => None,
+            }),
             Expr::Match(it) => it.arms.retain_mut(|arm| self.keeps(Some(&mut arm.attrs))),
             _ => {}
         }

@@ -95,7 +95,7 @@ impl<T> Ty<T> {
 }
 
 macro_rules! like_closure {
-    ($($name:ident($($parameter:ident)*))*) => {
+    ($($name:ident $async_name:ident($($parameter:ident)*))*) => {
         /// Each gives a second copy of a closure the signature of the first, which is `T`.
         impl<T> Ty<T> {$(
             pub fn $name<$($parameter,)* R>(self) -> Signature<($($parameter,)*), R>
@@ -104,10 +104,18 @@ macro_rules! like_closure {
             {
                 any()
             }
+
+            pub fn $async_name<$($parameter,)* R>(self) -> Signature<($($parameter,)*), R>
+            where
+                T: AsyncFnOnce($($parameter),*) -> R,
+            {
+                any()
+            }
         )*}
 
         $(impl<$($parameter,)* R> Signature<($($parameter,)*), R> {
             pub fn given(self, _: impl FnOnce($($parameter),*) -> R) {}
+            pub fn given_async(self, _: impl AsyncFnOnce($($parameter),*) -> R) {}
         })*
     };
 }
@@ -115,8 +123,15 @@ macro_rules! like_closure {
 pub struct Signature<Parameters, R>(Ty<(Parameters, R)>);
 
 like_closure! {
-    like0() like1(A) like2(A B) like3(A B C) like4(A B C D) like5(A B C D E) like6(A B C D E F)
-    like7(A B C D E F G) like8(A B C D E F G H)
+    like0 like_async0()
+    like1 like_async1(A)
+    like2 like_async2(A B)
+    like3 like_async3(A B C)
+    like4 like_async4(A B C D)
+    like5 like_async5(A B C D E)
+    like6 like_async6(A B C D E F)
+    like7 like_async7(A B C D E F G)
+    like8 like_async8(A B C D E F G H)
 }
 
 /// A value of any type, for code that never runs.

@@ -140,7 +140,11 @@ impl Lowerer<'_> {
             (local("closure"), self.support, self.closure_copy(closure, ClosureCopy::Asking));
         let asking = match closure.kind {
             ClosureKind::AsyncBlock => quote!(#token.like_block(#copy);),
-            ClosureKind::AsyncFunction | ClosureKind::Macro => quote!(let _ = #copy;),
+            ClosureKind::AsyncFunction { arity } => {
+                let like = format_ident!("like_async{arity}");
+                quote!(#token.#like().given_async(#copy);)
+            }
+            ClosureKind::Macro => quote!(let _ = #copy;),
             ClosureKind::Function { arity } => {
                 let like = format_ident!("like{arity}");
                 quote!(#token.#like().given(#copy);)

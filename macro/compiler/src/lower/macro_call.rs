@@ -32,8 +32,9 @@ impl Lowerer<'_> {
         mentions.sort_by_key(|&id| self.body.use_(id).variable);
         mentions.dedup_by_key(|id| self.body.use_(*id).variable);
         let mut code = call.tokens.clone();
-        if mentions.iter().any(|&id| self.body.use_(id).ident == "self") {
-            code = rename_self(code, &local("this"));
+        let mut names = mentions.iter().map(|&id| &self.body.use_(id).ident);
+        if let Some(receiver) = names.find(|name| *name == "self") {
+            code = rename_self(code, &self.native_name(receiver));
         }
 
         let (mut copies, mut checked_out) = (TokenStream::new(), Vec::new());
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
                     let slot = self.act(slot, Action::Use);
                     copies.extend(quote!(let #name = #slot.get();));
                 }
-                Base::Variable(slot, _) if is_statement && self.should_check_out(id) => {
+                Base::Variable(slot, _) if is_statement && self.should_check_out(call, id) => {
                     checked_out.push((slot, name))
                 }
                 _ => {
@@ -73,7 +74,7 @@ impl Lowerer<'_> {
     }
 
     /// Whether the macro may need to change or move the variable, and it is safe on the stack.
-    fn should_check_out(&self, id: UseId) -> bool {
+    fn should_check_out(&self, call: &UnknownMacro, id: UseId) -> bool {
         let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
         let is_surely_whole = variable.initialised
             && !self.body.uses[..id.0].iter().any(|earlier| {
@@ -81,8 +82,10 @@ impl Lowerer<'_> {
                     && earlier.could_move(variable)
                     && earlier.access != Access::Macro
             });
+        let is_borrowed =
+            call.borrowed.as_ref().map_or(variable.borrowed, |it| it.contains(&use_.variable));
         // Later variables must drop first, which only slots can be made to do.
-        let can_move = is_surely_whole && !variable.borrowed && self.native_variables == 0;
+        let can_move = is_surely_whole && !is_borrowed && self.native_variables == 0;
         let is_slot = matches!(self.homes[use_.variable.0], Home::Slot(_));
         is_slot && can_move && (variable.mutable || self.context.liveness.is_final(id))
     }

@@ -106,6 +106,11 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         wrappers: 0,
         error: None,
     };
+    for &id in body.guessed_borrows.iter().filter(|&&id| context.liveness.is_last(id)) {
+        let message = "#[unsugar] cannot tell whether this `select!` moves the future or borrows it; \
+                       write `tokio::select!` or `futures::select!`";
+        lowerer.refuse(body.use_(id).ident.span(), message);
+    }
     lowerer.function();
     lowerer.error.map_or(Ok(lowerer.out), Err)
 }

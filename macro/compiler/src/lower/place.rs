@@ -9,7 +9,9 @@ use super::question::{Ties, stand_in};
 use super::{Home, Lowerer, Retention, Role, Temps};
 use crate::flow::{Action, SlotId};
 use crate::tokens::{group, local, named, postfix};
-use crate::tree::{Expr, Kind, Location, Place, Projection, Promotion, Root, UseId, member_name};
+use crate::tree::{
+    Access, Expr, Kind, Location, Place, Projection, Promotion, Root, Use, UseId, member_name,
+};
 
 #[derive(Clone)]
 pub(super) enum Step {
@@ -139,7 +141,15 @@ impl Resolved {
 impl Lowerer<'_> {
     /// `self` cannot be the name of an ordinary variable.
     pub(super) fn native_name(&self, ident: &Ident) -> Ident {
-        if ident == "self" { local("this") } else { ident.clone() }
+        let is_in_macro = |it: &Use| it.access == Access::Macro && it.ident == "self";
+        match ident == "self" {
+            // A format string could not see a name with our hygiene.
+            true if self.body.uses.iter().any(is_in_macro) => {
+                Ident::new("__self", Span::call_site())
+            }
+            true => local("this"),
+            false => ident.clone(),
+        }
     }
 
     /// The value of an expression in a place context, where it must make a temporary.

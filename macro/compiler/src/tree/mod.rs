@@ -35,6 +35,8 @@ pub struct Body {
     pub shared_items: Vec<TokenStream>,
     /// The functions that are called by their bare names.
     pub called_items: HashSet<String>,
+    /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
+    pub guessed_borrows: Vec<UseId>,
     pub has_question_mark: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.
     pub has_unknown_macro: bool,
@@ -298,7 +300,9 @@ pub enum ClosureKind {
     Function {
         arity: usize,
     },
-    AsyncFunction,
+    AsyncFunction {
+        arity: usize,
+    },
     AsyncBlock,
     /// A macro that captures as an `async move` block does.
     Macro,
@@ -311,6 +315,8 @@ pub struct UnknownMacro {
     /// One for each variable that its tokens could name.
     pub mentions: Vec<UseId>,
     pub role: MacroRole,
+    /// The variables among those that code above may have borrowed, unless it is in a loop.
+    pub borrowed: Option<Vec<VarId>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -339,6 +345,12 @@ impl Expr {
         match &self.kind {
             Kind::Closure(_) => true,
             Kind::Block(it) => it.block.tail.as_ref().is_some_and(|tail| tail.may_yield_closure()),
+            // What `?` or `.await` takes out of a call's result is not the adapter itself.
+            Kind::Compose(Compose { form: Form::Other, operands, .. })
+                if matches!(operands[..], [Operand::Value(Expr { kind: Kind::Call(_), .. })]) =>
+            {
+                false
+            }
             Kind::Compose(it) => it.operands.iter().any(
                 |operand| matches!(operand, Operand::Value(value) if value.may_yield_closure()),
             ),

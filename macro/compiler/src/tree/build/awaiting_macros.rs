@@ -14,7 +14,9 @@ use super::Builder;
 use super::macros::{Position, name_of, recall};
 use crate::tokens::{flatten, local};
 use crate::tree::pattern::is_binding;
-use crate::tree::{Arm, Closure, ClosureKind, Expr, Form, Kind, Match, Place, Refutability, Root};
+use crate::tree::{
+    Arm, Closure, ClosureKind, Expr, Form, Kind, Match, Place, Refutability, Root, UseId, VarId,
+};
 
 syn::custom_keyword!(biased);
 syn::custom_keyword!(complete);
@@ -56,6 +58,28 @@ fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
     let handler = Syntax::parse_with_earlier_boundary_rule(input)?;
     input.parse::<Option<Token![,]>>()?;
     Ok(Branch { trigger, handler })
+}
+
+/// Of a future that is given by its name, tokio's `select!` takes the value, and futures' a borrow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flavour {
+    Tokio,
+    Futures,
+}
+
+fn flavour(call: &Macro, biased: &TokenStream, branches: &[Branch]) -> Option<Flavour> {
+    let by_path =
+        call.path.segments.iter().find_map(|segment| match segment.ident.to_string().as_str() {
+            "tokio" => Some(Flavour::Tokio),
+            "futures" | "futures_util" | "select_biased" => Some(Flavour::Futures),
+            _ => None,
+        });
+    let by_branch = branches.iter().find_map(|branch| match &branch.trigger {
+        Trigger::Future { condition, .. } => condition.is_some().then_some(Flavour::Tokio),
+        Trigger::Fallback(keyword) if keyword.to_string() == "else" => Some(Flavour::Tokio),
+        Trigger::Fallback(_) => Some(Flavour::Futures),
+    });
+    by_path.or(by_branch).or((!biased.is_empty()).then_some(Flavour::Tokio))
 }
 
 /// Wraps the value of one of `count` branches: `Ok(v)`, `Err(Ok(v))`, and last `Err(Err(v))`.
@@ -123,6 +147,15 @@ impl Builder {
         };
         let Ok((biased, branches)) = call.parse_body_with(parts) else { return Ok(None) };
 
+        let flavour = flavour(call, &biased, &branches);
+        let (mut branches, mut guessed) = (branches, Vec::new());
+        for branch in &mut branches {
+            if let Trigger::Future { future, .. } = &mut branch.trigger {
+                guessed.extend(self.lend_if_named(future, flavour));
+            }
+        }
+        let first_use = self.uses.len();
+
         let (count, value) = (branches.len(), local("value"));
         let (mut operands, mut heads) = (Vec::new(), Vec::new());
         // tokio evaluates every condition before any future.
@@ -158,7 +191,23 @@ impl Builder {
         let winner = self.node(|this| {
             this.awaiting_macro(call, |this| this.compose(Form::Other, operands, template))
         })?;
+        let uses =
+            (first_use..self.uses.len()).filter(|&at| guessed.contains(&self.uses[at].variable));
+        self.guessed_borrows.extend(uses.map(UseId));
         self.handlers(call, winner, &branches).map(Some)
+    }
+
+    /// Makes it plain if `select!` borrows this operand. Gives its variable if that is a guess.
+    fn lend_if_named(&self, future: &mut Syntax, flavour: Option<Flavour>) -> Option<VarId> {
+        let (variable, name) = self.variable(future)?;
+        if flavour == Some(Flavour::Tokio)
+            || !self.variables[variable.0].mutable
+            || self.closure_depth > 0
+        {
+            return None;
+        }
+        *future = parse_quote!(&mut #name);
+        (flavour.is_none() && !self.pinned.contains(&variable)).then_some(variable)
     }
 
     fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {

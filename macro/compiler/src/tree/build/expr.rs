@@ -249,7 +249,7 @@ impl Builder {
         let (open, close) = (&closure.inputs_begin, &closure.inputs_end);
         let head = quote!(#lifetimes #asyncness #capture #open #inputs #close #output);
         let kind = match asyncness {
-            Some(_) => ClosureKind::AsyncFunction,
+            Some(_) => ClosureKind::AsyncFunction { arity: inputs.len() },
             None => ClosureKind::Function { arity: inputs.len() },
         };
         let (body, captures) = self.capturing(capture.is_some(), |this| {

@@ -12,6 +12,7 @@ use syn::punctuated::Punctuated;
 use syn::{Error, Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token};
 
 use super::Builder;
+use super::items::is_std_crate;
 use crate::tokens::{group, idents, named, text};
 use crate::tree::format_string::names;
 use crate::tree::{Access, Compose, Form, Kind, Operand};
@@ -21,6 +22,22 @@ pub enum Position {
     Statement,
     Expression,
 }
+
+/// The known macros that std does not have, or not alone.
+const FROM_OTHER_CRATES: [&str; 12] = [
+    "anyhow",
+    "bail",
+    "ensure",
+    "eyre",
+    "format_err",
+    "join",
+    "pin",
+    "select",
+    "select_biased",
+    "stream",
+    "try_join",
+    "try_stream",
+];
 
 /// One argument of a macro: `value` or `name = value`.
 struct Argument {
@@ -58,6 +75,30 @@ fn string_literal(value: &Syntax) -> Option<&LitStr> {
     }
 }
 
+/// An expression for the text of an `assert!`'s condition.
+///
+/// rustc formats it much as rustfmt does. Tokens have lost their spacing, so the source comes closer.
+fn condition_text(call: &Macro) -> TokenStream {
+    let mut tokens: Vec<_> = call.tokens.clone().into_iter().collect();
+    if matches!(tokens.last(), Some(TokenTree::Punct(last)) if last.as_char() == ',') {
+        tokens.pop();
+    }
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let source = call.delimiter.span().join().source_text().unwrap_or_default();
+    match source
+        .get(1..source.len().saturating_sub(1))
+        .map(|inside| inside.trim().trim_end_matches(','))
+    {
+        Some(line)
+            if !line.contains('\n')
+                && squeezed(line) == squeezed(&quote!(#(#tokens)*).to_string()) =>
+        {
+            quote!(#line)
+        }
+        _ => quote!(::core::stringify!(#(#tokens)*)),
+    }
+}
+
 pub fn name_of(call: &Macro) -> &Ident {
     &call.path.segments.last().expect("a path has a segment").ident
 }
@@ -80,10 +121,15 @@ pub fn recall(call: &Macro) -> impl Fn(TokenStream) -> TokenStream + use<> {
 impl Builder {
     pub fn macro_call(&mut self, call: &Macro, position: Position) -> Result<Kind> {
         let name = text(name_of(call));
+        self.seen_macros.insert(name.clone());
         let is_local = self.local_macros.iter().any(|(local, _)| *local == name);
         let has_cfg = idents(call.tokens.clone()).any(|it| it == "cfg")
             && call.tokens.to_string().contains('#');
-        match if is_local || has_cfg { None } else { self.known_macro(call, &name)? } {
+        match if is_local || has_cfg || self.is_namesake(call, &name) {
+            None
+        } else {
+            self.known_macro(call, &name)?
+        } {
             Some(Kind::Compose(Compose { form: Form::FailsWith(first), operands, .. }))
                 if operands[first..].iter().any(Operand::awaits) =>
             {
@@ -97,6 +143,16 @@ impl Builder {
             Some(kind) => Ok(kind),
             None => self.unknown_macro(call, &name, position),
         }
+    }
+
+    /// Whether the source shows that this is not the standard library's macro of the same name.
+    fn is_namesake(&self, call: &Macro, name: &str) -> bool {
+        let mut modules = call.path.segments.iter().rev().skip(1).peekable();
+        let is_foreign = match modules.peek() {
+            Some(_) => !modules.any(|module| is_std_crate(&module.ident)),
+            None => self.imported.contains(name),
+        };
+        is_foreign && !FROM_OTHER_CRATES.contains(&name)
     }
 
     fn known_macro(&mut self, call: &Macro, name: &str) -> Result<Option<Kind>> {
@@ -146,12 +202,8 @@ impl Builder {
                 })?
             }
             ("assert", [condition]) => {
-                let mut text: Vec<_> = call.tokens.clone().into_iter().collect();
-                if matches!(text.last(), Some(TokenTree::Punct(last)) if last.as_char() == ',') {
-                    text.pop();
-                }
-                let message =
-                    quote!(::core::concat!("assertion failed: ", ::core::stringify!(#(#text)*)));
+                let text = condition_text(call);
+                let message = quote!(::core::concat!("assertion failed: ", #text));
                 self.rewritten(
                     quote_spanned!(span=> if !(#condition) { ::core::panic!("{}", #message) }),
                 )?

@@ -5,6 +5,7 @@ mod block;
 mod control;
 mod declaring_macros;
 mod expr;
+mod items;
 mod macros;
 mod place;
 mod scopes;
@@ -12,12 +13,15 @@ mod scopes;
 mod tests;
 mod unknown_macros;
 
+use std::collections::HashSet;
+
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Error, Lifetime, Pat, Result, parse_quote};
 
 use super::{
-    AwaitSite, Body, Class, Expr, Kind, Parameter, Refutability, TargetId, Use, UseId, Variable,
+    AwaitSite, Body, Class, Expr, Kind, Parameter, Refutability, TargetId, Use, UseId, VarId,
+    Variable,
 };
 use crate::signature::Argument;
 use crate::tokens::local;
@@ -44,6 +48,7 @@ pub fn build(arguments: &[Argument], block: &syn::Block, support: &TokenStream) 
         awaits: builder.awaits,
         shared_items: builder.shared_items,
         called_items: builder.called_items,
+        guessed_borrows: builder.guessed_borrows,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
     })
@@ -64,10 +69,18 @@ struct Builder {
     target_count: usize,
     /// The macros defined in the body, and the uses of variables in their rules.
     local_macros: Vec<(String, Vec<UseId>)>,
+    /// The names of the macros called or defined so far, and those that a definition then took over.
+    seen_macros: HashSet<String>,
+    redefined_macros: HashSet<String>,
+    /// The names that the body imports, other than from the standard library.
+    imported: HashSet<String>,
+    /// The variables that a `pin!` or the like has declared. They have nothing to drop.
+    pinned: HashSet<VarId>,
+    guessed_borrows: Vec<UseId>,
     /// How many closures and `async` blocks are around this point.
     closure_depth: usize,
     block_depth: usize,
-    called_items: std::collections::HashSet<String>,
+    called_items: HashSet<String>,
     has_question_mark: bool,
     has_unknown_macro: bool,
 }

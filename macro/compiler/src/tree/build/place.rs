@@ -9,7 +9,7 @@ use crate::tree::{Access, Extent, Pattern, Place, Projection, Root, Use, UseId, 
 
 impl Builder {
     /// The variable that an expression names, if it is just a name.
-    fn variable<'e>(&self, expr: &'e syn::Expr) -> Option<(VarId, &'e syn::Ident)> {
+    pub fn variable<'e>(&self, expr: &'e syn::Expr) -> Option<(VarId, &'e syn::Ident)> {
         let syn::Expr::Path(path) = expr else { return None };
         let ident = path.path.get_ident().filter(|_| path.qself.is_none())?;
         Some((self.scopes.resolve(ident)?, ident))

@@ -59,11 +59,16 @@ impl Builder {
             Position::Statement => MacroRole::Statement,
             Position::Expression => MacroRole::Expression,
         };
+        let variables = mentions.iter().map(|id| self.uses[id.0].variable);
+        // In a loop, a borrow further down may be left from the turn before.
+        let is_in_loop = self.targets.iter().any(|target| target.is_loop);
+        let borrowed =
+            (!is_in_loop).then(|| variables.filter(|it| self.variables[it.0].borrowed).collect());
         for id in mentions.iter().filter(|_| role == MacroRole::Expression) {
             self.variables[self.uses[id.0].variable.0].borrowed = true;
         }
         let (name, tokens) = (name_of(call).clone(), recall(call)(call.tokens.clone()));
-        Ok(Kind::Macro(UnknownMacro { name, tokens, mentions, role }))
+        Ok(Kind::Macro(UnknownMacro { name, tokens, mentions, role, borrowed }))
     }
 
     pub fn local_macro(&mut self, definition: &syn::ItemMacro) -> Result<StmtKind> {
@@ -75,6 +80,11 @@ impl Builder {
         for ident in idents(definition.mac.tokens.clone()) {
             let called = self.local_macros.iter().filter(|(name, _)| ident == name);
             reached.extend(called.flat_map(|(_, uses)| uses));
+        }
+        if let Some(name) = definition.ident.as_ref().map(text) {
+            if !self.seen_macros.insert(name.clone()) {
+                self.redefined_macros.insert(name);
+            }
         }
         self.local_macros.extend(definition.ident.as_ref().map(|name| (text(name), reached)));
         Ok(StmtKind::LocalMacro(definition.to_token_stream(), mentions))

@@ -1,0 +1,69 @@
+//! Moves of which only rustc knows the extent.
+
+use std::future::ready;
+
+use unsugar::unsugar;
+
+pub struct Two {
+    a: String,
+    b: String,
+}
+
+#[unsugar]
+pub async fn nested_move_closure(two: Two) -> usize {
+    ready(()).await;
+    let make = || move || two.a.len(); //~ error: cannot tell how much of this variable the `move` closure takes
+    ready(make()()).await
+}
+
+#[unsugar]
+pub async fn closure_that_destructures(pair: (String, String)) -> String {
+    let first = || {
+        let (first, _) = pair; //~ error: cannot tell how this closure takes the variable apart
+        first
+    };
+    ready(first()).await
+}
+
+#[unsugar]
+pub async fn closure_that_moves_out_of_a_box(two: Box<Two>) -> String {
+    let first = || two.a; //~ error: cannot tell how this closure takes the variable apart
+    ready(first()).await
+}
+
+#[unsugar]
+pub async fn closure_that_moves_two_fields(two: Two) -> [String; 2] {
+    let both = || [two.a, two.b]; //~ error: cannot tell in which order this closure drops the fields
+    ready(both()).await
+}
+
+#[unsugar]
+pub async fn refilled_after_a_leading_rest(mut pair: (String, String)) -> String {
+    let (_first, .., last) = pair; //~ error: cannot tell which fields this pattern moves
+    pair.1 = ready(last).await;
+    pair.1
+}
+
+async fn bump(number: &mut i32) -> i32 {
+    *number += 1;
+    0
+}
+
+#[unsugar]
+pub async fn copied_through_a_pointer(number: &mut i32) -> i32 {
+    number.wrapping_add(bump(number).await) //~ error: cannot tell whether this receiver is read before or after
+}
+
+macro_rules! select {
+    ($pattern:pat = $future:expr => $handler:expr $(,)?) => {{
+        let $pattern = $future.await;
+        $handler
+    }};
+}
+
+#[unsugar]
+pub async fn select_of_unknown_origin() -> u8 {
+    let mut future = Box::pin(ready(1));
+    future.set(ready(2));
+    select! { number = future => number } //~ error: cannot tell whether this `select!` moves the future
+}

@@ -57,7 +57,7 @@ impl Builder {
 
     /// For a block that has an await.
     pub fn check_items_can_be_shared(&self, block: &syn::Block) -> Result<()> {
-        for item in items(&block.stmts) {
+        for item in items(&block.stmts).rev() {
             if let Item::Macro(syn::ItemMacro { ident: Some(name), .. }) = item {
                 if self.redefined_macros.contains(&text(name)) {
                     let message = "#[unsugar] cannot let a macro's name change its meaning in the \
@@ -129,7 +129,7 @@ fn calls(tokens: TokenStream, callee: Callee) -> HashMap<String, usize> {
     counts
 }
 
-fn items(stmts: &[syn::Stmt]) -> impl Iterator<Item = &Item> {
+fn items(stmts: &[syn::Stmt]) -> impl DoubleEndedIterator<Item = &Item> {
     stmts.iter().filter_map(|stmt| match stmt {
         syn::Stmt::Item(item) => Some(item),
         _ => None,

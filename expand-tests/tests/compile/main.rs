@@ -5,4 +5,5 @@ mod conformance;
 mod crates;
 mod limits;
 mod programs;
+mod semver;
 mod snapshots;

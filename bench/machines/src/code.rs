@@ -13,6 +13,7 @@ use crate::tool;
 const ANCHOR: &str = "shapes::ordinary";
 /// Leaves that are not inlined are the same for every subject, and are not counted.
 const LEAVES: &str = "shapes::support::";
+const OUR_CRATES: [&str; 2] = ["shapes::", "layers::"];
 
 struct Function {
     name: String,
@@ -40,7 +41,9 @@ impl Program {
 
         // Calls to another crate's compiled code, such as `std`'s, go through the offset table, and
         // are not followed. Some of our own do too.
-        let is_ours = |to: &usize| functions.get(to).is_some_and(|f| f.name.contains("shapes::"));
+        let is_ours = |to: &usize| {
+            functions.get(to).is_some_and(|f| OUR_CRATES.iter().any(|name| f.name.contains(name)))
+        };
         let offset_table: BTreeMap<_, _> = objdump(&["--dynamic-reloc"])?
             .lines()
             .filter_map(parse_relocation)

@@ -70,12 +70,19 @@ impl Arguments {
     }
 }
 
+fn tower_layers() -> Vec<Shape> {
+    cfg_select! {
+        feature = "tower" => layers::shapes(),
+        _ => Vec::new(),
+    }
+}
+
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let running = [Part::Bytes, Part::Instructions, Part::Code, Part::Time];
-    let [ordinary, large] = [shapes::ordinary(), shapes::large()]
+    let [ordinary, large, layers] = [shapes::ordinary(), shapes::large(), tower_layers()]
         .map(|shapes| arguments.select(shapes, |shape| shape.native.name, &running));
-    let shapes: Vec<&Shape> = ordinary.iter().chain(&large).collect();
+    let shapes: Vec<&Shape> = ordinary.iter().chain(&large).chain(&layers).collect();
     let crates = arguments.select(compiling::CRATES, |row| row.name, &[Part::Crates]);
     let dimensions = arguments.select(compiling::DIMENSIONS, |row| row.name, &[Part::Scaling]);
     ensure!(
@@ -94,8 +101,10 @@ fn main() -> Result<()> {
     }
     if !shapes.is_empty() {
         let rows = running::measure(&shapes, &arguments)?;
-        let (ordinary, large) = rows.split_at(ordinary.len());
+        let (ordinary, rest) = rows.split_at(ordinary.len());
+        let (large, layers) = rest.split_at(large.len());
         running::print(ordinary, large);
+        running::print_layers(layers);
     }
     compiling::print_published(&crates, arguments.rounds.get())?;
     compiling::print_scaling(&dimensions, arguments.rounds.get())

@@ -12,6 +12,7 @@ use crate::{Arguments, Part, timing};
 pub struct Figures {
     bytes: f64,
     allocations: f64,
+    heap_bytes: usize,
     instructions: Option<f64>,
     cancelled: Option<f64>,
     code: Option<f64>,
@@ -51,13 +52,17 @@ pub fn measure(shapes: &[&Shape], arguments: &Arguments) -> Result<Vec<Row>> {
             true => 1.0,
             false => timing::paired_ratio(subject, &shape.native),
         };
-        let figures = |subject| Figures {
-            allocations: allocations(subject) as f64,
-            bytes: subject.bytes as f64,
-            instructions: counts.as_ref().map(|counts| counts.of(subject).completed),
-            cancelled: counts.as_ref().map(|counts| counts.of(subject).cancelled),
-            code: program.as_ref().map(|program| program.bytes(subject) as f64),
-            time: arguments.wants(Part::Time).then(|| time(subject)),
+        let figures = |subject: &Subject| {
+            let heap = shapes::allocated(|| (subject.repeat)(1, Ending::Completed));
+            Figures {
+                bytes: subject.bytes as f64,
+                allocations: heap.allocations as f64,
+                heap_bytes: heap.bytes,
+                instructions: counts.as_ref().map(|counts| counts.of(subject).completed),
+                cancelled: counts.as_ref().map(|counts| counts.of(subject).cancelled),
+                code: program.as_ref().map(|program| program.bytes(subject) as f64),
+                time: arguments.wants(Part::Time).then(|| time(subject)),
+            }
         };
         Row {
             name: shape.native.name,
@@ -69,36 +74,56 @@ pub fn measure(shapes: &[&Shape], arguments: &Arguments) -> Result<Vec<Row>> {
     Ok(shapes.iter().map(row).collect())
 }
 
-fn allocations(subject: &Subject) -> u64 {
-    let before = shapes::allocations();
-    (subject.repeat)(1, Ending::Completed);
-    shapes::allocations() - before
+const HEADER: [&str; 7] =
+    ["Shape", "Bytes", "Allocations", "Instructions", "Cancelled", "Code", "Time"];
+
+/// Prints a table against each peer, under the peers' `names`.
+fn print_rows<'a>(
+    rows: impl Iterator<Item = &'a Row> + Clone,
+    [native, by_hand]: [&str; 2],
+    code: Measure,
+) {
+    let against = |name, peer: fn(&Row) -> Option<&Figures>| {
+        let cells = |row: &Row| Some(cells(row.name, &row.unsugared, peer(row)?, code));
+        let cells: Vec<_> = rows.clone().filter_map(cells).collect();
+        table::print(&format!("unsugar / {name} = ratio"), &HEADER, &cells);
+    };
+    against(native, |row| Some(&row.native));
+    against(by_hand, |row| row.by_hand.as_ref());
 }
 
 pub fn print(ordinary: &[Row], large: &[Row]) {
-    let header = ["Shape", "Bytes", "Allocations", "Instructions", "Cancelled", "Code", "Time"];
-    let rows = || ordinary.iter().chain(large);
-    let against_native: Vec<_> =
-        rows().map(|row| cells(row.name, &row.unsugared, &row.native)).collect();
-    table::print("unsugar / native = ratio", &header, &against_native);
-    let against_hand: Vec<_> = rows()
-        .filter_map(|row| Some(cells(row.name, &row.unsugared, row.by_hand.as_ref()?)))
-        .collect();
-    table::print("unsugar / hand-written = ratio", &header, &against_hand);
+    print_rows(ordinary.iter().chain(large), ["native", "hand-written"], CODE);
     let title = format!("Against native, over {} ordinary shapes", ordinary.len());
     table::print_targets(&title, &targets(ordinary, large));
 }
 
-fn cells(name: &str, ours: &Figures, peer: &Figures) -> Vec<String> {
+pub fn print_layers(layers: &[Row]) {
+    // Code size would miss what is behind a box's vtable, and what is in tokio.
+    print_rows(layers.iter(), ["boxed", "tower's own"], |_| None);
+    let target = |row: &Row| {
+        let figure = row.unsugared.instructions? / row.by_hand.as_ref()?.instructions?;
+        let what = format!("Instructions of {}", row.name);
+        Some(Target { what, figure, limit: Some(1.1), decimals: 2 })
+    };
+    let targets: Vec<_> = layers.iter().filter_map(target).collect();
+    table::print_targets("Against tower's own", &targets);
+}
+
+fn cells(name: &str, ours: &Figures, peer: &Figures, code: Measure) -> Vec<String> {
     let both = |measure: Measure| measure(ours).zip(measure(peer));
     let quotient = |measure| both(measure).map(|(a, b)| format!("{a} / {b} = {:.2}", a / b));
+    let allocations = |figures: &Figures| match figures.heap_bytes {
+        0 => figures.allocations.to_string(),
+        bytes => format!("{} ({bytes} B)", figures.allocations),
+    };
     let cells = [
         Some(name.to_owned()),
         quotient(BYTES),
-        Some(format!("{} / {}", ours.allocations, peer.allocations)),
+        Some(format!("{} / {}", allocations(ours), allocations(peer))),
         quotient(INSTRUCTIONS),
         quotient(CANCELLED),
-        quotient(CODE),
+        quotient(code),
         both(TIME).map(|(a, b)| format!("{:.2}", a / b)),
     ];
     cells.map(Option::unwrap_or_default).into()

@@ -3,13 +3,24 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+/// What was asked of the allocator.
+#[derive(Clone, Copy)]
+pub struct Heap {
+    pub allocations: usize,
+    pub bytes: usize,
 }
 
-/// How often this thread has allocated or reallocated.
-pub fn allocations() -> u64 {
-    ALLOCATIONS.get()
+const NOTHING: Heap = Heap { allocations: 0, bytes: 0 };
+
+thread_local! {
+    static SO_FAR: Cell<Heap> = const { Cell::new(NOTHING) };
+}
+
+/// What this thread allocates during `work`.
+pub fn allocated(work: impl FnOnce()) -> Heap {
+    SO_FAR.set(NOTHING);
+    work();
+    SO_FAR.get()
 }
 
 struct Counting;
@@ -20,7 +31,8 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every request goes unchanged to the system allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        let Heap { allocations, bytes } = SO_FAR.get();
+        SO_FAR.set(Heap { allocations: allocations + 1, bytes: bytes + layout.size() });
         // SAFETY: the caller's promise is the same.
         unsafe { System.alloc(layout) }
     }

@@ -8,8 +8,9 @@ mod by_hand;
 mod heap;
 mod support;
 
-pub use heap::allocations;
-pub use subject::{Ending, Subject};
+pub use heap::{Heap, allocated};
+pub use subject::{Ending, Subject, Task};
+pub use support::{Later, later, text};
 
 #[path = "."]
 mod native {
@@ -33,6 +34,16 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The first two lists have the same names in the same order, and the third has some of them.
+    pub fn zip(native: Vec<Subject>, unsugared: Vec<Subject>, by_hand: Vec<Subject>) -> Vec<Self> {
+        let shape = |(native, unsugared): (Subject, Subject)| Self {
+            by_hand: by_hand.iter().find(|subject| subject.name == native.name).cloned(),
+            native,
+            unsugared,
+        };
+        native.into_iter().zip(unsugared).map(shape).collect()
+    }
+
     pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
         [&self.native, &self.unsugared].into_iter().chain(&self.by_hand)
     }
@@ -40,19 +51,10 @@ impl Shape {
 
 /// Shapes in the proportions in which published crates have them.
 pub fn ordinary() -> Vec<Shape> {
-    pair(native::ordinary::subjects(), unsugared::ordinary::subjects())
+    Shape::zip(native::ordinary::subjects(), unsugared::ordinary::subjects(), by_hand::subjects())
 }
 
 /// Shapes that hold an 8 KiB argument.
 pub fn large() -> Vec<Shape> {
-    pair(native::large::subjects(), unsugared::large::subjects())
-}
-
-fn pair(native: Vec<Subject>, unsugared: Vec<Subject>) -> Vec<Shape> {
-    let shape = |(native, unsugared): (Subject, Subject)| Shape {
-        by_hand: by_hand::subjects().into_iter().find(|subject| subject.name == native.name),
-        native,
-        unsugared,
-    };
-    native.into_iter().zip(unsugared).map(shape).collect()
+    Shape::zip(native::large::subjects(), unsugared::large::subjects(), Vec::new())
 }

@@ -14,6 +14,7 @@ pub enum Ending {
 }
 
 /// A future, with its type erased.
+#[derive(Clone)]
 pub struct Subject {
     pub name: &'static str,
     pub bytes: usize,
@@ -74,6 +75,7 @@ impl Drop for AbortOnDrop {
 
 /// Defines `subjects()` from entries of the form `name(fixture: Type = value) => call;`. The call
 /// sees the fixture as a `&mut Type`, and must leave it fit for the next call.
+#[macro_export]
 macro_rules! subjects {
     ($($name:ident($fixture:ident: $type:ty = $value:expr) => $call:expr;)*) => {
         pub fn subjects() -> Vec<$crate::Subject> {
@@ -85,7 +87,7 @@ macro_rules! subjects {
             use std::mem::ManuallyDrop;
             use std::pin::Pin;
             use std::task::{Context, Poll};
-            use $crate::subject::{Ending, Subject, Task};
+            use $crate::{Ending, Subject, Task};
 
             fn create($fixture: &mut $type) -> impl Future<Output: std::fmt::Debug> {
                 $call

@@ -14,6 +14,7 @@ pub struct Turns {
 }
 
 impl Turns {
+    #[inline]
     fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.woken = !self.woken;
         if self.woken {
@@ -44,6 +45,7 @@ impl<T: Unpin> Future for Later<T> {
 }
 
 /// A `String` that must be moved and dropped like any other, without `malloc` drowning the figure.
+#[inline]
 pub fn text() -> String {
     black_box(String::new())
 }

@@ -107,6 +107,7 @@ impl<V: Clone + Unpin> Cache<V> {
         std::mem::replace(&mut *current, value)
     }
 
+    #[allow(clippy::await_holding_refcell_ref, reason = "it stands for an async mutex's guard")]
     async fn refresh(&self, key: V) -> V {
         let mut current = self.shared.lock().await;
         let fresh = later(key).await;

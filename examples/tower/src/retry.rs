@@ -1,4 +1,5 @@
 use std::future::poll_fn;
+use std::mem;
 use std::task::{Context, Poll};
 
 use tower::Service;
@@ -18,18 +19,20 @@ where
     S: Service<R>,
 {
     loop {
-        let spare: Option<R> = policy.clone_request(&request);
         let pause: P::Future = {
-            let call: S::Future = inner.call(request);
+            let call: S::Future = match policy.clone_request(&request) {
+                Some(spare) => inner.call(mem::replace(&mut request, spare)),
+                None => break,
+            };
             let mut result = call.await;
-            let Some(spare) = spare else { return result };
-            request = spare;
             let Some(pause) = policy.retry(&mut request, &mut result) else { return result };
             pause
         };
         pause.await;
         poll_fn(|cx| inner.poll_ready(cx)).await?;
     }
+    let last_call: S::Future = inner.call(request);
+    last_call.await
 }
 
 /// Repeats a request for as long as a policy says.

@@ -205,7 +205,7 @@ fn methods(original: &ItemImpl, options: &Options, edition: Edition) -> Result<T
 }
 
 /// The futures and the hidden trait repeat the header's lifetimes, so each needs a name.
-fn name_header_lifetimes(block: &mut ItemImpl, original: &ItemImpl) {
+pub fn name_header_lifetimes(block: &mut ItemImpl, original: &ItemImpl) {
     let mut lifetimes = Lifetimes::filling(fresh_lifetimes(
         crate::tokens::lifetimes(original.to_token_stream()),
         &mut block.generics,

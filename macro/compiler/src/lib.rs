@@ -26,6 +26,8 @@ mod limits;
 mod liveness;
 mod lower;
 mod options;
+#[cfg(feature = "outline")]
+pub mod outline;
 mod recursion;
 mod shape;
 mod signature;

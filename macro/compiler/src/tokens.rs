@@ -7,6 +7,8 @@ use syn::ext::IdentExt;
 
 /// A local variable of ours, which hygiene keeps apart from the user's.
 pub fn local(name: &str) -> Ident {
+    #[cfg(feature = "outline")]
+    let name = &crate::outline::hygiene::spelling(name);
     named(name, Span::mixed_site())
 }
 

@@ -6,6 +6,8 @@ mod named;
 mod opaque;
 mod poll_loop;
 mod probe;
+#[cfg(feature = "outline")]
+pub mod reveal;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};

@@ -17,6 +17,8 @@ use std::rc::Rc;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Lifetime, Member, Type};
 
+#[cfg(feature = "outline")]
+pub use build::awaiting_macros as select;
 pub use build::{build, could_name_variable};
 pub use constant::Promotion;
 pub use format_string::rename_self;

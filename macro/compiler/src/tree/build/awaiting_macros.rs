@@ -22,17 +22,17 @@ syn::custom_keyword!(biased);
 syn::custom_keyword!(complete);
 
 /// `pattern = future, if condition => handler`, or `else => handler` and the like.
-struct Branch {
-    trigger: Trigger,
-    handler: Syntax,
+pub struct Branch {
+    pub trigger: Trigger,
+    pub handler: Syntax,
 }
 
-enum Trigger {
+pub enum Trigger {
     Future { pattern: Pat, future: Box<Syntax>, condition: Option<Box<Syntax>> },
     Fallback(TokenStream),
 }
 
-fn parse_biased(input: ParseStream<'_>) -> Result<TokenStream> {
+pub fn parse_biased(input: ParseStream<'_>) -> Result<TokenStream> {
     if input.peek(biased) && input.peek2(Token![;]) {
         let (keyword, semicolon): (biased, Token![;]) = (input.parse()?, input.parse()?);
         return Ok(quote!(#keyword #semicolon));
@@ -40,7 +40,7 @@ fn parse_biased(input: ParseStream<'_>) -> Result<TokenStream> {
     Ok(TokenStream::new())
 }
 
-fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
+pub fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
     let is_fallback =
         input.peek(Token![else]) || input.peek(Token![default]) || input.peek(complete);
     let trigger = if is_fallback && input.peek2(Token![=>]) {

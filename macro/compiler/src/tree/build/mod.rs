@@ -1,6 +1,6 @@
 //! Turns syn's tree into ours, and resolves names on the way.
 
-mod awaiting_macros;
+pub mod awaiting_macros;
 mod block;
 mod control;
 mod declaring_macros;

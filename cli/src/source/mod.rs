@@ -1,0 +1,61 @@
+//! Finds the async functions of a target, by following its modules as rustc does.
+
+mod cfg;
+mod file;
+mod scan;
+
+use std::rc::Rc;
+
+use proc_macro2::LineColumn;
+use syn::spanned::Spanned;
+use unsugar_compiler::outline::AsyncFn;
+
+use crate::compile::Target;
+pub use cfg::Cfg;
+pub use file::{Files, SourceFile, normalized};
+pub use scan::{Scan, scan};
+
+/// An `async fn`, and where it is.
+pub struct Function {
+    pub target: Rc<Target>,
+    pub file: Rc<SourceFile>,
+    /// The modules and functions around it, from the crate's root.
+    pub scope: Vec<String>,
+    pub item: AsyncFn,
+    /// The end of the function, or of its `impl` block. Another item can stand there.
+    pub item_end: LineColumn,
+}
+
+impl Function {
+    pub fn line(&self) -> usize {
+        self.item.syntax().sig.ident.span().start().line
+    }
+
+    /// `file:line`
+    pub fn location(&self) -> String {
+        format!("{}:{}", self.file.name, self.line())
+    }
+
+    /// Its path from the crate's root.
+    pub fn path(&self) -> String {
+        self.scope.iter().map(|name| format!("{name}::")).chain([self.item.name()]).collect()
+    }
+
+    /// Whether `query` is the end of its path, or `file:line` for one of its lines.
+    pub fn answers_to(&self, query: &str) -> bool {
+        let place =
+            query.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
+        if let Some((file, line)) = place {
+            let span = self.item.syntax().span();
+            let is_file = self.file.name == file
+                || self.file.path.ends_with(file)
+                || std::path::absolute(file).is_ok_and(|it| normalized(&it) == self.file.path);
+            return is_file && (span.start().line..=span.end().line).contains(&line);
+        }
+        let (query, path) = (format!("::{}", query.replace("r#", "")), self.path());
+        let name = path.rsplit("::").next().unwrap_or_default();
+        let by_trait = self.item.trait_name().map(|owner| format!("::{owner}::{name}"));
+        let from = |root: &str| format!("::{root}::{path}").ends_with(&query);
+        from("crate") || from(&self.target.crate_name()) || by_trait.is_some_and(|it| it == query)
+    }
+}

@@ -1,0 +1,103 @@
+//! The enum and the poll loop, as text.
+
+use unicode_width::UnicodeWidthStr;
+use unsugar_compiler::outline::Outline;
+
+use super::padding;
+use crate::machine::{Field, Machine, Role, Size, Variant};
+use crate::type_name::shortened;
+
+const MAX_TYPE_WIDTH: usize = 56;
+
+/// Lines that belong to one state, or to none.
+pub struct Passage {
+    pub state: Option<usize>,
+    pub text: String,
+}
+
+impl Passage {
+    fn plain(text: impl Into<String>) -> Self {
+        Self { state: None, text: text.into() }
+    }
+}
+
+pub fn show(machine: &Machine) -> String {
+    let function = &machine.function;
+    let title = format!("{}, {}", function.path(), function.location());
+    let notes = [title, machine.summary() + "."].into_iter().chain(machine.caveat());
+    let mut text: String = notes.map(|note| format!("// {note}\n")).collect();
+    for passages in [definition(machine), poll_loop(&machine.outline)] {
+        text.push('\n');
+        text.extend(passages.into_iter().map(|it| it.text));
+    }
+    text
+}
+
+/// A line of the enum, and what stands in the comment beside it.
+struct Row {
+    code: String,
+    size: String,
+    remark: Option<String>,
+}
+
+pub fn definition(machine: &Machine) -> Vec<Passage> {
+    let variants: Vec<_> = machine.variants().collect();
+    let rows: Vec<_> = variants.iter().map(rows).collect();
+    let widest = |cell: fn(&Row) -> &str| {
+        rows.iter().flatten().map(|it| cell(it).width()).max().unwrap_or(0)
+    };
+    let (code_width, size_width) = (widest(|row| &row.code), widest(|row| &row.size));
+
+    let mut passages = vec![Passage::plain(format!("enum {} {{\n", machine.outline.future))];
+    for (position, (Variant { state, fields, .. }, rows)) in variants.iter().zip(&rows).enumerate()
+    {
+        let doc = state
+            .awaiting
+            .iter()
+            .map(|it| format!("    /// Awaiting `{it}` on line {}.\n", state.line));
+        let lines = rows.iter().map(|Row { code, size, remark }| {
+            let (gap, remark) = (padding(code, code_width), remark.as_deref().unwrap_or_default());
+            format!("{code}{gap}  // {size:>size_width$}{remark}\n")
+        });
+        let end = (!fields.is_empty()).then(|| "    },\n".to_owned());
+        passages
+            .push(Passage { state: Some(position), text: doc.chain(lines).chain(end).collect() });
+    }
+    passages.push(Passage::plain("}\n"));
+    passages
+}
+
+fn rows(Variant { state, fields, size }: &Variant<'_>) -> Vec<Row> {
+    let code = format!("    {}{}", state.name, if fields.is_empty() { "," } else { " {" });
+    let unit = if *size == Size::Exactly(1) { " byte" } else { " bytes" };
+    let head = Row { code, size: size.to_string(), remark: Some(unit.into()) };
+    std::iter::once(head).chain(fields.iter().map(row)).collect()
+}
+
+fn row(field: &Field<'_>) -> Row {
+    let (name, ty) = (field.name, shortened(&field.ty, MAX_TYPE_WIDTH));
+    let code = match field.role {
+        Role::Hole => format!("        _no_{name}: Hole<{ty}>,"),
+        Role::Flags | Role::Value(..) => format!("        {name}: {ty},"),
+    };
+    let size = field.size.map_or("?".into(), |size| size.to_string());
+    Row { code, size, remark: field.remark().map(|remark| format!("  {remark}")) }
+}
+
+pub fn poll_loop(outline: &Outline) -> Vec<Passage> {
+    let continues = outline.arms.iter().any(|arm| arm.code.contains("continue 'poll"));
+    let label = if continues { "'poll: " } else { "" };
+    let arms = outline.arms.iter().map(|arm| {
+        let lines: String = arm.code.lines().map(|line| format!("{:12}{line}\n", "")).collect();
+        Passage {
+            state: arm.state,
+            text: format!("        {} => {{\n{lines}        }}\n", arm.name),
+        }
+    });
+    let done = Passage {
+        state: Some(outline.states.len() - 1),
+        text: "        Done => panic!(\"polled after completion\"),\n".into(),
+    };
+    let head = Passage::plain(format!("{label}loop {{\n    match state {{\n"));
+    std::iter::once(head).chain(arms).chain([done, Passage::plain("    }\n}\n")]).collect()
+}

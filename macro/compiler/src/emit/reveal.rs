@@ -1,0 +1,85 @@
+//! For the viewer: the witness and the probe, and a function that has rustc print their types.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::ReturnType;
+
+use super::Pieces;
+use crate::function::Compiled;
+use crate::layout::{Phase, Position, Release};
+use crate::shape::Shape;
+use crate::tokens::{local, text};
+
+/// Expressions that the revealing function can use as often as it likes.
+pub struct Values {
+    /// One for each of the layout's positions.
+    pub fields: Vec<Stored>,
+    pub native: TokenStream,
+    pub arguments: TokenStream,
+}
+
+pub struct Stored {
+    pub value: TokenStream,
+    /// Has the layout of the field, if that may not be the value's.
+    pub room: Option<TokenStream>,
+}
+
+impl Compiled<'_> {
+    pub fn tag_bytes(&self) -> u64 {
+        if self.tag_type() == "u8" { 1 } else { 2 }
+    }
+
+    /// Fills `members`, `declarations` and `hidden`. `reveal` gives the function's last statements.
+    pub fn revealing(mut self, reveal: impl FnOnce(Values) -> TokenStream) -> Pieces {
+        if matches!(self.shape, Shape::Written(_)) {
+            // The layout is settled. In this shape the probe gives the type of every field.
+            self.shape = Shape::Opaque;
+            self.inferred =
+                self.fields().filter(|&slot| self.argument_of(slot).is_none()).collect();
+        }
+        let Pieces { future, mut members, mut declarations, hidden, .. } = super::pieces(&self);
+        let fields: Vec<_> =
+            self.layout.positions().into_iter().map(|it| self.stored(it)).collect();
+        let needs_enum = matches!(self.shape, Shape::Measured);
+        let hidden = if needs_enum { quote!(#future #hidden) } else { TokenStream::new() };
+
+        let mut signature = self.probe_signature();
+        (signature.ident, signature.output) = (self.helper_name("reveal"), ReturnType::Default);
+        let names = self.arguments.iter().map(|argument| &argument.name);
+        let arguments = quote!(#(#names),*);
+        let (witness, probe) = (self.helper("witness"), self.helper("probe"));
+        let (probed, modes, body) = (local("probed"), self.modes(), self.probe_body());
+        let native = quote!(#witness(#arguments));
+        let statements = reveal(Values { fields, native, arguments: arguments.clone() });
+        // The modes need the probe's opaque types. A second copy of its body gives the real ones.
+        members.extend(quote! {
+            #signature {
+                loop {}
+                let #probed = #probe(#arguments);
+                #modes
+                let #probed = { #body };
+                unsafe { #statements }
+            }
+        });
+        declarations.extend(quote!(#signature;));
+        Pieces { members, declarations, hidden, ..Pieces::default() }
+    }
+
+    fn stored(&self, position: Position) -> Stored {
+        if let (Some(index), Phase::Whole) = (self.argument_of(position.slot), position.phase) {
+            return Stored { value: self.arguments[index].name.to_token_stream(), room: None };
+        }
+        let (token, support) = (self.field_type_token(position), &self.support);
+        // Only a constant can ask whether a type has a destructor, so ask the enum's own alias.
+        let release = &self.layout.placements[position.slot.0].release;
+        let is_by_constant = matches!(
+            (&self.shape, position.phase, release),
+            (Shape::Measured, Phase::Remains, Some(Release::IfNoDrop))
+        );
+        let alias = format_ident!("{}_{}", text(&self.future), self.position_name(position));
+        Stored {
+            value: quote!(#token.any()),
+            room: is_by_constant.then(|| quote!(#support::any::<#alias>())),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A function's machine as people read it: what `cargo unsugar` shows.
+//!
+//! The states and their fields are the compiler's own. The code and the edges are made from the
+//! user's syntax, split at the same awaits, and so have none of the plumbing.
+//!
+//! ```
+//! use unsugar_compiler::Edition;
+//! use unsugar_compiler::outline::AsyncFn;
+//!
+//! let item = syn::parse_str("async fn foo(a: u8) -> u8 { bar().await + a }")?;
+//! let outline = AsyncFn::all_in(&item)[0].outline(Edition::Since2024, &mut |_| true)?;
+//!
+//! let waiting = &outline.states[1];
+//! let fields = waiting.fields.iter().map(|field| &outline.values[field.value].name);
+//! assert_eq!(fields.collect::<Vec<_>>(), ["a", "fut"]);
+//! assert_eq!(outline.arms[1].code, "return Ready(ready!(fut.poll(cx)) + a);");
+//! # Ok::<(), syn::Error>(())
+//! ```
+
+mod arms;
+mod blocks;
+mod edges;
+pub(crate) mod hygiene;
+mod macros;
+mod print;
+mod probe;
+mod subject;
+mod syntax;
+mod wording;
+
+use std::ops::Range;
+
+use proc_macro2::LineColumn;
+use syn::spanned::Spanned;
+
+use crate::function::Compiled;
+use crate::layout::{Phase, state_name};
+use crate::lower::{Role, Sizing};
+use blocks::{Blocks, Purpose};
+pub use probe::{Measurements, Probe, Type};
+pub use subject::AsyncFn;
+
+/// The machine of one function. The [module](self) has an example.
+pub struct Outline {
+    /// The name of the enum.
+    pub future: String,
+    /// The size of the tag.
+    pub tag_bytes: u64,
+    /// The size of the drop flags, which follow the tag in every state but `Done`.
+    pub flag_bytes: u64,
+    /// Everything that some state holds.
+    pub values: Vec<Value>,
+    /// `Start`, one state for each await, and `Done`.
+    pub states: Vec<State>,
+    /// The arms of the poll loop: the states but `Done`, and loop heads and joins among them.
+    pub arms: Vec<Arm>,
+    /// The transitions, sorted by the state that they leave.
+    pub edges: Vec<Edge>,
+    /// Finds the types of `values`.
+    pub probe: Probe,
+}
+
+/// A value that has a field in the enum.
+pub struct Value {
+    /// The name of its field.
+    pub name: String,
+    /// What it is in the source.
+    pub kind: ValueKind,
+    /// Whether its type decides if it is still there. If it is not, the field has no size.
+    pub may_be_gone: bool,
+}
+
+/// What a [`Value`] is in the source.
+#[derive(Clone, PartialEq, Eq)]
+pub enum ValueKind {
+    /// An argument or a local variable with this name.
+    Variable(String),
+    /// The future that an await polls.
+    Future,
+    /// A temporary whose statement has an await.
+    Temporary,
+    /// An operand that waits for an await in a later one.
+    Operand,
+}
+
+/// A variant of the enum.
+pub struct State {
+    /// The variant's name.
+    pub name: String,
+    /// The awaited expression, shortened if it is long.
+    pub awaiting: Option<String>,
+    /// The await; for `Start` the signature, and for `Done` the closing brace.
+    pub source: Range<LineColumn>,
+    /// The line that a backtrace gives for it.
+    pub line: usize,
+    /// In the order of memory.
+    pub fields: Vec<Field>,
+}
+
+/// A field of a [`State`].
+pub struct Field {
+    /// The position in [`Outline::values`].
+    pub value: usize,
+    /// Whether the value is absent, and its room only keeps later fields in place.
+    pub is_hole: bool,
+}
+
+/// An arm of the poll loop.
+pub struct Arm {
+    /// The name of a state, or of a loop head or a join.
+    pub name: String,
+    /// The position in [`Outline::states`], if it is a state.
+    pub state: Option<usize>,
+    /// Its statements, formatted.
+    pub code: String,
+}
+
+/// A way from one state to the next.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// A position in [`Outline::states`].
+    pub from: usize,
+    /// A position in [`Outline::states`].
+    pub to: usize,
+    /// When it is taken.
+    pub condition: Condition,
+}
+
+/// When an [`Edge`] is taken.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// Unless a `?` fails.
+    Always,
+    /// Only if all of these hold.
+    When(Vec<String>),
+    /// If no other edge is.
+    Otherwise,
+    /// If a `?` fails.
+    Failure,
+}
+
+impl Outline {
+    fn of(compiled: &Compiled<'_>, probe: Probe) -> syn::Result<Self> {
+        let (function, positions) = (compiled.function, compiled.layout.positions());
+        let values = positions.iter().map(|position| {
+            let slot = &compiled.machine.slots[position.slot.0];
+            let kind = match (&slot.variable, slot.role) {
+                (Some(name), _) => ValueKind::Variable(name.clone()),
+                (None, Role::Future(_)) => ValueKind::Future,
+                (None, Role::Operand) => ValueKind::Operand,
+                (None, _) => ValueKind::Temporary,
+            };
+            let may_be_gone =
+                position.phase == Phase::Remains || matches!(slot.sizing, Sizing::Remains(_));
+            Value { name: slot.field.clone(), kind, may_be_gone }
+        });
+        let values: Vec<_> = values.collect();
+
+        let sites = syntax::Sites::new(compiled.body.awaits.iter().map(|site| site.span));
+        let sources = sites.sources(function.block);
+        let states = compiled.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let fields = fields.iter().map(|field| Field {
+                value: positions
+                    .binary_search(&field.position())
+                    .expect("a variant has only fields"),
+                is_hole: field.is_hole,
+            });
+            let (awaiting, source, keyword) = match state.checked_sub(1) {
+                Some(site) => {
+                    let it = &compiled.body.awaits[site];
+                    (Some(it.awaited.clone()), sources[site], it.span)
+                }
+                None => (None, function.signature.span(), function.signature.ident.span()),
+            };
+            State {
+                name: state_name(state).to_string(),
+                awaiting,
+                source: source.start()..source.end(),
+                line: keyword.start().line,
+                fields: fields.collect(),
+            }
+        });
+        let mut states: Vec<_> = states.collect();
+
+        let split = |purpose| Blocks::of(function, &sites, &states, &values, purpose);
+        let (arms, edges) = (arms::of(split(Purpose::Code)?), edges::of(&split(Purpose::Edges)?));
+        let end = function.block.brace_token.span.close();
+        states.push(State {
+            name: "Done".into(),
+            awaiting: None,
+            source: end.start()..end.end(),
+            line: end.start().line,
+            fields: Vec::new(),
+        });
+        Ok(Self {
+            future: compiled.future.to_string(),
+            tag_bytes: compiled.tag_bytes(),
+            flag_bytes: compiled.layout.flag_bytes as u64,
+            values,
+            states,
+            arms,
+            edges,
+            probe,
+        })
+    }
+}

@@ -17,6 +17,7 @@ mod wheel;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::sync::Arc;
 use std::task::Waker;
+use std::time::{Duration, Instant};
 use std::{io, iter};
 
 use rustix::buffer::spare_capacity;
@@ -37,6 +38,8 @@ use crate::unwind;
 /// Each set of timers costs a descriptor, so the workers of a large pool share them.
 const MAX_TIMER_SETS: usize = 16;
 const EVENTS_PER_WAIT: usize = 256;
+/// A busy thread asks epoll no more often than this, so that short polls are not outweighed by it.
+const TIME_BETWEEN_CHECKS: Duration = Duration::from_micros(50);
 
 /// Only the runtime's own threads hold this strongly. Its descriptors therefore close at shutdown,
 /// whatever sockets, wakers and handles live on.
@@ -51,6 +54,7 @@ pub(crate) struct Reactor {
 /// One thread's buffers.
 pub(crate) struct Events {
     fetched: Vec<epoll::Event>,
+    next_check: Instant,
     // The rest is gathered under the lock on the sources, and dealt with outside it.
     due: Vec<Waker>,
     alarms: Vec<u32>,
@@ -61,6 +65,7 @@ impl Events {
     pub(crate) fn new() -> Self {
         Self {
             fetched: Vec::with_capacity(EVENTS_PER_WAIT),
+            next_check: Instant::now(),
             due: Vec::new(),
             alarms: Vec::new(),
             trace: Vec::new(),
@@ -140,9 +145,13 @@ impl Reactor {
         self.fetch(events, None);
     }
 
-    /// Fetches the events that are already there.
+    /// Fetches the events that are already there, unless this thread has only just checked.
     pub(crate) fn check(&self, events: &mut Events) {
-        self.fetch(events, Some(&Timespec::default()));
+        let now = Instant::now();
+        if now >= events.next_check {
+            events.next_check = now + TIME_BETWEEN_CHECKS;
+            self.fetch(events, Some(&Timespec::default()));
+        }
     }
 
     fn fetch(&self, events: &mut Events, timeout: Option<&Timespec>) {

@@ -7,10 +7,7 @@
 
 #[path = "../../src/scheduler/idle.rs"]
 mod idle;
-#[allow(
-    dead_code,
-    reason = "the models leave out the translation of epoll's flags"
-)]
+#[allow(dead_code, reason = "the models leave out the translation of epoll's flags")]
 #[path = "../../src/reactor/readiness.rs"]
 mod readiness;
 #[path = "../../src/reactor/source.rs"]

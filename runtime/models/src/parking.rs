@@ -42,10 +42,7 @@ impl Pool {
     fn take(&self) {
         let claim = |taken| (taken < self.pushed.load(Relaxed)).then_some(taken + 1);
         while self.taken.fetch_update(Relaxed, Relaxed, claim).is_err() {
-            if self
-                .idle
-                .sleep_unless(|| self.has_work(), || self.bell.wait())
-            {
+            if self.idle.sleep_unless(|| self.has_work(), || self.bell.wait()) {
                 self.idle.answer();
             } else {
                 thread::yield_now();
@@ -76,9 +73,36 @@ fn tasks_that_share_a_ring_still_get_a_worker_each() {
             thread::spawn(move || pool.take())
         });
         (0..2).for_each(|_| pool.push());
-        workers
-            .into_iter()
-            .for_each(|worker| worker.join().unwrap());
+        workers.into_iter().for_each(|worker| worker.join().unwrap());
+    });
+}
+
+/// The protocol of `Standby::stand_by` and `Group::ring`, with no lookout to come to the rescue.
+#[test]
+fn a_ring_reaches_a_worker_that_is_about_to_stand_by() {
+    loom::model(|| {
+        let (pool, standby) = (Pool::new(), Arc::new((Mutex::new(false), Edge::new())));
+        let remote = (Arc::clone(&pool), Arc::clone(&standby));
+        let pusher = thread::spawn(move || {
+            let (pool, (is_parked, call)) = (&remote.0, &*remote.1);
+            pool.pushed.fetch_add(1, Relaxed);
+            let ring = || {
+                let is_parked = *is_parked.lock();
+                if is_parked { call } else { &pool.bell }.signal();
+            };
+            pool.idle.ring_if(|| true, ring);
+        });
+        let (is_parked, call) = &*standby;
+        let sleep = || {
+            let mut is_parked = is_parked.lock();
+            *is_parked = !pool.idle.is_ringing();
+            let signal = if *is_parked { call } else { &pool.bell };
+            drop(is_parked);
+            signal.wait();
+        };
+        pool.idle.sleep_unless(|| pool.has_work(), sleep);
+        assert!(pool.has_work());
+        pusher.join().unwrap();
     });
 }
 
@@ -97,11 +121,7 @@ fn a_wake_from_another_thread_always_brings_another_poll() {
                 // A second step, for the wake to land on after the flag was seen unset.
                 drop(flag.lock());
                 finished.store(is_set, Relaxed);
-                if is_set {
-                    Poll::Ready(())
-                } else {
-                    Poll::Pending
-                }
+                if is_set { Poll::Ready(()) } else { Poll::Pending }
             }
         });
         let (task, _handle) = async_task::spawn(future, {

@@ -24,10 +24,7 @@ struct Socket {
 
 impl Socket {
     fn new() -> Arc<Self> {
-        Arc::new(Self {
-            source: Source::new(),
-            queued: AtomicUsize::new(0),
-        })
+        Arc::new(Self { source: Source::new(), queued: AtomicUsize::new(0) })
     }
 
     fn arrive(&self, bytes: usize, event: Ready) {

@@ -23,10 +23,7 @@ pub(crate) struct Edge {
 
 impl Edge {
     pub(crate) fn new() -> Self {
-        Self {
-            pending: Mutex::new(false),
-            changed: Condvar::new(),
-        }
+        Self { pending: Mutex::new(false), changed: Condvar::new() }
     }
 
     pub(crate) fn signal(&self) {

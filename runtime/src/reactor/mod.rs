@@ -1,7 +1,7 @@
 //! Turns epoll events into wake-ups.
 //!
 //! One epoll instance watches every socket, the timers' timerfds and the *bell*, an eventfd that
-//! says there are tasks to run. All are edge-triggered, and every idle thread sleeps in
+//! says there are tasks to run. All are edge-triggered, and any idle thread may sleep in
 //! `epoll_wait` on that one instance, where the kernel wakes one of them per event. So no thread
 //! owns the reactor, and none has to hand it over before it starts a long poll.
 
@@ -163,7 +163,7 @@ impl Reactor {
     }
 
     /// Wakes whatever waits for the fetched events, and calls `on_bell` if the bell is among them.
-    pub(crate) fn dispatch(&self, events: &mut Events, on_bell: impl Fn()) {
+    pub(crate) fn dispatch(&self, events: &mut Events, mut on_bell: impl FnMut()) {
         if events.fetched.is_empty() {
             return;
         }

@@ -9,6 +9,7 @@ use crossbeam_utils::CachePadded;
 
 use super::idle::Idle;
 use super::live::LiveTasks;
+use super::standby::{Shift, Standby};
 use super::{Cause, Pulse};
 use crate::reactor::{Events, Reactor};
 use crate::sync::RwLock;
@@ -23,6 +24,7 @@ pub(crate) struct Group {
     /// Held while a new task enters the inbox, so that shutdown can wait for those under way.
     admission: CachePadded<RwLock<Admission>>,
     idle: CachePadded<Idle>,
+    pub(super) standby: CachePadded<Standby>,
     bell: Bell,
 }
 
@@ -31,6 +33,15 @@ enum Admission {
     #[default]
     Open,
     Closed,
+}
+
+/// What ended a worker's wait.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Waking {
+    /// There may be tasks to take. The worker has not been to the reactor.
+    Work,
+    Events,
+    EventsAndBell,
 }
 
 /// How to wake a thread that runs the group.
@@ -57,6 +68,7 @@ impl Group {
             inbox: Injector::new(),
             admission: CachePadded::default(),
             idle: CachePadded::new(Idle::new()),
+            standby: CachePadded::default(),
             bell,
         })
     }
@@ -88,10 +100,15 @@ impl Group {
     #[inline]
     pub(super) fn notify_if(&self, has_work: impl FnOnce() -> bool) {
         match &self.bell {
-            Bell::Reactor(reactor) => self.idle.ring_if(has_work, || {
-                reactor.upgrade().inspect(|reactor| reactor.ring());
-            }),
+            Bell::Reactor(reactor) => self.idle.ring_if(has_work, || self.ring(reactor)),
             Bell::Thread(thread) => thread.unpark(),
+        }
+    }
+
+    #[inline(never)]
+    fn ring(&self, reactor: &Weak<Reactor>) {
+        if !self.standby.call() {
+            reactor.upgrade().inspect(|reactor| reactor.ring());
         }
     }
 
@@ -107,6 +124,33 @@ impl Group {
         let slept = self.idle.sleep_unless(has_work, || reactor.wait(events));
         reactor.dispatch(events, || self.idle.answer());
         slept
+    }
+
+    /// [`wait_for_events`](Self::wait_for_events) for a pool's worker, which may stand by instead.
+    #[inline]
+    pub(super) fn wait_in_turn(
+        &self,
+        reactor: &Reactor,
+        events: &mut Events,
+        shift: &mut Shift,
+        has_work: impl Fn() -> bool,
+    ) -> Waking {
+        let (mut waking, standby) = (Waking::Work, &self.standby);
+        self.idle.sleep_unless(&has_work, || {
+            if standby.is_spare(*shift) && standby.stand_by(|| self.idle.is_ringing(), &has_work) {
+                // If it was sent back and not called, this only allows one ring too many.
+                self.idle.answer();
+                *shift = standby.begin_shift();
+            } else {
+                *shift = standby.listen(|| reactor.wait(events));
+                waking = Waking::Events;
+            }
+        });
+        reactor.dispatch(events, || {
+            self.idle.answer();
+            waking = Waking::EventsAndBell;
+        });
+        waking
     }
 
     /// Dispatches the reactor's events without sleeping.

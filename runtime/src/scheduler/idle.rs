@@ -52,6 +52,10 @@ impl Idle {
         }
     }
 
+    pub(crate) fn is_ringing(&self) -> bool {
+        self.0.load(Ordering::Relaxed) & RINGING != 0
+    }
+
     /// Notes that this thread heard the bell. The fence in its next call of either method
     /// above shows it all the work that was queued while the bell rang.
     pub(crate) fn answer(&self) {

@@ -15,6 +15,7 @@ mod live;
 mod pool;
 mod pulse;
 mod role;
+mod standby;
 mod worker;
 
 pub(crate) use self::caller::Caller;

@@ -4,6 +4,9 @@
 //! Tasks queued during a poll ring at once, since the poll may be long. Tasks that the worker
 //! gathers between polls ring only if some are left over once it has taken one, so a nearly idle
 //! pool wakes one thread per event.
+//!
+//! The exception is a batch of events while a lookout is [standing by](super::standby). The worker
+//! keeps such a batch to itself, since the lookout will step in if it takes long.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -11,8 +14,9 @@ use std::sync::Arc;
 
 use crossbeam_deque::Worker as Deque;
 
-use super::group::settle;
+use super::group::{Waking, settle};
 use super::role::Role;
+use super::standby::Shift;
 use super::{Cause, Group, POLLS_PER_CHECK, Pool, Pulse};
 use crate::reactor::Events;
 use crate::task::Runnable;
@@ -33,6 +37,7 @@ enum Activity {
 /// What a worker remembers between its looks at the world outside its queue.
 struct Rounds {
     events: Events,
+    shift: Shift,
     polls_since_check: u32,
     /// The peer that it is keeping an eye on, and that peer's count of polls at the last look.
     watched: usize,
@@ -73,6 +78,7 @@ impl Worker {
     fn poll_until_stopped(&self) {
         let mut rounds = Rounds {
             events: Events::new(),
+            shift: Shift::default(),
             polls_since_check: 0,
             watched: self.index,
             watched_polls: 0,
@@ -94,13 +100,14 @@ impl Worker {
             }
         }
         self.activity.set(Activity::Gathering);
-        let task = self.gather(rounds)?;
+        let (task, waking) = self.gather(rounds)?;
         self.activity.set(Activity::Polling);
-        self.group().notify_if(|| self.pool.has_work());
+        let keeps_batch = || waking == Waking::Events && self.group().standby.has_lookout();
+        self.group().notify_if(|| self.pool.has_work() && !keeps_batch());
         Some(task)
     }
 
-    fn gather(&self, rounds: &mut Rounds) -> Option<Runnable> {
+    fn gather(&self, rounds: &mut Rounds) -> Option<(Runnable, Waking)> {
         let Pool { group, reactor, .. } = &*self.pool;
         if rounds.polls_since_check >= POLLS_PER_CHECK {
             rounds.polls_since_check = 0;
@@ -108,13 +115,18 @@ impl Worker {
             settle(|| group.inbox.steal_batch(&self.queue));
             self.relieve_stuck_peer(rounds);
         }
+        let mut waking = Waking::Work;
         while !self.pool.is_stopping() {
             if let Some(task) = self.queue.pop().or_else(|| self.steal()) {
-                return Some(task);
+                return Some((task, waking));
             }
-            let sleep =
-                || group.wait_for_events(reactor, &mut rounds.events, || self.pool.has_work());
-            if self.pulse().rest_during(sleep) {
+            let sleep = || {
+                group.wait_in_turn(reactor, &mut rounds.events, &mut rounds.shift, || {
+                    self.pool.has_work()
+                })
+            };
+            waking = self.pulse().rest_during(sleep);
+            if waking != Waking::Work {
                 rounds.polls_since_check = 0;
             }
         }

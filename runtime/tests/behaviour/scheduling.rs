@@ -227,3 +227,39 @@ fn tasks_on_one_thread_take_turns_in_order() {
         Ok(())
     });
 }
+
+#[test]
+fn workers_that_stand_by_step_in_when_the_busy_one_blocks() {
+    /// Echoes briskly, which has the spare workers stand by, and on a zero blocks its worker until
+    /// a timer, a socket and a child have all been served.
+    async fn serve(mut stream: UnixStream) -> std::io::Result<()> {
+        let mut byte = [0];
+        while stream.read(&mut byte).await? == 1 {
+            stream.write_all(&byte).await?;
+            if byte == [0] {
+                futures_executor::block_on(async {
+                    sleep(MILLISECOND).await;
+                    stream.read_exact(&mut byte).await?;
+                    spawn(async {}).await?;
+                    stream.write_all(&byte).await
+                })?;
+            }
+        }
+        Ok(())
+    }
+    bounded(|| {
+        for runtime in [pool(2), pool(4)] {
+            let (near, mut client) = net::UnixStream::pair()?;
+            let server = runtime.spawn(async { serve(UnixStream::from_std(near)?).await });
+            for round in 0..2000 {
+                let (request, mut reply) = ([(round % 99) as u8], [0]);
+                client.write_all(&request)?;
+                client.read_exact(&mut reply)?;
+                assert_eq!(reply, request);
+            }
+            drop(client);
+            runtime.block_on(server)??;
+        }
+        Ok(())
+    });
+}

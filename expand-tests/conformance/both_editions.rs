@@ -22,6 +22,7 @@ crate::wiring::topics![
     options,
     parameters,
     receivers,
+    recursion,
     signatures,
     temporaries,
     traps,

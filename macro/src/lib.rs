@@ -2,6 +2,7 @@
 
 #![no_std]
 
+#[cfg(feature = "backtrace")]
 pub mod backtrace;
 mod inspect;
 #[doc(hidden)]

@@ -6,7 +6,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use syn::visit::{self, Visit};
-use syn::{Expr, ImplItemFn};
+use syn::{Block, Expr, Ident, ImplItemFn};
+
+const BOXING: [&str; 6] = ["pin", "boxed", "boxed_local", "spawn", "join_all", "try_join_all"];
 
 /// The names of the methods that can reach themselves.
 pub fn recursive_methods(methods: &[&ImplItemFn]) -> BTreeSet<String> {
@@ -26,6 +28,12 @@ pub fn recursive_methods(methods: &[&ImplItemFn]) -> BTreeSet<String> {
         seen.contains(name)
     };
     calls.keys().filter(is_recursive).cloned().collect()
+}
+
+pub fn calls_itself(name: &Ident, block: &Block) -> bool {
+    let mut calls = Calls::default();
+    calls.visit_block(block);
+    calls.names.contains(&name.to_string())
 }
 
 #[derive(Default)]
@@ -56,9 +64,7 @@ impl Visit<'_> for Calls {
             },
             _ => None,
         };
-        let is_box = usize::from(name.is_some_and(|it| {
-            ["pin", "boxed", "boxed_local", "spawn"].iter().any(|name| it == name)
-        }));
+        let is_box = usize::from(name.is_some_and(|it| BOXING.iter().any(|name| it == name)));
         self.boxes += is_box;
         visit::visit_expr(self, expr);
         self.boxes -= is_box;

@@ -160,7 +160,16 @@ pub fn has_elided_lifetime(ty: &Type) -> bool {
 
 /// For use outside the `impl` block.
 pub fn replace_self(tokens: TokenStream, self_type: Option<&Type>) -> TokenStream {
-    let Some(self_type) = self_type else { return tokens };
+    let self_type = match self_type {
+        None => return tokens,
+        // In the header it is `'static` by default, but not behind a reference.
+        Some(Type::TraitObject(object)) => {
+            let has_lifetime =
+                object.bounds.iter().any(|it| matches!(it, syn::TypeParamBound::Lifetime(_)));
+            if has_lifetime { quote!((#object)) } else { quote!((#object + 'static)) }
+        }
+        Some(other) => other.to_token_stream(),
+    };
     rewrite(tokens, &mut |tokens, at| match &tokens[at] {
         proc_macro2::TokenTree::Ident(ident) if ident == "Self" => {
             let is_prefix = matches!(tokens.get(at + 1), Some(proc_macro2::TokenTree::Punct(it))

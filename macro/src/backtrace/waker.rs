@@ -8,7 +8,8 @@ use core::sync::atomic::{AtomicBool, AtomicUsize};
 use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use super::{Frame, Home, encloses};
-use crate::{Inspect, State};
+use crate::State;
+use crate::machine::Machine;
 
 /// Polls `future` once, and gives `report` each annotated function that suspends, innermost first.
 ///
@@ -36,18 +37,22 @@ pub fn trace<F: Future + ?Sized>(
     future.poll(&mut Context::from_waker(&waker))
 }
 
+/// What [`record`] must know of a future's type. As one constant, it adds little to each poll's code.
+struct Kind {
+    states: &'static [State],
+    size: usize,
+    has_wide_tag: bool,
+}
+
 /// What every generated future does before it returns `Pending`.
-///
-/// # Safety
-///
-/// The future's state index must lie within its table.
 #[inline(always)]
-pub(crate) unsafe fn suspended<F: Inspect>(future: &F, cx: &Context<'_>) {
+pub(crate) fn suspended<F: Machine>(future: &F, cx: &Context<'_>) {
     if is_tracing(cx.waker()) {
-        // SAFETY: the caller's promise. A check would add a panic to every future's code.
-        let state = unsafe { future.states().get_unchecked(future.state_index()) };
-        // SAFETY: the waker has just been recognised.
-        unsafe { record(ptr::from_ref(future).addr(), size_of::<F>(), state, cx.waker()) }
+        let kind = const {
+            &Kind { states: F::STATES, size: size_of::<F>(), has_wide_tag: size_of::<F::Tag>() > 1 }
+        };
+        // SAFETY: the waker has just been recognised, and `kind` is that of the future.
+        unsafe { record(ptr::from_ref(future).cast(), kind, cx.waker()) }
     }
 }
 
@@ -60,11 +65,13 @@ fn is_tracing(waker: &Waker) -> bool {
 ///
 /// # Safety
 ///
-/// `waker` must have the vtable [`TRACING`].
+/// `waker` must have the vtable [`TRACING`], and `future` must point to a future of that kind.
 #[cold]
 #[inline(never)]
-unsafe extern "C" fn record(start: usize, size: usize, state: &'static State, mut waker: &Waker) {
-    let bytes = start..start + size;
+unsafe extern "C" fn record(future: *const u8, kind: &Kind, mut waker: &Waker) {
+    // SAFETY: the enum starts with its tag.
+    let tag = unsafe { if kind.has_wide_tag { *future.cast::<u16>() } else { u16::from(*future) } };
+    let (state, bytes) = (&kind.states[usize::from(tag)], future.addr()..future.addr() + kind.size);
     // One traced future may be inside another, and then both want the frame.
     while is_tracing(waker) {
         // SAFETY: only `trace` makes a waker with this vtable.

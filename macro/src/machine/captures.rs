@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use super::flag::Fullness;
+use super::fullness::Fullness;
 use super::parts::Gone;
 
 use super::{Lend, Mode, Moved, Parts, Place, Shared, Slot, Ty, Unique};

@@ -6,8 +6,28 @@ use core::task::{Context, Poll};
 use super::Step;
 use crate::{Inspect, State};
 
+/// A generated enum. It has `#[repr(Tag)]`, and a state for each variant.
+pub unsafe trait Machine {
+    type Tag: Into<usize>;
+    const STATES: &'static [State];
+}
+
+#[diagnostic::do_not_recommend]
+impl<F: Machine> Inspect for F {
+    #[inline]
+    fn states(&self) -> &'static [State] {
+        F::STATES
+    }
+
+    #[inline]
+    fn state_index(&self) -> usize {
+        // SAFETY: an enum with a primitive `repr` starts with its tag.
+        unsafe { core::ptr::from_ref(self).cast::<F::Tag>().read().into() }
+    }
+}
+
 #[inline(always)]
-pub unsafe fn poll<F: Inspect, S: Step>(
+pub unsafe fn poll<F: Machine, S: Step>(
     future: Pin<&mut F>,
     cx: &mut Context<'_>,
     resume: unsafe fn(*mut F, Option<&mut Context<'_>>) -> S,
@@ -16,18 +36,12 @@ pub unsafe fn poll<F: Inspect, S: Step>(
     let future = unsafe { future.get_unchecked_mut() };
     // SAFETY: the caller passes the poll loop of this enum.
     let step = unsafe { resume(future, Some(cx)) };
-    let poll = step.into_poll(future.state_index() + 1 == future.states().len());
+    let poll = step.into_poll(future.state_index() + 1 == const { F::STATES.len() });
+    #[cfg(feature = "backtrace")]
     if poll.is_pending() {
-        // SAFETY: the table has an entry for each variant.
-        unsafe { crate::backtrace::suspended(future, cx) };
+        crate::backtrace::suspended(future, cx);
     }
     poll
-}
-
-#[inline(always)]
-pub unsafe fn tag_of<Tag: Into<usize>, F>(future: &F) -> usize {
-    // SAFETY: `F` is an enum with `#[repr(Tag)]`.
-    unsafe { core::ptr::from_ref(future).cast::<Tag>().read().into() }
 }
 
 pub const fn state(

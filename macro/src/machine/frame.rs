@@ -3,13 +3,14 @@
 use core::cell::{Cell, UnsafeCell};
 use core::hint::assert_unchecked;
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
+use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr;
 
+use super::fullness::ByState;
 use super::{Carry, Offset, Slot, Step, Ty};
 
-/// Reads the tag on entry and writes it on exit. Any exit of the loop but
-/// [`suspend`](Self::suspend), a panic included, leaves the enum `Done`.
+/// Reads and writes the tag. Any exit of the loop but [`suspend`](Self::suspend), a panic included,
+/// leaves the enum `Done`.
 ///
 /// `State` is a fieldless enum with the future's `repr`, whose first variants are the future's.
 pub struct Frame<State, S> {
@@ -21,8 +22,10 @@ pub struct Frame<State, S> {
 /// The part of a [`Frame`] that slots consult.
 pub struct RawFrame {
     pub(super) base: *mut u8,
+    /// The same pointer, as [`Frame::reload`] last left it.
+    reloaded: Cell<*mut u8>,
     pub(super) entered: u16,
-    pub(super) flags: *mut u8,
+    pub(super) flags_start: usize,
     fields_start: usize,
     leaving: Cell<Leaving>,
 }
@@ -39,13 +42,9 @@ enum Leaving {
 
 #[inline(always)]
 pub(super) fn tag<State>(state: &State) -> u16 {
+    let state: *const State = state;
     // SAFETY: `State` is a fieldless `repr(u8)` or `repr(u16)` enum.
-    unsafe {
-        match size_of::<State>() {
-            1 => transmute_copy::<State, u8>(state) as u16,
-            _ => transmute_copy::<State, u16>(state),
-        }
-    }
+    unsafe { if size_of::<State>() == 1 { *state.cast::<u8>() as u16 } else { *state.cast() } }
 }
 
 #[cold]
@@ -55,9 +54,45 @@ fn polled_again(function: &&str) -> ! {
     panic!("`{function}` polled after completion")
 }
 
+/// A pointer that is computed where it is used. Computed once, it would take up a register.
+pub struct Address<T> {
+    base: *mut T,
+    pub(super) offset: usize,
+}
+
+impl<T> Clone for Address<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Address<T> {}
+
+impl<T> Address<T> {
+    /// The offset must lie within what `base` points to.
+    #[inline(always)]
+    pub(super) unsafe fn new<U>(base: *mut U, offset: usize) -> Self {
+        Self { base: base.cast(), offset }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self) -> *mut T {
+        // SAFETY: the contract of `new`.
+        unsafe { self.base.byte_add(self.offset) }
+    }
+}
+
 /// Room on the stack. It is apart from its slot, so that a borrow of the value does not keep the
 /// slot out of registers.
-pub struct Stack<T>(pub(super) UnsafeCell<MaybeUninit<T>>);
+pub struct Stack<T>(UnsafeCell<MaybeUninit<T>>);
+
+impl<T> Stack<T> {
+    #[inline(always)]
+    pub(super) fn address(&self) -> Address<T> {
+        Address { base: self.0.get().cast(), offset: 0 }
+    }
+}
 
 impl<State, S: Step> Frame<State, S> {
     #[inline(always)]
@@ -70,8 +105,9 @@ impl<State, S: Step> Frame<State, S> {
         };
         let raw = RawFrame {
             base: future.cast(),
+            reloaded: Cell::new(future.cast()),
             entered,
-            flags: future.cast::<u8>().wrapping_add(size_of::<State>()),
+            flags_start: size_of::<State>(),
             fields_start: size_of::<State>(),
             leaving: Cell::new(Leaving::Cancelled),
         };
@@ -99,7 +135,7 @@ impl<State, S: Step> Frame<State, S> {
     /// A value that no state holds, so that it can live on this poll's stack.
     #[inline(always)]
     pub fn local<'f, T>(&'f self, stack: &'f Stack<T>) -> Slot<'f, T> {
-        Slot::new(&self.raw, stack.0.get().cast(), Cell::new(false))
+        Slot::new(&self.raw, stack.address(), ByState::never())
     }
 
     /// A slot for the probe.
@@ -137,11 +173,26 @@ impl<State, S: Step> Frame<State, S> {
         polled_again(function)
     }
 
-    /// Leaves with every slot as it is, to go on in `state`.
+    /// Changes nothing, but keeps LLVM from computing every field's address ahead of a loop. Each
+    /// poll that resumes in the loop would pay for that.
     #[inline(always)]
-    pub unsafe fn suspend(&self, state: State) -> S {
-        // SAFETY: the fields of that variant hold what the slots have left in them.
-        unsafe { self.raw.base.cast::<State>().write(state) };
+    pub fn reload(&self) {
+        let base = self.raw.reloaded.get();
+        // SAFETY: it reads a local variable.
+        self.raw.reloaded.set(unsafe { ptr::read_volatile(&base) });
+    }
+
+    /// Makes the enum that variant.
+    #[inline(always)]
+    pub unsafe fn enter(&self, state: State) -> State {
+        // SAFETY: the slots have filled the variant's fields.
+        unsafe { self.raw.reloaded.get().cast::<State>().copy_from_nonoverlapping(&state, 1) };
+        state
+    }
+
+    /// Leaves with the tag and every slot as they are.
+    #[inline(always)]
+    pub unsafe fn suspend(&self) -> S {
         self.raw.leaving.set(Leaving::Suspended);
         S::pending()
     }
@@ -154,6 +205,16 @@ impl<State, S: Step> Frame<State, S> {
 
 impl RawFrame {
     #[inline(always)]
+    pub(super) fn locate<T>(&self, address: Address<T>) -> *mut T {
+        match address.offset {
+            // The tag is there, so this is no field.
+            0 => address.base,
+            // SAFETY: it is the offset of a field.
+            offset => unsafe { self.reloaded.get().add(offset).cast() },
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn is_suspending(&self) -> bool {
         matches!(self.leaving.get(), Leaving::Suspended)
     }
@@ -164,7 +225,7 @@ impl<State, S> Drop for Frame<State, S> {
     fn drop(&mut self) {
         if let Leaving::Finished = self.raw.leaving.get() {
             // SAFETY: `Done` has no fields.
-            unsafe { self.raw.base.cast::<State>().write(ptr::read(&*self.done)) }
+            unsafe { self.raw.reloaded.get().cast::<State>().write(ptr::read(&*self.done)) }
         }
     }
 }

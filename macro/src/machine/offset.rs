@@ -1,18 +1,18 @@
 //! Finds each field in the enum, and makes its slot.
 
-use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 use core::ops::RangeInclusive;
 
-use super::flag::Flag;
-use super::frame::{RawFrame, Stack, tag};
+use super::frame::{Address, RawFrame, Stack, tag};
+use super::fullness::{ByState, Flag};
+use super::slot::Rest;
 use super::{Borrowing, Lending, Mode, Slot, Ty};
 
 /// Where a field of type `T` lies in the enum, which declares it with the type `Twin`.
 pub struct Offset<'f, T, Twin> {
     frame: &'f RawFrame,
-    place: *mut T,
+    place: Address<T>,
     twin: PhantomData<Ty<Twin>>,
     end: usize,
 }
@@ -42,7 +42,9 @@ impl<'f, Twin> Offset<'f, Twin, Twin> {
     #[inline(always)]
     pub fn or<T>(&self, stack: &'f Stack<T>) -> Offset<'f, T, T> {
         let has_room = size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>();
-        let place = if has_room { self.place.cast() } else { stack.0.get().cast() };
+        // SAFETY: it is the field's own offset.
+        let field = unsafe { Address::new(self.frame.base, self.place.offset) };
+        let place = if has_room { field } else { stack.address() };
         Offset { frame: self.frame, place, twin: PhantomData, end: self.end }
     }
 }
@@ -59,7 +61,7 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
         };
         let offset = (end + align_of::<T>() - 1) & !(align_of::<T>() - 1);
         // SAFETY: some variant has this field.
-        let place = unsafe { frame.base.add(offset).cast() };
+        let place = unsafe { Address::new(frame.base, offset) };
         Self { frame, place, twin: PhantomData, end: offset + size_of::<T>() }
     }
 
@@ -73,22 +75,23 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     /// `Copy`.
     #[inline(always)]
     pub unsafe fn vacant(self) -> Slot<'f, T> {
-        Slot::new(self.frame, self.place, Cell::new(false))
+        Slot::new(self.frame, self.place, ByState::never())
     }
 
     /// A field that holds a value in exactly these states.
     #[inline(always)]
     pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
-        let entered = self.frame.entered;
-        let is_full = tag(states.start()) <= entered && entered <= tag(states.end());
-        Slot::new(self.frame, self.place, Cell::new(is_full))
+        let fullness = ByState::new(self.frame.entered, tag(states.start()), tag(states.end()));
+        Slot::new(self.frame, self.place, fullness)
     }
 
     /// A field whose flag says whether it holds a value.
     #[inline(always)]
     pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {
         // SAFETY: the caller's contract.
-        Slot::new(self.frame, self.place, unsafe { Flag::new(self.frame.flags, bit) })
+        Slot::new(self.frame, self.place, unsafe {
+            Flag::new(self.frame.base, self.frame.flags_start * 8 + bit)
+        })
     }
 
     /// A field with nothing to drop, such as a reference or a number.
@@ -100,16 +103,25 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
                 "#[unsugar] takes a type with the name of a primitive to have no destructor",
             );
         };
-        Slot::new(self.frame, self.place, Cell::new(false))
+        Slot::new(self.frame, self.place, ByState::never())
+    }
+}
+
+impl<T, R: Rest<T>> Slot<'_, T, ByState, R> {
+    /// Says that the slot is as a poll that began in `state` would find it. It changes nothing, but
+    /// LLVM need not carry its fullness round a loop.
+    #[inline(always)]
+    pub unsafe fn as_in<State>(&self, state: &State) {
+        self.fullness.restart(tag(state));
     }
 }
 
 impl<T> Slot<'_, T> {
     /// Says that if a use has this mode and so moves the value, it is gone from `state` on.
     #[inline(always)]
-    pub fn unless_moved<M: Mode, State>(self, _: Ty<M>, state: State) -> Self {
-        if M::MOVES && self.frame.entered >= tag(&state) {
-            self.fullness.set(false);
+    pub fn unless_moved<M: Mode, State>(mut self, _: Ty<M>, state: State) -> Self {
+        if M::MOVES {
+            self.fullness.end_before(tag(&state));
         }
         self
     }

@@ -4,8 +4,8 @@ use core::marker::PhantomData;
 use core::mem::needs_drop;
 use core::ops::Range;
 
-use super::flag::{Flag, Fullness};
 use super::frame::RawFrame;
+use super::fullness::{Flag, Fullness};
 use super::slot::Rest;
 use super::{Lend, Mode, Slot, Ty, conjure};
 
@@ -23,7 +23,7 @@ pub struct Parts<T, Replay> {
 /// Tells which of a variable's parts are gone.
 #[derive(Clone, Copy)]
 pub struct Gone {
-    flags: *mut u8,
+    base: *mut u8,
     first_bit: usize,
 }
 
@@ -36,14 +36,14 @@ impl Gone {
     #[inline(always)]
     fn flag(self, part: usize) -> Flag {
         // SAFETY: the layout gives each part a flag.
-        unsafe { Flag::new(self.flags, self.first_bit + part) }
+        unsafe { Flag::new(self.base, self.first_bit + part) }
     }
 }
 
 impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
     #[inline(always)]
     pub(super) unsafe fn new(frame: &RawFrame, bits: Range<usize>) -> Self {
-        let gone = Gone { flags: frame.flags, first_bit: bits.start };
+        let gone = Gone { base: frame.base, first_bit: frame.flags_start * 8 + bits.start };
         Self { gone, count: bits.end - bits.start, drop: Self::replay, replay: PhantomData }
     }
 

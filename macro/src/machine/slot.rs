@@ -3,15 +3,14 @@
 //! They are declared once, in the order in which native code would declare the variables. So on
 //! `return`, `?`, a panic or cancellation, Rust's own drop order is the right one.
 
-use core::cell::Cell;
 use core::mem::{ManuallyDrop, needs_drop, transmute_copy};
 use core::ops::Range;
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll};
 
-use super::flag::Fullness;
-use super::frame::RawFrame;
+use super::frame::{Address, RawFrame};
+use super::fullness::{ByState, Fullness};
 use super::{Lend, Mode, Offset, Parts, Reserved, Ty};
 
 /// How to drop what a slot still holds.
@@ -38,16 +37,16 @@ impl<T> Rest<T> for Whole<T> {
 }
 
 /// Owns a variable or a temporary, and drops it in place unless the poll is suspending.
-pub struct Slot<'f, T, F: Fullness = Cell<bool>, R: Rest<T> = Whole<T>> {
+pub struct Slot<'f, T, F: Fullness = ByState, R: Rest<T> = Whole<T>> {
     pub(super) frame: &'f RawFrame,
-    place: *mut T,
+    place: Address<T>,
     pub(super) fullness: F,
     pub(super) rest: R,
 }
 
 impl<'f, T, F: Fullness> Slot<'f, T, F> {
     #[inline(always)]
-    pub(super) fn new(frame: &'f RawFrame, place: *mut T, fullness: F) -> Self {
+    pub(super) fn new(frame: &'f RawFrame, place: Address<T>, fullness: F) -> Self {
         Self { frame, place, fullness, rest: Whole(ptr::drop_in_place) }
     }
 
@@ -68,9 +67,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     /// The field after this one.
     #[inline(always)]
     pub unsafe fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
-        // SAFETY: the slot is a field of the enum.
-        let offset = unsafe { self.place.byte_offset_from(self.frame.base) };
-        Offset::following(self.frame, offset as usize + size_of::<T>(), twin)
+        Offset::following(self.frame, self.place.offset + size_of::<T>(), twin)
     }
 
     #[inline(always)]
@@ -80,7 +77,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 
     #[inline(always)]
     pub fn place(&self) -> *mut T {
-        self.place
+        self.frame.locate(self.place)
     }
 
     #[inline(always)]
@@ -94,7 +91,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     #[inline(always)]
     pub unsafe fn set(&self, value: T) -> &Self {
         // SAFETY: no other slot uses this room while this one is needed.
-        unsafe { self.place.write(value) };
+        unsafe { self.place().write(value) };
         self.rest.make_whole();
         self.mark(true);
         self
@@ -115,7 +112,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     pub unsafe fn take(&self) -> T {
         self.mark(false);
         // SAFETY: the witness makes the same move or copy.
-        unsafe { self.place.read() }
+        unsafe { self.place().read() }
     }
 
     /// Copies a reference or a number.
@@ -123,7 +120,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     pub unsafe fn get(&self) -> T {
         const { assert!(!needs_drop::<T>()) };
         // SAFETY: the witness reads it too.
-        unsafe { self.place.read() }
+        unsafe { self.place().read() }
     }
 
     /// Ends the value's scope.
@@ -132,7 +129,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         if needs_drop::<T>() && self.fullness.get() {
             self.mark(false);
             // SAFETY: it was full.
-            unsafe { self.rest.drop_rest(self.place) }
+            unsafe { self.rest.drop_rest(self.place()) }
         }
     }
 
@@ -151,7 +148,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         if M::MOVES {
             self.mark(false);
         }
-        self.place
+        self.place()
     }
 
     /// Borrows or moves the value, as the mode says.
@@ -173,7 +170,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     #[inline(always)]
     pub unsafe fn confined(&self) -> &'f T {
         // SAFETY: as in `lend`.
-        unsafe { &*self.place }
+        unsafe { &*self.place() }
     }
 
     /// `&mut value`, for a temporary.
@@ -229,14 +226,14 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         T: Future,
     {
         // SAFETY: the enum is pinned, and the future stays in its field until it is dropped there.
-        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.place) }.poll(cx) else {
+        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.place()) }.poll(cx) else {
             return Poll::Pending;
         };
         // Natively too, the output leaks if the future's destructor panics.
         let output = ManuallyDrop::new(output);
         self.mark(false);
         // SAFETY: it has just been polled, so it is there.
-        unsafe { self.place.drop_in_place() };
+        unsafe { self.place().drop_in_place() };
         Poll::Ready(ManuallyDrop::into_inner(output))
     }
 }
@@ -246,7 +243,7 @@ impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
     fn drop(&mut self) {
         if needs_drop::<T>() && !self.frame.is_suspending() && self.fullness.get() {
             // SAFETY: it is full, and nothing looks at it again.
-            unsafe { self.rest.drop_rest(self.place) }
+            unsafe { self.rest.drop_rest(self.place.get()) }
         }
     }
 }

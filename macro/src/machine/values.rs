@@ -19,6 +19,12 @@ impl<T> Carry<T> {
         self.0.set(MaybeUninit::new(value));
     }
 
+    /// Tells LLVM that it holds nothing.
+    #[inline(always)]
+    pub fn clear(&self) {
+        self.0.set(MaybeUninit::uninit());
+    }
+
     #[inline(always)]
     pub unsafe fn take(&self) -> T {
         // SAFETY: every branch that leads here has set it.

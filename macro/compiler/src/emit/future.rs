@@ -153,7 +153,7 @@ impl Compiled<'_> {
         }
     }
 
-    /// `Drop`, `Unpin`, `Inspect` and `Debug`.
+    /// `Drop`, `Unpin`, the table of states and `Debug`.
     pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
@@ -183,16 +183,9 @@ impl Compiled<'_> {
             {
             }
 
-            impl #parameters #krate::Inspect for #ty where #bounds {
-                #[inline]
-                fn states(&self) -> &'static [#krate::State] {
-                    const { &[#(#states,)*] }
-                }
-
-                #[inline]
-                fn state_index(&self) -> ::core::primitive::usize {
-                    unsafe { #support::tag_of::<::core::primitive::#tag, Self>(self) }
-                }
+            unsafe impl #parameters #support::Machine for #ty where #bounds {
+                type Tag = ::core::primitive::#tag;
+                const STATES: &'static [#krate::State] = &[#(#states,)*];
             }
 
             impl #parameters ::core::fmt::Debug for #ty where #bounds {

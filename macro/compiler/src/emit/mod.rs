@@ -1,5 +1,6 @@
 //! Writes the items that replace a function.
 
+mod chain;
 mod declarations;
 mod future;
 mod named;
@@ -63,7 +64,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
 /// The witness reports the user's lints, so the other copies of their code must not.
 pub fn quiet() -> TokenStream {
     quote! {
-        #[allow(warnings, unused, dangerous_implicit_autorefs)]
+        #[allow(warnings, unused, dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     }
 }

@@ -13,7 +13,7 @@ use crate::options::Dispatch;
 use crate::signature::type_name;
 use crate::tokens::{label, local};
 
-fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
+pub(super) fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
     if let Some(label) = label { quote!(#label: { #code }) } else { code }
 }
 
@@ -77,29 +77,11 @@ impl Compiled<'_> {
                 quote!(#(#poll:)* loop { #dispatch })
             }
             Dispatch::Chain => {
-                let chain = self.chain(&rendered.arms, poll.or(fence).as_ref());
+                let chain = self.chain(lowered, &rendered.arms, poll.or(fence).as_ref());
                 quote!({ #chain #last_arm })
             }
         };
         (code, self.state_enum(&rendered))
-    }
-
-    /// Jumps forward fall through. For those that go back, the arms in between are in a loop.
-    fn chain(&self, arms: &[Arm], label: Option<&Lifetime>) -> TokenStream {
-        let (name, variable) = (&self.state, local("state"));
-        let mut code = TokenStream::new();
-        // The open loops, outermost first: the code before each, its head and its last arm.
-        let mut loops: Vec<(TokenStream, &Ident, usize)> = Vec::new();
-        for (at, Arm { state, code: arm, loop_length }) in arms.iter().enumerate() {
-            loops.extend(loop_length.map(|length| (std::mem::take(&mut code), state, at + length)));
-            let arm = labelled(label, arm.clone());
-            code.extend(quote!(if let #name::#state = #variable { #arm }));
-            while loops.last().is_some_and(|&(_, _, last)| last <= at) {
-                let (before, head, _) = loops.pop().expect("a loop is open");
-                code = quote!(#before loop { #code let #name::#head = #variable else { break }; });
-            }
-        }
-        code
     }
 
     /// The slots, in the order in which native code would declare them.

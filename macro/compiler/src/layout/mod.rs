@@ -29,6 +29,8 @@ pub struct Placement {
     pub part_flags: Range<usize>,
     /// The states in which it may have a value that is still used or dropped.
     pub held: Vec<usize>,
+    /// Before this node, it is empty.
+    pub first_node: Option<NodeId>,
     /// Set if some state has a field for the [`Phase::Remains`] of the slot.
     pub release: Option<Release>,
 }
@@ -125,7 +127,8 @@ impl Layout {
             };
             let (part_flags, held) = (flags..flags + slot.parts.len(), occupancy.held());
             flags = part_flags.end;
-            placements.push(Placement { room, part_flags, held, release: None });
+            let first_node = tenancy.as_ref().map(|it| *it.nodes.start());
+            placements.push(Placement { room, part_flags, held, first_node, release: None });
             tenancies.extend(tenancy);
             releases.push(release.flatten());
         }

@@ -10,6 +10,7 @@ mod branch;
 mod call;
 mod capture;
 mod dismantle;
+mod erasure;
 mod looping;
 mod macro_call;
 mod move_closure;
@@ -38,6 +39,7 @@ use crate::liveness::Liveness;
 use crate::options::{Dispatch, Edition};
 use crate::tokens::local;
 use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
+pub use erasure::Erasure;
 pub use parts::Part;
 pub use question::{ask_if_copy, copy_question};
 use slots::{Names, ScopeId};
@@ -65,6 +67,7 @@ pub struct Context<'a> {
     pub state: &'a Ident,
     pub poll_fn: PollFn,
     pub dispatch: Dispatch,
+    pub erasure: Erasure<'a>,
 }
 
 pub struct Lowered {
@@ -75,6 +78,8 @@ pub struct Lowered {
     pub arms: Arms,
     /// The variables that hold modes.
     pub questions: Vec<Ident>,
+    /// The variables that take a value from the branches of an expression to their join.
+    pub carries: Vec<Ident>,
     /// Other declarations that all arms share.
     pub shared: Vec<TokenStream>,
 }
@@ -92,6 +97,7 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
             suspensions: vec![NodeId(0); body.awaits.len() + 1],
             arms: Arms::new(body.awaits.len()),
             questions: Vec::new(),
+            carries: Vec::new(),
             shared: Vec::new(),
         },
         names: Names::new(body),
@@ -102,6 +108,8 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         in_closure: None,
         captures_borrow: false,
         unguarded: Vec::new(),
+        awaited: Vec::new(),
+        boxed: Vec::new(),
         targets: Vec::new(),
         wrappers: 0,
         error: None,
@@ -133,6 +141,9 @@ struct Lowerer<'a> {
     captures_borrow: bool,
     /// The temporaries that the residual drops only at the end of their statement.
     unguarded: Vec<SlotId>,
+    /// The expressions that are awaited, and those that are boxed and then awaited.
+    awaited: Vec<*const Expr>,
+    boxed: Vec<*const Expr>,
     targets: Vec<looping::Target>,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
@@ -260,8 +271,11 @@ impl Lowerer<'_> {
                 self.borrow(operator, *mutable, place, temps)
             }
             Kind::Pin(path, value) => self.pin(path, value, temps),
-            Kind::Compose(compose) => self.compose(compose, temps),
-            Kind::Call(call) => self.call(call, temps),
+            Kind::Compose(compose) => {
+                let code = self.compose(compose, temps);
+                self.erase_if(self.is_erased(expr), code)
+            }
+            Kind::Call(call) => self.call(call, temps, self.is_erased(expr)),
             Kind::Update(update) => self.update(update, temps),
             Kind::Assign(assign) => self.assign(assign, temps),
             Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),
@@ -321,6 +335,7 @@ impl Lowerer<'_> {
             None if reached => quote!(),
             None => quote!(::<()>),
         };
+        self.out.carries.push(carry.clone());
         self.out.shared.push(quote!(let #carry = #frame.carry #ty ();));
         if reached { quote!(#carry.take()) } else { quote!(loop {}) }
     }

@@ -79,6 +79,10 @@ pub struct Rendered {
 pub struct Arm {
     pub state: Ident,
     pub code: TokenStream,
+    /// The number of the future's state, unless it is a loop head or a join.
+    pub variant: Option<usize>,
+    /// For the head of a loop or an await's state, where it begins.
+    pub entry: Option<NodeId>,
     /// For the head of a loop, how many of the arms after it may jump back to it.
     pub loop_length: Option<usize>,
 }
@@ -150,6 +154,8 @@ impl Arms {
         let arms = kept.iter().enumerate().map(|(position, &(_, &(label, segment)))| Arm {
             state: name(label),
             code: printer.segment(segment),
+            variant: Some(label.0).filter(|&it| it < self.states),
+            entry: self.labels[label.0].entry,
             loop_length: ways_back[label.0].and_then(|last| {
                 kept.partition_point(|(at, _)| *at <= last).checked_sub(position + 1)
             }),
@@ -179,7 +185,11 @@ impl Printer<'_> {
                 let last = self.target(*label);
                 let (variable, state, name) =
                     (local("state"), self.state, &self.arms.labels[last.0].name);
-                Some(quote!(#variable = #state::#name;))
+                let frame = local("frame");
+                Some(match last.0 < self.arms.states {
+                    true => quote!(#variable = #frame.enter(#state::#name);),
+                    false => quote!(#variable = #state::#name;),
+                })
             }
             Step::Branch(segments, template) => {
                 Some(template(&segments.iter().map(|&it| self.segment(it)).collect::<Vec<_>>()))
@@ -342,11 +352,9 @@ impl Lowerer<'_> {
         self.begin_arm(LabelId(0));
     }
 
-    /// Goes on in the state of an await, and gives that state's path.
-    pub(super) fn enter_state(&mut self, site: usize) -> TokenStream {
-        let label = LabelId(site + 1);
-        self.out.suspensions[site + 1] = self.enter_head(label);
-        self.state(label)
+    /// Goes on in the state of an await.
+    pub(super) fn enter_state(&mut self, site: usize) {
+        self.out.suspensions[site + 1] = self.enter_head(LabelId(site + 1));
     }
 
     /// Opens a branch that begins at the current point of the flow.

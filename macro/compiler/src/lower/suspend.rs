@@ -49,34 +49,34 @@ impl Lowerer<'_> {
         self.unguarded.clear();
         if self.context.poll_fn.is_stateless(awaited) {
             // Made anew for each poll, it needs no field.
-            let (state, support) = (self.enter_state(site), self.support);
+            let support = self.support;
+            self.enter_state(site);
             self.captures_borrow = true;
             let future = self.value(awaited, Temps::NATIVE);
             self.captures_borrow = false;
-            return self.wait(&quote_spanned!(span=> #support::poll_anew(#future, #cx)), &state);
+            return self.wait(&quote_spanned!(span=> #support::poll_anew(#future, #cx)));
         }
 
         let source = self.whole_variable(awaited);
+        self.note_boxed_call(awaited);
         let awaited = self.value(awaited, temps.inner().held());
         let scope = self.open_scope();
         let slot = self.add_slot(scope, Role::Future(site));
         self.slot(slot).source = source;
         let (future, start) = (self.act(slot, Action::Set), Ident::new("start", span));
         self.emit(quote!(#future.#start(#awaited);));
-        let state = self.enter_state(site);
-        let value = self.wait(&quote!(#future.poll(#cx)), &state);
+        self.enter_state(site);
+        let value = self.wait(&quote!(#future.poll(#cx)));
         self.act(slot, Action::Take);
         self.scopes.pop();
         value
     }
 
     /// Emits the poll that opens a state, and gives its result.
-    fn wait(&mut self, poll: &TokenStream, state: &TokenStream) -> TokenStream {
+    fn wait(&mut self, poll: &TokenStream) -> TokenStream {
         let (frame, value) = (local("frame"), local("value"));
         self.emit(quote! {
-            let ::core::task::Poll::Ready(#value) = #poll else {
-                return #frame.suspend(#state);
-            };
+            let ::core::task::Poll::Ready(#value) = #poll else { return #frame.suspend() };
         });
         quote!(#value)
     }

@@ -189,7 +189,8 @@ impl<'a> Named<'a> {
         body: &TokenStream,
     ) -> TokenStream {
         let (ImplHeader { parameters, bounds, .. }, arguments) = (self.header(), &self.arguments);
-        let owner = self.compiled.function.self_type().into_iter();
+        let owner =
+            self.compiled.function.self_type().map(|_| self.outside(quote!(Self))).into_iter();
         quote! {
             const fn __evaluate #parameters(
                 _: ::core::marker::PhantomData<(#(*const #owner,)* #(#arguments,)*)>,

@@ -1,0 +1,91 @@
+//! Whether a slot holds a value.
+
+use core::cell::Cell;
+
+use super::frame::Address;
+
+pub trait Fullness {
+    fn get(&self) -> bool;
+    fn set(&self, is_full: bool);
+}
+
+/// Full at first if the poll begins in one of a range of states.
+///
+/// It keeps that state, not a `bool`: in each arm LLVM knows the state, but would still compute a
+/// comparison that was made before the dispatch.
+pub struct ByState {
+    state: Cell<u16>,
+    first: u16,
+    /// How many states follow `first`.
+    more: u16,
+}
+
+impl ByState {
+    const NO_STATE: u16 = u16::MAX;
+
+    #[inline(always)]
+    pub(super) fn new(entered: u16, first: u16, last: u16) -> Self {
+        Self { state: Cell::new(entered), first, more: last - first }
+    }
+
+    #[inline(always)]
+    pub(super) fn never() -> Self {
+        Self::new(Self::NO_STATE, 0, 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn restart(&self, state: u16) {
+        self.state.set(state);
+    }
+
+    /// Ends the range before `state`, which is in it.
+    #[inline(always)]
+    pub(super) fn end_before(&mut self, state: u16) {
+        if state == self.first { *self = Self::never() } else { self.more = state - 1 - self.first }
+    }
+}
+
+impl Fullness for ByState {
+    #[inline(always)]
+    fn get(&self) -> bool {
+        self.state.get().wrapping_sub(self.first) <= self.more
+    }
+
+    #[inline(always)]
+    fn set(&self, is_full: bool) {
+        self.state.set(if is_full { self.first } else { Self::NO_STATE });
+    }
+}
+
+/// One bit of the enum's flags.
+#[derive(Clone, Copy)]
+pub struct Flag {
+    byte: Address<u8>,
+    mask: u8,
+}
+
+impl Flag {
+    /// `bit` counts from the start of the enum, and must be a flag. It must not be used in `Done`.
+    #[inline(always)]
+    pub(super) unsafe fn new(base: *mut u8, bit: usize) -> Self {
+        // SAFETY: the caller's contract.
+        Self { byte: unsafe { Address::new(base, bit / 8) }, mask: 1 << (bit % 8) }
+    }
+}
+
+impl Fullness for Flag {
+    #[inline(always)]
+    fn get(&self) -> bool {
+        // SAFETY: the constructor initialises the flags, and every variant but `Done` keeps them.
+        unsafe { *self.byte.get() & self.mask != 0 }
+    }
+
+    #[inline(always)]
+    fn set(&self, is_full: bool) {
+        // SAFETY: as in `get`.
+        unsafe {
+            *self.byte.get() =
+                if is_full { *self.byte.get() | self.mask } else { *self.byte.get() & !self.mask }
+        }
+    }
+}

@@ -24,7 +24,12 @@ impl ::core::future::Future for PriceFuture {
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut PriceFuture,
@@ -53,30 +58,30 @@ impl PriceFuture {
                         State::Start => {
                             if *is_cached.place() {
                                 fut1.start(yield_now());
-                                state = State::State1;
+                                state = frame.enter(State::State1);
                             } else {
                                 fut2.start(yield_now());
-                                state = State::State2;
+                                state = frame.enter(State::State2);
                             }
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(10);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             value;
                             fut3.start(yield_now());
-                            state = State::State3;
+                            state = frame.enter(State::State3);
                         }
                         State::State3 => {
                             let ::core::task::Poll::Ready(value) = fut3.poll(cx) else {
-                                return frame.suspend(State::State3);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(12);
@@ -122,58 +127,50 @@ impl ::core::marker::Unpin for PriceFuture
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl ::unsugar::Inspect for PriceFuture {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "price",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["is_cached"],
-                ),
-                ::unsugar::machine::state(
-                    "price",
-                    "State1",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "price",
-                    "State2",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "price",
-                    "State3",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "price",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl ::unsugar::machine::Machine for PriceFuture {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "price",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &["is_cached"],
+        ),
+        ::unsugar::machine::state(
+            "price",
+            "State1",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "price",
+            "State2",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "price",
+            "State3",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "price",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl ::core::fmt::Debug for PriceFuture {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -192,7 +189,12 @@ where
         { PriceFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(_: ::core::marker::PhantomData<(bool,)>) -> (bool, bool) {
@@ -219,7 +221,12 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
     { PriceFuture_LAYOUTS[2].size() },
     { PriceFuture_LAYOUTS[2].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -248,7 +255,12 @@ async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
         12
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __price_probe(
     is_cached: bool,
@@ -284,30 +296,30 @@ fn __price_probe(
                         State::Start => {
                             if *is_cached.place() {
                                 fut1.start(yield_now());
-                                state = State::State1;
+                                state = frame.enter(State::State1);
                             } else {
                                 fut2.start(yield_now());
-                                state = State::State2;
+                                state = frame.enter(State::State2);
                             }
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(10);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             value;
                             fut3.start(yield_now());
-                            state = State::State3;
+                            state = frame.enter(State::State3);
                         }
                         State::State3 => {
                             let ::core::task::Poll::Ready(value) = fut3.poll(cx) else {
-                                return frame.suspend(State::State3);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(12);

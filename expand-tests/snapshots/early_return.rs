@@ -33,7 +33,12 @@ impl ::core::future::Future for ShareFuture {
 impl ShareFuture {
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut ShareFuture,
@@ -62,20 +67,20 @@ impl ShareFuture {
                                 return frame.finish(Some(0));
                             }
                             fut1.start(yield_now());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             slice.set((*cake.place()).checked_div(*guests.place())?);
                             fut2.start(yield_now());
-                            state = State::State2;
+                            state = frame.enter(State::State2);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(Some(slice.take()));
@@ -124,50 +129,42 @@ impl ::core::marker::Unpin for ShareFuture
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl ::unsugar::Inspect for ShareFuture {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "share",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["cake", "guests"],
-                ),
-                ::unsugar::machine::state(
-                    "share",
-                    "State1",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["cake", "guests"],
-                ),
-                ::unsugar::machine::state(
-                    "share",
-                    "State2",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["cake", "slice"],
-                ),
-                ::unsugar::machine::state(
-                    "share",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl ::unsugar::machine::Machine for ShareFuture {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "share",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &["cake", "guests"],
+        ),
+        ::unsugar::machine::state(
+            "share",
+            "State1",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &["cake", "guests"],
+        ),
+        ::unsugar::machine::state(
+            "share",
+            "State2",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &["cake", "slice"],
+        ),
+        ::unsugar::machine::state(
+            "share",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl ::core::fmt::Debug for ShareFuture {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -186,7 +183,12 @@ where
         { ShareFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(_: ::core::marker::PhantomData<(u32, u32)>) -> (bool, bool) {
@@ -218,7 +220,12 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
     { ShareFuture_LAYOUTS[2].size() },
     { ShareFuture_LAYOUTS[2].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -249,7 +256,12 @@ async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     yield_now().await;
     Some(slice)
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __share_probe(
     cake: u32,
@@ -289,20 +301,20 @@ fn __share_probe(
                                 return frame.finish(Some(0));
                             }
                             fut1.start(yield_now());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             slice.set((*cake.place()).checked_div(*guests.place())?);
                             fut2.start(yield_now());
-                            state = State::State2;
+                            state = frame.enter(State::State2);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             value;
                             return frame.finish(Some(slice.take()));

@@ -63,8 +63,12 @@ fn call_twice<S: Service>(
     if false {
         probed.is(__call_twice_probe::<S>(service, request))
     }
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )] #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     if false {
         native.is(unsafe { __call_twice_witness::<S>(service, request) })
     }
@@ -76,7 +80,12 @@ fn call_twice<S: Service>(
         )
     };
     let types = (service_field.ty(), request_field.ty());
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     let code = unsafe {
         ::unsugar::machine::Code::new(
@@ -113,21 +122,21 @@ fn call_twice<S: Service>(
                             match state {
                                 State::Start => {
                                     fut1.start((*service.place()).call(request.take()));
-                                    state = State::State1;
+                                    state = frame.enter(State::State1);
                                 }
                                 State::State1 => {
                                     let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                        return frame.suspend(State::State1);
+                                        return frame.suspend()
                                     };
                                     first.set(value);
                                     fut2.start(
                                         (*service.place()).call(first.by(first_use).0.into()),
                                     );
-                                    state = State::State2;
+                                    state = frame.enter(State::State2);
                                 }
                                 State::State2 => {
                                     let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                        return frame.suspend(State::State2);
+                                        return frame.suspend()
                                     };
                                     return frame.finish(value);
                                 }
@@ -192,58 +201,50 @@ for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl<
+unsafe impl<
     Service,
     Request,
     Fut1,
     FirstIfKept,
     Fut2,
     Code: ::unsugar::machine::Resume,
-> ::unsugar::Inspect
+> ::unsugar::machine::Machine
 for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "call_twice",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["service", "request"],
-                ),
-                ::unsugar::machine::state(
-                    "call_twice",
-                    "State1",
-                    "service.call(request)",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["service"],
-                ),
-                ::unsugar::machine::state(
-                    "call_twice",
-                    "State2",
-                    "service.call(first.into())",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["service", "first"],
-                ),
-                ::unsugar::machine::state(
-                    "call_twice",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "call_twice",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &["service", "request"],
+        ),
+        ::unsugar::machine::state(
+            "call_twice",
+            "State1",
+            "service.call(request)",
+            ::core::file!(),
+            ::core::line!(),
+            &["service"],
+        ),
+        ::unsugar::machine::state(
+            "call_twice",
+            "State2",
+            "service.call(first.into())",
+            ::core::file!(),
+            ::core::line!(),
+            &["service", "first"],
+        ),
+        ::unsugar::machine::state(
+            "call_twice",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl<
     Service,
@@ -289,7 +290,12 @@ async fn __call_twice_witness<S: Service>(
     let first = service.call(request).await;
     service.call(first.into()).await
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_probe<S: Service>(
     service: &mut S,
@@ -330,11 +336,11 @@ fn __call_twice_probe<S: Service>(
                     match state {
                         State::Start => {
                             fut1.start((*service.place()).call(request.take()));
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             first.set(value);
                             fut2.start(
@@ -357,11 +363,11 @@ fn __call_twice_probe<S: Service>(
                                         }),
                                     ),
                             );
-                            state = State::State2;
+                            state = frame.enter(State::State2);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             return frame.finish(value);
                         }

@@ -49,7 +49,12 @@ impl Connection {
     }
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn __read_frame_resume<'a>(
         future: *mut ConnectionReadFrameFuture<'a>,
@@ -87,11 +92,11 @@ impl Connection {
                                     .stream
                                     .read_into(&mut (*this.place()).buffer),
                             );
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             {
                                 value?;
@@ -119,7 +124,12 @@ impl Connection {
             self.stream.read_into(&mut self.buffer).await?;
         }
     }
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     fn __read_frame_probe(
         &mut self,
@@ -157,11 +167,11 @@ impl Connection {
                                         .stream
                                         .read_into(&mut (*this.place()).buffer),
                                 );
-                                state = State::State1;
+                                state = frame.enter(State::State1);
                             }
                             State::State1 => {
                                 let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                    return frame.suspend(State::State1);
+                                    return frame.suspend()
                                 };
                                 {
                                     value?;
@@ -198,42 +208,34 @@ impl<'a> ::core::marker::Unpin for ConnectionReadFrameFuture<'a>
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl<'a> ::unsugar::Inspect for ConnectionReadFrameFuture<'a> {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "Connection::read_frame",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["self"],
-                ),
-                ::unsugar::machine::state(
-                    "Connection::read_frame",
-                    "State1",
-                    "self.stream.read_into(&mut self.buffer)",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["self"],
-                ),
-                ::unsugar::machine::state(
-                    "Connection::read_frame",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl<'a> ::unsugar::machine::Machine for ConnectionReadFrameFuture<'a> {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "Connection::read_frame",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &["self"],
+        ),
+        ::unsugar::machine::state(
+            "Connection::read_frame",
+            "State1",
+            "self.stream.read_into(&mut self.buffer)",
+            ::core::file!(),
+            ::core::line!(),
+            &["self"],
+        ),
+        ::unsugar::machine::state(
+            "Connection::read_frame",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -252,7 +254,12 @@ where
         { ConnectionReadFrameFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate<'a>(
@@ -277,7 +284,12 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_LAYOUTS[0].size() },
     { ConnectionReadFrameFuture_LAYOUTS[0].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_LAYOUTS: [::core::alloc::Layout; 1usize] = {
     const fn __evaluate<'a>(

@@ -24,7 +24,12 @@ impl ::core::future::Future for RetryFuture {
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut RetryFuture,
@@ -53,14 +58,14 @@ impl RetryFuture {
                         State::Loop1 => {
                             if *attempts.place() < *limit.place() {
                                 fut1.start(yield_now());
-                                state = State::State1;
+                                state = frame.enter(State::State1);
                             } else {
                                 state = State::AfterLoop1;
                             }
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             {
                                 value;
@@ -112,42 +117,34 @@ impl ::core::marker::Unpin for RetryFuture
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl ::unsugar::Inspect for RetryFuture {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "retry",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["limit"],
-                ),
-                ::unsugar::machine::state(
-                    "retry",
-                    "State1",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["limit", "attempts"],
-                ),
-                ::unsugar::machine::state(
-                    "retry",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl ::unsugar::machine::Machine for RetryFuture {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "retry",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &["limit"],
+        ),
+        ::unsugar::machine::state(
+            "retry",
+            "State1",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &["limit", "attempts"],
+        ),
+        ::unsugar::machine::state(
+            "retry",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl ::core::fmt::Debug for RetryFuture {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -166,7 +163,12 @@ where
         { RetryFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(_: ::core::marker::PhantomData<(u32,)>) -> (bool, bool) {
@@ -189,7 +191,12 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
     { RetryFuture_LAYOUTS[1].size() },
     { RetryFuture_LAYOUTS[1].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_LAYOUTS: [::core::alloc::Layout; 2usize] = {
     const fn __evaluate(
@@ -216,7 +223,12 @@ async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     }
     attempts
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __retry_probe(
     limit: u32,
@@ -254,14 +266,14 @@ fn __retry_probe(
                         State::Loop1 => {
                             if *attempts.place() < *limit.place() {
                                 fut1.start(yield_now());
-                                state = State::State1;
+                                state = frame.enter(State::State1);
                             } else {
                                 state = State::AfterLoop1;
                             }
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             {
                                 value;

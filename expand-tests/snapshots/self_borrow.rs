@@ -24,7 +24,12 @@ impl ::core::future::Future for RaiseFirstFuture {
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut RaiseFirstFuture,
@@ -46,11 +51,11 @@ impl RaiseFirstFuture {
                             scores.set([1, 2, 3]);
                             first.set(&mut (*scores.place())[0]);
                             fut1.start(yield_now());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             **first.place() += 10;
@@ -91,42 +96,34 @@ impl ::core::marker::Unpin for RaiseFirstFuture
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl ::unsugar::Inspect for RaiseFirstFuture {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "raise_first",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "raise_first",
-                    "State1",
-                    "yield_now()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["scores", "first"],
-                ),
-                ::unsugar::machine::state(
-                    "raise_first",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl ::unsugar::machine::Machine for RaiseFirstFuture {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "raise_first",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "raise_first",
+            "State1",
+            "yield_now()",
+            ::core::file!(),
+            ::core::line!(),
+            &["scores", "first"],
+        ),
+        ::unsugar::machine::state(
+            "raise_first",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl ::core::fmt::Debug for RaiseFirstFuture {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -145,7 +142,12 @@ where
         { RaiseFirstFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RaiseFirstFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(_: ::core::marker::PhantomData<()>) -> (bool, bool) {
@@ -172,7 +174,12 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
     { RaiseFirstFuture_LAYOUTS[2].size() },
     { RaiseFirstFuture_LAYOUTS[2].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RaiseFirstFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -198,7 +205,12 @@ async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     *first += 10;
     scores
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __raise_first_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -229,11 +241,11 @@ fn __raise_first_probe() -> (
                             scores.set([1, 2, 3]);
                             first.set(&mut (*scores.place())[0]);
                             fut1.start(yield_now());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             value;
                             **first.place() += 10;

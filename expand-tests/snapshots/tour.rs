@@ -22,7 +22,12 @@ impl ::core::future::Future for FooFuture {
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
     #[inline(always)]
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(
+        warnings,
+        unused,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut FooFuture,
@@ -42,19 +47,19 @@ impl FooFuture {
                     match state {
                         State::Start => {
                             fut1.start(bar());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             a.set(value);
                             fut2.start(baz(*a.place()));
-                            state = State::State2;
+                            state = frame.enter(State::State2);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             let b = value;
                             return frame.finish(a.take() + b);
@@ -95,50 +100,42 @@ impl ::core::marker::Unpin for FooFuture
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-impl ::unsugar::Inspect for FooFuture {
-    #[inline]
-    fn states(&self) -> &'static [::unsugar::State] {
-        const {
-            &[
-                ::unsugar::machine::state(
-                    "foo",
-                    "Start",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "foo",
-                    "State1",
-                    "bar()",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-                ::unsugar::machine::state(
-                    "foo",
-                    "State2",
-                    "baz(a)",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &["a"],
-                ),
-                ::unsugar::machine::state(
-                    "foo",
-                    "Done",
-                    "",
-                    ::core::file!(),
-                    ::core::line!(),
-                    &[],
-                ),
-            ]
-        }
-    }
-    #[inline]
-    fn state_index(&self) -> ::core::primitive::usize {
-        unsafe { ::unsugar::machine::tag_of::<::core::primitive::u8, Self>(self) }
-    }
+unsafe impl ::unsugar::machine::Machine for FooFuture {
+    type Tag = ::core::primitive::u8;
+    const STATES: &'static [::unsugar::State] = &[
+        ::unsugar::machine::state(
+            "foo",
+            "Start",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "foo",
+            "State1",
+            "bar()",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+        ::unsugar::machine::state(
+            "foo",
+            "State2",
+            "baz(a)",
+            ::core::file!(),
+            ::core::line!(),
+            &["a"],
+        ),
+        ::unsugar::machine::state(
+            "foo",
+            "Done",
+            "",
+            ::core::file!(),
+            ::core::line!(),
+            &[],
+        ),
+    ];
 }
 impl ::core::fmt::Debug for FooFuture {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -157,7 +154,12 @@ where
         { FooFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(_: ::core::marker::PhantomData<()>) -> (bool, bool) {
@@ -184,7 +186,12 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
     { FooFuture_LAYOUTS[2].size() },
     { FooFuture_LAYOUTS[2].align() },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -208,7 +215,12 @@ async fn __foo_witness<'__witness>() -> i32 {
     let b = baz(a).await;
     a + b
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __foo_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -238,19 +250,19 @@ fn __foo_probe() -> (
                     match state {
                         State::Start => {
                             fut1.start(bar());
-                            state = State::State1;
+                            state = frame.enter(State::State1);
                         }
                         State::State1 => {
                             let ::core::task::Poll::Ready(value) = fut1.poll(cx) else {
-                                return frame.suspend(State::State1);
+                                return frame.suspend()
                             };
                             a.set(value);
                             fut2.start(baz(*a.place()));
-                            state = State::State2;
+                            state = frame.enter(State::State2);
                         }
                         State::State2 => {
                             let ::core::task::Poll::Ready(value) = fut2.poll(cx) else {
-                                return frame.suspend(State::State2);
+                                return frame.suspend()
                             };
                             let b = value;
                             return frame.finish(a.take() + b);

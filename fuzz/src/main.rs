@@ -30,7 +30,7 @@ struct Options {
     #[arg(long, value_delimiter = ',', default_value = "debug,release")]
     profile: Vec<Profile>,
     /// The most bytes of source in a function's body. Each has at least half as many.
-    #[arg(long, default_value_t = 300, value_parser = RangedU64ValueParser::<usize>::new().range(100..=5000))]
+    #[arg(long, default_value_t = 300, value_parser = RangedU64ValueParser::<usize>::new().range(80..=5000))]
     size: usize,
     /// How many functions to compile at once.
     #[arg(long, default_value = "50")]

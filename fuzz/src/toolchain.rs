@@ -30,22 +30,33 @@ impl Toolchain {
         let name = built.file_name().context("the macro's library has no name")?;
         fs::copy(&built, libraries.join(name))?;
 
-        let library = |name: &str, root: PathBuf| {
-            let mut rustc = toolchain.rustc(Edition::E2024, Profile::Debug);
-            rustc.args(["--crate-type=rlib", "--crate-name", name, "--out-dir"]);
-            rustc.arg(libraries).arg(root);
+        let library = |name: &str, profile, root: PathBuf| {
+            let mut rustc = toolchain.rustc(Edition::E2024, profile);
+            rustc.args(["--crate-type=rlib", "--crate-name", name]).arg(root);
             rustc
         };
-        let root = workspace.join("macro/src/lib.rs");
-        output(library("unsugar", root).args(["--extern", "unsugar_attribute"]))?;
+        for profile in [Profile::Debug, Profile::Release] {
+            let mut rustc = library("unsugar", profile, workspace.join("macro/src/lib.rs"));
+            output(
+                rustc
+                    .args(["--extern=unsugar_attribute", "--out-dir"])
+                    .arg(toolchain.directory(profile)),
+            )?;
+        }
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("support/lib.rs");
-        output(library("support", root).args(["-Copt-level=2", "-Cdebug-assertions=off"]))?;
+        output(library("support", Profile::Release, root).args(["--out-dir"]).arg(libraries))?;
         Ok(toolchain)
+    }
+
+    /// Where `unsugar` is, as this profile builds it.
+    fn directory(&self, profile: Profile) -> PathBuf {
+        self.libraries.path().join(profile.to_string())
     }
 
     pub(crate) fn rustc(&self, edition: Edition, profile: Profile) -> Command {
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.arg(format!("--edition={edition}")).arg("-L").arg(self.libraries.path());
+        rustc.arg("-L").arg(self.directory(profile));
         rustc.args(["--cap-lints=allow", "--error-format=short", "-Ccodegen-units=1"]);
         rustc.args(["-Coverflow-checks=off", "-Cembed-bitcode=no", "-Cstrip=debuginfo"]);
         if profile == Profile::Release {

@@ -51,7 +51,10 @@ impl Generator<'_> {
     fn awaited(&mut self, ty: Type) -> Option<String> {
         self.body.can_await.then(|| {
             let future = if self.percent(90) { "pause_with" } else { "ready" };
-            format!("{future}({}).await", self.value(ty))
+            let value = self.value(ty);
+            // One await straight after another costs much to compile, and shows little.
+            let is_enough = value.ends_with(".await") && self.percent(90);
+            if is_enough { value } else { format!("{future}({value}).await") }
         })
     }
 

@@ -427,3 +427,11 @@ impl Body {
         self.variable(self.use_(id).variable)
     }
 }
+
+/// The tree of a function's source.
+#[cfg(test)]
+pub fn body_of(function: &str) -> Body {
+    let function: syn::ItemFn = syn::parse_str(function).unwrap();
+    let arguments = crate::signature::arguments(&function.sig);
+    build(&arguments, &function.block, &quote::quote!(support)).unwrap()
+}

@@ -1,0 +1,100 @@
+//! A quick batch, and proof that the comparison can fail.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use unsugar_fuzz::{
+    Batch, Campaign, Edition, Function, MacroBuild, Profile, Recipe, Toolchain, Verdict,
+};
+
+fn toolchain() -> Result<Toolchain> {
+    Toolchain::build(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), MacroBuild::Quick)
+}
+
+#[test]
+fn random_functions_agree_with_their_machines() -> Result<()> {
+    let toolchain = toolchain()?;
+    let campaign = Campaign::new(&toolchain, &[Profile::Debug, Profile::Release], 300);
+    for (edition, seeds) in [(Edition::E2021, 0..20), (Edition::E2024, 20..40)] {
+        let findings = campaign.run(edition, &seeds.collect::<Vec<_>>())?;
+        assert!(findings.is_empty(), "{}", findings[0]);
+    }
+    assert_eq!(campaign.tallies().values().map(|tally| tally.same).sum::<usize>(), 80);
+    Ok(())
+}
+
+fn function(body: &str) -> Function {
+    Function {
+        definition: format!("async fn f() -> i32 {{ {body} 0 }}"),
+        call: "run_int(driver, Box::pin(f()));".into(),
+        nodes: Vec::new(),
+    }
+}
+
+#[test]
+fn each_kind_of_failure_is_reported_for_its_own_function() -> Result<()> {
+    let pair = r#"let (a, b) = (noisy("a"), noisy("b"));"#;
+    let swapped = r#"let (b, a) = { let a = noisy("a"); (noisy("b"), a) };"#;
+    let wait = r#"pause("p").await;"#;
+    let cases = [
+        (format!("{pair} {wait}"), format!("{pair} {wait}"), "Same"),
+        (format!("{pair} {wait}"), format!("{swapped} {wait}"), "Different(\"run to the end: "),
+        (
+            format!("{pair} {wait} drop((a, b));"),
+            format!("{swapped} {wait} drop((a, b));"),
+            "Different(\"dropped after poll 1: ",
+        ),
+        (
+            format!("{pair} a.look(0); drop((a, b));"),
+            format!("{swapped} a.look(0); drop((a, b));"),
+            "Different(\"run to the end, panic at tick 3: ",
+        ),
+        (wait.into(), "std::process::exit(1);".into(), "Crashed"),
+        (wait.into(), "dbg!(ready(0).await);".into(), "Refused"),
+        ("missing();".into(), String::new(), "Invalid"),
+        (wait.into(), wait.into(), "Same"),
+    ];
+    let natives: Vec<_> = cases.iter().map(|case| function(&case.0)).collect();
+    let machines: Vec<_> = cases.iter().map(|case| function(&case.1)).collect();
+    let toolchain = toolchain()?;
+    let batch = Batch::new(&toolchain, Edition::E2024, &natives)?;
+    let verdicts: Vec<Verdict> = batch.compare(Profile::Debug, &machines)?;
+    for (verdict, (.., expected)) in verdicts.iter().zip(cases) {
+        assert!(format!("{verdict:?}").starts_with(expected), "{verdict:?} is not {expected}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_generator_mixes_every_construct() {
+    let recipe =
+        |seed| Recipe { seed, edition: Edition::E2024, size: 300, pruned: BTreeSet::new() };
+    let all: String = (0..300).map(|seed| recipe(seed).function().definition).collect();
+    let constructs = [
+        "<T: Value>",
+        "loop {",
+        "while ",
+        "for ",
+        "break",
+        "continue",
+        "return ",
+        "?",
+        "match ",
+        "if let ",
+        " else {",
+        "ref mut ",
+        "&mut ",
+        ".guard()",
+        ".eat(",
+        ".a;",
+        "move |",
+        "async {",
+        "\"refill\"",
+        ", ..",
+        "&& let ",
+    ];
+    for construct in constructs {
+        assert!(all.contains(construct), "no function has `{construct}`");
+    }
+}

@@ -184,3 +184,10 @@ pub fn attempt<T>(value: T) -> Result<T, Noisy> {
 pub fn apply(number: i32, function: impl FnOnce(i32) -> i32, other: i32) -> i32 {
     function(number) + other
 }
+
+#[macro_export]
+macro_rules! show {
+    ($place:expr) => {
+        $crate::both(&$place, 0)
+    };
+}

@@ -219,6 +219,41 @@ fn case_move_closure_takes_apart(d: &Driver) {
     d.run(move_closure_takes_apart(pair("xa", "xb"), pair("ya", "yb"), pair("za", "zb")));
 }
 
+macro_rules! goes_on {
+    () => {
+        log("going on")
+    };
+}
+
+// A macro that ends a block need not return, so the parts moved before and after it can all be gone.
+#[unsugar]
+async fn moves_around_a_macro(x: Pair, y: Pair) -> i32 {
+    pause("p").await;
+    {
+        let Pair { a: _a, n: _n, .. } = x;
+        let _first = move || y.a.peek();
+        goes_on!();
+    }
+    let Pair { b, n, .. } = x;
+    let second = move || y.b.peek();
+    b.peek() + n + second()
+}
+
+fn case_moves_around_a_macro(d: &Driver) {
+    d.run(moves_around_a_macro(pair("xa", "xb"), pair("ya", "yb")));
+}
+
+// An optimised build evaluates the enum's constants without looking at this closure first.
+#[unsugar]
+async fn async_closure_in_a_nameable_future(mut counter: Noisy) -> i32 {
+    let _never_called = async |number: i32| counter.bump() + number;
+    pause_with(1).await
+}
+
+fn case_async_closure_in_a_nameable_future(d: &Driver) {
+    d.run(async_closure_in_a_nameable_future(noisy("counter")));
+}
+
 struct Unit;
 
 impl Drop for Unit {
@@ -266,6 +301,8 @@ cases![
     case_unique_bindings_after_a_guard,
     case_closure_captures_fields,
     case_move_closure_takes_apart,
+    case_moves_around_a_macro,
+    case_async_closure_in_a_nameable_future,
     case_constants,
     case_compound_assignment_temporaries,
 ];

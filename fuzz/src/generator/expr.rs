@@ -118,10 +118,11 @@ impl Generator<'_> {
 
     /// The expressions that use variables of every type all give an `i32`.
     pub(super) fn number(&mut self) -> String {
-        let productions: [super::Production<'_, ()>; 14] = [
+        let productions: [super::Production<'_, ()>; 15] = [
             (1, |it, ()| Some(it.rng.u8(..7).to_string())),
             (14, Self::method_of_place),
             (3, Self::guard_temporary),
+            (1, |it, ()| it.shown()),
             (8, Self::use_holder),
             (self.nesting(4), Self::method_of_temporary),
             (self.nesting(2), Self::method_of_element),
@@ -212,6 +213,21 @@ impl Generator<'_> {
         let place = self.data_place(access)?;
         let second = self.holding(&place, access, Self::int);
         Some(format!("{function}({operator}{}, {second})", place.text))
+    }
+
+    /// A macro that `#[unsugar]` does not know. It sees a variable or a field, and only reads it.
+    pub(super) fn shown(&mut self) -> Option<String> {
+        let place = self.place(|own, it| {
+            it.ty().is_some()
+                && it.path.fields.len() < 2
+                && !it.text.contains('*')
+                && own.allows(it, Access::Shared)
+        })?;
+        // A closure would capture all of the variable.
+        self.is_refused |=
+            place.path.variable < self.own.floors.of_closure && place.text.contains('.');
+        self.own.access(&place.path, Access::Shared);
+        Some(format!("show!({})", place.text))
     }
 
     fn formatted(&mut self, (): ()) -> Option<String> {

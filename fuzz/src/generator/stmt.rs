@@ -53,10 +53,11 @@ impl Generator<'_> {
     /// A statement that declares nothing.
     pub(super) fn effect(&mut self) -> String {
         // Without its semicolon, a block-like statement that ends a block is the block's tail.
-        let productions: [Production<'_, ()>; 14] = [
+        let productions: [Production<'_, ()>; 15] = [
             (5, |it, ()| it.body.can_await.then(|| format!("pause({:?}).await;", it.label()))),
             (8, |it, ()| Some(format!("{};", it.number()))),
             (1, Self::discard),
+            (2, |it, ()| Some(it.shown()? + ";")),
             (3, Self::drop_place),
             (7, Self::assignment),
             (2, Self::compound_assignment),

@@ -85,11 +85,13 @@ impl Pass<'_> {
             Some(StmtKind::Semi(expr)) => Some(expr),
             _ => None,
         });
-        // A macro that ends a block may well `return`.
-        if matches!(last.map(|expr| &expr.kind), Some(Kind::Macro(call))
-            if call.role != MacroRole::Logging || call.name == "panic" || call.name == "unreachable")
-        {
-            live.doubt();
+        match last.map(|expr| &expr.kind) {
+            // A macro that ends a block may well `return`.
+            Some(Kind::Macro(call)) if call.role != MacroRole::Logging => live.doubt(),
+            Some(Kind::Macro(call)) if call.name == "panic" || call.name == "unreachable" => {
+                *live = Live::default();
+            }
+            _ => {}
         }
         if let Some(tail) = &block.tail {
             self.expr(tail, live);
@@ -128,6 +130,10 @@ impl Pass<'_> {
             Kind::Compose(compose) => {
                 let lazy = match compose.form {
                     Form::Diverging => {
+                        *live = Live::default();
+                        compose.operands.len()
+                    }
+                    Form::Exit => {
                         live.doubt();
                         compose.operands.len()
                     }

@@ -15,6 +15,8 @@ pub struct Needs {
     containers: Locations,
     /// As `containers`, but never forgotten on a guess.
     assigned: Locations,
+    /// What is needed only if a guess that control does not go on is wrong.
+    doubted: Locations,
 }
 
 fn covers(locations: &Locations, part: &Location) -> bool {
@@ -32,13 +34,18 @@ impl Needs {
             || self.containers.iter().any(|inner| part.surrounds(inner))
     }
 
+    /// As `includes`, without trusting any guess.
+    pub fn may_include(&self, part: &Location) -> bool {
+        self.includes(part) || self.doubted.iter().any(|it| it.overlaps(part))
+    }
+
     /// Whether all of the value at `part` is read, but for fields that are assigned first.
     pub fn reads_all_of(&self, part: &Location) -> bool {
         self.read.iter().any(|(read, renewed)| read.contains(part) && !covers(renewed, part))
     }
 
     pub fn reads(&self) -> impl Iterator<Item = &Location> {
-        self.read.keys()
+        self.read.keys().chain(&self.doubted)
     }
 
     /// The fields of `part` that may be assigned, wholly or in part.
@@ -52,6 +59,7 @@ impl Needs {
 
     pub(super) fn assign(&mut self, part: &Location) {
         self.read.retain(|read, _| !part.contains(read));
+        self.doubted.retain(|read| !part.contains(read));
         for (_, renewed) in self.read.iter_mut().filter(|(read, _)| read.contains(part)) {
             renewed.insert(part.clone());
         }
@@ -69,6 +77,7 @@ impl Needs {
         }
         self.containers.extend(other.containers.iter().cloned());
         self.assigned.extend(other.assigned.iter().cloned());
+        self.doubted.extend(other.doubted.iter().cloned());
     }
 }
 
@@ -94,7 +103,7 @@ impl Live {
     /// For a point from which control probably does not go on.
     pub fn doubt(&mut self) {
         for needs in self.0.values_mut() {
-            needs.read.clear();
+            needs.doubted.extend(std::mem::take(&mut needs.read).into_keys());
             needs.containers.clear();
         }
     }

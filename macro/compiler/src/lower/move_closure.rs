@@ -37,7 +37,8 @@ impl Lowerer<'_> {
                     wholes.extend(self.check_out(variable, *slot));
                 }
                 (Base::Variable(slot, _), Home::Slot(_)) => {
-                    let is_final = self.context.liveness.is_final(uses[0]);
+                    let is_final =
+                        !self.context.liveness.after(uses[0]).may_include(&place.location());
                     let (choice, member) = (Choice::LastCapture, self.slot(*slot).parts.len());
                     let alternative = is_final.then_some(Alternative { choice, member });
                     let flags = self.captured_parts(closure, &place, uses, alternative);
@@ -112,10 +113,9 @@ impl Lowerer<'_> {
         let places = uses().map(|it| (field_steps(&it.path[depth..]), extent(it))).collect();
         let flag =
             self.add_part(place, quote!(#support::MOVED), Replay::Capture(closure.span, places));
-        let leaves =
-            uses().filter(|it| !it.takes_apart()).map(|it| Location::default().join(&it.path));
+        let leaves = uses().map(|it| Location::default().join(&it.path));
         let part = self.last_part(place);
-        part.leaves = leaves.filter(|leaf| !needs.includes(leaf)).collect();
+        part.leaves = leaves.filter(|leaf| !needs.may_include(leaf)).collect();
         part.alternative = alternative;
         vec![flag]
     }

@@ -52,10 +52,15 @@ impl<'a> Lowerer<'a> {
         let mut prologue = TokenStream::new();
         for (path, piece) in self.pieces(place, pattern, FieldPath::new(), &moves) {
             let moved = pattern.bindings_in(piece);
-            let leaves: Vec<_> =
+            let mut leaves: Vec<_> =
                 moved.iter().filter_map(|it| self.leaf(place, pattern, it)).collect();
             if moved.is_empty() || leaves.is_empty() && matches!(piece, Pat::Ident(_)) {
                 continue;
+            }
+            // Among several bindings, one that may be read again could be a copy.
+            if pattern.bindings.iter().filter(|binding| !binding.by_ref).count() > 1 {
+                let needs = self.needs_after(place, pattern);
+                leaves.retain(|leaf| !needs.is_some_and(|needs| needs.may_include(leaf)));
             }
             let names = moved.iter().map(|binding| binding.ident.clone()).collect();
             let replay = Replay::Pattern(piece.to_token_stream(), names);

@@ -61,7 +61,9 @@ impl Lowerer<'_> {
             Form::Aggregate => (temps, None),
             Form::Struct => (temps, Some(template)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Some(template)),
-            Form::Constructor { .. } | Form::Function { .. } => (temps.inner(), Some(template)),
+            Form::Constructor { .. } | Form::Function { .. } | Form::Exit => {
+                (temps.inner(), Some(template))
+            }
             Form::Operator | Form::Other => (temps.inner(), None),
             Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
             Form::FailsWith(first) => {

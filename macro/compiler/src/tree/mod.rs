@@ -170,8 +170,10 @@ pub enum Form {
     Other,
     /// A macro that drops its temporaries before it ends.
     Scoped,
-    /// As `Scoped`, or `Function`, but it does not return.
+    /// As `Scoped`, but it does not return.
     Diverging,
+    /// A call of a function that does not return, as far as its name tells.
+    Exit,
     /// A macro that evaluates the operands from this one on only to panic or to return.
     FailsWith(usize),
 }

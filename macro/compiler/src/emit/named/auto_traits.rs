@@ -53,7 +53,7 @@ impl Named<'_> {
         let (stated, witness) = (self.outside(quote!(#(#stated,)*)), self.call("witness"));
         let check =
             quote_spanned!(self.span()=> let _ = || #support::require_send(unsafe { #witness }););
-        let check = self.generic_function(&stated, &quote!(()), &check);
+        let check = self.generic_function(&quote!(), &stated, &quote!(()), &check);
         quote! {
             unsafe impl #parameters ::core::marker::Send for #ty where #bounds #stated {}
             #quiet

@@ -28,8 +28,21 @@ impl Named<'_> {
         ty: &TokenStream,
         value: &TokenStream,
     ) -> TokenStream {
-        let (quiet, function) = (quiet(), self.generic_function(&TokenStream::new(), ty, value));
-        quote!(#quiet const #name: #ty = { #function __evaluate(::core::marker::PhantomData) };)
+        // The signature has only pointers and a `bool`. For any other, optimised builds look at all
+        // the crate's `async` closures first, and one that needs this constant makes a cycle.
+        let (quiet, result) = (quiet(), local("result"));
+        let parameter = quote!(#result: &mut ::core::option::Option<#ty>);
+        let body = quote!(*#result = ::core::option::Option::Some({ #value }); true);
+        let function =
+            self.generic_function(&parameter, &quote!(), &quote!(::core::primitive::bool), &body);
+        quote! {
+            #quiet const #name: #ty = {
+                #function
+                let mut #result = ::core::option::Option::None;
+                __evaluate(::core::ptr::null(), &mut #result);
+                #result.unwrap()
+            };
+        }
     }
 
     pub(super) fn measured_types(&self) -> TokenStream {

@@ -184,6 +184,7 @@ impl<'a> Named<'a> {
     /// A function with the enum's parameters, in which the arguments' implied bounds hold.
     fn generic_function(
         &self,
+        parameter: &TokenStream,
         more_bounds: &TokenStream,
         output: &TokenStream,
         body: &TokenStream,
@@ -193,7 +194,8 @@ impl<'a> Named<'a> {
             self.compiled.function.self_type().map(|_| self.outside(quote!(Self))).into_iter();
         quote! {
             const fn __evaluate #parameters(
-                _: ::core::marker::PhantomData<(#(*const #owner,)* #(#arguments,)*)>,
+                _: *const (#(*const #owner,)* #(#arguments,)*),
+                #parameter
             ) -> #output
             where
                 #bounds #more_bounds

@@ -203,7 +203,7 @@ impl Builder {
         }
         let form = match name.to_string().as_str() {
             "Some" | "Ok" | "Err" => Form::Constructor { is_prelude: true },
-            "exit" | "abort" | "resume_unwind" | "panic_any" => Form::Diverging,
+            "exit" | "abort" | "resume_unwind" | "panic_any" => Form::Exit,
             _ if is_capitalised(name) => Form::Constructor { is_prelude: false },
             name => Form::Function { is_promotable: is_promotable(name) },
         };

@@ -140,7 +140,12 @@ fn bare_await(tokens: TokenStream) -> Option<Ident> {
 /// The field names at the start of tokens such as `.a.b.method()`.
 fn field_path(mut tokens: &[TokenTree]) -> Vec<String> {
     let mut path = Vec::new();
-    while let [TokenTree::Punct(dot), TokenTree::Ident(field), rest @ ..] = tokens {
+    while let [TokenTree::Punct(dot), field, rest @ ..] = tokens {
+        let field = match field {
+            TokenTree::Ident(name) => text(name),
+            other if other.to_string().parse::<usize>().is_ok() => other.to_string(),
+            _ => break,
+        };
         let is_call = match rest.first() {
             Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
             Some(TokenTree::Punct(punct)) => punct.as_char() == ':',
@@ -149,7 +154,7 @@ fn field_path(mut tokens: &[TokenTree]) -> Vec<String> {
         if dot.as_char() != '.' || is_call || field == "await" {
             break;
         }
-        path.push(text(field));
+        path.push(field);
         tokens = rest;
     }
     path

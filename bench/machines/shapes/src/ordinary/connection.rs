@@ -1,6 +1,7 @@
 //! Methods on a connection that is generic over its transport.
 
 use std::future::poll_fn;
+use std::hint::black_box;
 use std::io::{self, ErrorKind};
 
 use super::unsugar;
@@ -17,11 +18,12 @@ subjects! {
     match_on_await(client: Client = Client::default()) => client.next_byte();
     poll_closure(client: Client = Client::default()) => client.flush();
     while_loop(client: Client = Client::default()) => client.write_all(b"twelve bytes");
-    self_by_value(_unused: () = ()) => std::hint::black_box(Client::default()).close();
+    self_by_value(_unused: () = ()) => black_box(Client::default()).close();
     round_trip(client: Client = Client::default()) => client.ask(b"GET");
     trait_method(client: Client = Client::default()) => client.pull();
+    dispatch(client: Client = Client::default()) => black_box(Order::Subscribe(text())).apply(client);
     protocol_parser(client: Client = Client::default()) => client.read_frame();
-    connection_handler(_unused: () = ()) => std::hint::black_box(Client::default()).serve(2);
+    connection_handler(_unused: () = ()) => black_box(Client::default()).serve(2);
 }
 
 #[derive(Default)]
@@ -145,6 +147,24 @@ impl<T: Transport> Connection<T> {
         }
         self.transport.write(b"BYE").await?;
         Ok(limit)
+    }
+}
+
+#[expect(dead_code, reason = "only one arm runs, but all take room")]
+enum Order {
+    Ping,
+    Subscribe(String),
+    Send(Vec<u8>),
+}
+
+#[unsugar]
+impl Order {
+    async fn apply<T: Transport>(self, connection: &mut Connection<T>) -> io::Result<()> {
+        match self {
+            Self::Ping => connection.ping().await,
+            Self::Subscribe(topic) => connection.subscribe(topic).await,
+            Self::Send(payload) => connection.send(payload).await.map(drop),
+        }
     }
 }
 

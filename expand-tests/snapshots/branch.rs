@@ -197,17 +197,25 @@ where
 )]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_AUTO_TRAITS: (bool, bool) = {
-    const fn __evaluate(_: ::core::marker::PhantomData<(bool,)>) -> (bool, bool) {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                let native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __price_witness(::unsugar::machine::any::<bool>()) },
-                );
-                (native.send(), native.sync())
-            },
-        )
+    const fn __evaluate(
+        _: *const (bool,),
+        result: &mut ::core::option::Option<(bool, bool)>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            ::unsugar::machine::auto_traits_of(
+                &|| {
+                    let native = ::unsugar::machine::AutoTraits::of(
+                        &unsafe { __price_witness(::unsugar::machine::any::<bool>()) },
+                    );
+                    (native.send(), native.sync())
+                },
+            )
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 type PriceFuture_fut1 = ::unsugar::machine::Inferred<
     { PriceFuture_LAYOUTS[0].size() },
@@ -230,19 +238,25 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
-        _: ::core::marker::PhantomData<(bool,)>,
-    ) -> [::core::alloc::Layout; 3usize] {
-        let types = unsafe {
-            ::unsugar::machine::conjure_result(
-                &|| {
-                    let probed = __price_probe(::unsugar::machine::any::<bool>());
-                    (probed.0, probed.1, probed.2)
-                },
-            )
-        };
-        [types.0.layout(), types.1.layout(), types.2.layout()]
+        _: *const (bool,),
+        result: &mut ::core::option::Option<[::core::alloc::Layout; 3usize]>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            let types = unsafe {
+                ::unsugar::machine::conjure_result(
+                    &|| {
+                        let probed = __price_probe(::unsugar::machine::any::<bool>());
+                        (probed.0, probed.1, probed.2)
+                    },
+                )
+            };
+            [types.0.layout(), types.1.layout(), types.2.layout()]
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 #[allow(clippy::extra_unused_lifetimes)]
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {

@@ -191,22 +191,30 @@ where
 )]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_AUTO_TRAITS: (bool, bool) = {
-    const fn __evaluate(_: ::core::marker::PhantomData<(u32, u32)>) -> (bool, bool) {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                let native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe {
-                        __share_witness(
-                            ::unsugar::machine::any::<u32>(),
-                            ::unsugar::machine::any::<u32>(),
-                        )
-                    },
-                );
-                (native.send(), native.sync())
-            },
-        )
+    const fn __evaluate(
+        _: *const (u32, u32),
+        result: &mut ::core::option::Option<(bool, bool)>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            ::unsugar::machine::auto_traits_of(
+                &|| {
+                    let native = ::unsugar::machine::AutoTraits::of(
+                        &unsafe {
+                            __share_witness(
+                                ::unsugar::machine::any::<u32>(),
+                                ::unsugar::machine::any::<u32>(),
+                            )
+                        },
+                    );
+                    (native.send(), native.sync())
+                },
+            )
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 type ShareFuture_fut1 = ::unsugar::machine::Inferred<
     { ShareFuture_LAYOUTS[0].size() },
@@ -229,22 +237,28 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
-        _: ::core::marker::PhantomData<(u32, u32)>,
-    ) -> [::core::alloc::Layout; 3usize] {
-        let types = unsafe {
-            ::unsugar::machine::conjure_result(
-                &|| {
-                    let probed = __share_probe(
-                        ::unsugar::machine::any::<u32>(),
-                        ::unsugar::machine::any::<u32>(),
-                    );
-                    (probed.0, probed.1, probed.2)
-                },
-            )
-        };
-        [types.0.layout(), types.1.layout(), types.2.layout()]
+        _: *const (u32, u32),
+        result: &mut ::core::option::Option<[::core::alloc::Layout; 3usize]>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            let types = unsafe {
+                ::unsugar::machine::conjure_result(
+                    &|| {
+                        let probed = __share_probe(
+                            ::unsugar::machine::any::<u32>(),
+                            ::unsugar::machine::any::<u32>(),
+                        );
+                        (probed.0, probed.1, probed.2)
+                    },
+                )
+            };
+            [types.0.layout(), types.1.layout(), types.2.layout()]
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 #[allow(clippy::extra_unused_lifetimes)]
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {

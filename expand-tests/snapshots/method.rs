@@ -263,22 +263,28 @@ where
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate<'a>(
-        _: ::core::marker::PhantomData<(*const Connection, &'a mut Connection)>,
-    ) -> (bool, bool) {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                let native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe {
-                        <Connection>::__read_frame_witness(
-                            ::unsugar::machine::any::<&'a mut Connection>(),
-                        )
-                    },
-                );
-                (native.send(), native.sync())
-            },
-        )
+        _: *const (*const Connection, &'a mut Connection),
+        result: &mut ::core::option::Option<(bool, bool)>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            ::unsugar::machine::auto_traits_of(
+                &|| {
+                    let native = ::unsugar::machine::AutoTraits::of(
+                        &unsafe {
+                            <Connection>::__read_frame_witness(
+                                ::unsugar::machine::any::<&'a mut Connection>(),
+                            )
+                        },
+                    );
+                    (native.send(), native.sync())
+                },
+            )
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_LAYOUTS[0].size() },
@@ -293,19 +299,25 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_LAYOUTS: [::core::alloc::Layout; 1usize] = {
     const fn __evaluate<'a>(
-        _: ::core::marker::PhantomData<(*const Connection, &'a mut Connection)>,
-    ) -> [::core::alloc::Layout; 1usize] {
-        let types = unsafe {
-            ::unsugar::machine::conjure_result(
-                &|| {
-                    let probed = <Connection>::__read_frame_probe(
-                        ::unsugar::machine::any::<&'a mut Connection>(),
-                    );
-                    (probed.0,)
-                },
-            )
-        };
-        [types.0.layout()]
+        _: *const (*const Connection, &'a mut Connection),
+        result: &mut ::core::option::Option<[::core::alloc::Layout; 1usize]>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            let types = unsafe {
+                ::unsugar::machine::conjure_result(
+                    &|| {
+                        let probed = <Connection>::__read_frame_probe(
+                            ::unsugar::machine::any::<&'a mut Connection>(),
+                        );
+                        (probed.0,)
+                    },
+                )
+            };
+            [types.0.layout()]
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };

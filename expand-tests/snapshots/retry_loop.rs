@@ -171,17 +171,25 @@ where
 )]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_AUTO_TRAITS: (bool, bool) = {
-    const fn __evaluate(_: ::core::marker::PhantomData<(u32,)>) -> (bool, bool) {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                let native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __retry_witness(::unsugar::machine::any::<u32>()) },
-                );
-                (native.send(), native.sync())
-            },
-        )
+    const fn __evaluate(
+        _: *const (u32,),
+        result: &mut ::core::option::Option<(bool, bool)>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            ::unsugar::machine::auto_traits_of(
+                &|| {
+                    let native = ::unsugar::machine::AutoTraits::of(
+                        &unsafe { __retry_witness(::unsugar::machine::any::<u32>()) },
+                    );
+                    (native.send(), native.sync())
+                },
+            )
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 type RetryFuture_attempts = ::unsugar::machine::Inferred<
     { RetryFuture_LAYOUTS[0].size() },
@@ -200,19 +208,25 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_LAYOUTS: [::core::alloc::Layout; 2usize] = {
     const fn __evaluate(
-        _: ::core::marker::PhantomData<(u32,)>,
-    ) -> [::core::alloc::Layout; 2usize] {
-        let types = unsafe {
-            ::unsugar::machine::conjure_result(
-                &|| {
-                    let probed = __retry_probe(::unsugar::machine::any::<u32>());
-                    (probed.0, probed.1)
-                },
-            )
-        };
-        [types.0.layout(), types.1.layout()]
+        _: *const (u32,),
+        result: &mut ::core::option::Option<[::core::alloc::Layout; 2usize]>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            let types = unsafe {
+                ::unsugar::machine::conjure_result(
+                    &|| {
+                        let probed = __retry_probe(::unsugar::machine::any::<u32>());
+                        (probed.0, probed.1)
+                    },
+                )
+            };
+            [types.0.layout(), types.1.layout()]
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 #[allow(clippy::extra_unused_lifetimes)]
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {

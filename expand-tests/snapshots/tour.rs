@@ -162,17 +162,25 @@ where
 )]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_AUTO_TRAITS: (bool, bool) = {
-    const fn __evaluate(_: ::core::marker::PhantomData<()>) -> (bool, bool) {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                let native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __foo_witness() },
-                );
-                (native.send(), native.sync())
-            },
-        )
+    const fn __evaluate(
+        _: *const (),
+        result: &mut ::core::option::Option<(bool, bool)>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            ::unsugar::machine::auto_traits_of(
+                &|| {
+                    let native = ::unsugar::machine::AutoTraits::of(
+                        &unsafe { __foo_witness() },
+                    );
+                    (native.send(), native.sync())
+                },
+            )
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 type FooFuture_fut1 = ::unsugar::machine::Inferred<
     { FooFuture_LAYOUTS[0].size() },
@@ -195,19 +203,25 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
-        _: ::core::marker::PhantomData<()>,
-    ) -> [::core::alloc::Layout; 3usize] {
-        let types = unsafe {
-            ::unsugar::machine::conjure_result(
-                &|| {
-                    let probed = __foo_probe();
-                    (probed.0, probed.1, probed.2)
-                },
-            )
-        };
-        [types.0.layout(), types.1.layout(), types.2.layout()]
+        _: *const (),
+        result: &mut ::core::option::Option<[::core::alloc::Layout; 3usize]>,
+    ) -> ::core::primitive::bool {
+        *result = ::core::option::Option::Some({
+            let types = unsafe {
+                ::unsugar::machine::conjure_result(
+                    &|| {
+                        let probed = __foo_probe();
+                        (probed.0, probed.1, probed.2)
+                    },
+                )
+            };
+            [types.0.layout(), types.1.layout(), types.2.layout()]
+        });
+        true
     }
-    __evaluate(::core::marker::PhantomData)
+    let mut result = ::core::option::Option::None;
+    __evaluate(::core::ptr::null(), &mut result);
+    result.unwrap()
 };
 #[allow(clippy::extra_unused_lifetimes)]
 async fn __foo_witness<'__witness>() -> i32 {

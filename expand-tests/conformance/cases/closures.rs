@@ -190,6 +190,43 @@ fn case_as_output(d: &Driver) {
     d.run(async { (make_counter(noisy("count")).await)() + make_future(&value).await.await });
 }
 
+// A `return` or a `?` in a closure or an `async` block leaves only that.
+#[unsugar]
+async fn own_exits(text: &str) -> Result<i32, String> {
+    let local = noisy("local");
+    let parse = || -> Option<i32> { Some(text.parse::<i32>().ok()? + local.peek()) };
+    let block = async {
+        let Some(n) = pause_with(parse()).await else { return Err("none") };
+        Ok(u8::try_from(n).map_err(|_| "large")?)
+    };
+    let n = block.await.map_or_else(|why| why.len() as i32, i32::from);
+    pause("end").await;
+    Ok(n)
+}
+
+fn case_own_exits(d: &Driver) {
+    for text in ["1", "999", "x"] {
+        d.run(own_exits(text));
+    }
+}
+
+async fn twice(mut step: impl AsyncFnMut(i32) -> i32) -> i32 {
+    step(1).await + step(2).await
+}
+
+// An `async` closure lends its captures to each of its futures.
+#[unsugar(?Send)]
+async fn async_closures(mut counter: Noisy, owned: Noisy) -> i32 {
+    pause("1").await;
+    let n = twice(async |n| pause_with(n).await + counter.bump()).await;
+    let peek = async move || owned.wait().await;
+    n + peek().await + peek().await + counter.peek()
+}
+
+fn case_async_closures(d: &Driver) {
+    d.run(async_closures(noisy("counter"), noisy("owned")));
+}
+
 cases![
     case_called_later,
     case_disjoint_fields,
@@ -202,4 +239,6 @@ cases![
     case_polling,
     case_one_for_each_round,
     case_as_output,
+    case_own_exits,
+    case_async_closures,
 ];

@@ -1,4 +1,5 @@
 use crate::harness::*;
+use std::cell::Cell;
 use std::fmt::Debug;
 
 // Values of the body's own types cross awaits, with their destructors and their traits.
@@ -166,6 +167,66 @@ fn case_configured_functions(d: &Driver) {
     d.run(conditionally_annotated());
 }
 
+// A `static` of the body is one variable, for every state, call and instantiation.
+#[unsugar]
+async fn one_static<T>(start: Option<i32>, _: T) -> i32 {
+    thread_local!(static COUNT: Cell<i32> = const { Cell::new(0) });
+    COUNT.set(start.unwrap_or(COUNT.get()) + 1);
+    pause("p").await;
+    COUNT.replace(COUNT.get() + 1)
+}
+
+fn case_one_static(d: &Driver) {
+    d.run(one_static(Some(0), 'a'));
+    d.run(one_static(None, "b"));
+}
+
+// An import hides a variable of an outer block too.
+#[unsugar]
+async fn import_hides_a_variable() -> i32 {
+    let max = |a: i32, b: i32| a * b;
+    pause("p").await;
+    let inner = {
+        use std::cmp::max;
+        max(2, 3)
+    };
+    inner + max(4, 5)
+}
+
+fn case_import_hides_a_variable(d: &Driver) {
+    d.run(import_hides_a_variable());
+}
+
+// An item that is configured away hides nothing.
+#[unsugar]
+async fn configured_item(number: fn() -> i32) -> i32 {
+    #[cfg(any())]
+    fn number() -> i32 {
+        2
+    }
+    pause("p").await;
+    number()
+}
+
+fn case_configured_item(d: &Driver) {
+    d.run(configured_item(|| 1));
+}
+
+// `cfg_attr` may stand for a `cfg`.
+#[unsugar]
+async fn configured_indirectly() -> i32 {
+    let n = pause_with(1).await;
+    #[cfg_attr(all(), cfg(any()))]
+    let n = pause_with(n + 1).await;
+    #[cfg_attr(any(), cfg(any()))]
+    let n = pause_with(n + 10).await;
+    n
+}
+
+fn case_configured_indirectly(d: &Driver) {
+    d.run(configured_indirectly());
+}
+
 cases![
     case_own_types,
     case_item_or_variable,
@@ -174,4 +235,8 @@ cases![
     case_configured_parts,
     case_configured_tail,
     case_configured_functions,
+    case_one_static,
+    case_import_hides_a_variable,
+    case_configured_item,
+    case_configured_indirectly,
 ];

@@ -190,6 +190,66 @@ fn case_places_and_text(d: &Driver) {
     d.run(places_and_text(noisy("value")));
 }
 
+macro_rules! repeat {
+    ($times:literal, $action:expr) => {
+        for _ in 0..$times {
+            $action;
+        }
+    };
+}
+
+// An unknown macro may change a variable, and run its argument twice or never.
+#[unsugar]
+async fn changed_by_a_macro(mut counter: Noisy) -> i32 {
+    pause("1").await;
+    repeat!(2, counter.bump());
+    repeat!(0, counter.bump());
+    pause("2").await;
+    counter.peek()
+}
+
+fn case_changed_by_a_macro(d: &Driver) {
+    d.run(changed_by_a_macro(noisy("counter")));
+}
+
+mod theirs {
+    macro_rules! soft_assert {
+        ($condition:expr) => {
+            crate::harness::log($condition)
+        };
+    }
+    macro_rules! differs {
+        ($value:expr, $pattern:pat) => {
+            !std::matches!($value, $pattern)
+        };
+    }
+    pub(super) use {differs as matches, soft_assert as assert};
+}
+
+// A macro with the name of one of std's keeps its meaning, if a path or an import shows it.
+#[unsugar]
+async fn namesakes(n: i32) -> bool {
+    use theirs::matches;
+    pause("p").await;
+    theirs::assert!(n > 1);
+    matches!(n, 1)
+}
+
+fn case_namesakes(d: &Driver) {
+    d.run(namesakes(1));
+}
+
+// A failed assertion quotes its condition as it was written.
+#[unsugar]
+async fn quoted_condition(x: Noisy) {
+    pause("p").await;
+    assert!(!matches!(x.count, 1 | 2) && [1, 2].iter().all(|n| *n > size_of::<u8>()));
+}
+
+fn case_quoted_condition(d: &Driver) {
+    d.run(quoted_condition(noisy("x")));
+}
+
 cases![
     case_two_of_one_name,
     case_two_labels_of_one_name,
@@ -200,4 +260,7 @@ cases![
     case_local_macro_and_shadowing,
     case_declared_by_a_macro,
     case_places_and_text,
+    case_changed_by_a_macro,
+    case_namesakes,
+    case_quoted_condition,
 ];

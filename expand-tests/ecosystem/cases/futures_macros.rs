@@ -20,7 +20,7 @@ fn case_join(d: &Driver) {
     d.run(joins(noisy("shared"), true));
 }
 
-// A borrowed future is skipped once it has finished.
+// A future that is given by name is borrowed, and skipped once it has finished.
 #[unsugar]
 async fn selects(value: Noisy) -> i32 {
     let (first, second) = (value.wait().fuse(), pause_with(noisy("second")).fuse());
@@ -29,7 +29,7 @@ async fn selects(value: Noisy) -> i32 {
     let mut total = 0;
     loop {
         select_biased! {
-            n = &mut first => total += n + value.wait().await,
+            n = first => total += n + value.wait().await,
             made = &mut second => total += made.wait().await,
             n = items.select_next_some() => total += pause_with(n).await,
             complete => break total,
@@ -47,7 +47,7 @@ async fn with_default(value: Noisy) -> i32 {
     let mut waiting = Box::pin(value.wait().fuse());
     loop {
         select! {
-            n = &mut waiting => return n,
+            n = waiting => return n,
             default => pause("idle").await,
         }
     }

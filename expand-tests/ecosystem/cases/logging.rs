@@ -75,7 +75,7 @@ impl Service {
 
     async fn plain(&self) {
         pause("p").await;
-        tracing::info!(this = ?self, name = self.0.name, "{:?}", self);
+        tracing::info!(this = ?self, name = self.0.name, "{self:?}");
     }
 }
 

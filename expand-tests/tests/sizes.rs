@@ -98,6 +98,22 @@ fn a_dead_value_takes_room_only_for_its_destructor() {
 }
 
 #[test]
+fn the_arms_of_a_match_share_their_room() {
+    async fn wait(_: u8, _: &[u8]) {}
+
+    #[unsugar]
+    async fn arms(choice: u8, late: u8, moved: [u8; BLOCK]) {
+        match choice {
+            0 => _ = ready(block()).await,
+            1 => wait(late, &block()).await,
+            2 => wait(late, &block()).await,
+            _ => _ = ready(moved).await,
+        }
+    }
+    assert_eq!(blocks(arms(0, 0, block())), 1);
+}
+
+#[test]
 fn a_temporary_that_is_moved_takes_no_room() {
     #[unsugar]
     async fn chain() -> usize {

@@ -103,6 +103,10 @@ impl Flow {
         self.inner_sets[..sets].last().map_or(node, |&set| set.max(node))
     }
 
+    pub fn is_set(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node.0].event, Some((_, Action::Set)))
+    }
+
     fn action(&self, node: NodeId, slot: SlotId) -> Option<Action> {
         self.nodes[node.0].event.filter(|event| event.0 == slot).map(|event| event.1)
     }

@@ -5,17 +5,21 @@
 //! its parent, and a variant is a path from a root.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Field, Phase, Position};
 use crate::flow::{NodeId, SlotId};
 
 /// When a slot needs its room.
+///
+/// Its moments are the nodes at which the future waits or some slot is set. Two slots cannot share
+/// room exactly if they share a moment.
 pub struct Tenancy {
     pub slot: SlotId,
-    pub nodes: RangeInclusive<NodeId>,
-    /// The part of `nodes` in which it does whatever its type is.
-    pub surely: RangeInclusive<NodeId>,
+    /// In order.
+    pub moments: Vec<NodeId>,
+    /// Those in which it needs its room whatever its type is.
+    pub surely: Vec<NodeId>,
     pub states: Vec<usize>,
     /// Whether it must follow the others that it overlaps.
     pub goes_last: bool,
@@ -26,20 +30,19 @@ pub struct Forest {
     pub variants: Vec<Vec<Field>>,
 }
 
-/// Slots whose tenancies overlap must lie on one path. Among those that overlap in a chain, the one
-/// that most states hold goes first, so that it leaves the fewest holes.
-pub fn arrange(mut tenancies: Vec<Tenancy>, states: usize) -> Forest {
-    tenancies.sort_by_key(|it| (*it.nodes.start(), it.slot));
+/// Slots that overlap must lie on one path. So of a group that is linked by overlaps, one leads,
+/// and the groups that the others then form follow it side by side.
+pub fn arrange(tenancies: &[Tenancy], states: usize) -> Forest {
     let mut forest = Forest { parents: Vec::new(), variants: vec![Vec::new(); states] };
-    let roots = chains(tenancies.iter().collect()).into_iter();
+    let roots = groups(tenancies.iter().collect()).into_iter();
     let mut pending: Vec<(_, Vec<(&Tenancy, Phase)>)> = roots.map(|it| (it, Vec::new())).collect();
-    while let Some((mut chain, mut path)) = pending.pop() {
-        let first = chain.remove(leader(&chain));
+    while let Some((mut group, mut path)) = pending.pop() {
+        let first = group.remove(leader(&group));
         let parent = path.last().map(|&(it, phase)| Position { slot: it.slot, phase });
         forest.parents.extend(parent.map(|parent| (first.slot, parent)));
 
         path.push((first, Phase::Whole));
-        for &state in first.states.iter().filter(|&&state| !chain.iter().any(|it| it.has(state))) {
+        for &state in first.states.iter().filter(|&&state| !group.iter().any(|it| it.has(state))) {
             let field = |&(it, phase): &(&Tenancy, Phase)| Field {
                 slot: it.slot,
                 phase,
@@ -49,9 +52,9 @@ pub fn arrange(mut tenancies: Vec<Tenancy>, states: usize) -> Forest {
         }
         path.pop();
 
-        for chain in chains(chain) {
-            let phase = first.phase_beside(&chain);
-            pending.push((chain, path.iter().copied().chain([(first, phase)]).collect()));
+        for group in groups(group) {
+            let phase = first.phase_beside(&group);
+            pending.push((group, path.iter().copied().chain([(first, phase)]).collect()));
         }
     }
     forest
@@ -62,39 +65,77 @@ impl Tenancy {
         self.states.binary_search(&state).is_ok()
     }
 
-    fn phase_beside(&self, chain: &[&Self]) -> Phase {
-        let is_later = chain.iter().all(|it| it.nodes.start() > self.surely.end());
-        if is_later && self.surely != self.nodes { Phase::Remains } else { Phase::Whole }
+    fn phase_beside(&self, group: &[&Self]) -> Phase {
+        let mut moments = group.iter().flat_map(|it| &it.moments);
+        let can_shrink = self.surely.len() < self.moments.len()
+            && moments.all(|moment| self.surely.binary_search(moment).is_err());
+        if can_shrink { Phase::Remains } else { Phase::Whole }
     }
 }
 
-/// Splits tenancies, sorted by their start, where none reaches across.
-fn chains(tenancies: Vec<&Tenancy>) -> Vec<Vec<&Tenancy>> {
-    let (mut chains, mut end): (Vec<Vec<_>>, _) = (Vec::new(), None);
-    for tenancy in tenancies {
-        let is_linked = Some(*tenancy.nodes.start()) <= end;
-        end = end.max(Some(*tenancy.nodes.end()));
-        match chains.last_mut() {
-            Some(chain) if is_linked => chain.push(tenancy),
-            _ => chains.push(vec![tenancy]),
+/// Splits tenancies where no moment links them, and keeps their order.
+fn groups(tenancies: Vec<&Tenancy>) -> Vec<Vec<&Tenancy>> {
+    fn root(parents: &mut [usize], mut at: usize) -> usize {
+        while parents[at] != at {
+            parents[at] = parents[parents[at]];
+            at = parents[at];
+        }
+        at
+    }
+
+    let last = tenancies.iter().filter_map(|it| it.moments.last()).max();
+    let mut tenants = vec![None; last.map_or(0, |node| node.0 + 1)];
+    let mut parents: Vec<_> = (0..tenancies.len()).collect();
+    for (at, tenancy) in tenancies.iter().enumerate() {
+        for moment in &tenancy.moments {
+            if let Some(other) = tenants[moment.0].replace(at) {
+                let other = root(&mut parents, other);
+                parents[other] = at;
+            }
         }
     }
-    chains
+    let mut groups = vec![Vec::new(); tenancies.len()];
+    for (at, tenancy) in tenancies.into_iter().enumerate() {
+        groups[root(&mut parents, at)].push(tenancy);
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
-/// Of equals, the one that splits the chain most evenly keeps paths short. If they all span it, the
-/// first keeps the order of the source.
-fn leader(chain: &[&Tenancy]) -> usize {
-    let first = chain.iter().filter_map(|it| it.states.first()).min();
-    let last = chain.iter().filter_map(|it| it.states.last()).max();
-    let imbalance = |it: &Tenancy| {
-        let before = it.states.first().zip(first).map(|(own, first)| own - first);
-        let after = it.states.last().zip(last).map(|(own, last)| last - own);
-        before.max(after)
-    };
+/// One that every state of the group holds leaves no hole. Failing that, the one whose neighbours
+/// have the most states leads: further down, it would force them end to end. Of equals, the one that
+/// splits the group most evenly keeps paths short.
+fn leader(group: &[&Tenancy]) -> usize {
+    let states: BTreeSet<_> = group.iter().flat_map(|it| it.states.iter().copied()).collect();
+    let can_lead = group.iter().any(|it| !it.goes_last);
+    let candidates = || (0..group.len()).filter(|&at| !(can_lead && group[at].goes_last));
+    if let Some(at) = candidates().find(|&at| group[at].states.len() == states.len()) {
+        return at;
+    }
+
+    let mut tenants: HashMap<NodeId, Vec<usize>> = HashMap::new();
+    for (at, tenancy) in group.iter().enumerate() {
+        tenancy.moments.iter().for_each(|&moment| tenants.entry(moment).or_default().push(at));
+    }
+    // Only those with many states of their own, or many neighbours, can have the widest reach.
+    let mut shortlist: Vec<_> = candidates().collect();
+    shortlist.sort_by_key(|&at| (Reverse(group[at].moments.len()), imbalance(group[at], &states)));
+    shortlist.truncate(SHORTLIST);
     let rank = |&at: &usize| {
-        let it = chain[at];
-        (it.goes_last, Reverse(it.states.len()), imbalance(it), at)
+        let it = group[at];
+        let neighbours: HashSet<_> = it.moments.iter().flat_map(|it| &tenants[it]).collect();
+        let reach: HashSet<_> = neighbours.into_iter().flat_map(|&at| &group[at].states).collect();
+        (Reverse(reach.len()), Reverse(it.states.len()), imbalance(it, &states), at)
     };
-    (0..chain.len()).min_by_key(rank).expect("a chain is not empty")
+    shortlist.into_iter().min_by_key(rank).expect("a group is not empty")
+}
+
+/// Bounds the time that a large group takes.
+const SHORTLIST: usize = 12;
+
+/// How far the tenancy is from the further end of these states.
+fn imbalance(tenancy: &Tenancy, states: &BTreeSet<usize>) -> Option<usize> {
+    let before = tenancy.states.first().zip(states.first()).map(|(own, first)| own - first);
+    let after = tenancy.states.last().zip(states.last()).map(|(own, last)| last - own);
+    before.max(after)
 }

@@ -127,13 +127,13 @@ impl Layout {
             };
             let (part_flags, held) = (flags..flags + slot.parts.len(), occupancy.held());
             flags = part_flags.end;
-            let first_node = tenancy.as_ref().map(|it| *it.nodes.start());
+            let first_node = occupancy.first_node();
             placements.push(Placement { room, part_flags, held, first_node, release: None });
             tenancies.extend(tenancy);
             releases.push(release.flatten());
         }
 
-        let forest = forest::arrange(tenancies, lowered.suspensions.len());
+        let forest = forest::arrange(&tenancies, lowered.suspensions.len());
         for (slot, parent) in forest.parents {
             if let Room::Field { after, .. } = &mut placements[slot.0].room {
                 *after = Some(parent);

@@ -1,5 +1,6 @@
 //! When one slot has a value, and when it needs its room.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use quote::quote;
@@ -47,6 +48,11 @@ impl<'a> Occupancy<'a> {
         self.states_in(if is_dead { &self.live } else { &self.filled })
     }
 
+    /// Before this node, it has no value.
+    pub fn first_node(&self) -> Option<NodeId> {
+        self.filled.iter().min().copied()
+    }
+
     pub fn real_drops(&self) -> impl Iterator<Item = NodeId> {
         let ends = self.lowered.flow.events(self.id, &[Action::Drop]);
         ends.into_iter().filter(|end| self.filled.contains(end))
@@ -84,15 +90,16 @@ impl<'a> Occupancy<'a> {
         if_kept.contains(&gone_from).then_some(Filled::UnlessMoved(if_kept, gone_from))
     }
 
-    /// From the first to the last node of `region` and of the slot's own events.
-    fn hull(&self, region: &Region) -> RangeInclusive<NodeId> {
+    /// The moments in `region`, and those during the slot's own events.
+    fn moments(&self, region: &Region) -> Vec<NodeId> {
         let flow = &self.lowered.flow;
-        let uses = flow.events(self.id, &[Action::Use]).into_iter().map(|it| flow.end_of_use(it));
-        let events =
-            flow.events(self.id, &[Action::Set, Action::Use, Action::Take, Action::MaybeTake]);
-        let nodes: Vec<_> = region.iter().copied().chain(events).chain(uses).collect();
-        let ends = nodes.iter().min().zip(nodes.iter().max());
-        ends.map_or(NodeId(0)..=NodeId(0), |(first, last)| *first..=*last)
+        let uses = flow.events(self.id, &[Action::Use]).into_iter();
+        let during_uses = uses.flat_map(|node| (node.0..=flow.end_of_use(node).0).map(NodeId));
+        let nodes = region.iter().copied().chain(during_uses);
+        let sets =
+            nodes.filter(|&node| flow.is_set(node)).chain(flow.events(self.id, &[Action::Set]));
+        let waits = self.lowered.suspensions.iter().copied().filter(|node| region.contains(node));
+        sets.chain(waits).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Where it needs its room whatever its type is, and what may free it elsewhere.
@@ -119,7 +126,7 @@ impl<'a> Occupancy<'a> {
             Retention::Scope => needed.extend(flow.after_set(self.id, &[Action::Drop])),
             Retention::Function => needed.extend(flow.after_set(self.id, &[])),
         }
-        let (nodes, states) = (self.hull(&needed), self.states_in(&needed));
+        let (moments, states) = (self.moments(&needed), self.states_in(&needed));
         if states.is_empty() {
             return None;
         }
@@ -128,7 +135,7 @@ impl<'a> Occupancy<'a> {
             Types::Written(is_in_room) => (is_in_room(self.id), None),
         };
         let (surely_needed, release) = release.unzip();
-        let surely = surely_needed.map_or(nodes.clone(), |region| self.hull(&region));
-        Some((Tenancy { slot: self.id, nodes, surely, states, goes_last }, release))
+        let surely = surely_needed.map_or(moments.clone(), |region| self.moments(&region));
+        Some((Tenancy { slot: self.id, moments, surely, states, goes_last }, release))
     }
 }

@@ -23,7 +23,6 @@ impl ::core::future::Future for PriceFuture {
 }
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,
@@ -100,6 +99,7 @@ impl PriceFuture {
         }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn price(is_cached: bool) -> PriceFuture {
     unsafe {
         PriceFuture::Start {
@@ -344,4 +344,14 @@ fn __price_probe(
             });
         (fut1.ty(), fut2.ty(), fut3.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __price_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __price_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -32,7 +32,6 @@ impl ::core::future::Future for ShareFuture {
 }
 impl ShareFuture {
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,
@@ -98,6 +97,7 @@ impl ShareFuture {
         }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn share(cake: u32, guests: u32) -> ShareFuture {
     unsafe {
         ShareFuture::Start {
@@ -339,4 +339,14 @@ fn __share_probe(
             });
         (fut1.ty(), slice.ty(), fut2.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __share_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __share_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -45,6 +45,7 @@ for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
         unsafe { ::unsugar::machine::poll(self, cx, Code::resume) }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn call_twice<S: Service>(
     service: &mut S,
     request: S::Request,
@@ -94,7 +95,6 @@ fn call_twice<S: Service>(
                 let first_use = probed.0.answer().mode();
                 (probed.1.any(), first_use.remains(probed.2).any(), probed.3.any())
             },
-            #[inline(always)]
             move |future, cx| -> ::core::task::Poll<S::Response> {
                 let frame = ::unsugar::machine::witness(&|| native.any())
                     .passed()
@@ -377,4 +377,14 @@ fn __call_twice_probe<S: Service>(
             });
         (first_use, fut1.ty(), first.ty(), fut2.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __call_twice_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -40,6 +40,7 @@ where
 }
 impl Connection {
     /// Reads until the buffer holds a frame.
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     pub fn read_frame<'a>(&'a mut self) -> ConnectionReadFrameFuture<'a> {
         unsafe {
             ConnectionReadFrameFuture::Start {
@@ -48,7 +49,6 @@ impl Connection {
         }
     }
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,

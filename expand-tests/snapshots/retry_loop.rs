@@ -23,7 +23,6 @@ impl ::core::future::Future for RetryFuture {
 }
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,
@@ -90,6 +89,7 @@ impl RetryFuture {
         }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn retry(limit: u32) -> RetryFuture {
     unsafe {
         RetryFuture::Start {
@@ -304,4 +304,14 @@ fn __retry_probe(
             });
         (attempts.ty(), fut1.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __retry_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __retry_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -23,7 +23,6 @@ impl ::core::future::Future for RaiseFirstFuture {
 }
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,
@@ -73,6 +72,7 @@ impl RaiseFirstFuture {
         }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn raise_first() -> RaiseFirstFuture {
     RaiseFirstFuture::Start
 }
@@ -271,4 +271,14 @@ fn __raise_first_probe() -> (
             });
         (scores.ty(), first.ty(), fut1.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __raise_first_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -21,7 +21,6 @@ impl ::core::future::Future for FooFuture {
 }
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
-    #[inline(always)]
     #[allow(
         warnings,
         unused,
@@ -77,6 +76,7 @@ impl FooFuture {
         }
     }
 }
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn foo() -> FooFuture {
     FooFuture::Start
 }
@@ -287,4 +287,14 @@ fn __foo_probe() -> (
             });
         (fut1.ty(), a.ty(), fut2.ty())
     }
+}
+#[allow(
+    warnings,
+    unused,
+    dangerous_implicit_autorefs,
+    never_type_fallback_flowing_into_unsafe
+)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __foo_in_an_impl_needs_unsugar_on_the_impl_block() {
+    __foo_in_an_impl_needs_unsugar_on_the_impl_block;
 }

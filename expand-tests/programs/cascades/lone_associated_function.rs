@@ -4,7 +4,7 @@ pub struct Connection;
 
 impl Connection {
     #[unsugar] //~ error: not supported in `trait`s or `impl`s
-    pub async fn version() -> u8 {
+    pub async fn version() -> u8 { //~ error: in_an_impl_needs_unsugar_on_the_impl_block
         std::future::ready(1).await
     }
 }

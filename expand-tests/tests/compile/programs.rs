@@ -67,6 +67,7 @@ programs! {
         a_borrow_error_appears_once: "borrow_errors.rs",
         a_stray_jump_is_no_panic: "stray_jumps.rs",
         the_users_warnings_appear_once: "warnings.rs",
+        an_unused_function_is_reported_once: "dead_code.rs",
     }
     // Here rustc repeats the error for another copy of the body, or adds errors that follow from it.
     cascades by check_among_others {

@@ -27,7 +27,7 @@ impl<T, Only> Capture<T, Only> for Moved {
     where
         T: 'a;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn source<'a>(variable: *mut T, only: impl FnOnce(*mut T) -> Only) -> Self::Source<'a>
     where
         T: 'a,
@@ -41,7 +41,7 @@ macro_rules! capture_by_reference {
         impl<T, Only> Capture<T, Only> for $mode {
             type Source<'a> = <Self as Lend<T>>::Access<'a> where T: 'a;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn source<'a>(place: *mut T, _: impl FnOnce(*mut T) -> Only) -> Self::Source<'a>
             where
                 T: 'a,
@@ -57,7 +57,7 @@ capture_by_reference!(Shared, Unique);
 
 impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> {
     /// Lends the variable to a closure, or moves a part out through `only`, as the mode says.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn captured<'a, M: Capture<T, Only>, Only>(
         &self,
         part: usize,
@@ -80,7 +80,7 @@ pub trait OnlyBorrows {}
 impl OnlyBorrows for Shared {}
 impl OnlyBorrows for Unique {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn only_borrows<M: OnlyBorrows>(_: Ty<M>) {}
 
 /// Only rustc knows the order of two fields, which is the order in which a closure drops them.
@@ -96,7 +96,7 @@ impl<M> NotBothMoved for (Unique, M) {}
 impl NotBothMoved for (Moved, Shared) {}
 impl NotBothMoved for (Moved, Unique) {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn not_both_moved<M, N>(_: Ty<M>, _: Ty<N>)
 where
     (M, N): NotBothMoved,
@@ -106,20 +106,20 @@ where
 /// The value around a captured field. A closure that moves a field out of a box takes the box.
 pub struct Container<T: ?Sized>(Ty<T>);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn container<T: ?Sized>(_: *const T) -> Container<T> {
     Container(Ty::new())
 }
 
 impl<T: Deref + ?Sized> Container<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allows<M: OnlyBorrows>(&self, _: Ty<M>) {}
 }
 
 impl<T: ?Sized> Deref for Container<T> {
     type Target = AnyMode;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &AnyMode {
         &AnyMode
     }
@@ -129,6 +129,6 @@ impl<T: ?Sized> Deref for Container<T> {
 pub struct AnyMode;
 
 impl AnyMode {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allows<M>(&self, _: Ty<M>) {}
 }

@@ -25,7 +25,7 @@ where
     type Output = S::Output;
     type Step = S;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> S {
         // SAFETY: the closure captures nothing but type tokens, and `Code::new` was given one.
         unsafe { conjure::<F>()(future.cast(), cx) }
@@ -39,7 +39,7 @@ where
 pub struct Code<R, Fields>(PhantomData<*mut (R, Fields)>);
 
 impl<F, N, Fields> Code<Compiled<F, N>, Fields> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn new<S>(_native: Ty<N>, _fields: impl FnOnce() -> Fields, _resume: F) -> Self
     where
         F: Fn(*mut (), Option<&mut Context<'_>>) -> S,

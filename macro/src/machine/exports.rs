@@ -12,7 +12,7 @@ pub struct Exported<T>(PhantomData<T>);
 struct Export<U, T>(ManuallyDrop<U>, PhantomData<T>);
 
 /// `T` is `U` with free lifetimes, for the variables may borrow from the block.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn export<U, T>(
     variables: U,
     _: impl FnOnce(U) -> T,
@@ -23,7 +23,7 @@ pub unsafe fn export<U, T>(
 impl<U, T> Future for Export<U, T> {
     type Output = Exported<T>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Exported<T>> {
         // SAFETY: only `exports_of` polls this, once, and its waker points at room for a `T`.
         unsafe { cx.waker().data().cast::<U>().cast_mut().write(ptr::read(&*self.0)) };
@@ -32,7 +32,7 @@ impl<U, T> Future for Export<U, T> {
 }
 
 /// Runs the block up to its `export`. The block must stay where it is from then on.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn exports_of<T>(block: &mut impl Future<Output = Exported<T>>) -> T {
     static INERT: RawWakerVTable =
         RawWakerVTable::new(|data| RawWaker::new(data, &INERT), drop, drop, drop);

@@ -18,18 +18,18 @@ unsafe impl<T: Sync> Sync for Field<T> {}
 
 impl<T> Field<T> {
     /// Unsafe because the variants are public, and safe code must not forge a state.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const unsafe fn new(value: T) -> Self {
         Self(UnsafeCell::new(MaybeUninit::new(value)), PhantomPinned)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn take(&mut self) -> T {
         // SAFETY: the enum is being dropped unpolled, so each argument is there, and is taken once.
         unsafe { self.0.get_mut().assume_init_read() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn ty(&self) -> Ty<T> {
         Ty::new()
     }
@@ -53,7 +53,7 @@ pub struct Hole<F>(MaybeUninit<UnsafeCell<F>>);
 unsafe impl<F> Sync for Hole<F> {}
 
 impl<F> Hole<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const unsafe fn new() -> Self {
         Self(MaybeUninit::uninit())
     }
@@ -66,7 +66,7 @@ pub type Flags<const BYTES: usize> = Field<[u8; BYTES]>;
 pub struct Seal<T>(Ty<T>);
 
 impl<T> Seal<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const unsafe fn new() -> Self {
         Self(Ty::new())
     }

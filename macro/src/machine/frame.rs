@@ -40,7 +40,7 @@ enum Leaving {
     Suspended,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn tag<State>(state: &State) -> u16 {
     let state: *const State = state;
     // SAFETY: `State` is a fieldless `repr(u8)` or `repr(u16)` enum.
@@ -61,7 +61,7 @@ pub struct Address<T> {
 }
 
 impl<T> Clone for Address<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         *self
     }
@@ -71,12 +71,12 @@ impl<T> Copy for Address<T> {}
 
 impl<T> Address<T> {
     /// The offset must lie within what `base` points to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn new<U>(base: *mut U, offset: usize) -> Self {
         Self { base: base.cast(), offset }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(self) -> *mut T {
         // SAFETY: the contract of `new`.
         unsafe { self.base.byte_add(self.offset) }
@@ -88,14 +88,14 @@ impl<T> Address<T> {
 pub struct Stack<T>(UnsafeCell<MaybeUninit<T>>);
 
 impl<T> Stack<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn address(&self) -> Address<T> {
         Address { base: self.0.get().cast(), offset: 0 }
     }
 }
 
 impl<State, S: Step> Frame<State, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn new(future: *mut (), done: State) -> Self {
         // SAFETY: an enum with a primitive `repr` starts with its tag, and `Done` is its last.
         let entered = unsafe {
@@ -115,25 +115,25 @@ impl<State, S: Step> Frame<State, S> {
     }
 
     /// Says that flags take this many bytes after the tag.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn with_flags(mut self, bytes: usize) -> Self {
         self.raw.fields_start += bytes;
         self
     }
 
     /// The first field of a variant, which the enum declares with the type `Twin`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first<T, Twin>(&self, twin: Ty<Twin>) -> Offset<'_, T, Twin> {
         Offset::following(&self.raw, self.raw.fields_start, twin)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn stack<T>(&self) -> Stack<T> {
         Stack(UnsafeCell::new(MaybeUninit::uninit()))
     }
 
     /// A value that no state holds, so that it can live on this poll's stack.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn local<'f, T>(&'f self, stack: &'f Stack<T>) -> Slot<'f, T> {
         Slot::new(&self.raw, stack.address(), ByState::never())
     }
@@ -143,13 +143,13 @@ impl<State, S: Step> Frame<State, S> {
         super::any()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn carry<T>(&self) -> Carry<T> {
         Carry(Cell::new(MaybeUninit::uninit()))
     }
 
     /// Leaves with no output, and lets every slot drop its value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cancel(&self) -> S {
         S::pending()
     }
@@ -158,14 +158,14 @@ impl<State, S: Step> Frame<State, S> {
     ///
     /// The loop is a closure, so the borrow checker keeps its variables from being borrowed by a
     /// slot. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn run(&self, poll_loop: impl FnOnce(State) -> S) -> S {
         self.raw.leaving.set(Leaving::Finished);
         // SAFETY: as in `new`.
         poll_loop(unsafe { self.raw.base.cast::<State>().read() })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn polled_again(&self, function: &'static &'static str) -> ! {
         // `Done` has no flags for the slots to read.
@@ -175,7 +175,7 @@ impl<State, S: Step> Frame<State, S> {
 
     /// Changes nothing, but keeps LLVM from computing every field's address ahead of a loop. Each
     /// poll that resumes in the loop would pay for that.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reload(&self) {
         let base = self.raw.reloaded.get();
         // SAFETY: it reads a local variable.
@@ -183,7 +183,7 @@ impl<State, S: Step> Frame<State, S> {
     }
 
     /// Makes the enum that variant.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn enter(&self, state: State) -> State {
         // SAFETY: the slots have filled the variant's fields.
         unsafe { self.raw.reloaded.get().cast::<State>().copy_from_nonoverlapping(&state, 1) };
@@ -191,20 +191,20 @@ impl<State, S: Step> Frame<State, S> {
     }
 
     /// Leaves with the tag and every slot as they are.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn suspend(&self) -> S {
         self.raw.leaving.set(Leaving::Suspended);
         S::pending()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&self, output: S::Output) -> S {
         S::ready(output)
     }
 }
 
 impl RawFrame {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn locate<T>(&self, address: Address<T>) -> *mut T {
         match address.offset {
             // The tag is there, so this is no field.
@@ -214,14 +214,14 @@ impl RawFrame {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_suspending(&self) -> bool {
         matches!(self.leaving.get(), Leaving::Suspended)
     }
 }
 
 impl<State, S> Drop for Frame<State, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         if let Leaving::Finished = self.raw.leaving.get() {
             // SAFETY: `Done` has no fields.

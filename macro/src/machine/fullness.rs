@@ -23,35 +23,35 @@ pub struct ByState {
 impl ByState {
     const NO_STATE: u16 = u16::MAX;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(entered: u16, first: u16, last: u16) -> Self {
         Self { state: Cell::new(entered), first, more: last - first }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn never() -> Self {
         Self::new(Self::NO_STATE, 0, 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn restart(&self, state: u16) {
         self.state.set(state);
     }
 
     /// Ends the range before `state`, which is in it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn end_before(&mut self, state: u16) {
         if state == self.first { *self = Self::never() } else { self.more = state - 1 - self.first }
     }
 }
 
 impl Fullness for ByState {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(&self) -> bool {
         self.state.get().wrapping_sub(self.first) <= self.more
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&self, is_full: bool) {
         self.state.set(if is_full { self.first } else { Self::NO_STATE });
     }
@@ -66,7 +66,7 @@ pub struct Flag {
 
 impl Flag {
     /// `bit` counts from the start of the enum, and must be a flag. It must not be used in `Done`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn new(base: *mut u8, bit: usize) -> Self {
         // SAFETY: the caller's contract.
         Self { byte: unsafe { Address::new(base, bit / 8) }, mask: 1 << (bit % 8) }
@@ -74,13 +74,13 @@ impl Flag {
 }
 
 impl Fullness for Flag {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(&self) -> bool {
         // SAFETY: the constructor initialises the flags, and every variant but `Done` keeps them.
         unsafe { *self.byte.get() & self.mask != 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&self, is_full: bool) {
         // SAFETY: as in `get`.
         unsafe {

@@ -4,6 +4,9 @@
 //! Nearly everything here is `unsafe` under one contract: the calls are those that the attribute
 //! emits for a function whose native form, the witness, passed the borrow checker. The manual's
 //! page on soundness gives the argument.
+//!
+//! An optimised poll loop must have every helper inlined, or its slots stay in memory. An
+//! unoptimised one must not: LLVM's work on their debug info grows with the square of its length.
 
 #![allow(clippy::missing_safety_doc, reason = "the contract above covers all")]
 

@@ -54,7 +54,7 @@ pub trait Lend<T: ?Sized>: Mode {
 pub struct Reserved<M: Lend<T>, T: ?Sized>(M::Reserved);
 
 impl<M: Lend<T>, T: ?Sized> Reserved<M, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn redeem<'a>(self) -> M::Access<'a> {
         // SAFETY: the caller's contract.
         unsafe { M::redeem(self.0) }
@@ -133,12 +133,12 @@ macro_rules! lend_by_reference {
             // Not yet a reference: the arguments may still read the place, as in `v.push(v.len())`.
             type Reserved = *mut T;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn reserve(place: *mut T) -> *mut T {
                 place
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn redeem<'a>(place: *mut T) -> Self::Access<'a> where T: 'a {
                 // SAFETY: the witness makes the same borrow, and `Place` is transparent.
                 unsafe { &$($mut)? *(place as *mut Place<T>) }
@@ -159,13 +159,13 @@ macro_rules! lend_by_value {
                 T: 'a;
             type Reserved = Place<T>;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn reserve(place: *mut T) -> Place<T> {
                 // SAFETY: the witness makes the same move or copy, and the slot has noted it.
                 Place(unsafe { place.read() })
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn redeem<'a>(value: Place<T>) -> Self::Access<'a>
             where
                 T: 'a,
@@ -181,35 +181,35 @@ lend_by_value!(Copied);
 
 /// A mode's operations. They are on `Ty<M>`, so that calling them needs no trait in scope.
 impl<M: Mode> Ty<M> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn or<N: Mode>(self, _: Ty<N>) -> Ty<M::Or<N>> {
         Ty::new()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn or_copy<N: Mode>(self, _by_value: Ty<N>) -> Ty<M::OrCopy<N>> {
         Ty::new()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn and<N: Mode>(self, _: Ty<N>) -> Ty<M::And<N>> {
         Ty::new()
     }
 
     /// The type of the field for a dead variable, whose use by value would have this mode.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unless_copy<T>(self, _: Ty<T>) -> Ty<M::UnlessCopy<T>> {
         Ty::new()
     }
 
     /// The type of the field for a value that has been used in this mode.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn remains<T>(self, _: Ty<T>) -> Ty<M::Remains<T>> {
         Ty::new()
     }
 
     /// The type of the field for a reserved access in this mode.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserved<T>(self, _: Ty<T>) -> Ty<Reserved<M, T>>
     where
         M: Lend<T>,
@@ -218,7 +218,7 @@ impl<M: Mode> Ty<M> {
     }
 
     /// In other modes the result is uninhabited, which hides what follows from the borrow checker.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn only_if_moved(self) -> M::IfMoved {
         assert!(M::MOVES);
         // SAFETY: in this mode the result is `()`.
@@ -226,7 +226,7 @@ impl<M: Mode> Ty<M> {
     }
 
     /// As [`only_if_moved`](Self::only_if_moved), for a mutable borrow.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn only_if_unique(self) -> M::IfUnique {
         assert!(M::UNIQUE);
         // SAFETY: in this mode the result is `()`.
@@ -234,7 +234,7 @@ impl<M: Mode> Ty<M> {
     }
 
     /// Evaluates a place by the path that this mode takes: through `Deref` or through `DerefMut`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn locate<R, T: ?Sized>(
         self,
         root: R,
@@ -244,7 +244,7 @@ impl<M: Mode> Ty<M> {
         if M::UNIQUE { unique(root) } else { shared(root).cast_mut() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn reserve<T: ?Sized>(self, place: *mut T) -> Reserved<M, T>
     where
         M: Lend<T>,
@@ -254,7 +254,7 @@ impl<M: Mode> Ty<M> {
     }
 
     /// As `access`, for a use that a later one shows not to be a move.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn borrow<'a, T>(self, place: *mut T) -> M::Access<'a>
     where
         M: Lend<T> + Mode<IfMoved = Infallible>,
@@ -263,7 +263,7 @@ impl<M: Mode> Ty<M> {
         unsafe { self.access(place) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn access<'a, T: ?Sized>(self, place: *mut T) -> M::Access<'a>
     where
         M: Lend<T>,

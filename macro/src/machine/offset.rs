@@ -19,7 +19,7 @@ pub struct Offset<'f, T, Twin> {
 
 impl<T> Offset<'_, T, T> {
     /// Says that the enum declares the field with its real type.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn typed(self) -> Self {
         self
     }
@@ -27,7 +27,7 @@ impl<T> Offset<'_, T, T> {
 
 impl<T, F: Lending<'static>> Offset<'_, T, Borrowing<F>> {
     /// Says that the enum declares the field with its real type, but for a lifetime.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn borrowing<'a>(self) -> Self
     where
         F: FnOnce(&'a ()) -> T,
@@ -39,7 +39,7 @@ impl<T, F: Lending<'static>> Offset<'_, T, Borrowing<F>> {
 impl<'f, Twin> Offset<'f, Twin, Twin> {
     /// For a variable that has a field only if it may outlast its last use. If it cannot, no state
     /// holds it, and it lives on the stack.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn or<T>(&self, stack: &'f Stack<T>) -> Offset<'f, T, T> {
         let has_room = size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>();
         // SAFETY: it is the field's own offset.
@@ -51,7 +51,7 @@ impl<'f, Twin> Offset<'f, Twin, Twin> {
 
 impl<'f, T, Twin> Offset<'f, T, Twin> {
     /// Follows the layout of a `repr(C)` struct, as the variants of a `repr(u8)` enum do.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn following(frame: &'f RawFrame, end: usize, _: Ty<Twin>) -> Self {
         const {
             assert!(
@@ -66,27 +66,27 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     }
 
     /// The field after this one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
         Offset::following(self.frame, self.end, twin)
     }
 
     /// A field whose value is moved out before every await, but may still be borrowed if it is
     /// `Copy`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn vacant(self) -> Slot<'f, T> {
         Slot::new(self.frame, self.place, ByState::never())
     }
 
     /// A field that holds a value in exactly these states.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
         let fullness = ByState::new(self.frame.entered, tag(states.start()), tag(states.end()));
         Slot::new(self.frame, self.place, fullness)
     }
 
     /// A field whose flag says whether it holds a value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {
         // SAFETY: the caller's contract.
         Slot::new(self.frame, self.place, unsafe {
@@ -95,7 +95,7 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     }
 
     /// A field with nothing to drop, such as a reference or a number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn plain(self) -> Slot<'f, T> {
         const {
             assert!(
@@ -110,7 +110,7 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
 impl<T, R: Rest<T>> Slot<'_, T, ByState, R> {
     /// Says that the slot is as a poll that began in `state` would find it. It changes nothing, but
     /// LLVM need not carry its fullness round a loop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn as_in<State>(&self, state: &State) {
         self.fullness.restart(tag(state));
     }
@@ -118,7 +118,7 @@ impl<T, R: Rest<T>> Slot<'_, T, ByState, R> {
 
 impl<T> Slot<'_, T> {
     /// Says that if a use has this mode and so moves the value, it is gone from `state` on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unless_moved<M: Mode, State>(mut self, _: Ty<M>, state: State) -> Self {
         if M::MOVES {
             self.fullness.end_before(tag(&state));

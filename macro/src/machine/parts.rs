@@ -28,12 +28,12 @@ pub struct Gone {
 }
 
 impl Gone {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has<M: Mode>(self, part: usize, _: Ty<M>) -> bool {
         M::MOVES && self.flag(part).get()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn flag(self, part: usize) -> Flag {
         // SAFETY: the layout gives each part a flag.
         unsafe { Flag::new(self.base, self.first_bit + part) }
@@ -41,7 +41,7 @@ impl Gone {
 }
 
 impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn new(frame: &RawFrame, bits: Range<usize>) -> Self {
         let gone = Gone { base: frame.base, first_bit: frame.flags_start * 8 + bits.start };
         Self { gone, count: bits.end - bits.start, drop: Self::replay, replay: PhantomData }
@@ -53,7 +53,7 @@ impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
         unsafe { conjure::<Replay>()(place, gone) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mark(&self, part: usize, is_gone: bool) {
         if needs_drop::<T>() {
             self.gone.flag(part).set(is_gone);
@@ -62,13 +62,13 @@ impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
 }
 
 impl<T, Replay: Fn(*mut T, Gone)> Rest<T> for Parts<T, Replay> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn drop_rest(&self, place: *mut T) {
         // SAFETY: the slot holds a value, and has just given it up.
         unsafe { (self.drop)(place, self.gone) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn make_whole(&self) {
         for part in 0..self.count {
             self.mark(part, false);
@@ -80,13 +80,13 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
     /// Gives the closure's type. The call never runs; it stands where `T` has been inferred.
     pub fn replays(&self, _: Replay) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn gone(&self) -> Gone {
         self.rest.gone
     }
 
     /// Notes a use of `part` in the given mode.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn uses<M: Mode>(&self, part: usize, _: Ty<M>) -> &Self {
         if M::MOVES {
             self.rest.mark(part, true);
@@ -95,13 +95,13 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
     }
 
     /// Notes that `part` has been assigned.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn refilled(&self, part: usize) {
         self.rest.mark(part, false);
     }
 
     /// Borrows or moves a part, as the mode says. The paths differ as for [`Ty::locate`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn part_by<'a, M: Lend<U>, U: ?Sized>(
         &self,
         part: usize,
@@ -114,7 +114,7 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
     }
 
     /// Moves or copies a part out.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn take_part<M: Mode, U>(
         &self,
         part: usize,

@@ -13,7 +13,7 @@ pub trait CorePollFn {}
 
 impl<F> CorePollFn for PollFn<F> {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn poll_anew<F: Future + CorePollFn>(future: F, cx: &mut Context<'_>) -> Poll<F::Output> {
     pin!(future).poll(cx)
 }

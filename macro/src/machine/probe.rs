@@ -24,7 +24,7 @@ impl<T: ?Sized> Copy for Ty<T> {}
 
 impl<T: ?Sized> Ty<T> {
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new() -> Self {
         Self(PhantomData)
     }
@@ -41,7 +41,7 @@ impl<T> Ty<T> {
     }
 
     /// The type of the place that the closure, which never runs, would point to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of_place(_: impl FnOnce() -> *mut T) -> Self {
         Self::new()
     }
@@ -52,7 +52,7 @@ impl<T> Ty<T> {
     }
 
     /// Makes `T` the type of `value`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tie(self, value: T) -> T {
         value
     }
@@ -62,7 +62,7 @@ impl<T> Ty<T> {
         any()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const unsafe fn conjure(self) -> T {
         // SAFETY: the caller's contract.
         unsafe { conjure() }
@@ -88,7 +88,7 @@ impl<T> Ty<T> {
     }
 
     /// Begins to read the answer to a question; `T` is the closure given to `watch`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn answer(self) -> Answer<T> {
         Answer(NotShared(Ty::new()))
     }
@@ -140,20 +140,20 @@ pub fn any<T>() -> T {
 }
 
 /// Gives `value`, and keeps the type that its context expects of it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn then<T>(value: T, _: ()) -> T {
     value
 }
 
 /// Gives `value`, and makes its type that of the token. The closure's body is unreachable, so the
 /// borrow checker links no lifetimes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn alike<T>(value: T, _: impl FnOnce() -> Ty<T>) -> T {
     value
 }
 
 /// The only value of a zero-sized type.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub const unsafe fn conjure<T>() -> T {
     const { assert!(size_of::<T>() == 0) };
     // SAFETY: the caller knows that `T` is inhabited, and it has no bytes to get wrong.
@@ -164,7 +164,7 @@ pub const unsafe fn conjure<T>() -> T {
 }
 
 /// The zero-sized result of a closure, without running it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub const unsafe fn conjure_result<T>(_: &impl FnOnce() -> T) -> T {
     // SAFETY: the caller's contract.
     unsafe { conjure() }
@@ -182,21 +182,21 @@ pub struct NotShared<C>(Ty<C>);
 pub struct NotBorrowed;
 
 impl<C: Unpin + UnwindSafe> Answer<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mode(&self) -> Ty<Shared> {
         Ty::new()
     }
 }
 
 impl<C: Unpin> NotShared<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mode(&self) -> Ty<Unique> {
         Ty::new()
     }
 }
 
 impl NotBorrowed {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mode(&self) -> Ty<Moved> {
         Ty::new()
     }
@@ -205,7 +205,7 @@ impl NotBorrowed {
 impl<C> Deref for Answer<C> {
     type Target = NotShared<C>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &NotShared<C> {
         &self.0
     }
@@ -214,7 +214,7 @@ impl<C> Deref for Answer<C> {
 impl<C> Deref for NotShared<C> {
     type Target = NotBorrowed;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &NotBorrowed {
         &NotBorrowed
     }

@@ -25,7 +25,7 @@ macro_rules! levels {
         pub struct $level<T>(Ty<T>);
 
         impl<T: $($bound)*> $level<T> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn allows<M: ReadsInOrder>(&self, _: Ty<M>) {}
         }
 

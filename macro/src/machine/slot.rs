@@ -26,13 +26,13 @@ pub trait Rest<T> {
 pub struct Whole<T>(unsafe fn(*mut T));
 
 impl<T> Rest<T> for Whole<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn drop_rest(&self, place: *mut T) {
         // SAFETY: the slot holds a value, and has just given it up.
         unsafe { self.0(place) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn make_whole(&self) {}
 }
 
@@ -45,13 +45,13 @@ pub struct Slot<'f, T, F: Fullness = ByState, R: Rest<T> = Whole<T>> {
 }
 
 impl<'f, T, F: Fullness> Slot<'f, T, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(frame: &'f RawFrame, place: Address<T>, fullness: F) -> Self {
         Self { frame, place, fullness, rest: Whole(ptr::drop_in_place) }
     }
 
     /// Lets parts be moved out, with these flags to say which.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn in_parts<Replay>(self, bits: Range<usize>) -> Slot<'f, T, F, Parts<T, Replay>>
     where
         Replay: Fn(*mut T, super::parts::Gone),
@@ -65,22 +65,22 @@ impl<'f, T, F: Fullness> Slot<'f, T, F> {
 
 impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     /// The field after this one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
         Offset::following(self.frame, self.place.offset + size_of::<T>(), twin)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ty(&self) -> Ty<T> {
         Ty::new()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(&self) -> *mut T {
         self.frame.locate(self.place)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mark(&self, is_full: bool) {
         if needs_drop::<T>() {
             self.fullness.set(is_full);
@@ -88,7 +88,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Initialises the slot, which is empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn set(&self, value: T) -> &Self {
         // SAFETY: no other slot uses this room while this one is needed.
         unsafe { self.place().write(value) };
@@ -98,7 +98,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// `variable = value`. As natively, the new value is stored even if the old one's drop panics.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn assign(&self, value: T) {
         let _store = Finally(Some(|| {
             // SAFETY: the slot is empty by then.
@@ -108,7 +108,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Moves or copies the value out.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn take(&self) -> T {
         self.mark(false);
         // SAFETY: the witness makes the same move or copy.
@@ -116,7 +116,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Copies a reference or a number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn get(&self) -> T {
         const { assert!(!needs_drop::<T>()) };
         // SAFETY: the witness reads it too.
@@ -124,7 +124,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Ends the value's scope.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn drop(&self) {
         if needs_drop::<T>() && self.fullness.get() {
             self.mark(false);
@@ -134,16 +134,16 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Ends the value's scope when the result is dropped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn scope(&self) -> Finally<impl FnOnce()> {
         Finally(Some(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             || self.drop(),
         ))
     }
 
     /// Notes a use of the whole value in the given mode, and gives its place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn used<M: Mode>(&self, _: Ty<M>) -> *mut T {
         if M::MOVES {
             self.mark(false);
@@ -152,7 +152,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Borrows or moves the value, as the mode says.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn by<'a, M: Lend<T>>(&self, mode: Ty<M>) -> M::Access<'a> {
         // SAFETY: the caller's contract.
         unsafe { mode.access(self.used(mode)) }
@@ -160,21 +160,21 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 
     /// `&value`, for a temporary. The borrow cannot leave the function, not even where native code
     /// would have promoted the value to a constant.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn lend(&self, value: T) -> &'f T {
         // SAFETY: the witness has checked that the borrow ends before the temporary does.
         unsafe { &*self.set(value).place() }
     }
 
     /// The temporary's place, with the bound of [`lend`](Self::lend).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn confined(&self) -> &'f T {
         // SAFETY: as in `lend`.
         unsafe { &*self.place() }
     }
 
     /// `&mut value`, for a temporary.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[allow(clippy::mut_from_ref, reason = "the slot is a cell")]
     pub unsafe fn lend_mut(&self, value: T) -> &'f mut T {
         // SAFETY: as in `lend`.
@@ -182,7 +182,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Evaluates a temporary receiver. One that the call borrows is kept here.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn reserve<M, U>(&self, mode: Ty<M>, value: U) -> Reserved<M, U>
     where
         M: Lend<U> + Mode<Remains<U> = T>,
@@ -196,7 +196,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// A temporary receiver, for a call that follows at once.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn hold<'a, M, U>(&self, mode: Ty<M>, value: U) -> M::Access<'a>
     where
         M: Lend<U> + Mode<Remains<U> = T>,
@@ -206,21 +206,21 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     /// Completes an access to this temporary that cannot leave the function, as `lend` does.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn confine<M: Lend<U>, U: 'f>(&self, reserved: Reserved<M, U>) -> M::Access<'f> {
         // SAFETY: the caller's contract.
         unsafe { reserved.redeem() }
     }
 
     /// The first half of an await.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn start(&self, awaited: impl IntoFuture<IntoFuture = T>) {
         // SAFETY: the caller's contract.
         unsafe { self.set(awaited.into_future()) };
     }
 
     /// The second half of an await: polls the future, and drops it once it is ready.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn poll(&self, cx: &mut Context<'_>) -> Poll<T::Output>
     where
         T: Future,
@@ -239,7 +239,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 }
 
 impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         if needs_drop::<T>() && !self.frame.is_suspending() && self.fullness.get() {
             // SAFETY: it is full, and nothing looks at it again.
@@ -252,14 +252,14 @@ impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
 pub struct Finally<F: FnOnce()>(Option<F>);
 
 impl<F: FnOnce()> Finally<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn disarm(mut self) {
         self.0 = None;
     }
 }
 
 impl<F: FnOnce()> Drop for Finally<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         if let Some(action) = self.0.take() {
             action();

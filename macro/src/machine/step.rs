@@ -18,17 +18,17 @@ pub trait Step {
 impl<T> Step for Poll<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ready(output: T) -> Self {
         Poll::Ready(output)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pending() -> Self {
         Poll::Pending
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_poll(self, _: bool) -> Poll<T> {
         self
     }
@@ -38,13 +38,13 @@ impl<T> Step for Poll<T> {
 impl Step for () {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ready((): ()) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pending() {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_poll(self, done: bool) -> Poll<()> {
         if done { Poll::Ready(()) } else { Poll::Pending }
     }
@@ -56,17 +56,17 @@ pub struct Exit<T>(Poll<T>);
 impl<T> Step for Exit<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ready(output: T) -> Self {
         Self(Poll::Ready(output))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pending() -> Self {
         Self(Poll::Pending)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_poll(self, _: bool) -> Poll<T> {
         self.0
     }
@@ -90,17 +90,17 @@ macro_rules! fallible {
         impl<$($T),*> Step for $Step {
             type Output = $Output;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn ready(output: $Output) -> Self {
                 $continue(Exit::ready(output))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn pending() -> Self {
                 $continue(Exit::pending())
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_poll(self, _: bool) -> Poll<$Output> {
                 match self {
                     $continue(Exit(poll)) => poll,
@@ -147,7 +147,7 @@ pub trait Itself: Sized {
 impl<T> Itself for T {
     type Is = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn convert(poll: Poll<T>) -> Poll<T> {
         poll
     }

@@ -14,18 +14,18 @@ use core::task::{Context, Waker};
 pub struct Carry<T>(pub(super) Cell<MaybeUninit<T>>);
 
 impl<T> Carry<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(&self, value: T) {
         self.0.set(MaybeUninit::new(value));
     }
 
     /// Tells LLVM that it holds nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn clear(&self) {
         self.0.set(MaybeUninit::uninit());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn take(&self) -> T {
         // SAFETY: every branch that leads here has set it.
         unsafe { self.0.as_ptr().read().assume_init() }
@@ -34,13 +34,13 @@ impl<T> Carry<T> {
 
 /// Gives `value`. The guards are the statement's first temporary, so they drop after its others, and
 /// before the variables that it declares.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn dropping<Guards, T>(_: &Guards, value: T) -> T {
     value
 }
 
 /// Takes a binding out of a match guard, where it still names its part of the scrutinee in place.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn read<T>(binding: &T) -> T {
     // SAFETY: the guard leaves the match, so this replaces the move that the arm would have made.
     unsafe { ptr::read(binding) }
@@ -55,7 +55,7 @@ pub enum Alias<T> {
 }
 
 impl<T> Alias<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &S) -> Self {
         let offset = ptr::from_ref(binding).addr().wrapping_sub(ptr::from_ref(scrutinee).addr());
         if offset < size_of_val(scrutinee) {
@@ -70,7 +70,7 @@ impl<T> Alias<T> {
 impl<T> Deref for Alias<T> {
     type Target = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &T {
         match self {
             // SAFETY: the scrutinee outlives its guards, and they cannot move or assign it.
@@ -94,7 +94,7 @@ macro_rules! primitives {
 
 primitives!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn primitive<T: Primitive>(value: &mut T) -> &mut T {
     value
 }
@@ -103,7 +103,7 @@ pub fn primitive<T: Primitive>(value: &mut T) -> &mut T {
 pub struct Outlet<T>(*mut Option<T>);
 
 impl<T> Outlet<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn give(self, value: T) -> impl Future<Output = ()> {
         // SAFETY: `leaving_the_rest` keeps the option alive, and untouched, while it polls.
         unsafe { *self.0 = Some(value) };
@@ -115,7 +115,7 @@ impl<T> Outlet<T> {
 ///
 /// Whether `move || x.a` takes `x` or only `x.a` depends on types, and Rust cannot forget half a
 /// variable. A future that is never resumed can. It lives on the stack, for this call only.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn leaving_the_rest<T, F: Future<Output = ()>>(build: impl FnOnce(Outlet<T>) -> F) -> T {
     let mut result = None;
     let mut future = build(Outlet(&raw mut result));

@@ -11,7 +11,7 @@ use core::ops::Deref;
 use super::{Frame, Step, any};
 
 /// Takes a closure, which never runs, that makes the native future.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn witness<N>(_: &impl FnOnce() -> N) -> Witness<N> {
     Witness(PhantomData)
 }
@@ -27,7 +27,7 @@ impl<N: Unpin> Witness<N> {
 impl<N> Deref for Witness<N> {
     type Target = Passed;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &Passed {
         &Passed
     }
@@ -36,12 +36,12 @@ impl<N> Deref for Witness<N> {
 pub struct Passed;
 
 impl Passed {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn passed(&self) -> Self {
         Self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn frame<E, State, S: Step>(self, future: *mut E, done: State) -> Frame<State, S> {
         // SAFETY: the caller's contract.
         unsafe { Frame::new(future.cast(), done) }

@@ -52,7 +52,7 @@ impl<C: Contents, T> Contents for (C, T) {
 pub const EMPTY: Ty<()> = Ty::new();
 
 impl<C: Contents> Ty<C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn then<T>(self, _: Ty<T>) -> Ty<(C, T)> {
         Ty::new()
     }

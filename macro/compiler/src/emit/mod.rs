@@ -52,6 +52,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let (probe, probe_body, quiet) = (compiled.probe_signature(), compiled.probe_body(), quiet());
     pieces.members.extend(compiled.witness());
     pieces.members.extend(quote!(#quiet #probe { #probe_body }));
+    pieces.members.extend(compiled.placement_hint());
     if matches!(compiled.function.site, Site::Trait { .. }) {
         let witness = compiled.witness_signature();
         let plain = crate::signature::with_plain_names(&witness, &compiled.arguments);
@@ -135,14 +136,36 @@ impl Compiled<'_> {
         recurs.then(|| quote!(use #witness as #name;))
     }
 
-    /// The constructor's attributes, visibility and signature.
-    fn constructor_head(&self, signature: &Signature, future: TokenStream) -> TokenStream {
+    /// The function that callers see.
+    ///
+    /// It begins and ends with the user's spans, or rustc would not report it when it is unused.
+    /// Clippy has seen its signature on the witness.
+    fn constructor(
+        &self,
+        signature: &Signature,
+        future: TokenStream,
+        body: TokenStream,
+    ) -> TokenStream {
+        let function = self.function;
+        let mut future: Vec<_> = future.into_iter().collect();
+        future.last_mut().expect("a type has tokens").set_span(signature.ident.span());
         let mut signature = crate::signature::with_plain_names(signature, &self.arguments);
-        signature.output = syn::parse_quote!(-> #future);
-        // This makes it ours to lints, which have seen the user's signature on the witness.
-        signature.fn_token.span = Span::call_site().located_at(signature.fn_token.span);
+        signature.output = syn::parse_quote!(-> #(#future)*);
         let (attributes, visibility) =
-            (self.function.attributes.iter().map(attributes::relaxed), self.function.visibility);
-        quote!(#(#attributes)* #visibility #signature)
+            (function.attributes.iter().map(attributes::relaxed), function.visibility);
+        let body = crate::tokens::braces(function.block.brace_token.span.join(), body);
+        quote! {
+            #(#attributes)*
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+            #visibility #signature #body
+        }
+    }
+
+    /// A function with no `self` and no `Self` looks free, and may be in an `impl` block all the
+    /// same. There this fails to compile, and rustc prints its name.
+    fn placement_hint(&self) -> Option<TokenStream> {
+        let name = self.helper_name("in_an_impl_needs_unsugar_on_the_impl_block");
+        let quiet = quiet();
+        matches!(self.function.site, Site::Free).then(|| quote!(#quiet fn #name() { #name; }))
     }
 }

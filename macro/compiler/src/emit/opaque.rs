@@ -60,15 +60,16 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
             quote!(impl ::core::future::Future<Output = #output> + #krate::Inspect + ::core::fmt::Debug)
         }
     };
-    let (head, body) =
-        (compiled.constructor_head(function.signature, returned), constructor_body(compiled));
+    let body = constructor_body(compiled);
+    let constructor = |body| compiled.constructor(function.signature, returned, body);
     let refines =
         matches!(function.site, Site::Trait { .. }).then(|| quote!(#[allow(refining_impl_trait)]));
     let constructor = if is_exposed || matches!(function.site, Site::Trait { .. }) {
-        quote!(#refines #head { #body })
+        let constructor = constructor(body);
+        quote!(#refines #constructor)
     } else {
         let (future, hidden) = (std::mem::take(&mut future), std::mem::take(&mut hidden));
-        quote!(#head { #future return { #body }; #hidden })
+        constructor(quote!(#future return { #body }; #hidden))
     };
     Pieces { future, constructor, hidden, ..Pieces::default() }
 }
@@ -113,6 +114,7 @@ fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
         compiled.inferred_fields().into_iter().map(|it| compiled.field_type_token(it)),
     );
     let values: Vec<_> = fields.iter().map(|field| quote!(#field)).collect();
+    let inline = compiled.inline_always();
     let start = compiled.start(&values, Some(quote!(code: #code,)));
     quote! {
         let (#probed, #native) = (#support::Ty::new(), #support::Ty::new());
@@ -126,7 +128,7 @@ fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
             #support::Code::new(
                 #native,
                 || { #modes (#(#inferred.any(),)*) },
-                #[inline(always)]
+                #inline
                 move |#future, #cx| -> #step { #poll_loop },
             )
         };

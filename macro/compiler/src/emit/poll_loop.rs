@@ -23,6 +23,11 @@ impl Compiled<'_> {
         if self.machine.arms.count() < 256 { format_ident!("u8") } else { format_ident!("u16") }
     }
 
+    /// For the functions and closures around the loop, so that its slots can stay in registers.
+    pub(super) fn inline_always(&self) -> Option<TokenStream> {
+        (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]))
+    }
+
     /// What the loop returns, for a function with this output.
     pub(super) fn step_type(&self, output: &TokenStream) -> TokenStream {
         let (support, written) =
@@ -122,8 +127,7 @@ impl Compiled<'_> {
         let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
         let (modes, items, shared) = (self.modes(), &self.body.shared_items, &machine.shared);
         let slots = declarations(self, twin);
-        let inline =
-            (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]));
+        let inline = self.inline_always();
         quote! {
             #(#items)*
             let #frame = #support::witness(&|| #witness).passed().frame(#future, #name::Done) #flags;

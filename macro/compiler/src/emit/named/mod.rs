@@ -168,9 +168,10 @@ impl<'a> Named<'a> {
         let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
         let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
         let (step, bounds) = (compiled.step_type(&self.output), &generics.where_clause);
+        let inline = compiled.inline_always();
         quote! {
             #[doc = " Polls the future; with no context, cancels it."]
-            #[inline(always)]
+            #inline
             #quiet
             unsafe fn #name #generics(
                 #future: *mut #future_type,
@@ -237,13 +238,12 @@ impl<'a> Named<'a> {
             .collect();
         let start =
             compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
-        let head = compiled.constructor_head(&self.signature, ty.clone());
         let (definition, future) = (self.definition(), self.impl_future(&path));
         let (impls, auto_traits, types) =
             (compiled.other_impls(&header, &path), self.auto_traits(), self.measured_types());
         Pieces {
             future: quote!(#definition #future #beside_enum),
-            constructor: quote!(#head { #start }),
+            constructor: compiled.constructor(&self.signature, ty.clone(), start),
             members,
             declarations: TokenStream::new(),
             hidden: quote!(#impls #auto_traits #types),

@@ -5,3 +5,9 @@ mod watch;
 
 pub use test_server::TestServer;
 pub use watch::watch;
+
+/// Runs the listings of these pages.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/named-futures.md")]
+struct Listings;

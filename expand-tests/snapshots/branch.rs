@@ -23,12 +23,7 @@ impl ::core::future::Future for PriceFuture {
 }
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut PriceFuture,
@@ -37,8 +32,8 @@ impl PriceFuture {
         let frame = ::unsugar::machine::witness(
                 &|| __price_witness(::unsugar::machine::any()),
             )
-            .passed()
-            .frame(future, State::Done);
+            .passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(
             &|| __price_probe(::unsugar::machine::any()),
         );
@@ -189,12 +184,7 @@ where
         { PriceFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(
@@ -229,12 +219,7 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
     { PriceFuture_LAYOUTS[2].size() },
     { PriceFuture_LAYOUTS[2].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -269,12 +254,7 @@ async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
         12
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __price_probe(
     is_cached: bool,
@@ -345,12 +325,7 @@ fn __price_probe(
         (fut1.ty(), fut2.ty(), fut3.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __price_in_an_impl_needs_unsugar_on_the_impl_block() {
     __price_in_an_impl_needs_unsugar_on_the_impl_block;

@@ -32,13 +32,9 @@ impl ::core::future::Future for ShareFuture {
 }
 impl ShareFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe fn resume(
         future: *mut ShareFuture,
         cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
@@ -46,8 +42,8 @@ impl ShareFuture {
         let frame = ::unsugar::machine::witness(
                 &|| __share_witness(::unsugar::machine::any(), ::unsugar::machine::any()),
             )
-            .passed()
-            .frame(future, State::Done);
+            .passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(
             &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
         );
@@ -183,12 +179,7 @@ where
         { ShareFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(
@@ -228,12 +219,7 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
     { ShareFuture_LAYOUTS[2].size() },
     { ShareFuture_LAYOUTS[2].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -270,13 +256,9 @@ async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     yield_now().await;
     Some(slice)
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+#[allow(never_type_fallback_flowing_into_unsafe)]
 fn __share_probe(
     cake: u32,
     guests: u32,
@@ -340,12 +322,7 @@ fn __share_probe(
         (fut1.ty(), slice.ty(), fut2.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __share_in_an_impl_needs_unsugar_on_the_impl_block() {
     __share_in_an_impl_needs_unsugar_on_the_impl_block;

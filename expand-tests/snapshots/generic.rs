@@ -64,12 +64,8 @@ fn call_twice<S: Service>(
     if false {
         probed.is(__call_twice_probe::<S>(service, request))
     }
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )] #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
+    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     if false {
         native.is(unsafe { __call_twice_witness::<S>(service, request) })
     }
@@ -81,12 +77,7 @@ fn call_twice<S: Service>(
         )
     };
     let types = (service_field.ty(), request_field.ty());
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     let code = unsafe {
         ::unsugar::machine::Code::new(
@@ -96,9 +87,8 @@ fn call_twice<S: Service>(
                 (probed.1.any(), first_use.remains(probed.2).any(), probed.3.any())
             },
             move |future, cx| -> ::core::task::Poll<S::Response> {
-                let frame = ::unsugar::machine::witness(&|| native.any())
-                    .passed()
-                    .frame(future, State::Done);
+                let frame = ::unsugar::machine::witness(&|| native.any()).passed();
+                let frame = frame.frame(future, State::Done);
                 let first_use = probed.0.answer().mode();
                 let service = frame.first(types.0).typed().plain();
                 let request = service
@@ -290,12 +280,7 @@ async fn __call_twice_witness<S: Service>(
     let first = service.call(request).await;
     service.call(first.into()).await
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_probe<S: Service>(
     service: &mut S,
@@ -378,12 +363,7 @@ fn __call_twice_probe<S: Service>(
         (first_use, fut1.ty(), first.ty(), fut2.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_in_an_impl_needs_unsugar_on_the_impl_block() {
     __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;

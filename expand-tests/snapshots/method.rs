@@ -49,13 +49,9 @@ impl Connection {
         }
     }
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe fn __read_frame_resume<'a>(
         future: *mut ConnectionReadFrameFuture<'a>,
         cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
@@ -65,8 +61,8 @@ impl Connection {
         let frame = ::unsugar::machine::witness(
                 &|| Self::__read_frame_witness(::unsugar::machine::any()),
             )
-            .passed()
-            .frame(future, State::Done);
+            .passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(
             &|| Self::__read_frame_probe(::unsugar::machine::any()),
         );
@@ -124,13 +120,9 @@ impl Connection {
             self.stream.read_into(&mut self.buffer).await?;
         }
     }
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     fn __read_frame_probe(
         &mut self,
     ) -> (::unsugar::machine::Ty<impl ::core::marker::Sized>,) {
@@ -254,12 +246,7 @@ where
         { ConnectionReadFrameFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate<'a>(
@@ -290,12 +277,7 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_LAYOUTS[0].size() },
     { ConnectionReadFrameFuture_LAYOUTS[0].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_LAYOUTS: [::core::alloc::Layout; 1usize] = {
     const fn __evaluate<'a>(

@@ -23,12 +23,7 @@ impl ::core::future::Future for RetryFuture {
 }
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut RetryFuture,
@@ -37,8 +32,8 @@ impl RetryFuture {
         let frame = ::unsugar::machine::witness(
                 &|| __retry_witness(::unsugar::machine::any()),
             )
-            .passed()
-            .frame(future, State::Done);
+            .passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(
             &|| __retry_probe(::unsugar::machine::any()),
         );
@@ -163,12 +158,7 @@ where
         { RetryFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(
@@ -199,12 +189,7 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
     { RetryFuture_LAYOUTS[1].size() },
     { RetryFuture_LAYOUTS[1].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_LAYOUTS: [::core::alloc::Layout; 2usize] = {
     const fn __evaluate(
@@ -237,12 +222,7 @@ async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     }
     attempts
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __retry_probe(
     limit: u32,
@@ -305,12 +285,7 @@ fn __retry_probe(
         (attempts.ty(), fut1.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __retry_in_an_impl_needs_unsugar_on_the_impl_block() {
     __retry_in_an_impl_needs_unsugar_on_the_impl_block;

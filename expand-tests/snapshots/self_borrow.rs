@@ -23,20 +23,14 @@ impl ::core::future::Future for RaiseFirstFuture {
 }
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut RaiseFirstFuture,
         cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<[u8; 3]> {
-        let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
-            .passed()
-            .frame(future, State::Done);
+        let frame = ::unsugar::machine::witness(&|| __raise_first_witness()).passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(&|| __raise_first_probe());
         let scores = frame.first(probed.0).held(State::State1..=State::State1);
         let first = scores.next(probed.1).plain();
@@ -142,12 +136,7 @@ where
         { RaiseFirstFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RaiseFirstFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(
@@ -182,12 +171,7 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
     { RaiseFirstFuture_LAYOUTS[2].size() },
     { RaiseFirstFuture_LAYOUTS[2].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RaiseFirstFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -219,12 +203,7 @@ async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     *first += 10;
     scores
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __raise_first_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -272,12 +251,7 @@ fn __raise_first_probe() -> (
         (scores.ty(), first.ty(), fut1.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __raise_first_in_an_impl_needs_unsugar_on_the_impl_block() {
     __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;

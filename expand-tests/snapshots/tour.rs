@@ -21,20 +21,14 @@ impl ::core::future::Future for FooFuture {
 }
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(
-        warnings,
-        unused,
-        dangerous_implicit_autorefs,
-        never_type_fallback_flowing_into_unsafe
-    )]
+    #[allow(warnings, unused, dangerous_implicit_autorefs)]
     #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
         future: *mut FooFuture,
         cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<i32> {
-        let frame = ::unsugar::machine::witness(&|| __foo_witness())
-            .passed()
-            .frame(future, State::Done);
+        let frame = ::unsugar::machine::witness(&|| __foo_witness()).passed();
+        let frame = frame.frame(future, State::Done);
         let probed = ::unsugar::machine::conjure_result(&|| __foo_probe());
         let a = frame.first(probed.1).held(State::State2..=State::State2);
         let fut1 = frame.first(probed.0).held(State::State1..=State::State1);
@@ -154,12 +148,7 @@ where
         { FooFuture_AUTO_TRAITS.1 },
     >: ::unsugar::machine::IsSync,
 {}
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_AUTO_TRAITS: (bool, bool) = {
     const fn __evaluate(
@@ -194,12 +183,7 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
     { FooFuture_LAYOUTS[2].size() },
     { FooFuture_LAYOUTS[2].align() },
 >;
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_LAYOUTS: [::core::alloc::Layout; 3usize] = {
     const fn __evaluate(
@@ -229,12 +213,7 @@ async fn __foo_witness<'__witness>() -> i32 {
     let b = baz(a).await;
     a + b
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __foo_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -288,12 +267,7 @@ fn __foo_probe() -> (
         (fut1.ty(), a.ty(), fut2.ty())
     }
 }
-#[allow(
-    warnings,
-    unused,
-    dangerous_implicit_autorefs,
-    never_type_fallback_flowing_into_unsafe
-)]
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __foo_in_an_impl_needs_unsugar_on_the_impl_block() {
     __foo_in_an_impl_needs_unsugar_on_the_impl_block;

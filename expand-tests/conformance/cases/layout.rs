@@ -112,7 +112,34 @@ fn case_nested_loops(d: &Driver) {
     d.run(nested_loops());
 }
 
+// A path that goes round a loop must leave alone what the loop would have set.
+#[unsugar]
+async fn past_a_loop(enter: bool) {
+    let mut rounds = 0;
+    let _value;
+    if enter {
+        loop {
+            rounds += 1;
+            if rounds < 2 {
+                continue;
+            }
+            _value = noisy("inside");
+            pause("p").await;
+            break;
+        }
+    } else {
+        _value = noisy("outside");
+    }
+    tick("end");
+}
+
+fn case_past_a_loop(d: &Driver) {
+    d.run(past_a_loop(false));
+    d.run(past_a_loop(true));
+}
+
 cases![
+    case_past_a_loop,
     case_read_after_temporary,
     case_format_after_temporary,
     case_receivers,

@@ -56,6 +56,7 @@ programs! {
         trap_a_users_impl_of_unpin_conflicts: "user_impl_unpin.rs",
         trap_a_variant_cannot_be_forged: "forged_variant.rs",
         trap_the_parameter_that_lends_send_cannot_be_chosen: "forged_generic_start.rs",
+        trap_flags_cannot_be_swapped_in: "swapped_flags.rs",
         trap_parameters_are_invariant: "invariant_lifetimes.rs",
         trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",
         trap_a_field_that_borrows_is_send_only_for_every_lifetime: "borrowing_field_send.rs",

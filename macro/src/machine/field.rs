@@ -60,7 +60,19 @@ impl<F> Hole<F> {
 }
 
 /// One bit for each value that is there on some paths only.
-pub type Flags<const BYTES: usize> = Field<[u8; BYTES]>;
+///
+/// `Owner` is the enum. Safe code can swap the fields of unpolled futures, and must not be able to
+/// swap in other bits.
+#[repr(C)]
+pub struct Flags<const BYTES: usize, Owner>(Field<[u8; BYTES]>, Ty<Owner>);
+
+impl<const BYTES: usize, Owner> Flags<BYTES, Owner> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const unsafe fn new(bits: [u8; BYTES]) -> Self {
+        // SAFETY: the caller's contract.
+        Self(unsafe { Field::new(bits) }, Ty::new())
+    }
+}
 
 /// A field of no size that safe code cannot make. It ties `T` to the enum.
 pub struct Seal<T>(Ty<T>);

@@ -53,9 +53,6 @@ impl Compiled<'_> {
         let is_machine = std::ptr::eq(lowered, &self.machine);
         let hints = is_machine.then(|| self.loop_hints(arms));
         let round = quote!(#hints #code let #name::#head = #variable else { break };);
-        if resumed.len() < 2 && arms.iter().any(|arm| arm.variant == Some(self.body.awaits.len())) {
-            return quote!(loop { #round });
-        }
         let frame = local("frame");
         let reload = (is_machine && resumed.len() >= 2).then(|| quote!(#frame.reload();));
         quote!(if let #name::#head #(| #name::#resumed)* = #variable { loop { #reload #round } })

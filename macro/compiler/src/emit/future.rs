@@ -48,7 +48,7 @@ impl Compiled<'_> {
     fn flags_field(&self) -> Option<TokenStream> {
         let (support, bytes) =
             (&self.support, proc_macro2::Literal::usize_unsuffixed(self.layout.flag_bytes));
-        (self.layout.flag_bytes > 0).then(|| quote!(flags: #support::Flags<#bytes>,))
+        (self.layout.flag_bytes > 0).then(|| quote!(flags: #support::Flags<#bytes, Self>,))
     }
 
     /// Only the arguments are there from the start.

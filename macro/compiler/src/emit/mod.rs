@@ -49,7 +49,8 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Shape::Measured | Shape::Written(_) => named::pieces(compiled),
         Shape::Opaque => opaque::pieces(compiled),
     };
-    let (probe, probe_body, quiet) = (compiled.probe_signature(), compiled.probe_body(), quiet());
+    let (probe, probe_body, quiet) =
+        (compiled.probe_signature(), compiled.probe_body(), compiled.quiet_copy());
     pieces.members.extend(compiled.witness());
     pieces.members.extend(quote!(#quiet #probe { #probe_body }));
     pieces.members.extend(compiled.placement_hint());
@@ -65,12 +66,21 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
 /// The witness reports the user's lints, so the other copies of their code must not.
 pub fn quiet() -> TokenStream {
     quote! {
-        #[allow(warnings, unused, dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
+        #[allow(warnings, unused, dangerous_implicit_autorefs)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     }
 }
 
 impl Compiled<'_> {
+    /// As [`quiet`], for a copy of the body. A `?` that is refused leaves a type open.
+    fn quiet_copy(&self) -> TokenStream {
+        let mut attributes = quiet();
+        if self.body.has_question_mark {
+            attributes.extend(quote!(#[allow(never_type_fallback_flowing_into_unsafe)]));
+        }
+        attributes
+    }
+
     /// The name of a hidden function. In a trait `impl`, rustc prints that of a lone method's.
     fn helper_name(&self, role: &str) -> Ident {
         let function = &self.function.signature.ident;

@@ -9,9 +9,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::Visibility;
 
+use super::Pieces;
 use super::declarations::Twin;
 use super::future::ImplHeader;
-use super::{Pieces, quiet};
 use crate::function::{Compiled, Site};
 use crate::layout::{Phase, Position};
 use crate::signature::{self, argument_variable};
@@ -91,7 +91,8 @@ fn parameter_names(compiled: &Compiled<'_>, fields: &[Position]) -> Vec<Ident> {
 }
 
 fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
-    let (support, arguments, quiet) = (&compiled.support, &compiled.arguments, quiet());
+    let (support, arguments, quiet) =
+        (&compiled.support, &compiled.arguments, compiled.quiet_copy());
     let (probed, native, code, future, cx) =
         (local("probed"), local("native"), local("code"), local("future"), local("cx"));
     let (probe, witness) = (compiled.helper("probe"), compiled.helper("witness"));

@@ -130,7 +130,8 @@ impl Compiled<'_> {
         let inline = self.inline_always();
         quote! {
             #(#items)*
-            let #frame = #support::witness(&|| #witness).passed().frame(#future, #name::Done) #flags;
+            let #frame = #support::witness(&|| #witness).passed();
+            let #frame = #frame.frame(#future, #name::Done) #flags;
             #probed
             #modes
             #slots

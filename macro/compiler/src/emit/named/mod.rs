@@ -9,9 +9,9 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Safety, Signature, Visibility};
 
+use super::Pieces;
 use super::declarations::Twin;
 use super::future::ImplHeader;
-use super::{Pieces, quiet};
 use crate::function::{Compiled, Site};
 use crate::layout::{Phase, Position};
 use crate::shape::Shape;
@@ -154,7 +154,8 @@ impl<'a> Named<'a> {
 
     /// The function that holds the poll loop.
     fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
-        let (compiled, quiet, future_type) = (self.compiled, quiet(), self.header().ty);
+        let (compiled, quiet, future_type) =
+            (self.compiled, self.compiled.quiet_copy(), self.header().ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
         let anys = vec![quote!(#support::any()); self.arguments.len()];

@@ -26,15 +26,22 @@ async fn echo((reader, mut writer): (OwnedReadHalf, OwnedWriteHalf)) -> io::Resu
 }
 
 async fn expect_echo((mut reader, mut writer): (ReadHalf<'_>, WriteHalf<'_>)) -> io::Result<()> {
-    let (sent, mut received) = (flood(), Vec::new());
+    let sent = flood();
     let send = async {
         writer.write_all(&sent).await?;
         writer.close().await
     };
-    let (written, read) = join(send, reader.read_to_end(&mut received)).await;
-    written.and(read)?;
-    assert!(received == sent);
-    Ok(())
+    // Unoptimised, `read_to_end` would spend seconds zeroing its buffer.
+    let check = async {
+        let (mut expected, mut buffer) = (&sent[..], vec![0; 1 << 16]);
+        while let count @ 1.. = reader.read(&mut buffer).await? {
+            expected = expected.strip_prefix(&buffer[..count]).expect("the echo is faithful");
+        }
+        assert_eq!(expected.len(), 0);
+        Ok(())
+    };
+    let (written, read) = join(send, check).await;
+    written.and(read)
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn case_hidden_lifetimes(d: &Driver) {
     d.run(written_in_an_alias(&String::from(" text"), str::trim));
 }
 
-// Functions may call each other, if each is `opaque` and the cycle passes through a `dyn`.
+// A cycle of `opaque` functions may pass through a `dyn`.
 #[unsugar(opaque)]
 async fn is_even(n: u8) -> bool {
     if pause_with(n).await == 0 {

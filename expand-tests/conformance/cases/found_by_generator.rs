@@ -40,7 +40,8 @@ fn case_temporaries_before_variables(d: &Driver) {
 // If one temporary's destructor panics, the others still drop before the new variable.
 #[unsugar]
 async fn panic_among_temporaries() {
-    let _made = note("made", (noisy("first").wait().await, fragile("second").0.peek(), noisy("kept")));
+    let _made =
+        note("made", (noisy("first").wait().await, fragile("second").0.peek(), noisy("kept")));
 }
 
 fn case_panic_among_temporaries(d: &Driver) {
@@ -73,6 +74,36 @@ fn case_operands_of_a_tail(d: &Driver) {
     }
 }
 
+// So does a struct literal with a base. The operands of `vec!` are never all of a scope.
+#[unsugar]
+async fn literals_as_tails(branch: u8, base: Pair) -> Vec<Noisy> {
+    let a = noisy("operand");
+    let made = if branch == 0 {
+        Pair { a, n: noisy("temporary").wait().await, ..pair("x", "y") }
+    } else if branch == 1 {
+        Pair { a, n: noisy("no await").peek(), ..base }
+    } else {
+        pause_with(base).await
+    };
+    vec![made.a, note("second", (noisy("in a list").wait().await, made.b).1)]
+}
+
+fn case_literals_as_tails(d: &Driver) {
+    for branch in 0..3 {
+        d.run(literals_as_tails(branch, pair("a", "b")));
+    }
+}
+
+// The value of an assignment is an operand too.
+#[unsugar]
+async fn assignment_as_tail(mut list: Vec<Noisy>) {
+    list[noisy("index").wait().await as usize - 1] = noisy("new")
+}
+
+fn case_assignment_as_tail(d: &Driver) {
+    d.run(assignment_as_tail(vec![noisy("old")]));
+}
+
 // Before 2024, the temporaries of a `break` that ends a block outlive the block's variables.
 #[unsugar]
 async fn break_as_tail(leaves: bool) -> i32 {
@@ -81,7 +112,7 @@ async fn break_as_tail(leaves: bool) -> i32 {
         match leaves {
             true => {
                 let _local = noisy("local");
-                break noisy("temporary").peek()
+                break noisy("temporary").peek();
             }
             false => return 0,
         }
@@ -293,6 +324,8 @@ cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
     case_operands_of_a_tail,
+    case_literals_as_tails,
+    case_assignment_as_tail,
     case_break_as_tail,
     case_refilled_field,
     case_refilled_one_of_several,

@@ -12,7 +12,14 @@ use crate::tree::{Assign, Kind, Root};
 
 impl Lowerer<'_> {
     pub(super) fn assign(&mut self, assign: &Assign, temps: Temps) -> TokenStream {
-        let (temps, scope) = (temps.inner(), self.open_scope());
+        // The value waits while the place makes its temporaries.
+        let is_terminal = temps.is_terminal && !assign.compound && assign.place.makes_temporaries();
+        let code = self.assignment(assign, Temps { is_terminal, ..temps });
+        if is_terminal { quote!({ #code }) } else { code }
+    }
+
+    fn assignment(&mut self, assign: &Assign, temps: Temps) -> TokenStream {
+        let (is_terminal, temps, scope) = (temps.is_terminal, temps.inner(), self.open_scope());
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
         let waiting = assign.place.awaits.then(|| {
             let slot = self.add_slot(scope, Role::Operand);
@@ -21,11 +28,14 @@ impl Lowerer<'_> {
             value = quote!(#name.take());
             slot
         });
+        let temps = if is_terminal && waiting.is_some() { temps.within(scope) } else { temps };
         let place = self.resolve(&assign.place, temps, Purpose::Unique);
         if let Some(slot) = waiting {
             self.act(slot, Action::Take);
         }
-        self.leave_scope(scope);
+        if !is_terminal || waiting.is_none() {
+            self.leave_scope(scope);
+        }
 
         let (operator, support) = (&assign.operator, self.support);
         let has_effects = assign.place.is_indexed()

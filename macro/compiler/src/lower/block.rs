@@ -81,8 +81,12 @@ impl Lowerer<'_> {
         let (outer_variables, scope) = (self.native_variables, self.open_scope());
         let mut code: TokenStream =
             block.stmts.iter().map(|stmt| self.stmt(stmt, Bindings::Native, scope)).collect();
+        let ends_in_update =
+            block.tail.iter().any(|it| matches!(it.without_parens().kind, Kind::Update(_)));
         let temps = match self.context.edition {
             Edition::Before2024 => temps,
+            // Any other tail stays as it is written, and so stays terminal.
+            Edition::Since2024 if ends_in_update => Temps::NATIVE.extending(temps).terminal(),
             Edition::Since2024 => Temps::NATIVE.extending(temps),
         };
         code.extend(block.tail.as_ref().map(|tail| self.value(tail, temps)));

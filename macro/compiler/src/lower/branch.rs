@@ -95,11 +95,9 @@ impl Lowerer<'_> {
             let head = self.arm_head(&subject, arm, Bindings::Native, &mut untried);
             let (mut body, support) =
                 (self.value(&arm.body, Temps::NATIVE.extending(temps)), self.support);
-            let has_operands =
-                matches!(arm.body.without_parens().kind, Kind::Compose(_) | Kind::Call(_));
             if !head.prologue.is_empty()
                 && !head.in_guard
-                && has_operands
+                && arm.body.has_operands()
                 && arm.body.makes_temporaries()
             {
                 // As the tail of our block it would be terminal, which an arm's body is not.

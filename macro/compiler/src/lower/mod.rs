@@ -258,8 +258,7 @@ impl Lowerer<'_> {
 
     /// Lowers an expression, and gives its residual.
     fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
-        let has_operands = matches!(expr.kind, Kind::Compose(_) | Kind::Call(_));
-        let temps = if has_operands { temps } else { temps.nested() };
+        let temps = if expr.has_operands() { temps } else { temps.nested() };
         match &expr.kind {
             Kind::Block(block) if block.label.is_none() || !expr.awaits => {
                 self.block_expr(block, temps)

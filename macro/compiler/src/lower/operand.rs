@@ -42,7 +42,7 @@ pub(super) struct Operands {
     /// The token that must learn the type of the whole expression.
     result: Option<Ident>,
     /// Whether the whole expression must stay a temporary scope, wherever it is put.
-    is_terminal: bool,
+    pub is_terminal: bool,
 }
 
 /// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
@@ -55,7 +55,9 @@ impl Lowerer<'_> {
             Operand::Inspected(place) => OperandRef::Inspected(place),
         });
         let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
-        let is_interleaved = temps.is_terminal && self.interleave(false, &operands);
+        // The operands of `vec!` and the like lie deeper in its expansion.
+        let is_interleaved =
+            temps.is_terminal && compose.form != Form::Other && self.interleave(false, &operands);
         let (temps, signature) = match compose.form {
             Form::Paren => return template(&[self.operand(operands[0], temps)]),
             Form::Aggregate => (temps, None),

@@ -3,14 +3,14 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::operand::OperandRef;
+use super::operand::{OperandRef, Operands};
 use super::parts::Replay;
 use super::place::{Base, Purpose, Resolved, member};
 use super::question::Ties;
 use super::{Lowerer, Temps};
 use crate::liveness::Needs;
 use crate::tokens::{local, postfix};
-use crate::tree::{Update, member_name};
+use crate::tree::{Expr, Update, member_name};
 
 fn literal(update: &Update, values: &[TokenStream], base: TokenStream) -> TokenStream {
     (update.template)(&[values, &[base]].concat())
@@ -35,8 +35,20 @@ impl Lowerer<'_> {
         let support = self.support;
         let operands: Vec<_> = update.values.iter().map(OperandRef::Value).collect();
         let signature = |values: &[TokenStream]| literal(update, values, quote!(#support::any()));
+        let is_terminal = temps.is_terminal
+            && (self.interleave(false, &operands)
+                || update.base.as_value().is_some_and(Expr::makes_temporaries));
+        let mut temps = Temps { is_terminal, ..temps };
         let values = self.operands(&operands, temps, Some(&signature));
+        // The fields stay in their slots while the base is made, and drop after its temporaries.
+        let stores_base = is_terminal && update.values.iter().any(|value| value.awaits);
+        if stores_base {
+            temps = temps.within(self.open_scope()).held();
+        }
         let mut base = self.resolve(&update.base, temps.inner(), Purpose::Shared);
+        if stores_base {
+            self.settle(&mut base);
+        }
 
         let nothing = Needs::default();
         let needs = update.base.variable().map_or(&nothing, |id| self.context.liveness.after(id));
@@ -68,7 +80,7 @@ impl Lowerer<'_> {
             let copy = quote! {
                 #handle #(.uses(#others, #question))*.take_part(#last, #question, |#it| &raw const #path)
             };
-            self.built_on_copy(update, values.tokens.clone(), &base, &copy)
+            self.built_on_copy(update, &values, &base, &copy)
         };
         self.typed(&values, whole)
     }
@@ -104,12 +116,13 @@ impl Lowerer<'_> {
     fn built_on_copy(
         &self,
         update: &Update,
-        mut values: Vec<TokenStream>,
+        values: &Operands,
         base: &Resolved,
         copy: &TokenStream,
     ) -> TokenStream {
         let (name, new, members, support) =
             (local("base"), local("value"), &update.members, self.support);
+        let (is_terminal, mut values) = (values.is_terminal, values.tokens.clone());
         let finish = |values: &[TokenStream]| {
             let literal = literal(update, values, quote!(#name));
             quote!(match (#literal) { #new => { #(::core::mem::forget(#name.#members);)* #new } })
@@ -125,10 +138,10 @@ impl Lowerer<'_> {
         let fields = members.iter().map(|it| local(&format!("new_{}", member_name(it))));
         let fields: Vec<_> = fields.map(|it| quote!(#it)).collect();
         let finished = finish(&fields);
-        quote! {
-            (match (#(#support::Ty::of_place(|| (&raw const #original.#members).cast_mut()).tie(#values),)*) {
-                (#(#fields,)*) => { let #name = #copy; #finished }
-            })
-        }
+        let tuple = quote! {
+            (#(#support::Ty::of_place(|| (&raw const #original.#members).cast_mut()).tie(#values),)*)
+        };
+        let tuple = if is_terminal { quote!(({ #tuple })) } else { tuple };
+        quote!((match #tuple { (#(#fields,)*) => { let #name = #copy; #finished } }))
     }
 }

@@ -18,6 +18,11 @@ impl Expr {
         }
     }
 
+    /// Whether it holds values of its own while it evaluates later ones.
+    pub fn has_operands(&self) -> bool {
+        matches!(self.kind, Kind::Compose(_) | Kind::Call(_) | Kind::Update(_) | Kind::Assign(_))
+    }
+
     /// As `makes_temporaries`, for what is left to evaluate after its last await.
     pub fn finishes_with_temporaries(&self) -> bool {
         match &self.kind {

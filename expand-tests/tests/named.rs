@@ -162,6 +162,23 @@ fn a_field_may_borrow_another() {
     assert!(!has!(FirstFuture<Cell<u8>, Pending<()>>: Send));
 }
 
+#[unsugar(named)]
+async fn race<A: Future, B: Future<Output = A::Output>>(first: A, second: B) -> A::Output {
+    let mut first: Pin<&mut A> = pin!(first);
+    let mut second: Pin<&mut B> = pin!(second);
+    poll_fn(|cx| match first.as_mut().poll(cx) {
+        Poll::Pending => second.as_mut().poll(cx),
+        ready => ready,
+    })
+    .await
+}
+
+#[test]
+fn a_pin_gives_the_type_of_what_it_pins() {
+    let future: RaceFuture<Pending<u8>, Ready<u8>> = race(std::future::pending(), ready(2));
+    assert_eq!(run(future), 2);
+}
+
 async fn native_helper<F: Future>(future: F) -> F::Output {
     future.await
 }

@@ -49,6 +49,12 @@ pub async fn temporary<F: Future<Output = usize>>(wait: F) -> usize {
 }
 
 #[unsugar(named)]
+pub async fn pinned<F: Future>(wait: F) {
+    let wait = std::pin::pin!(wait); //~ error: the type of what is pinned; write `let pinned: Pin<&mut Type> = pin!(..);`
+    wait.await;
+}
+
+#[unsugar(named)]
 pub async fn anonymous(wait: impl Future) { //~ error: a named future cannot mention `impl Trait`
     wait.await;
 }

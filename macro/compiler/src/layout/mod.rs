@@ -2,6 +2,8 @@
 
 mod forest;
 mod occupancy;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};

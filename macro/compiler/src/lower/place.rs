@@ -359,6 +359,7 @@ impl Lowerer<'_> {
         let value = self.value(value, temps);
         let Some(scope) = temps.slot_scope() else { return quote!(#path!(#value)) };
         let slot = self.add_slot(scope, Role::Temporary);
+        self.slot(slot).is_pinned = true;
         let slot = self.act(slot, Action::Set);
         quote!(::core::pin::Pin::new_unchecked(#slot.lend_mut(#value)))
     }

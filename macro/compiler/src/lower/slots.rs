@@ -23,6 +23,8 @@ pub struct Slot {
     pub role: Role,
     /// For a future, the variable that is awaited, if that is all there is before `.await`.
     pub source: Option<SlotId>,
+    /// Whether it is the temporary of a `pin!`.
+    pub is_pinned: bool,
     /// Inner scopes drop first, and within a scope, later slots.
     pub scope: ScopeId,
     pub retention: Retention,
@@ -263,6 +265,7 @@ impl Lowerer<'_> {
             declared: None,
             role,
             source: None,
+            is_pinned: false,
             scope,
             retention,
             plain: false,

@@ -1,102 +1,25 @@
-//! Chooses how the enum spells the types of its fields.
+//! Finds the types that the source gives, and says which one is missing.
 
 use std::collections::{BTreeMap, HashSet};
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Error, Type};
+use syn::{Error, GenericArgument, PathArguments, Type};
 
 use crate::flow::SlotId;
-use crate::function::{Function, Site};
+use crate::function::Function;
 use crate::layout::Layout;
 use crate::lower::{Lowered, Origin, Role};
-use crate::options::Naming;
-use crate::signature;
 use crate::tokens::idents;
 use crate::tree::Body;
-
-pub enum Shape {
-    /// There are no type parameters, so constants can give each field's size and alignment.
-    Measured,
-    /// The source gives each field's type, or a room that holds it.
-    Written(WrittenTypes),
-    /// Each field's type is a parameter of the enum, which therefore has no name.
-    Opaque,
-}
-
-impl Shape {
-    /// Whether the slot, if it has a field, lies in the room that the user has stated.
-    pub fn needs_room(&self, lowered: &Lowered, slot: SlotId) -> bool {
-        matches!(self, Self::Written(types) if !types.covers(lowered, slot))
-    }
-}
-
-/// What the signature and the options allow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Plan {
-    Measured,
-    Written,
-    WrittenIfPossible,
-    Opaque,
-}
-
-impl Plan {
-    pub fn of(function: &Function<'_>) -> syn::Result<Self> {
-        let (is_generic, is_recursive) = match function.site {
-            Site::Inherent { generics, is_recursive, .. } => {
-                (signature::has_type_parameters(generics), is_recursive)
-            }
-            _ => (false, false),
-        };
-        let is_generic = is_generic || signature::has_type_parameters(&function.signature.generics);
-        let can_measure = !is_generic && !is_recursive;
-        Ok(match (function.options.naming, obstacle(function)) {
-            (Naming::Demanded(option), Some((span, message))) => {
-                return Err(Error::new(span.unwrap_or(option), message));
-            }
-            (Naming::Declined, _) | (_, Some(_)) => Self::Opaque,
-            (_, None) if function.options.room.is_some() => Self::Written,
-            (_, None) if can_measure => Self::Measured,
-            (Naming::Demanded(_), None) => Self::Written,
-            (Naming::IfPossible, None) => Self::WrittenIfPossible,
-        })
-    }
-}
-
-/// Why the future can have no name, whatever the body is.
-fn obstacle(function: &Function<'_>) -> Option<(Option<Span>, &'static str)> {
-    let signature = function.signature;
-    let impl_trait = idents(signature.to_token_stream()).find(|ident| ident == "impl");
-    Some(match (function.site, impl_trait) {
-        (Site::Trait { .. }, _) => (
-            Some(signature.ident.span()),
-            "the future of a trait's method cannot be named; move the body to a free function or \
-             an inherent method, and name that one's",
-        ),
-        (Site::Lone, _) => (
-            None,
-            "a method's future can have a name only if #[unsugar] is on the `impl` block too",
-        ),
-        (_, Some(keyword)) => (
-            Some(keyword.span()),
-            "a named future cannot mention `impl Trait`; write a type parameter, or the type",
-        ),
-        _ if function.must_hide_fields() => (
-            Some(signature.ident.span()),
-            "the future of an `unsafe fn` cannot be named, for safe code could swap its arguments; \
-             make it a safe function that takes a type with an unsafe constructor",
-        ),
-        _ => return None,
-    })
-}
 
 /// The types that the source gives to slots other than arguments.
 pub struct WrittenTypes(BTreeMap<SlotId, WrittenType>);
 
 pub enum WrittenType {
-    /// From `let variable: Type`.
+    /// From `let variable: Type`, or `let variable: Pin<&mut Type> = pin!(..)`.
     Variable(Type),
     /// From awaiting a variable whose type is written.
     Awaited(Type),
@@ -115,6 +38,9 @@ impl WrittenTypes {
             let ty = match slot.source.map(|source| (source, lowered.slots[source.0].role)) {
                 Some((_, Role::Argument(position))) => WrittenType::AwaitedArgument(position),
                 Some((source, _)) => WrittenType::Awaited(of_variable(source)?),
+                None if slot.is_pinned => {
+                    WrittenType::Variable(pinned_type(&of_variable(pin_variable(lowered, at)?)?)?)
+                }
                 None => WrittenType::Variable(of_variable(SlotId(at))?),
             };
             Some((SlotId(at), ty))
@@ -165,6 +91,13 @@ impl WrittenTypes {
                 "the type of this future".into(),
                 format!("write `let future: Type = {};` and await that", body.awaits[site].awaited),
             ),
+            (None, ..) if slot.is_pinned => (
+                pin_variable(lowered, id.0)
+                    .and_then(|variable| lowered.slots[variable.0].declared)
+                    .map_or(body.awaits[layout.first_state(id) - 1].span, |(span, _)| span),
+                "the type of what is pinned".into(),
+                "write `let pinned: Pin<&mut Type> = pin!(..);`".into(),
+            ),
             (None, ..) => (
                 body.awaits[layout.first_state(id) - 1].span,
                 "the type of a temporary that lives across this await".into(),
@@ -176,6 +109,24 @@ impl WrittenTypes {
         );
         Err(Error::new(span, message))
     }
+}
+
+/// The variable in `let variable = pin!(..)`, given the position of the macro's temporary.
+fn pin_variable(lowered: &Lowered, temporary: usize) -> Option<SlotId> {
+    let variable = lowered.slots.get(temporary + 1)?;
+    let is_let = matches!(variable.declared, Some((_, Origin::Let)));
+    (is_let && variable.scope == lowered.slots[temporary].scope).then_some(SlotId(temporary + 1))
+}
+
+/// The `T` of `Pin<&mut T>`, unless `pin!` must have been given something else.
+fn pinned_type(ty: &Type) -> Option<Type> {
+    let Type::Path(path) = ty else { return None };
+    let last = path.path.segments.last().filter(|segment| segment.ident == "Pin")?;
+    let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
+    let GenericArgument::Type(Type::Reference(reference)) = list.args.first()? else { return None };
+    let is_unsized =
+        matches!(*reference.elem, Type::TraitObject(_) | Type::Paren(_) | Type::Slice(_));
+    (!is_unsized).then(|| (*reference.elem).clone())
 }
 
 /// Whether the type leaves nothing to inference, lifetimes apart.

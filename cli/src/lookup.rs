@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use unsugar_compiler::outline::Outline;
 
 use crate::compile::{Invocation, Prober, Project, Target};
@@ -213,6 +213,7 @@ pub fn machines(project: &Project, wanted: &Wanted<'_>) -> Result<Vec<Machine>> 
             machines.extend(types.map(|types| Machine { function, outline, types }));
         }
     }
+    ensure!(!machines.is_empty(), "none of the functions can be shown");
     machines.sort_by_cached_key(|it| std::cmp::Reverse((it.size().exact(), it.size().at_least())));
     Ok(machines)
 }
@@ -220,7 +221,10 @@ pub fn machines(project: &Project, wanted: &Wanted<'_>) -> Result<Vec<Machine>> 
 fn unmeasured(function: &Function, errors: &[String]) -> anyhow::Error {
     let (path, location) = (function.path(), function.location());
     let reason = match errors {
-        [] => "rustc gave no types for it; a macro around it may leave it out".into(),
+        [] => {
+            "rustc gave no types for it; a macro may leave it out, or its file's path is absolute"
+                .into()
+        }
         _ => format!("its machine does not compile\n  {}", errors.join("\n  ")),
     };
     anyhow!("cannot show `{path}`: {location}: {reason}")

@@ -78,7 +78,7 @@ impl Field<'_> {
     pub fn remark(&self) -> Option<String> {
         Some(match self.role {
             Role::Flags => "drop flags".into(),
-            Role::Hole => "empty; keeps later fields in place".into(),
+            Role::Hole => "keeps later fields in place".into(),
             Role::Value(ValueKind::Temporary) => "a temporary".into(),
             Role::Value(ValueKind::Operand) => "evaluated before the await".into(),
             Role::Value(ValueKind::Variable(name)) if name != self.name => format!("`{name}`"),
@@ -114,8 +114,11 @@ impl Machine {
             if value.may_be_gone && ty.size == Some(0) && ty.align == Some(1) {
                 continue;
             }
-            let role = if field.is_hole { Role::Hole } else { Role::Value(&value.kind) };
-            add(&value.name, type_name::tidy(&ty.name, &value.kind), role, ty);
+            let (name, role) = match field.is_hole {
+                true => (&value.hole_name, Role::Hole),
+                false => (&value.name, Role::Value(&value.kind)),
+            };
+            add(name.as_str(), type_name::tidy(&ty.name, &value.kind), role, ty);
         }
         Variant { state, fields, size: end }
     }
@@ -171,6 +174,11 @@ impl Machine {
 impl Variant<'_> {
     /// Of equals, the first. One of unknown size may be the largest.
     pub fn largest_field(&self) -> Option<&Field<'_>> {
-        self.fields.iter().min_by_key(|field| std::cmp::Reverse(field.size.unwrap_or(u64::MAX)))
+        let values = self.fields.iter().filter(|field| matches!(field.role, Role::Value(_)));
+        values.min_by_key(|field| std::cmp::Reverse(field.size.unwrap_or(u64::MAX)))
+    }
+
+    pub fn bytes_in_holes(&self) -> u64 {
+        self.fields.iter().filter(|it| it.role == Role::Hole).filter_map(|it| it.size).sum()
     }
 }

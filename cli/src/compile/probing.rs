@@ -1,7 +1,8 @@
 //! Compiles a target with a probe beside each function of interest, and reads rustc's answers.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -78,17 +79,24 @@ impl Prober {
         functions: &[(Function, Outline)],
     ) -> Result<Vec<Answer>> {
         let scratch = TempDir::new_in(self.scratch.path())?;
-        let files = (0..functions.len()).map(|it| scratch.path().join(format!("probe{it}.rs")));
-        let files: Vec<_> = files.collect();
-        for (file, (_, outline)) in files.iter().zip(functions) {
-            fs::write(file, outline.probe.code())?;
-        }
+        // Beside its function's file, the relative paths in a probe mean what they did there.
+        let name = |position| {
+            format!(
+                "{}-{position}.rs",
+                scratch.path().file_name().unwrap_or_default().to_string_lossy()
+            )
+        };
+        let names: Vec<_> = (0..functions.len()).map(name).collect();
         let mirror = Mirror::new(
             scratch.path().join("mirror"),
             directories,
-            &with_probes(functions, &files),
+            &with_probes(functions, &names),
         )
         .context("cannot mirror the source")?;
+        for (name, (function, outline)) in names.iter().zip(functions) {
+            let path = mirror.path(&function.file.path.with_file_name(name));
+            File::create_new(path)?.write_all(outline.probe.code().as_bytes())?;
+        }
 
         let mut rustc = invocation.without_files(target.root());
         rustc.arg(mirror.path(target.root())).arg(self.dependency(Probe::SUPPORT_CRATE));
@@ -103,8 +111,8 @@ impl Prober {
             let file = error.spans.iter().find(|span| span.is_primary).map(outermost_file);
             by_file.entry(file).or_default().push(error);
         }
-        let answer = |(file, (_, outline)): (&PathBuf, &(Function, Outline))| {
-            let own = by_file.get(&Some(file.clone()));
+        let answer = |(name, (_, outline)): (&String, &(Function, Outline))| {
+            let own = by_file.get(&Some(name.clone()));
             let notes = own
                 .into_iter()
                 .flatten()
@@ -115,14 +123,14 @@ impl Prober {
                 None => complaints(by_file.values().flatten()),
             })
         };
-        Ok(files.iter().zip(functions).map(answer).collect())
+        Ok(names.iter().zip(functions).map(answer).collect())
     }
 }
 
 /// The text of each source file, with its probes included. No line moves.
 fn with_probes<'a>(
     functions: &'a [(Function, Outline)],
-    probes: &[PathBuf],
+    probes: &[String],
 ) -> BTreeMap<&'a Path, String> {
     let mut insertions: Vec<_> = functions.iter().map(|it| &it.0).zip(probes).collect();
     insertions.sort_by_key(|(function, _)| std::cmp::Reverse(function.item_end));
@@ -137,11 +145,11 @@ fn with_probes<'a>(
     texts
 }
 
-/// The file that has the code, or the call of the macro that made it.
-fn outermost_file(span: &DiagnosticSpan) -> PathBuf {
+/// The name of the file that has the code, or the call of the macro that made it.
+fn outermost_file(span: &DiagnosticSpan) -> String {
     match &span.expansion {
         Some(call) if !call.macro_decl_name.ends_with("include!") => outermost_file(&call.span),
-        _ => span.file_name.clone().into(),
+        _ => span.file_name.rsplit('/').next().unwrap_or_default().into(),
     }
 }
 

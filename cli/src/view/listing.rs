@@ -77,7 +77,7 @@ fn rows(Variant { state, fields, size }: &Variant<'_>) -> Vec<Row> {
 fn row(field: &Field<'_>) -> Row {
     let (name, ty) = (field.name, shortened(&field.ty, MAX_TYPE_WIDTH));
     let code = match field.role {
-        Role::Hole => format!("        _no_{name}: Hole<{ty}>,"),
+        Role::Hole => format!("        {name}: Hole<{ty}>,"),
         Role::Flags | Role::Value(..) => format!("        {name}: {ty},"),
     };
     let size = field.size.map_or("?".into(), |size| size.to_string());

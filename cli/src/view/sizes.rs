@@ -43,8 +43,11 @@ fn blame(machine: &Machine) -> [String; 2] {
     let variant = machine.largest_state();
     let field = variant.largest_field().map(|field| {
         let size = field.size.map_or("generic".into(), bytes);
-        let hole = if field.role == Role::Hole { "room of " } else { "" };
-        format!("{hole}{}: {} ({size})", field.name, shortened(&field.ty, MAX_TYPE_WIDTH))
+        // Holes are worth a mention where they are more to blame.
+        let holes =
+            Some(variant.bytes_in_holes()).filter(|&it| field.size.is_some_and(|size| it > size));
+        let holes = holes.map(|it| format!(", and {} of holes", bytes(it))).unwrap_or_default();
+        format!("{}: {} ({size}){holes}", field.name, shortened(&field.ty, MAX_TYPE_WIDTH))
     });
     [format!("{}, line {}", variant.state.name, variant.state.line), field.unwrap_or_default()]
 }

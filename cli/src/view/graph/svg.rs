@@ -16,7 +16,7 @@ use super::edge_lines;
 const MARGIN: usize = 8;
 /// The `x` of the line that runs down through the states.
 const SPINE: usize = MARGIN + 22;
-const LABEL: usize = SPINE + 16;
+const LABEL: usize = SPINE + 20;
 const STATE_HEIGHT: usize = 32;
 const LINE_HEIGHT: usize = 16;
 const TRACK_GAP: usize = 16;
@@ -49,8 +49,8 @@ fn track(edge: &Edge) -> Track {
 
 struct Row<'a> {
     edge: &'a Edge,
-    /// Where the label begins, and where it ends and the line turns off.
-    y: Range<usize>,
+    /// The middle of the label's first line, where the edge turns off.
+    y: usize,
     is_straight: bool,
 }
 
@@ -91,9 +91,8 @@ impl<'a> Drawing<'a> {
             let turning = edges.into_iter().map(|edge| (edge, false));
             for (edge, is_straight) in turning.chain(straight.map(|edge| (edge, true))) {
                 let lines = edge_lines(edge).len().max(usize::from(!is_straight));
-                let end = y + lines * LINE_HEIGHT + 3;
-                rows.push(Row { edge, y: y..end, is_straight });
-                y = end + 2;
+                rows.push(Row { edge, y: y + LINE_HEIGHT / 2 + 2, is_straight });
+                y += lines * LINE_HEIGHT + 4;
             }
             y += 12;
         }
@@ -126,7 +125,7 @@ impl<'a> Drawing<'a> {
         for Row { edge, y, .. } in self.rows.iter().filter(|row| !row.is_straight) {
             let arrival = self.arrival(track(edge));
             let extent = extents.entry(track(edge)).or_insert(arrival..arrival);
-            *extent = extent.start.min(y.end)..extent.end.max(y.end);
+            *extent = extent.start.min(*y)..extent.end.max(*y);
         }
         let mut extents: Vec<_> = extents.into_iter().collect();
         extents.sort_by_key(|(_, extent)| extent.len());
@@ -154,14 +153,21 @@ impl<'a> Drawing<'a> {
             let (track, (tip, base)) = (track(edge), (self.right, self.right + ARROW));
             let (x, arrival) = (self.tracks[&track], self.arrival(track));
             let (sign, end) = if track.1 { ("-", arrival + BEND) } else { ("", arrival - BEND) };
-            let out = format!("{start}V{}q0 {BEND} {BEND} {BEND}H{}", y.end - BEND, x - BEND);
+            // The line breaks off for its label.
+            let (gap, label) = (LABEL - 5, edge_lines(edge).into_iter().next());
+            let after = label.map_or(gap, |label| LABEL + text_width(&label) + 5);
+            let out = format!(
+                "{start}V{}q0 {BEND} {BEND} {BEND}H{gap}M{after} {y}H{}",
+                y - BEND,
+                x - BEND
+            );
             let back = format!(
                 "q{BEND} 0 {BEND} {sign}{BEND}V{end}q0 {sign}{BEND} -{BEND} {sign}{BEND}H{base}"
             );
             (out + &back, format!("{tip},{arrival} {base},{} {base},{}", arrival - 4, arrival + 4))
         };
         let lines = edge_lines(edge).into_iter().enumerate().map(|(at, line)| {
-            let baseline = y.start + (at + 1) * LINE_HEIGHT - 2;
+            let baseline = y + at * LINE_HEIGHT + 4;
             format!("<text x=\"{LABEL}\" y=\"{baseline}\">{}</text>", encode_text(&line))
         });
         let failure = if edge.condition == Condition::Failure { " failure" } else { "" };

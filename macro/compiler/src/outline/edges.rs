@@ -7,8 +7,10 @@ use super::{Condition, Edge};
 
 /// More outcomes of one branch than this are not worth listing.
 const MAX_OUTCOMES: usize = 3;
+/// Past this many, the ways to one point become one, with only what they have in common.
+const MAX_WAYS: usize = 2;
 
-/// The branches that every way to some point has passed, each with the outcomes that it may have had.
+/// The branches that a way to some point has passed, each with the outcomes that it may have had.
 #[derive(Clone, Default, PartialEq)]
 struct Known(Vec<(usize, BTreeSet<usize>)>);
 
@@ -21,9 +23,28 @@ impl Known {
         self
     }
 
+    fn outcomes(&self, decision: usize) -> Option<&BTreeSet<usize>> {
+        self.0.iter().find(|known| known.0 == decision).map(|known| &known.1)
+    }
+
+    fn follows_from(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .all(|(decision, ours)| other.outcomes(*decision).is_some_and(|it| it.is_subset(ours)))
+    }
+
+    /// Whether [`or`](Self::or) would lose nothing.
+    fn differs_once_from(&self, other: &Self) -> bool {
+        let differences =
+            self.0.iter().filter(|(decision, ours)| other.outcomes(*decision) != Some(ours));
+        let has_same_decisions =
+            self.0.len() == other.0.len() && self.0.iter().all(|it| other.outcomes(it.0).is_some());
+        has_same_decisions && differences.count() == 1
+    }
+
     fn or(&self, other: &Self, blocks: &Blocks) -> Self {
         let shared = self.0.iter().filter_map(|(decision, outcomes)| {
-            let (_, others) = other.0.iter().find(|known| known.0 == *decision)?;
+            let others = other.outcomes(*decision)?;
             let either: BTreeSet<_> = outcomes.union(others).copied().collect();
             (either.len() < blocks.decisions[*decision].len()).then_some((*decision, either))
         });
@@ -41,23 +62,40 @@ impl Known {
     }
 }
 
+/// Adds a way to some point, and tells whether it is a new one.
+fn add_way(ways: &mut Vec<Known>, mut new: Known, blocks: &Blocks) -> bool {
+    if ways.iter().any(|way| way.follows_from(&new)) {
+        return false;
+    }
+    while let Some(twin) = ways.iter().position(|way| way.differs_once_from(&new)) {
+        new = ways.remove(twin).or(&new, blocks);
+    }
+    ways.retain(|way| !new.follows_from(way));
+    if ways.len() == MAX_WAYS {
+        new = ways.drain(..).fold(new, |all, way| way.or(&all, blocks));
+    }
+    ways.push(new);
+    true
+}
+
 pub fn of(blocks: &Blocks) -> Vec<Edge> {
     (0..blocks.states).flat_map(|state| leaving(blocks, state)).collect()
 }
 
 fn leaving(blocks: &Blocks, from: usize) -> Vec<Edge> {
-    let mut reached = BTreeMap::from([(BlockId(from), Known::default())]);
+    let mut reached = BTreeMap::from([(BlockId(from), vec![Known::default()])]);
     let mut next_states = BTreeMap::new();
     let mut pending = BTreeSet::from([BlockId(from)]);
     while let Some(block) = pending.pop_first() {
         for exit in &blocks.blocks[block.0].exits {
             let Exit::Goto(next, choice) = *exit else { continue };
-            let known = reached[&block].clone().after(choice);
             let is_state = next.0 < blocks.states;
-            let places = if is_state { &mut next_states } else { &mut reached };
-            let known = places.get(&next).map_or(known.clone(), |before| before.or(&known, blocks));
-            if places.insert(next, known.clone()) != Some(known) && !is_state {
-                pending.insert(next);
+            for way in reached[&block].clone() {
+                let places = if is_state { &mut next_states } else { &mut reached };
+                if add_way(places.entry(next).or_default(), way.after(choice), blocks) && !is_state
+                {
+                    pending.insert(next);
+                }
             }
         }
     }
@@ -66,8 +104,9 @@ fn leaving(blocks: &Blocks, from: usize) -> Vec<Edge> {
     let has = |block: &BlockId, wanted: Exit| blocks.blocks[block.0].exits.contains(&wanted);
     let returns = reached.iter().filter(|(block, _)| has(block, Exit::Return));
     let ways = next_states.iter().map(|(state, known)| (state.0, known));
+    let ways = ways.chain(returns.map(|(_, known)| (done, known)));
     let mut edges = Vec::new();
-    for (to, known) in ways.chain(returns.map(|(_, known)| (done, known))) {
+    for (to, known) in ways.flat_map(|(to, ways)| ways.iter().map(move |way| (to, way))) {
         let edge = Edge { from, to, condition: known.condition(blocks) };
         if !edges.contains(&edge) {
             edges.push(edge);

@@ -13,7 +13,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Macro, MacroDelimiter, Stmt, Token, parse_quote};
+use syn::{Block, Expr, Macro, MacroDelimiter, Pat, Stmt, Token, parse_quote};
 
 use super::syntax::{Sites, is_deferred, macro_name};
 use super::wording;
@@ -102,18 +102,22 @@ impl Opener<'_> {
                 false => awaited(with_arguments(call, arguments(call)?), name),
             });
         }
-        let is_jump = |(_, token): (usize, TokenTree)| match token {
-            TokenTree::Ident(word) => word == "return" || word == "break" || word == "continue",
-            TokenTree::Punct(mark) => mark.as_char() == '?',
-            _ => false,
-        };
         // async-stream's macros are `async` blocks.
-        let is_stream = name == "stream" || name == "try_stream";
-        let jumps = name == "ensure" || flatten(call.tokens.clone()).any(is_jump) && !is_stream;
-        if is_syntax(call) || call.tokens.is_empty() || !(jumps || self.0.are_among(&call.tokens)) {
+        if is_syntax(call) || call.tokens.is_empty() || name == "stream" || name == "try_stream" {
             return None;
         }
+        let has_await = self.0.are_among(&call.tokens);
+        if has_await && name == "matches" {
+            return call.parse_body_with(matches).ok();
+        }
         let arguments = arguments(call)?;
+        // tracing's `?field` is no jump.
+        let is_expression_with_jump = |it: &Expr| {
+            !matches!(it, Expr::Macro(it) if is_syntax(&it.mac)) && has_jump(it.to_token_stream())
+        };
+        if !has_await && name != "ensure" && !arguments.iter().any(is_expression_with_jump) {
+            return None;
+        }
         Some(match &arguments[..] {
             [condition, message @ ..]
                 if name == "assert" && self.0.are_among(&quote!(#(#message)*)) =>
@@ -123,6 +127,14 @@ impl Opener<'_> {
             _ => with_arguments(call, arguments),
         })
     }
+}
+
+fn has_jump(tokens: TokenStream) -> bool {
+    flatten(tokens).any(|(_, token)| match token {
+        TokenTree::Ident(word) => word == "return" || word == "break" || word == "continue",
+        TokenTree::Punct(mark) => mark.as_char() == '?',
+        _ => false,
+    })
 }
 
 fn with_arguments(call: &Macro, arguments: Vec<Expr>) -> Expr {
@@ -166,6 +178,17 @@ fn argument(input: ParseStream<'_>) -> syn::Result<Expr> {
         tokens.extend([input.parse::<TokenTree>()?]);
     }
     Ok(parse_quote!(__syntax!(#tokens)))
+}
+
+/// Its guard may await, so it is written out.
+fn matches(input: ParseStream<'_>) -> syn::Result<Expr> {
+    let (subject, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
+    let pattern = Pat::parse_multi_with_leading_vert(input)?;
+    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
+    input.parse::<Option<Token![,]>>()?;
+    let guard = guard.into_iter();
+    let choice = parse_quote!(match () { #pattern #(if #guard)* => true, _ => false });
+    Ok(Expr::Match(syn::ExprMatch { expr: Box::new(subject), ..choice }))
 }
 
 /// Each arm has a doc comment that says when it is taken.

@@ -36,6 +36,7 @@ use syn::spanned::Spanned;
 use crate::function::Compiled;
 use crate::layout::{Phase, state_name};
 use crate::lower::{Role, Sizing};
+use crate::tokens::text;
 use blocks::{Blocks, Purpose};
 pub use probe::{Measurements, Probe, Type};
 pub use subject::AsyncFn;
@@ -64,6 +65,8 @@ pub struct Outline {
 pub struct Value {
     /// The name of its field.
     pub name: String,
+    /// The name of the field where it is a hole.
+    pub hole_name: String,
     /// What it is in the source.
     pub kind: ValueKind,
     /// Whether its type decides if it is still there. If it is not, the field has no size.
@@ -152,7 +155,8 @@ impl Outline {
             };
             let may_be_gone =
                 position.phase == Phase::Remains || matches!(slot.sizing, Sizing::Remains(_));
-            Value { name: slot.field.clone(), kind, may_be_gone }
+            let hole_name = format!("_no_{}", text(&slot.name));
+            Value { name: slot.field.clone(), hole_name, kind, may_be_gone }
         });
         let values: Vec<_> = values.collect();
 

@@ -171,7 +171,7 @@ pub fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
         Expr::Range(it) => it.start.iter_mut().chain(&mut it.end).map(|end| &mut **end).collect(),
         Expr::RawAddr(it) => vec![&mut it.expr],
         Expr::Reference(it) => vec![&mut it.expr],
-        Expr::Repeat(it) => vec![&mut it.expr],
+        Expr::Repeat(it) => vec![&mut it.expr, &mut it.len],
         Expr::Struct(it) => it
             .fields
             .iter_mut()

@@ -148,6 +148,7 @@ fn is_unit(value: &Expr) -> bool {
 fn handing(dest: &Dest, value: Expr) -> Option<Stmt> {
     Some(match dest {
         Dest::Discard if is_unit(&value) => return None,
+        Dest::Discard if matches!(value, Expr::Match(_)) => Stmt::Expr(value, None),
         Dest::Discard => Stmt::Expr(value, Some(Default::default())),
         Dest::Return => parse_quote!(return Ready(#value);),
         Dest::Assign(name) => parse_quote!(#name = #value;),

@@ -86,6 +86,7 @@ impl<'a> Search<'a> {
         if let Some(name) =
             wanted.names().iter().find(|name| !candidates.iter().any(|it| it.answers_to(name)))
         {
+            ensure!(!files.any_skipped(), "`{name}` is in none of the files that could be parsed");
             bail!(unknown(name, &candidates));
         }
         candidates.retain(|function| wanted.includes(function));

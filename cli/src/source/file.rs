@@ -57,6 +57,10 @@ impl Files {
         Self { workspace_root: workspace_root.to_owned(), known: HashMap::new() }
     }
 
+    pub fn any_skipped(&self) -> bool {
+        self.known.values().any(Option::is_none)
+    }
+
     /// Warns of a file that cannot be parsed. It may be one that this build does not use.
     pub fn get(&mut self, path: &Path) -> Option<Rc<SourceFile>> {
         let path = normalized(path);

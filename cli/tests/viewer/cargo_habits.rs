@@ -57,7 +57,10 @@ fn explains_what_it_cannot_show() {
     assert_contains(&fixture.error("show record"), &["cannot find function `missing`"]);
     assert_contains(&fixture.output("graph record"), &["missing()"]);
     fixture.write("ledger/src/lib.rs", "pub async fn record() { let = 1; }");
-    assert_contains(&fixture.error("show record"), &["skipping ledger/src/lib.rs:1:29"]);
+    assert_contains(
+        &fixture.error("show record"),
+        &["skipping ledger/src/lib.rs:1:29", "files that could be parsed"],
+    );
 }
 
 #[test]

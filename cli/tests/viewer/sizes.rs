@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::fixture::{Fixture, assert_contains};
 
+#[expect(clippy::await_holding_lock, reason = "the guard is there to be seen in a state")]
 #[path = "../fixture/shop/src/layouts.rs"]
 mod layouts;
 

@@ -28,7 +28,7 @@ pub struct Branch {
 }
 
 pub enum Trigger {
-    Future { pattern: Pat, future: Box<Syntax>, condition: Option<Box<Syntax>> },
+    Future { pattern: Box<Pat>, future: Box<Syntax>, condition: Option<Box<Syntax>> },
     Fallback(TokenStream),
 }
 
@@ -46,7 +46,7 @@ pub fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
     let trigger = if is_fallback && input.peek2(Token![=>]) {
         Trigger::Fallback(input.parse::<proc_macro2::TokenTree>()?.into())
     } else {
-        let pattern = Pat::parse_multi_with_leading_vert(input)?;
+        let pattern = Box::new(Pat::parse_multi_with_leading_vert(input)?);
         let (_, future): (Token![=], _) = (input.parse()?, input.parse()?);
         let condition = match input.parse::<Option<Token![,]>>()? {
             Some(_) => Some(input.parse::<Token![if]>().and_then(|_| input.parse())?),

@@ -218,6 +218,24 @@ fn case_unique_bindings_after_a_guard(d: &Driver) {
     d.run(unique_bindings_after_a_guard(Some(noisy("inside"))));
 }
 
+// If a guard panics, the scrutinee drops after an outer operand, and before 2024 after the locals.
+#[unsugar]
+async fn panic_in_a_guard() -> i32 {
+    let local = noisy("local");
+    both(
+        noisy("operand"),
+        match pause_with(Some(noisy("scrutinee"))).await {
+            Some(_) if local.peek() > 1 => pause_with(1).await,
+            Some(inside) => inside.wait().await,
+            None => 0,
+        },
+    ) + 1
+}
+
+fn case_panic_in_a_guard(d: &Driver) {
+    d.run(panic_in_a_guard());
+}
+
 // A closure goes through `Deref` when it is called, and drops what it moves variable by variable.
 #[unsugar]
 async fn closure_captures_fields(smart: Smart, x: Pair, y: Noisy) -> i32 {
@@ -332,6 +350,7 @@ cases![
     case_moved_out_of_a_box,
     case_receiver_behind_deref,
     case_unique_bindings_after_a_guard,
+    case_panic_in_a_guard,
     case_closure_captures_fields,
     case_move_closure_takes_apart,
     case_moves_around_a_macro,

@@ -20,13 +20,6 @@ pub(super) struct Passed {
     pub has_native_bindings: bool,
 }
 
-/// Bindings reborrow from `&mut place` before their guard runs. Once they are in slots, the borrow
-/// checker would let no later arm do the same, unless the reference is behind a raw pointer.
-fn reborrows_before_guard(choice: &Match) -> bool {
-    choice.arms.iter().any(|arm| arm.guard.is_some())
-        && choice.scrutinee.as_value().is_some_and(Expr::is_unique_borrow)
-}
-
 impl Lowerer<'_> {
     pub(super) fn native_lazy(
         &mut self,
@@ -83,11 +76,28 @@ impl Lowerer<'_> {
         quote!(#keyword #condition #then #(else #otherwise)*)
     }
 
-    pub(super) fn native_match(&mut self, choice: &Match, temps: Temps) -> TokenStream {
+    fn match_subject(&mut self, choice: &Match, temps: Temps) -> Subject {
+        let has_guard = choice.arms.iter().any(|arm| arm.guard.is_some());
+        if let (true, Some(scope), Some(value)) =
+            (has_guard, temps.slot_scope(), choice.scrutinee.as_value())
+        {
+            // A guard that is left early must drop the slots of inner scopes before the scrutinee.
+            let mut inner = self.scopes[scope.0 + 1..].iter().flatten();
+            let outlives_slots = inner.any(|slot| !self.out.slots[slot.0].plain);
+            // Bindings reborrow from `&mut place` before their guard runs. Once they are in slots, no
+            // later arm could do the same, unless the reference is behind a raw pointer.
+            if outlives_slots || value.is_unique_borrow() {
+                return self.stored_subject(&choice.scrutinee, temps);
+            }
+        }
         let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pattern).collect();
+        self.subject(&choice.scrutinee, &patterns, temps, false)
+    }
+
+    pub(super) fn native_match(&mut self, choice: &Match, temps: Temps) -> TokenStream {
         let wraps = usize::from(self.may_match_in_place(&choice.scrutinee, temps));
         self.wrappers += wraps;
-        let subject = self.subject(&choice.scrutinee, &patterns, temps.inner(), false);
+        let subject = self.match_subject(choice, temps.inner());
         let (mut untried, mut ends) = (vec![self.out.flow.cursor], Vec::new());
         let (mut heads, mut bodies) = (Vec::new(), Vec::new());
         for arm in &choice.arms {
@@ -276,11 +286,8 @@ impl Lowerer<'_> {
         self.wrappers += 1;
         let subject = if choice.arms.iter().any(guard_awaits) {
             self.lasting_subject(&choice.scrutinee, temps.inner().held())
-        } else if reborrows_before_guard(choice) {
-            self.stored_subject(&choice.scrutinee, temps.inner().held())
         } else {
-            let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pattern).collect();
-            self.subject(&choice.scrutinee, &patterns, temps.inner().held(), false)
+            self.match_subject(choice, temps.inner().held())
         };
         self.wrappers -= 1;
 

@@ -9,7 +9,7 @@ pub struct Diagnostic {
     pub level: String,
     /// The line of the program that it points at.
     pub line: Option<usize>,
-    /// The code or the lint, the message, and the label of the primary span.
+    /// The code or the lint, the message, the label of the primary span, and the notes.
     pub summary: String,
     /// All of it, as a terminal would show it.
     pub rendered: String,
@@ -29,10 +29,12 @@ impl Diagnostic {
 
         let primary = value["spans"].as_array()?.iter().find(|span| span["is_primary"] == true);
         let label = primary.map(|span| text(&span["label"])).unwrap_or_default();
+        let notes = value["children"].as_array()?.iter().map(|note| text(&note["message"]));
+        let notes = notes.collect::<Vec<_>>().join("; ");
         Some(Self {
             level,
             line: primary.and_then(|span| line_in(span, file)),
-            summary: format!("{} {message}: {label}", text(&value["code"]["code"])),
+            summary: format!("{} {message}: {label}; {notes}", text(&value["code"]["code"])),
             rendered: text(&value["rendered"]),
         })
     }

@@ -197,6 +197,29 @@ fn case_import_hides_a_variable(d: &Driver) {
     d.run(import_hides_a_variable());
 }
 
+// An inner block that awaits may import a trait that no call outside it would use.
+#[unsugar]
+async fn import_in_a_block_that_awaits() -> String {
+    let mut text = String::new();
+    let is_written = {
+        use std::fmt::{self, Write};
+        use std::time::Duration;
+        #[derive(Debug)]
+        enum Side {
+            Left,
+        }
+        use Side::Left;
+        let Left = pause_with(Left).await;
+        let written: fmt::Result = write!(text, "{:?}", Duration::from_secs(1));
+        written.is_ok()
+    };
+    text + &(is_written && "1".parse::<u8>().is_ok()).to_string()
+}
+
+fn case_import_in_a_block_that_awaits(d: &Driver) {
+    d.run(import_in_a_block_that_awaits());
+}
+
 // An item that is configured away hides nothing.
 #[unsugar]
 async fn configured_item(number: fn() -> i32) -> i32 {
@@ -237,6 +260,7 @@ cases![
     case_configured_functions,
     case_one_static,
     case_import_hides_a_variable,
+    case_import_in_a_block_that_awaits,
     case_configured_item,
     case_configured_indirectly,
 ];

@@ -28,13 +28,38 @@ pub async fn glob_in_a_block() -> u8 {
     inner + 1
 }
 
+mod traits {
+    pub trait Len {
+        fn len(&self) -> usize {
+            0
+        }
+    }
+
+    impl<T> Len for Box<T> {}
+}
+
 #[unsugar]
-pub async fn trait_in_a_block(text: &mut String) -> bool {
+pub async fn local_trait_that_takes_over_a_call(list: Box<Vec<u8>>) -> usize {
     let inner = {
-        use std::fmt::Write as _; //~ error: cannot confine this name to a block that has an await
-        ready(text.write_char('a').is_ok()).await
+        trait Len {
+            fn len(&self) -> usize { //~ error: cannot confine this name to a block that has an await
+                0
+            }
+        }
+        impl<T> Len for Box<T> {}
+        ready(Box::new(1).len()).await
     };
-    inner && "1".parse::<u8>().is_ok()
+    inner + list.len()
+}
+
+#[unsugar]
+pub async fn trait_from_an_inner_import(list: Box<Vec<u8>>) -> usize {
+    let inner = {
+        use traits as inner_traits;
+        use inner_traits::Len; //~ error: cannot confine this name to a block that has an await
+        ready(Box::new(1).len()).await
+    };
+    inner + list.len()
 }
 
 #[unsugar]

@@ -38,6 +38,7 @@ programs! {
         awaits_that_would_change_the_order: "awaits.rs",
         macros_that_cannot_be_seen_through: "macros.rs",
         names_that_would_change_their_meaning: "names.rs",
+        a_trait_that_would_take_over_a_call: "imported_trait.rs",
         moves_that_cannot_be_replayed: "moves.rs",
         constants_that_would_drop_out_of_turn: "constants.rs",
         syntax_that_is_not_stable: "unknown_syntax.rs",

@@ -11,7 +11,7 @@ mod probe;
 pub mod reveal;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{quote, quote_spanned};
 use syn::Signature;
 
 use crate::attributes::{self, Kind};
@@ -71,6 +71,20 @@ pub fn quiet() -> TokenStream {
     }
 }
 
+/// The machine has an inner block's imports in scope everywhere. This one, at the top of the witness,
+/// is used only if that changes which method a call outside the block reaches, and is then an error.
+fn unused_import(path: &syn::Path) -> TokenStream {
+    let reason = "#[unsugar] cannot confine this trait to a block that has an await; call its \
+                  methods by their full paths, or move the import to the top of the function";
+    let quiet = quiet();
+    quote_spanned! {path.segments[path.segments.len() - 1].ident.span()=>
+        #quiet
+        #[deny(unfulfilled_lint_expectations)]
+        #[expect(unused_imports, reason = #reason)]
+        use #path as _;
+    }
+}
+
 impl Compiled<'_> {
     /// As [`quiet`], for a copy of the body. A `?` that is refused leaves a type open.
     fn quiet_copy(&self) -> TokenStream {
@@ -122,16 +136,12 @@ impl Compiled<'_> {
         let lints =
             function.attributes.iter().filter(|it| attributes::kind(&it.meta) == Kind::Lint);
         let (lints, signature) = (lints.map(attributes::relaxed), self.witness_signature());
-        let block = match self.recursion_shim() {
-            Some(shim) => {
-                let stmts = &function.block.stmts;
-                crate::tokens::braces(
-                    function.block.brace_token.span.join(),
-                    quote!(#shim #(#stmts)*),
-                )
-            }
-            None => function.block.to_token_stream(),
-        };
+        let (shim, stmts) = (self.recursion_shim(), &function.block.stmts);
+        let checks = self.body.inner_imports.iter().map(unused_import);
+        let block = crate::tokens::braces(
+            function.block.brace_token.span.join(),
+            quote!(#shim #(#checks)* #(#stmts)*),
+        );
         let has_spare_lifetime = function.signature.generics.params.is_empty();
         let spare = has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
         quote!(#(#lints)* #spare #signature #block)

@@ -35,6 +35,8 @@ pub struct Body {
     pub awaits: Vec<AwaitSite>,
     /// The items of blocks that are split into states. Every state must see them.
     pub shared_items: Vec<TokenStream>,
+    /// What those of them import that come from inner blocks, and so gain a wider scope.
+    pub inner_imports: Vec<syn::Path>,
     /// The functions that are called by their bare names.
     pub called_items: HashSet<String>,
     /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.

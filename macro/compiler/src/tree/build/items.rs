@@ -1,13 +1,12 @@
 //! The items of the body. Those of a block with an await move to the top of the poll function, which
 //! must not change what any name means.
 
-use std::collections::HashMap;
-
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Error, Item, Macro, Result, UseTree};
+use syn::{Error, Item, Macro, Result, TraitItem, UseTree};
 
 use super::Builder;
+use super::imports::Imports;
 use super::macros::name_of;
 use super::scopes::Meaning;
 use crate::tokens::{idents, is_capitalised, rewrite, text};
@@ -28,14 +27,12 @@ impl Builder {
 
     fn import(&mut self, tree: &UseTree, stmts: &[syn::Stmt]) {
         let is_std = matches!(tree, UseTree::Path(path) if is_std_crate(&path.ident));
-        for name in imports(tree).names {
+        for name in Imports::of(tree).names() {
             if !is_std {
                 self.imported.insert(text(name));
             }
             // A module does not hide a variable, and a function does.
-            if self.scopes.resolve(name).is_some()
-                && calls(quote!(#(#stmts)*), Callee::Function).contains_key(&text(name))
-            {
+            if self.scopes.resolve(name).is_some() && is_called(name, quote!(#(#stmts)*)) {
                 self.scopes.define(name, Meaning::OtherItem);
             }
         }
@@ -56,7 +53,7 @@ impl Builder {
     }
 
     /// For a block that has an await.
-    pub fn check_items_can_be_shared(&self, block: &syn::Block) -> Result<()> {
+    pub fn check_items_can_be_shared(&mut self, block: &syn::Block) -> Result<()> {
         for item in items(&block.stmts).rev() {
             if let Item::Macro(syn::ItemMacro { ident: Some(name), .. }) = item {
                 if self.redefined_macros.contains(&text(name)) {
@@ -65,10 +62,11 @@ impl Builder {
                     return Err(Error::new(name.span(), message));
                 }
             }
-            if let Some(culprit) = self.escaping(item, block).filter(|_| self.block_depth > 0) {
-                let message = "#[unsugar] cannot confine this name to a block that has an await; \
-                               move the item to the top of the function, or rename it";
-                return Err(Error::new_spanned(culprit, message));
+            if self.block_depth > 0 {
+                if let Some(culprit) = self.escaping(item, block) {
+                    return Err(unconfined(culprit));
+                }
+                self.inner_items.push(item.clone());
             }
         }
         Ok(())
@@ -80,53 +78,76 @@ impl Builder {
         let count = |name: &Ident, tokens: &TokenStream| {
             idents(tokens.clone()).filter(|it| it == name).count()
         };
-        let Imports { mut names, glob, has_anonymous } = match item {
-            Item::Use(import) => imports(&import.tree),
-            _ => Imports::default(),
-        };
-        // An import that nothing names is a trait, and takes part in resolving method calls.
-        if has_anonymous || names.iter().any(|name| is_capitalised(name) && count(name, block) == 1)
-        {
-            let everywhere = calls(whole.clone(), Callee::Method);
-            if calls(block.clone(), Callee::Method)
-                .iter()
-                .any(|(name, inside)| everywhere.get(name) > Some(inside))
-            {
-                return Some(item.to_token_stream());
+        let mut names = declared_names(item);
+        match item {
+            Item::Use(import) => {
+                if let Some(glob) = Imports::of(&import.tree).glob {
+                    return Some(glob.to_token_stream());
+                }
+            }
+            // A trait in scope takes part in resolving the names of its members.
+            Item::Trait(definition) => {
+                for member in &definition.items {
+                    match member {
+                        TraitItem::Fn(function) => names.push(&function.sig.ident),
+                        TraitItem::Const(constant) => names.push(&constant.ident),
+                        TraitItem::Type(_) => {}
+                        unknown => return Some(unknown.to_token_stream()),
+                    }
+                }
+            }
+            _ => {}
+        }
+        let name = names.into_iter().find(|name| count(name, whole) > count(name, block));
+        name.map(ToTokens::to_token_stream)
+    }
+
+    /// The paths that inner blocks with an await import. Any of them could be a trait's.
+    pub fn inner_imports(&self) -> Result<Vec<syn::Path>> {
+        let mut paths = Vec::new();
+        for item in &self.inner_items {
+            let Item::Use(import) = item else { continue };
+            for leaf in Imports::of(&import.tree).leaves {
+                let declares_root = |it: &&Item| {
+                    !std::ptr::eq(*it, item) && declared_names(it).contains(&leaf.path[0])
+                };
+                // A path that begins in an inner block means nothing at the top of the witness.
+                match self.inner_items.iter().find(declares_root) {
+                    None => paths.push(leaf.to_path(import.leading_colon)),
+                    Some(Item::Enum(_)) => {}
+                    Some(_) if !is_capitalised(leaf.last()) => {}
+                    Some(_) => return Err(unconfined(leaf.last())),
+                }
             }
         }
-        names.extend(value_name(item).or(type_name(item)));
-        let name = names.into_iter().find(|name| count(name, whole) > count(name, block));
-        glob.map(ToTokens::to_token_stream).or(name.map(ToTokens::to_token_stream))
+        Ok(paths)
     }
+}
+
+fn unconfined(culprit: impl ToTokens) -> Error {
+    let message = "#[unsugar] cannot confine this name to a block that has an await; \
+                   move the item to the top of the function, or rename it";
+    Error::new_spanned(culprit, message)
 }
 
 pub fn is_std_crate(name: &Ident) -> bool {
     name == "std" || name == "core" || name == "alloc"
 }
 
-#[derive(PartialEq, Eq)]
-enum Callee {
-    Function,
-    Method,
-}
-
-/// How often each name is called.
-fn calls(tokens: TokenStream, callee: Callee) -> HashMap<String, usize> {
-    let mut counts = HashMap::new();
+/// Whether a function of this name is called.
+fn is_called(name: &Ident, tokens: TokenStream) -> bool {
+    let mut is_called = false;
     rewrite(tokens, &mut |tokens, at| {
         let is_method =
             matches!(tokens[..at].last(), Some(TokenTree::Punct(it)) if it.as_char() == '.');
-        if let [TokenTree::Ident(name), TokenTree::Group(arguments), ..] = &tokens[at..] {
-            if arguments.delimiter() == Delimiter::Parenthesis
-                && is_method == (callee == Callee::Method)
-            {
-                *counts.entry(text(name)).or_default() += 1;
-            }
+        if let [TokenTree::Ident(callee), TokenTree::Group(arguments), ..] = &tokens[at..] {
+            is_called |= !is_method
+                && arguments.delimiter() == Delimiter::Parenthesis
+                && text(callee) == text(name);
         }
         None
     });
-    counts
+    is_called
 }
 
 fn items(stmts: &[syn::Stmt]) -> impl DoubleEndedIterator<Item = &Item> {
@@ -134,6 +155,13 @@ fn items(stmts: &[syn::Stmt]) -> impl DoubleEndedIterator<Item = &Item> {
         syn::Stmt::Item(item) => Some(item),
         _ => None,
     })
+}
+
+fn declared_names(item: &Item) -> Vec<&Ident> {
+    match item {
+        Item::Use(import) => Imports::of(&import.tree).names().collect(),
+        _ => value_name(item).or(type_name(item)).into_iter().collect(),
+    }
 }
 
 fn value_name(item: &Item) -> Option<&syn::Ident> {
@@ -156,28 +184,4 @@ fn type_name(item: &Item) -> Option<&syn::Ident> {
         Item::Union(item) => Some(&item.ident),
         _ => None,
     }
-}
-
-#[derive(Default)]
-struct Imports<'t> {
-    names: Vec<&'t Ident>,
-    glob: Option<&'t syn::UseGlob>,
-    /// Whether something is imported `as _`.
-    has_anonymous: bool,
-}
-
-fn imports(tree: &UseTree) -> Imports<'_> {
-    let (mut imports, mut pending) = (Imports::default(), vec![(tree, None)]);
-    while let Some((tree, module)) = pending.pop() {
-        match tree {
-            UseTree::Path(path) => pending.push((&path.tree, Some(&path.ident))),
-            UseTree::Group(group) => pending.extend(group.items.iter().map(|it| (it, module))),
-            UseTree::Name(name) if name.ident == "self" => imports.names.extend(module),
-            UseTree::Name(name) => imports.names.push(&name.ident),
-            UseTree::Rename(rename) if rename.rename == "_" => imports.has_anonymous = true,
-            UseTree::Rename(rename) => imports.names.push(&rename.rename),
-            UseTree::Glob(glob) => imports.glob = Some(glob),
-        }
-    }
-    imports
 }

@@ -5,6 +5,7 @@ mod block;
 mod control;
 mod declaring_macros;
 mod expr;
+mod imports;
 mod items;
 mod macros;
 mod place;
@@ -43,6 +44,7 @@ pub fn build(arguments: &[Argument], block: &syn::Block, support: &TokenStream) 
     Ok(Body {
         parameters,
         block,
+        inner_imports: builder.inner_imports()?,
         variables: builder.variables,
         uses: builder.uses,
         awaits: builder.awaits,
@@ -64,6 +66,8 @@ struct Builder {
     uses: Vec<Use>,
     awaits: Vec<AwaitSite>,
     shared_items: Vec<TokenStream>,
+    /// Those of them that come from inner blocks.
+    inner_items: Vec<syn::Item>,
     /// The loops and labelled blocks around this point, innermost last.
     targets: Vec<Target>,
     target_count: usize,

@@ -5,8 +5,6 @@ use unsugar_compiler::outline::ValueKind;
 /// Leaves out modules, and the places of closures.
 pub fn tidy(printed: &str, kind: &ValueKind) -> String {
     let name = without_modules(&without_places(printed)).replace("async fn body of ", "async fn ");
-    // In the probe, this stands in for a future that may be recursive.
-    let name = name.replace("Box<Erased<", "Box<impl Future<Output = ");
     let reserved =
         name.strip_prefix("Reserved<").and_then(|it| it.strip_suffix('>')?.split_once(", "));
     // A receiver that waits for its arguments is a borrow or a value, as the method takes it.

@@ -1,41 +1,23 @@
 /// The future of `call_twice`.
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 #[repr(u8)]
-enum CallTwiceFuture<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> {
+enum CallTwiceFuture<Code: ::unsugar::machine::Resume> {
     Start {
-        service: ::unsugar::machine::Field<Service>,
-        request: ::unsugar::machine::Field<Request>,
-        code: ::unsugar::machine::Code<Code, (Fut1, FirstIfKept, Fut2)>,
+        service: CallTwiceFuture_service<Code>,
+        request: CallTwiceFuture_request<Code>,
+        code: ::unsugar::machine::Seal<Code>,
     },
     /// Awaiting `service.call(request)`.
-    State1 {
-        service: ::unsugar::machine::Field<Service>,
-        fut: ::unsugar::machine::Field<Fut1>,
-    },
+    State1 { service: CallTwiceFuture_service<Code>, fut: CallTwiceFuture_fut1<Code> },
     /// Awaiting `service.call(first.into())`.
     State2 {
-        service: ::unsugar::machine::Field<Service>,
-        first: ::unsugar::machine::Field<FirstIfKept>,
-        fut: ::unsugar::machine::Field<Fut2>,
+        service: CallTwiceFuture_service<Code>,
+        first: CallTwiceFuture_first_if_kept<Code>,
+        fut: CallTwiceFuture_fut2<Code>,
     },
     Done,
 }
-impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::future::Future
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
+impl<Code: ::unsugar::machine::Resume> ::core::future::Future for CallTwiceFuture<Code> {
     type Output = Code::Output;
     #[inline]
     fn poll(
@@ -49,50 +31,44 @@ for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
 fn call_twice<S: Service>(
     service: &mut S,
     request: S::Request,
-) -> CallTwiceFuture<
-    impl ::core::marker::Sized,
-    impl ::core::marker::Sized,
-    impl ::core::marker::Sized,
-    impl ::core::marker::Sized,
-    impl ::core::marker::Sized,
-    impl ::unsugar::machine::Resume<Output = S::Response>,
-> {
-    let (probed, native) = (
-        ::unsugar::machine::Ty::new(),
-        ::unsugar::machine::Ty::new(),
-    );
+) -> CallTwiceFuture<impl ::unsugar::machine::Resume<Output = S::Response>> {
+    let arguments = ::unsugar::machine::Ty::new();
     if false {
-        probed.is(__call_twice_probe::<S>(service, request))
+        arguments.is(((service, request),))
     }
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    if false {
-        native.is(unsafe { __call_twice_witness::<S>(service, request) })
+    unsafe {
+        CallTwiceFuture::Start {
+            service: ::unsugar::machine::Field::hiding(service),
+            request: ::unsugar::machine::Field::hiding(request),
+            code: ::unsugar::machine::code(__call_twice_machine::<S>, arguments),
+        }
     }
-    let (probed, service_field, request_field) = unsafe {
-        (
-            probed.conjure(),
-            ::unsugar::machine::Field::new(service),
-            ::unsugar::machine::Field::new(request),
-        )
-    };
-    let types = (service_field.ty(), request_field.ty());
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    let code = unsafe {
-        ::unsugar::machine::Code::new(
-            native,
-            || {
-                let first_use = probed.0.answer().mode();
-                (probed.1.any(), first_use.remains(probed.2).any(), probed.3.any())
-            },
+}
+#[allow(warnings, unused, dangerous_implicit_autorefs)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+fn __call_twice_machine<S: Service>(
+    (service, request): (&mut S, S::Request),
+) -> impl ::unsugar::machine::Resume<Output = S::Response> {
+    unsafe {
+        let service_type = ::unsugar::machine::Ty::of(&service);
+        let request_type = ::unsugar::machine::Ty::of(&request);
+        let probed = __call_twice_probe::<S>(service_type.any(), request_type.any());
+        let native = ::unsugar::machine::Ty::of(
+            &__call_twice_witness::<S>(service, request),
+        );
+        let first_use = probed.0.answer().mode();
+        ::unsugar::machine::Compiled::new(
+            native.any(),
+            (
+                (service_type, request_type),
+                (probed.1, (first_use.remains(probed.2), probed.3)),
+            ),
             move |future, cx| -> ::core::task::Poll<S::Response> {
                 let frame = ::unsugar::machine::witness(&|| native.any()).passed();
                 let frame = frame.frame(future, State::Done);
-                let first_use = probed.0.answer().mode();
-                let service = frame.first(types.0).typed().plain();
+                let service = frame.first(service_type).typed().plain();
                 let request = service
-                    .next(types.1)
+                    .next(request_type)
                     .typed()
                     .held(State::Start..=State::Start);
                 let _first_if_kept = service.next(first_use.remains(probed.2)).typed();
@@ -143,24 +119,9 @@ fn call_twice<S: Service>(
                 }
             },
         )
-    };
-    unsafe {
-        CallTwiceFuture::Start {
-            service: service_field,
-            request: request_field,
-            code: code,
-        }
     }
 }
-impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::ops::Drop
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
+impl<Code: ::unsugar::machine::Resume> ::core::ops::Drop for CallTwiceFuture<Code> {
     #[inline]
     fn drop(&mut self) {
         match self {
@@ -179,27 +140,12 @@ for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
-impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::marker::Unpin
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
+impl<Code: ::unsugar::machine::Resume> ::core::marker::Unpin for CallTwiceFuture<Code>
 where
     for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
 {}
-unsafe impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::unsugar::machine::Machine
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
+unsafe impl<Code: ::unsugar::machine::Resume> ::unsugar::machine::Machine
+for CallTwiceFuture<Code> {
     type Tag = ::core::primitive::u8;
     const STATES: &'static [::unsugar::State] = &[
         ::unsugar::machine::state(
@@ -236,43 +182,41 @@ for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
         ),
     ];
 }
-impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::fmt::Debug
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code> {
+impl<Code: ::unsugar::machine::Resume> ::core::fmt::Debug for CallTwiceFuture<Code> {
     fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
     }
 }
-unsafe impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::marker::Send
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
-where
-    Code: ::core::marker::Send,
-{}
-unsafe impl<
-    Service,
-    Request,
-    Fut1,
-    FirstIfKept,
-    Fut2,
-    Code: ::unsugar::machine::Resume,
-> ::core::marker::Sync
-for CallTwiceFuture<Service, Request, Fut1, FirstIfKept, Fut2, Code>
-where
-    Code: ::core::marker::Sync,
-{}
+unsafe impl<Code: ::unsugar::machine::Resume + ::core::marker::Send> ::core::marker::Send
+for CallTwiceFuture<Code> {}
+unsafe impl<Code: ::unsugar::machine::Resume + ::core::marker::Sync> ::core::marker::Sync
+for CallTwiceFuture<Code> {}
+impl<
+    Code: ::unsugar::machine::Resume + ::core::panic::UnwindSafe,
+> ::core::panic::UnwindSafe for CallTwiceFuture<Code> {}
+type CallTwiceFuture_service<Code> = ::unsugar::machine::Leaf<
+    ::unsugar::machine::Left<::unsugar::machine::Left<::unsugar::machine::Fields<Code>>>,
+>;
+type CallTwiceFuture_request<Code> = ::unsugar::machine::Leaf<
+    ::unsugar::machine::Right<::unsugar::machine::Left<::unsugar::machine::Fields<Code>>>,
+>;
+type CallTwiceFuture_fut1<Code> = ::unsugar::machine::Leaf<
+    ::unsugar::machine::Left<::unsugar::machine::Right<::unsugar::machine::Fields<Code>>>,
+>;
+type CallTwiceFuture_first_if_kept<Code> = ::unsugar::machine::Leaf<
+    ::unsugar::machine::Left<
+        ::unsugar::machine::Right<
+            ::unsugar::machine::Right<::unsugar::machine::Fields<Code>>,
+        >,
+    >,
+>;
+type CallTwiceFuture_fut2<Code> = ::unsugar::machine::Leaf<
+    ::unsugar::machine::Right<
+        ::unsugar::machine::Right<
+            ::unsugar::machine::Right<::unsugar::machine::Fields<Code>>,
+        >,
+    >,
+>;
 async fn __call_twice_witness<S: Service>(
     service: &mut S,
     request: S::Request,

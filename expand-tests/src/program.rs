@@ -112,6 +112,15 @@ impl Program {
         assert!(report.is_empty(), "{} in {}:\n{report}", self.name, self.edition);
     }
 
+    /// Panics unless the program compiles as [`check`](Self::check) demands, and exits with success.
+    #[track_caller]
+    pub fn run(self) {
+        let program = self.crate_type("bin");
+        program.check();
+        let output = Command::new(program.output()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
     /// Panics unless each mark has its diagnostic. There may be others.
     #[track_caller]
     pub fn check_among_others(&self) {

@@ -19,6 +19,28 @@ fn case_mutual_functions(d: &Driver) {
     d.run(is_even(2));
 }
 
+// Generic ones need nothing, however they hold each other's futures.
+#[unsugar]
+async fn ping<T: Copy + Into<i32>>(value: T, n: u8) -> i32 {
+    let _frame = noisy("ping");
+    let next = Box::pin(pong(value, n));
+    pause("ping").await;
+    next.await + 1
+}
+
+#[unsugar]
+async fn pong<T: Copy + Into<i32>>(value: T, n: u8) -> i32 {
+    let mut sum = value.into();
+    for next in (0..n).map(|n| Box::pin(ping(value, n))).collect::<Vec<_>>() {
+        sum += next.await;
+    }
+    sum
+}
+
+fn case_mutual_generic_functions(d: &Driver) {
+    d.run(ping(7_u8, 2));
+}
+
 struct Tree(Noisy, Vec<Tree>);
 
 #[unsugar]
@@ -119,6 +141,7 @@ fn case_trait_object_with_bounds(d: &Driver) {
 
 cases![
     case_mutual_functions,
+    case_mutual_generic_functions,
     case_method,
     case_method_of_a_child,
     case_mutual_methods,

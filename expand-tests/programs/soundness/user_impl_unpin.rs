@@ -22,4 +22,4 @@ impl Unpin for WrittenFuture<u8> {}
 #[unsugar(opaque)] //~ error: E0119
 pub async fn generic<T>(_value: T) {}
 
-impl<Value, Code: unsugar::machine::Resume> Unpin for GenericFuture<Value, Code> {}
+impl<Code: unsugar::machine::Resume> Unpin for GenericFuture<Code> {}

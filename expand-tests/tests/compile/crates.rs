@@ -26,6 +26,13 @@ fn the_enum_has_the_visibility_of_the_function() {
     check_against_the_provider(Program::read("programs/two_crates/private_future.rs"));
 }
 
+#[test]
+fn an_opaque_future_links_to_what_is_private_in_its_crate() {
+    let provider = Program::read("programs/two_crates/provider.rs");
+    provider.check();
+    Program::read("programs/two_crates/private_callee.rs").depending_only_on(&provider).run();
+}
+
 fn bare_metal() -> Program {
     Program::read("programs/no_std.rs").crate_type("staticlib").argument("-Cpanic=abort")
 }

@@ -1,7 +1,5 @@
 //! Functions far larger than real ones work, and past the limits they are refused.
 
-use std::process::Command;
-
 use proc_macro2::TokenStream;
 use unsugar_compiler::{Edition, expand};
 use unsugar_expand_tests::Program;
@@ -35,10 +33,36 @@ fn three_hundred_awaits_work() {
         }
     "#;
     let source = function(&("n = next(n).await;\n".repeat(300) + "n")) + driver;
-    let program = Program::new("large", source).crate_type("bin");
-    program.check();
-    let output = Command::new(program.output()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Program::new("large", source).run();
+}
+
+/// A type that spelled out the futures that it awaits would double with each level, at least.
+#[test]
+fn the_type_of_a_generic_future_does_not_grow_with_the_depth_of_calls() {
+    let levels = (11..=25).map(|level| {
+        let call = format!("level{}(value.clone()).await", level - 1);
+        format!(
+            "#[unsugar::unsugar] async fn level{level}<T: Clone + Into<u8>>(value: T) -> u8 {{
+                1 + if value.clone().into() == 0 {{ {call} }} else {{ {call} }}
+            }}"
+        )
+    });
+    let rest = r#"
+        async fn level10(value: impl Into<u8>) -> u8 {
+            value.into()
+        }
+
+        fn main() {
+            use std::any::type_name_of_val;
+            use std::task::{Context, Poll, Waker};
+
+            let (shallow, deep) = (level11(1), level25(1));
+            assert_eq!(type_name_of_val(&deep).len(), type_name_of_val(&shallow).len());
+            let poll = std::pin::pin!(deep).poll(&mut Context::from_waker(Waker::noop()));
+            assert_eq!(poll, Poll::Ready(16));
+        }
+    "#;
+    Program::new("deep", levels.collect::<String>() + rest).run();
 }
 
 /// Through the library, as rustc itself would take long over the function that is left.

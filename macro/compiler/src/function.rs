@@ -8,9 +8,8 @@ use crate::emit::{self, Pieces};
 use crate::flow::SlotId;
 use crate::layout::{Layout, Release, Types};
 use crate::liveness::Liveness;
-use crate::lower::{self, Copy, Erasure, Lowered, PollFn, Role};
+use crate::lower::{self, Copy, Lowered, PollFn, Role};
 use crate::options::{Edition, Options};
-use crate::recursion::calls_itself;
 use crate::shape::{Plan, Shape, WrittenTypes};
 use crate::signature::{self, Argument};
 use crate::tokens::{idents, pascal_case, text};
@@ -120,7 +119,7 @@ impl Function<'_> {
             || idents(quote!(#outer #signature #block)).any(|it| it == "State");
         let state = if is_taken { format_ident!("__State") } else { format_ident!("State") };
 
-        let context = |poll_fn, erasure| lower::Context {
+        let context = |poll_fn| lower::Context {
             body: &body,
             liveness: &liveness,
             edition,
@@ -128,31 +127,20 @@ impl Function<'_> {
             state: &state,
             poll_fn,
             dispatch: self.options.dispatch,
-            erasure,
         };
         let (shape, poll_fn) = match plan {
             Plan::Measured => (Shape::Measured, PollFn::FullPath),
             Plan::Opaque => (Shape::Opaque, PollFn::FullPath),
-            Plan::Written => (
-                Shape::Written(self.written_types(&context(PollFn::AnyPath, Erasure::None))?),
-                PollFn::AnyPath,
-            ),
-            Plan::WrittenIfPossible => {
-                match self.written_types(&context(PollFn::Bare, Erasure::None)) {
-                    Ok(types) => (Shape::Written(types), PollFn::Bare),
-                    Err(_) => (Shape::Opaque, PollFn::FullPath),
-                }
+            Plan::Written => {
+                (Shape::Written(self.written_types(&context(PollFn::AnyPath))?), PollFn::AnyPath)
             }
+            Plan::WrittenIfPossible => match self.written_types(&context(PollFn::Bare)) {
+                Ok(types) => (Shape::Written(types), PollFn::Bare),
+                Err(_) => (Shape::Opaque, PollFn::FullPath),
+            },
         };
-        let erasure = match shape {
-            Shape::Opaque if calls_itself(&signature.ident, block) => {
-                Erasure::Recursive(&signature.ident)
-            }
-            Shape::Opaque => Erasure::AwaitedBoxes,
-            Shape::Measured | Shape::Written(_) => Erasure::None,
-        };
-        let mut probe = lower::lower(&context(poll_fn, erasure), Copy::Probe)?;
-        let mut machine = lower::lower(&context(poll_fn, erasure), Copy::Machine(&probe))?;
+        let mut probe = lower::lower(&context(poll_fn), Copy::Probe)?;
+        let mut machine = lower::lower(&context(poll_fn), Copy::Machine(&probe))?;
         let layout = match shape {
             Shape::Written(_) => {
                 Layout::of(&machine, Types::Written(&|slot| shape.needs_room(&machine, slot)))

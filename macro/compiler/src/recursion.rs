@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, Ident, ImplItemFn};
+use syn::{Expr, ImplItemFn};
 
 const BOXING: [&str; 6] = ["pin", "boxed", "boxed_local", "spawn", "join_all", "try_join_all"];
 
@@ -28,12 +28,6 @@ pub fn recursive_methods(methods: &[&ImplItemFn]) -> BTreeSet<String> {
         seen.contains(name)
     };
     calls.keys().filter(is_recursive).cloned().collect()
-}
-
-pub fn calls_itself(name: &Ident, block: &Block) -> bool {
-    let mut calls = Calls::default();
-    calls.visit_block(block);
-    calls.names.contains(&name.to_string())
 }
 
 #[derive(Default)]

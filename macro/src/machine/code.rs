@@ -1,49 +1,85 @@
-//! The poll loop of a generic function, as a zero-sized parameter of its enum.
+//! The poll loop and the fields of a generic function, as the one parameter of its enum.
 
 use core::marker::PhantomData;
 use core::task::Context;
 
-use super::{Step, Ty, conjure};
+use super::tree::Tree;
+use super::{Seal, Step, Ty, any, conjure};
 
-/// A poll loop. It is `Send` and `Sync` exactly when the native future is.
+/// A poll loop. It has the auto traits of the native future.
 pub trait Resume {
     type Output;
     type Step: Step<Output = Self::Output>;
+    type Fields: Tree;
 
     /// Polls the enum at `future`; with no context, cancels it.
     unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> Self::Step;
 }
 
-/// The closure `F`, with the auto traits of the native future `N`.
-pub struct Compiled<F, N>(Ty<F>, PhantomData<N>);
+/// The closure `F` and the `Fields` that it uses, with the auto traits of the native future `N`.
+pub struct Compiled<F, Fields, N>(Ty<(F, Fields)>, PhantomData<N>);
 
-impl<F, N, S> Resume for Compiled<F, N>
+impl<F, Fields, N> Compiled<F, Fields, N> {
+    /// For a function that only lends its return type.
+    pub fn new<S>(_native: N, _fields: Fields, _resume: F) -> Self
+    where
+        F: Fn(*mut (), Option<&mut Context<'_>>) -> S,
+    {
+        any()
+    }
+}
+
+impl<F, Fields: Tree, N, S: Step> Resume for Compiled<F, Fields, N>
 where
     F: Fn(*mut (), Option<&mut Context<'_>>) -> S,
-    S: Step,
 {
     type Output = S::Output;
     type Step = S;
+    type Fields = Fields;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> S {
-        // SAFETY: the closure captures nothing but type tokens, and `Code::new` was given one.
+        // SAFETY: the closure captures nothing but type tokens.
         unsafe { conjure::<F>()(future.cast(), cx) }
     }
 }
 
-/// Binds a poll loop to the types of the `Fields` that it uses.
-///
-/// Both parameters are invariant, and safe code cannot make a value. So it cannot forge a `Start`
-/// with other field types, nor choose the parameter that lends `Send`.
-pub struct Code<R, Fields>(PhantomData<*mut (R, Fields)>);
+/// A function that returns a [`Compiled`]. It takes a receiver, if any, and a tuple of the rest.
+pub trait Compiles<Arguments> {
+    type Code: Resume;
+}
 
-impl<F, N, Fields> Code<Compiled<F, N>, Fields> {
+impl<F: FnOnce(Rest) -> Code, Rest, Code: Resume> Compiles<(Rest,)> for F {
+    type Code = Code;
+}
+
+impl<F: FnOnce(This, Rest) -> Code, This, Rest, Code: Resume> Compiles<(This, Rest)> for F {
+    type Code = Code;
+}
+
+/// Stands for what the function `F` returns.
+///
+/// That type spells out each future that the loop awaits, several times over, so it would grow
+/// exponentially with the depth of calls. This one is as short as a native future's, and may be
+/// recursive.
+pub struct CodeOf<F: Compiles<Arguments>, Arguments>(Ty<(F, Arguments)>, PhantomData<F::Code>);
+
+impl<F: Compiles<Arguments>, Arguments> Resume for CodeOf<F, Arguments> {
+    type Output = <F::Code as Resume>::Output;
+    type Step = <F::Code as Resume>::Step;
+    type Fields = <F::Code as Resume>::Fields;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn new<S>(_native: Ty<N>, _fields: impl FnOnce() -> Fields, _resume: F) -> Self
-    where
-        F: Fn(*mut (), Option<&mut Context<'_>>) -> S,
-    {
-        Self(PhantomData)
+    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> Self::Step {
+        // SAFETY: the caller's contract.
+        unsafe { F::Code::resume(future, cx) }
     }
+}
+
+/// Binds an enum to a poll loop. Safe code cannot make the seal, so it can neither forge a `Start`
+/// nor choose the parameter that lends `Send`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn code<F: Compiles<A>, A>(_function: F, _arguments: Ty<A>) -> Seal<CodeOf<F, A>> {
+    // SAFETY: the caller's contract.
+    unsafe { Seal::new() }
 }

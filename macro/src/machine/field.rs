@@ -5,7 +5,7 @@
 
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
-use core::mem::MaybeUninit;
+use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
 
 use super::Ty;
 
@@ -29,9 +29,12 @@ impl<T> Field<T> {
         unsafe { self.0.get_mut().assume_init_read() }
     }
 
+    /// As [`new`](Self::new), where `T` is `U` but the caller cannot see that.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn ty(&self) -> Ty<T> {
-        Ty::new()
+    pub const unsafe fn hiding<U>(value: U) -> Self {
+        const { assert!(size_of::<T>() == size_of::<U>()) };
+        // SAFETY: they are one type, and the value is not dropped here.
+        unsafe { transmute_copy(&ManuallyDrop::new(value)) }
     }
 }
 

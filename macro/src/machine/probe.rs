@@ -40,6 +40,10 @@ impl<T> Ty<T> {
         if needs_drop::<T>() { Layout::new::<T>() } else { Layout::new::<()>() }
     }
 
+    pub fn of(_: &T) -> Self {
+        Self::new()
+    }
+
     /// The type of the place that the closure, which never runs, would point to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of_place(_: impl FnOnce() -> *mut T) -> Self {

@@ -18,6 +18,13 @@ pub enum Twin {
     SameLayout(TokenStream),
 }
 
+impl Twin {
+    pub fn token(self) -> TokenStream {
+        let (Self::Exact(token) | Self::Borrowing(token) | Self::SameLayout(token)) = self;
+        token
+    }
+}
+
 pub fn declarations(compiled: &Compiled<'_>, twin: &dyn Fn(Position) -> Twin) -> TokenStream {
     let mut declarations = Declarations {
         compiled,

@@ -49,17 +49,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Shape::Measured | Shape::Written(_) => named::pieces(compiled),
         Shape::Opaque => opaque::pieces(compiled),
     };
-    let (probe, probe_body, quiet) =
-        (compiled.probe_signature(), compiled.probe_body(), compiled.quiet_copy());
-    pieces.members.extend(compiled.witness());
-    pieces.members.extend(quote!(#quiet #probe { #probe_body }));
-    pieces.members.extend(compiled.placement_hint());
-    if matches!(compiled.function.site, Site::Trait { .. }) {
-        let witness = compiled.witness_signature();
-        let plain = crate::signature::with_plain_names(&witness, &compiled.arguments);
-        let witness = Signature { asyncness: witness.asyncness, ..plain };
-        pieces.declarations = quote!(#witness; #probe;);
-    }
+    pieces.extend(compiled.copies());
     pieces
 }
 
@@ -86,6 +76,21 @@ fn unused_import(path: &syn::Path) -> TokenStream {
 }
 
 impl Compiled<'_> {
+    /// The witness and the probe.
+    fn copies(&self) -> Pieces {
+        let (probe, probe_body) = (self.probe_signature(), self.probe_body());
+        let (witness, quiet, hint) = (self.witness(), self.quiet_copy(), self.placement_hint());
+        let members = quote!(#witness #quiet #probe { #probe_body } #hint);
+        let mut declarations = TokenStream::new();
+        if matches!(self.function.site, Site::Trait { .. }) {
+            let witness = self.witness_signature();
+            let plain = crate::signature::with_plain_names(&witness, &self.arguments);
+            let witness = Signature { asyncness: witness.asyncness, ..plain };
+            declarations = quote!(#witness; #probe;);
+        }
+        Pieces { members, declarations, ..Pieces::default() }
+    }
+
     /// As [`quiet`], for a copy of the body. A `?` that is refused leaves a type open.
     fn quiet_copy(&self) -> TokenStream {
         let mut attributes = quiet();

@@ -1,13 +1,12 @@
-//! The shape for a generic function: an enum with a parameter for each field's type.
+//! The shape for a generic function: an enum with one parameter, which gives the poll loop and the
+//! type of each field.
 //!
-//! It is visible, but cannot be named. The poll loop is a closure in the constructor, where `Self`,
-//! the generics and elided lifetimes all mean what they meant in the body.
+//! It is visible, but cannot be named. The poll loop is a closure in a hidden function with the
+//! user's signature, where `Self`, the generics and elided lifetimes mean what they meant in the body.
 
-use std::collections::HashSet;
-
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Visibility;
+use syn::{FnArg, Safety, Signature, Visibility, parse_quote};
 
 use super::Pieces;
 use super::declarations::Twin;
@@ -15,124 +14,188 @@ use super::future::ImplHeader;
 use crate::function::{Compiled, Site};
 use crate::layout::{Phase, Position};
 use crate::signature::{self, argument_variable};
-use crate::tokens::{local, pascal_case, text};
+use crate::tokens::local;
 
 pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let (function, support, name) = (compiled.function, &compiled.support, &compiled.future);
-    let fields = compiled.layout.positions();
-    let parameters = parameter_names(compiled, &fields);
-    let parameter = |it: Position| &parameters[fields.binary_search(&it).expect("it is a field")];
-    let header = ImplHeader {
-        parameters: quote!(<#(#parameters,)* Code: #support::Resume>),
-        ty: quote!(#name<#(#parameters,)* Code>),
-        bounds: TokenStream::new(),
-    };
-
+    let is_in_trait = matches!(function.site, Site::Trait { .. });
     let is_exposed =
         matches!(function.site, Site::Free | Site::Inherent { .. }) && !function.must_hide_fields();
     let visibility = if is_exposed { function.visibility } else { &Visibility::Inherited };
-    let field_type = |position| {
-        let ty = parameter(position);
-        quote!(#support::Field<#ty>)
-    };
-    let inferred = compiled.inferred_fields().into_iter().map(parameter);
-    let code = quote!(code: #support::Code<Code, (#(#inferred,)*)>,);
-    let definition = compiled.definition(visibility, &header.parameters, field_type, Some(code));
-    let resume = quote!(Code::resume);
-    let (implementation, impls) = (
-        compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll),
-        compiled.other_impls(&header, &resume),
-    );
-    let ImplHeader { parameters: generics, ty, .. } = &header;
-    let mut future = quote!(#definition #implementation);
-    let mut hidden = quote! {
-        #impls
-        unsafe impl #generics ::core::marker::Send for #ty where Code: ::core::marker::Send {}
-        unsafe impl #generics ::core::marker::Sync for #ty where Code: ::core::marker::Sync {}
-    };
+    let (future, hidden) = enum_and_impls(compiled, visibility);
 
     let (output, krate) =
         (signature::output(function.signature, support), function.options.krate());
-    let sized = fields.iter().map(|_| quote!(impl ::core::marker::Sized));
+    let code = quote!(impl #support::Resume<Output = #output>);
     let returned = match is_exposed {
-        true => quote!(#name<#(#sized,)* impl #support::Resume<Output = #output>>),
+        true => quote!(#name<#code>),
         false => {
             quote!(impl ::core::future::Future<Output = #output> + #krate::Inspect + ::core::fmt::Debug)
         }
     };
-    let body = constructor_body(compiled);
     let constructor = |body| compiled.constructor(function.signature, returned, body);
-    let refines =
-        matches!(function.site, Site::Trait { .. }).then(|| quote!(#[allow(refining_impl_trait)]));
-    let constructor = if is_exposed || matches!(function.site, Site::Trait { .. }) {
-        let constructor = constructor(body);
-        quote!(#refines #constructor)
+    let (start, signature) = (start(compiled), machine_signature(compiled, &code));
+    let (quiet, body) = (compiled.quiet_copy(), machine_body(compiled));
+    let machine = quote!(#quiet #signature { #body });
+
+    if is_in_trait {
+        let (constructor, declared) = (constructor(start), declaration(signature));
+        Pieces {
+            future,
+            constructor: quote!(#[allow(refining_impl_trait)] #constructor),
+            members: machine,
+            declarations: quote!(#declared;),
+            hidden,
+        }
+    } else if is_exposed {
+        let constructor = constructor(start);
+        Pieces { future, constructor: quote!(#constructor #machine), hidden, ..Pieces::default() }
     } else {
-        let (future, hidden) = (std::mem::take(&mut future), std::mem::take(&mut hidden));
-        constructor(quote!(#future return { #body }; #hidden))
+        let constructor = constructor(quote!(#future return { #start }; #hidden));
+        Pieces { constructor: quote!(#constructor #machine), ..Pieces::default() }
+    }
+}
+
+/// The enum with its `impl Future`, and the items that readers need not meet first.
+fn enum_and_impls(compiled: &Compiled<'_>, visibility: &Visibility) -> (TokenStream, TokenStream) {
+    let (support, name) = (&compiled.support, &compiled.future);
+    let header = ImplHeader {
+        parameters: quote!(<Code: #support::Resume>),
+        ty: quote!(#name<Code>),
+        bounds: TokenStream::new(),
     };
-    Pieces { future, constructor, hidden, ..Pieces::default() }
+    let field_type = |position| {
+        let alias = compiled.field_alias(position);
+        quote!(#alias<Code>)
+    };
+    let seal = quote!(code: #support::Seal<Code>,);
+    let definition = compiled.definition(visibility, &header.parameters, field_type, Some(seal));
+    let resume = quote!(Code::resume);
+    let implementation = compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll);
+
+    let (impls, fields) = (compiled.other_impls(&header, &resume), compiled.layout.positions());
+    let aliases = aliases(compiled, &fields, &quote!(#support::Fields<Code>));
+    let hidden = quote! {
+        #impls
+        unsafe impl<Code: #support::Resume + ::core::marker::Send> ::core::marker::Send for #name<Code> {}
+        unsafe impl<Code: #support::Resume + ::core::marker::Sync> ::core::marker::Sync for #name<Code> {}
+        impl<Code: #support::Resume + ::core::panic::UnwindSafe> ::core::panic::UnwindSafe for #name<Code> {}
+        #aliases
+    };
+    (quote!(#definition #implementation), hidden)
 }
 
-fn parameter_names(compiled: &Compiled<'_>, fields: &[Position]) -> Vec<Ident> {
-    let mut taken: HashSet<_> =
-        ["Code".to_string(), "Self".to_string(), text(&compiled.future)].into();
-    let names = fields.iter().map(|&position| {
-        let mut name = pascal_case(&compiled.position_name(position));
-        if !name.starts_with(char::is_alphabetic) {
-            name.insert(0, 'T');
+/// Names each of the fields by its path in `tree`, the type of what [`tree`] builds.
+fn aliases(compiled: &Compiled<'_>, fields: &[Position], tree: &TokenStream) -> TokenStream {
+    let support = &compiled.support;
+    match fields {
+        [] => TokenStream::new(),
+        [field] => {
+            let alias = compiled.field_alias(*field);
+            quote!(type #alias<Code> = #support::Leaf<#tree>;)
         }
-        while !taken.insert(name.clone()) {
-            name.push('T');
+        _ => {
+            let (left, right) = fields.split_at(fields.len() / 2);
+            let left = aliases(compiled, left, &quote!(#support::Left<#tree>));
+            let right = aliases(compiled, right, &quote!(#support::Right<#tree>));
+            quote!(#left #right)
         }
-        Ident::new(&name, Span::call_site())
-    });
-    names.collect()
+    }
 }
 
-fn constructor_body(compiled: &Compiled<'_>) -> TokenStream {
-    let (support, arguments, quiet) =
-        (&compiled.support, &compiled.arguments, compiled.quiet_copy());
-    let (probed, native, code, future, cx) =
-        (local("probed"), local("native"), local("code"), local("future"), local("cx"));
+/// Nested pairs of the fields' type tokens.
+fn tree(compiled: &Compiled<'_>, fields: &[Position]) -> TokenStream {
+    let support = &compiled.support;
+    match fields {
+        [] => quote!(#support::Ty::<()>::new()),
+        [field] => twin(compiled, *field).token(),
+        _ => {
+            let (left, right) = fields.split_at(fields.len() / 2);
+            let (left, right) = (tree(compiled, left), tree(compiled, right));
+            quote!((#left, #right))
+        }
+    }
+}
+
+fn twin(compiled: &Compiled<'_>, field: Position) -> Twin {
+    match (compiled.argument_of(field.slot), field.phase) {
+        (Some(position), Phase::Whole) => {
+            let token = argument_variable(&compiled.arguments[position], "type");
+            Twin::Exact(quote!(#token))
+        }
+        _ => Twin::SameLayout(compiled.field_type_token(field)),
+    }
+}
+
+/// The body of the constructor.
+fn start(compiled: &Compiled<'_>) -> TokenStream {
+    let (support, machine) = (&compiled.support, compiled.helper("machine"));
+    let names: Vec<_> = compiled.arguments.iter().map(|it| &it.name).collect();
+    let (receiver, rest) = names.split_at(compiled.function.signature.receiver().iter().len());
+    let values: Vec<_> = names.iter().map(|name| quote!(#support::Field::hiding(#name))).collect();
+    let arguments = local("arguments");
+    let start = compiled.start(&values, Some(quote!(code: #support::code(#machine, #arguments),)));
+    quote! {
+        let #arguments = #support::Ty::new();
+        if false { #arguments.is((#(#receiver,)* (#(#rest,)*),)) }
+        #start
+    }
+}
+
+/// All arguments but a receiver are in one tuple, so that one trait fits every such function.
+fn machine_signature(compiled: &Compiled<'_>, code: &TokenStream) -> Signature {
+    let mut signature =
+        signature::with_plain_names(compiled.function.signature, &compiled.arguments);
+    let rest = &compiled.arguments[signature.receiver().iter().len()..];
+    let (names, types) = (rest.iter().map(|it| &it.name), rest.iter().map(|it| &it.ty));
+    signature.inputs =
+        signature.inputs.into_iter().filter(|it| matches!(it, FnArg::Receiver(_))).collect();
+    signature.inputs.push(parse_quote!((#(#names,)*): (#(#types,)*)));
+    Signature {
+        ident: compiled.helper_name("machine"),
+        safety: Safety::Default,
+        abi: None,
+        output: parse_quote!(-> #code),
+        ..signature
+    }
+}
+
+/// A function with no body can have no pattern.
+fn declaration(mut signature: Signature) -> Signature {
+    if let Some(FnArg::Typed(tuple)) = signature.inputs.last_mut() {
+        *tuple.pat = parse_quote!(_);
+    }
+    signature
+}
+
+/// It never runs: only its closure does, which is conjured from its type.
+fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
+    let (support, arguments) = (&compiled.support, &compiled.arguments);
+    let (probed, native, future, cx) =
+        (local("probed"), local("native"), local("future"), local("cx"));
     let (probe, witness) = (compiled.helper("probe"), compiled.helper("witness"));
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
-    let fields: Vec<_> = arguments.iter().map(|it| argument_variable(it, "field")).collect();
-    let types = local("types");
+    let types: Vec<_> = arguments.iter().map(|it| argument_variable(it, "type")).collect();
 
     let output =
         signature::inferring_impl_trait(&signature::output(compiled.function.signature, support));
     let step = compiled.step_type(&quote!(#output));
-    let twin = |it: Position| match (compiled.argument_of(it.slot).map(syn::Index::from), it.phase)
-    {
-        (Some(index), Phase::Whole) => Twin::Exact(quote!(#types.#index)),
-        _ => Twin::SameLayout(compiled.field_type_token(it)),
-    };
-    let nothing = TokenStream::new();
+    let (nothing, twin) = (TokenStream::new(), |field| twin(compiled, field));
     let poll_loop = compiled.poll_loop(&nothing, &quote!(#native.any()), &twin, &nothing);
-    let (modes, inferred) = (
-        compiled.modes(),
-        compiled.inferred_fields().into_iter().map(|it| compiled.field_type_token(it)),
-    );
-    let values: Vec<_> = fields.iter().map(|field| quote!(#field)).collect();
+    let (modes, fields) = (compiled.modes(), tree(compiled, &compiled.layout.positions()));
     let inline = compiled.inline_always();
-    let start = compiled.start(&values, Some(quote!(code: #code,)));
     quote! {
-        let (#probed, #native) = (#support::Ty::new(), #support::Ty::new());
-        if false { #probed.is(#probe(#(#names),*)) }
-        #quiet
-        if false { #native.is(unsafe { #witness(#(#names),*) }) }
-        let (#probed, #(#fields,)*) = unsafe { (#probed.conjure(), #(#support::Field::new(#names),)*) };
-        let #types = (#(#fields.ty(),)*);
-        #quiet
-        let #code = unsafe {
-            #support::Code::new(
-                #native,
-                || { #modes (#(#inferred.any(),)*) },
+        unsafe {
+            #(let #types = #support::Ty::of(&#names);)*
+            let #probed = #probe(#(#types.any()),*);
+            let #native = #support::Ty::of(&#witness(#(#names),*));
+            #modes
+            #support::Compiled::new(
+                #native.any(),
+                #fields,
                 #inline
                 move |#future, #cx| -> #step { #poll_loop },
             )
-        };
-        #start
+        }
     }
 }

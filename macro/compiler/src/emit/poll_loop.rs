@@ -102,7 +102,7 @@ impl Compiled<'_> {
         self.machine.slots[slot.0].ty.as_ref().map(|ty| quote!(: #support::Slot<'_, #ty, _, _>))
     }
 
-    /// `probed` brings the probe's results into scope. `witness` is an expression for the native
+    /// `probed` brings the probe's results and the modes into scope. `witness` is an expression for the native
     /// future, which is never evaluated. `checks` can name the slots.
     pub(super) fn poll_loop(
         &self,
@@ -125,7 +125,7 @@ impl Compiled<'_> {
 
         let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
         let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
-        let (modes, items, shared) = (self.modes(), &self.body.shared_items, &machine.shared);
+        let (items, shared) = (&self.body.shared_items, &machine.shared);
         let slots = declarations(self, twin);
         let inline = self.inline_always();
         quote! {
@@ -133,7 +133,6 @@ impl Compiled<'_> {
             let #frame = #support::witness(&|| #witness).passed();
             let #frame = #frame.frame(#future, #name::Done) #flags;
             #probed
-            #modes
             #slots
             #checks
             #(#shared)*

@@ -3,8 +3,8 @@
 //! It returns a tuple of type tokens: first the closure of each question, then the type of each
 //! field that is not an argument.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 use syn::{Index, Safety, Signature, parse_quote};
 
 use crate::function::Compiled;
@@ -96,6 +96,11 @@ impl Compiled<'_> {
             }
             (Sizing::Same, _) => quote!(#probed.#index),
         }
+    }
+
+    /// The name of the type with which the enum declares a field.
+    pub(super) fn field_alias(&self, position: Position) -> Ident {
+        format_ident!("{}_{}", text(&self.future), self.position_name(position))
     }
 
     /// A word for the type at a position.

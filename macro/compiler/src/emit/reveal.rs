@@ -1,14 +1,14 @@
 //! For the viewer: the witness and the probe, and a function that has rustc print their types.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use syn::ReturnType;
 
 use super::Pieces;
 use crate::function::Compiled;
 use crate::layout::{Phase, Position, Release};
 use crate::shape::Shape;
-use crate::tokens::{local, text};
+use crate::tokens::local;
 
 /// Expressions that the revealing function can use as often as it likes.
 pub struct Values {
@@ -37,11 +37,12 @@ impl Compiled<'_> {
             self.inferred =
                 self.fields().filter(|&slot| self.argument_of(slot).is_none()).collect();
         }
-        let Pieces { future, mut members, mut declarations, hidden, .. } = super::pieces(&self);
+        let Pieces { future, mut members, mut declarations, hidden, .. } = match self.shape {
+            Shape::Measured => super::pieces(&self),
+            _ => self.copies(),
+        };
         let fields: Vec<_> =
             self.layout.positions().into_iter().map(|it| self.stored(it)).collect();
-        let needs_enum = matches!(self.shape, Shape::Measured);
-        let hidden = if needs_enum { quote!(#future #hidden) } else { TokenStream::new() };
 
         let mut signature = self.probe_signature();
         (signature.ident, signature.output) = (self.helper_name("reveal"), ReturnType::Default);
@@ -62,7 +63,7 @@ impl Compiled<'_> {
             }
         });
         declarations.extend(quote!(#signature;));
-        Pieces { members, declarations, hidden, ..Pieces::default() }
+        Pieces { members, declarations, hidden: quote!(#future #hidden), ..Pieces::default() }
     }
 
     fn stored(&self, position: Position) -> Stored {
@@ -76,7 +77,7 @@ impl Compiled<'_> {
             (&self.shape, position.phase, release),
             (Shape::Measured, Phase::Remains, Some(Release::IfNoDrop))
         );
-        let alias = format_ident!("{}_{}", text(&self.future), self.position_name(position));
+        let alias = self.field_alias(position);
         Stored {
             value: quote!(#token.any()),
             room: is_by_constant.then(|| quote!(#support::any::<#alias>())),

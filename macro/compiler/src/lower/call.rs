@@ -31,7 +31,7 @@ fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> Toke
 }
 
 impl Lowerer<'_> {
-    pub(super) fn call(&mut self, call: &Call, temps: Temps, is_erased: bool) -> TokenStream {
+    pub(super) fn call(&mut self, call: &Call, temps: Temps) -> TokenStream {
         let end = call.arguments.iter().rfind(|argument| argument.awaits).map(|it| it.next_use);
         let (is_terminal, mut temps) = (temps.is_terminal, temps.inner());
         let mut place = self.resolve(&call.receiver, temps.held_if(end.is_some()), Purpose::Shared);
@@ -70,8 +70,7 @@ impl Lowerer<'_> {
         }
 
         let (Some(question), Some(slot), true) = (question, place.slot(), self.is_probe()) else {
-            let whole = self.typed(&arguments, invoke(call, receiver, &arguments.tokens));
-            return self.erase_if(is_erased, whole);
+            return self.typed(&arguments, invoke(call, receiver, &arguments.tokens));
         };
         let tied = call
             .arguments
@@ -81,8 +80,7 @@ impl Lowerer<'_> {
         let (real, stand_ins): (Vec<_>, Vec<_>) = tied.map(|it| (it.real, it.stand_in)).unzip();
         let (result, real, repeated) =
             (ties.token(), invoke(call, receiver, &real), invoke(call, repeated, &stand_ins));
-        let [real, repeated] =
-            [self.typed(&arguments, real), repeated].map(|it| self.erase_if(is_erased, it));
+        let real = self.typed(&arguments, real);
         let asking = self.ask(&question, slot, &quote!(#result.tie(#repeated)));
         self.asked(&ties, &quote!(#result.tie(#real)), &asking)
     }

@@ -10,7 +10,6 @@ mod branch;
 mod call;
 mod capture;
 mod dismantle;
-mod erasure;
 mod looping;
 mod macro_call;
 mod move_closure;
@@ -39,7 +38,6 @@ use crate::liveness::Liveness;
 use crate::options::{Dispatch, Edition};
 use crate::tokens::local;
 use crate::tree::{Body, Expr, Kind, LoopKind, UseId};
-pub use erasure::Erasure;
 pub use parts::Part;
 pub use question::{ask_if_copy, copy_question};
 use slots::{Names, ScopeId};
@@ -67,7 +65,6 @@ pub struct Context<'a> {
     pub state: &'a Ident,
     pub poll_fn: PollFn,
     pub dispatch: Dispatch,
-    pub erasure: Erasure<'a>,
 }
 
 pub struct Lowered {
@@ -108,8 +105,6 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         in_closure: None,
         captures_borrow: false,
         unguarded: Vec::new(),
-        awaited: Vec::new(),
-        boxed: Vec::new(),
         targets: Vec::new(),
         wrappers: 0,
         error: None,
@@ -141,9 +136,6 @@ struct Lowerer<'a> {
     captures_borrow: bool,
     /// The temporaries that the residual drops only at the end of their statement.
     unguarded: Vec<SlotId>,
-    /// The expressions that are awaited, and those that are boxed and then awaited.
-    awaited: Vec<*const Expr>,
-    boxed: Vec<*const Expr>,
     targets: Vec<looping::Target>,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
@@ -270,11 +262,8 @@ impl Lowerer<'_> {
                 self.borrow(operator, *mutable, place, temps)
             }
             Kind::Pin(path, value) => self.pin(path, value, temps),
-            Kind::Compose(compose) => {
-                let code = self.compose(compose, temps);
-                self.erase_if(self.is_erased(expr), code)
-            }
-            Kind::Call(call) => self.call(call, temps, self.is_erased(expr)),
+            Kind::Compose(compose) => self.compose(compose, temps),
+            Kind::Call(call) => self.call(call, temps),
             Kind::Update(update) => self.update(update, temps),
             Kind::Assign(assign) => self.assign(assign, temps),
             Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),

@@ -58,7 +58,6 @@ impl Lowerer<'_> {
         }
 
         let source = self.whole_variable(awaited);
-        self.note_boxed_call(awaited);
         let awaited = self.value(awaited, temps.inner().held());
         let scope = self.open_scope();
         let slot = self.add_slot(scope, Role::Future(site));

@@ -1,6 +1,6 @@
 use quote::{format_ident, quote};
 
-use super::{Context, Copy, Erasure, Lowered, PollFn, lower};
+use super::{Context, Copy, Lowered, PollFn, lower};
 use crate::liveness::Liveness;
 use crate::options::{Dispatch, Edition};
 use crate::tree::body_of;
@@ -15,7 +15,6 @@ fn lowered_in(edition: Edition, function: &str) -> Lowered {
         state: &format_ident!("State"),
         poll_fn: PollFn::FullPath,
         dispatch: Dispatch::Match,
-        erasure: Erasure::None,
     };
     let probe = lower(&context, Copy::Probe).unwrap();
     let machine = lower(&context, Copy::Machine(&probe)).unwrap();

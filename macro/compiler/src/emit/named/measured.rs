@@ -7,17 +7,13 @@ use syn::Index;
 
 use super::Named;
 use crate::emit::quiet;
-use crate::layout::{Phase, Position, Release};
+use crate::layout::{Phase, Release};
 use crate::tokens::{local, text};
 
 impl Named<'_> {
     /// The name of a hidden item beside the enum.
     pub(super) fn item(&self, suffix: &str) -> Ident {
         Ident::new(&format!("{}_{suffix}", text(&self.compiled.future)), Span::call_site())
-    }
-
-    pub(super) fn alias(&self, position: Position) -> Ident {
-        self.item(&self.compiled.position_name(position))
     }
 
     /// It is evaluated in a function that is generic over the lifetimes, and so cannot assume that
@@ -69,7 +65,7 @@ impl Named<'_> {
             [#(#types.#indices.#measures()),*]
         };
         let constant = self.constant(&layouts, &quote!([::core::alloc::Layout; #count]), &value);
-        let aliases = fields.iter().map(|&it| self.alias(it));
+        let aliases = fields.iter().map(|&it| self.compiled.field_alias(it));
         quote! {
             #(type #aliases =
                 #support::Inferred<{ #layouts[#indices].size() }, { #layouts[#indices].align() }>;)*

@@ -114,7 +114,7 @@ impl<'a> Named<'a> {
         let (compiled, ImplHeader { parameters, bounds, .. }) = (self.compiled, self.header());
         let support = &compiled.support;
         let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
-            (None, Shape::Measured) => self.alias(it).into_token_stream(),
+            (None, Shape::Measured) => self.compiled.field_alias(it).into_token_stream(),
             (written, _) => {
                 let ty = written.map_or_else(|| self.room_type(), |it| it.ty);
                 quote!(#support::Field<#ty>)
@@ -131,7 +131,7 @@ impl<'a> Named<'a> {
             (None, Shape::Written(_), _) => Twin::Exact(quote!(#support::Ty::new())),
             (None, _, Phase::Whole) => Twin::SameLayout(self.compiled.field_type_token(position)),
             (None, _, Phase::Remains) => {
-                let alias = self.alias(position);
+                let alias = self.compiled.field_alias(position);
                 Twin::SameLayout(quote!(#support::Ty::<#alias>::new()))
             }
         }
@@ -164,7 +164,9 @@ impl<'a> Named<'a> {
         let probed = is_needed
             .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
         let (witness, checks) = (quote!(#witness(#(#anys),*)), self.room_checks());
-        let body = compiled.poll_loop(&quote!(#probed), &witness, &|it| self.twin(it), &checks);
+        let modes = compiled.modes();
+        let body =
+            compiled.poll_loop(&quote!(#probed #modes), &witness, &|it| self.twin(it), &checks);
         // The user's `unsafe` blocks lose their braces where an await splits them.
         let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
         let body = if has_unsafe { quote!(unsafe { #body }) } else { body };

@@ -338,6 +338,47 @@ fn case_compound_assignment_temporaries(d: &Driver) {
     d.run(compound_assignment_temporaries([0]));
 }
 
+// A statement that panics drops its temporaries before the operands that wait for its block.
+#[unsugar]
+async fn statement_in_an_operand() -> i32 {
+    let first = both(noisy("operand"), {
+        let _ = noisy("temporary").peek().max(pause_with(1).await + note("inside", 1));
+        0
+    });
+    both(noisy("operand of the tail"), {
+        both(&noisy("temporary"), pause_with(first).await);
+        0
+    })
+}
+
+fn case_statement_in_an_operand(d: &Driver) {
+    d.run(statement_in_an_operand());
+}
+
+macro_rules! count_of {
+    ($value:ident) => {
+        $value.peek()
+    };
+}
+
+// A variable is lent to a macro in a labelled block, and `break` must not take that label.
+#[unsugar]
+async fn macro_as_value_of_break() -> i32 {
+    let value = noisy("value");
+    let count = async {
+        loop {
+            if value.peek() > 0 {
+                break count_of!(value);
+            }
+        }
+    };
+    count.await
+}
+
+fn case_macro_as_value_of_break(d: &Driver) {
+    d.run(macro_as_value_of_break());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -357,4 +398,6 @@ cases![
     case_async_closure_in_a_nameable_future,
     case_constants,
     case_compound_assignment_temporaries,
+    case_statement_in_an_operand,
+    case_macro_as_value_of_break,
 ];

@@ -131,6 +131,14 @@ pub fn leading(expr: TokenStream) -> TokenStream {
     }
 }
 
+/// Makes a generated expression fit to be the value of a `break`, which would take a label as its own.
+pub fn after_break(expr: TokenStream) -> TokenStream {
+    match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) if punct.as_char() == '\'' => quote!((#expr)),
+        _ => expr,
+    }
+}
+
 /// The names of the lifetimes and labels among the tokens, without their apostrophes.
 pub fn lifetimes(tokens: TokenStream) -> TokenStream {
     let mut after_tick = false;

@@ -193,12 +193,10 @@ impl Lowerer<'_> {
     /// Leaves a scope. Gives a statement that drops its slots at the end of the enclosing block, after
     /// the temporaries of a statement that is left early.
     fn guard(&mut self, scope: ScopeId) -> Option<TokenStream> {
-        if !self.slots_from(scope).is_empty() {
-            let (inner, outer): (Vec<_>, _) =
-                self.unguarded.iter().rev().partition(|slot| self.out.slots[slot.0].scope > scope);
-            self.unguarded = outer.into_iter().rev().collect();
-            self.scopes.push(inner);
-        }
+        let (inner, outer): (Vec<_>, _) =
+            self.unguarded.iter().rev().partition(|slot| self.out.slots[slot.0].scope > scope);
+        self.unguarded = outer.into_iter().rev().collect();
+        self.scopes.push(inner);
         self.scope_guard(scope)
     }
 

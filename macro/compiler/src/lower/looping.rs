@@ -185,6 +185,7 @@ impl Lowerer<'_> {
             Shape::Native(target) => {
                 target.breaks.push(cursor);
                 self.out.flow.cursor = None;
+                let value = value.map(crate::tokens::after_break);
                 quote::quote_spanned!(jump.keyword=> break #label #value)
             }
             Shape::Split { dest: Dest::Return, .. } => {

@@ -379,6 +379,19 @@ fn case_macro_as_value_of_break(d: &Driver) {
     d.run(macro_as_value_of_break());
 }
 
+// A `ref` binding keeps the rest of the value. If another temporary's destructor panics, the binding
+// that was moved out still drops.
+#[unsugar]
+async fn panic_after_a_mixed_pattern() -> i32 {
+    let Pair { b: moved, a: ref borrowed, .. } = (fragile("temporary").0.peek(), pair("a", "b")).1;
+    let Pair { b: _second, a: ref _other, .. } = pair(fragile("argument").0.name, "d");
+    borrowed.wait().await + moved.peek()
+}
+
+fn case_panic_after_a_mixed_pattern(d: &Driver) {
+    d.run(panic_after_a_mixed_pattern());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -400,4 +413,5 @@ cases![
     case_compound_assignment_temporaries,
     case_statement_in_an_operand,
     case_macro_as_value_of_break,
+    case_panic_after_a_mixed_pattern,
 ];

@@ -114,7 +114,12 @@ impl Lowerer<'_> {
                 return Subject { tokens: self.temporary_value(value, temps), strategy };
             }
         }
-        let temps = if extends { temps } else { temps.inner() };
+        // The block around a match that moves would drop ordinary temporaries too early.
+        let may_move = patterns.iter().flat_map(|it| &it.bindings).any(|it| !it.by_ref);
+        let temps = match extends {
+            true => temps.held_if(may_move && temps.slot_scope().is_some()),
+            false => temps.inner(),
+        };
         let purpose = match patterns.iter().any(|pattern| pattern.has_ref_mut()) {
             true => Purpose::Unique,
             false => Purpose::Shared,

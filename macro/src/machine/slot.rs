@@ -135,11 +135,8 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 
     /// Ends the value's scope when the result is dropped.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn scope(&self) -> Finally<impl FnOnce()> {
-        Finally(Some(
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            || self.drop(),
-        ))
+    pub fn scope(&self) -> Scope<'_, Self> {
+        Scope { slot: self, end: Self::drop }
     }
 
     /// Notes a use of the whole value in the given mode, and gives its place.
@@ -248,15 +245,21 @@ impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
     }
 }
 
-/// Runs a closure when dropped.
-pub struct Finally<F: FnOnce()>(Option<F>);
+/// Ends a slot's scope when dropped. It calls through a pointer for the reason that [`Rest`] gives.
+pub struct Scope<'s, S> {
+    slot: &'s S,
+    end: fn(&S),
+}
 
-impl<F: FnOnce()> Finally<F> {
+impl<S> Drop for Scope<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn disarm(mut self) {
-        self.0 = None;
+    fn drop(&mut self) {
+        (self.end)(self.slot);
     }
 }
+
+/// Runs a closure when dropped.
+struct Finally<F: FnOnce()>(Option<F>);
 
 impl<F: FnOnce()> Drop for Finally<F> {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -12,9 +12,9 @@ use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::time::error::Elapsed;
 use tokio::time::{Sleep, sleep};
 use tower::retry::Policy;
+use tower::timeout::error::Elapsed;
 use tower::{BoxError, ServiceBuilder};
 use unsugar_tower::{Authorise, Retry, Timeout};
 
@@ -160,7 +160,7 @@ mod tests {
     async fn the_last_failure_reaches_the_client() {
         let (broken, stuck) = (answer("/broken", TOKEN).await, answer("/stuck", TOKEN).await);
         assert_eq!(broken, "HTTP/1.1 502 Bad Gateway: the database is down");
-        assert_eq!(stuck, "HTTP/1.1 504 Gateway Timeout: deadline has elapsed");
+        assert_eq!(stuck, "HTTP/1.1 504 Gateway Timeout: request timed out");
     }
 
     #[tokio::test]

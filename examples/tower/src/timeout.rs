@@ -1,20 +1,28 @@
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use tokio::time;
+use tokio::time::{Sleep, sleep};
+use tower::timeout::error::Elapsed;
 use tower::{BoxError, Service};
 use unsugar::unsugar;
 
 #[unsugar(named)]
-pub async fn timeout<S, R>(call: S::Future, limit: Duration) -> Result<S::Response, BoxError>
+pub async fn timeout<S, R>(call: S::Future, deadline: Sleep) -> Result<S::Response, BoxError>
 where
     S: Service<R, Error: Into<BoxError>>,
 {
-    let limited: time::Timeout<S::Future> = time::timeout(limit, call);
-    limited.await?.map_err(Into::into)
+    let mut deadline: Pin<&mut Sleep> = pin!(deadline);
+    let mut call: Pin<&mut S::Future> = pin!(call);
+    poll_fn(|cx| match call.as_mut().poll(cx) {
+        Poll::Pending => deadline.as_mut().poll(cx).map(|()| Err(Elapsed::new().into())),
+        ready => ready.map_err(Into::into),
+    })
+    .await
 }
 
-/// Fails a request with [`Elapsed`](time::error::Elapsed) if it takes too long.
+/// Fails a request with [`Elapsed`] if it takes too long.
 #[derive(Clone, Debug)]
 pub struct Timeout<S> {
     inner: S,
@@ -22,7 +30,7 @@ pub struct Timeout<S> {
 }
 
 impl<S> Timeout<S> {
-    /// The clock starts when a request's future is first polled.
+    /// The clock starts when a request is made.
     pub fn new(inner: S, limit: Duration) -> Self {
         Self { inner, limit }
     }
@@ -38,6 +46,6 @@ impl<S: Service<R, Error: Into<BoxError>>, R> Service<R> for Timeout<S> {
     }
 
     fn call(&mut self, request: R) -> Self::Future {
-        timeout(self.inner.call(request), self.limit)
+        timeout(self.inner.call(request), sleep(self.limit))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::future::poll_fn;
 use std::mem;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use tower::retry::Policy;
+use tower::timeout::error::Elapsed;
 use tower::{BoxError, Service};
 
 type Boxed<T, E> = Pin<Box<dyn Future<Output = Result<T, E>> + Send>>;
@@ -78,8 +79,15 @@ impl<S: Service<R, Error: Into<BoxError>, Future: Send + 'static>, R> Service<R>
     }
 
     fn call(&mut self, request: R) -> Self::Future {
-        let (call, limit) = (self.0.call(request), self.1);
-        Box::pin(async move { tokio::time::timeout(limit, call).await?.map_err(Into::into) })
+        let (call, deadline) = (self.0.call(request), tokio::time::sleep(self.1));
+        Box::pin(async move {
+            let (mut deadline, mut call) = (pin!(deadline), pin!(call));
+            poll_fn(|cx| match call.as_mut().poll(cx) {
+                Poll::Pending => deadline.as_mut().poll(cx).map(|()| Err(Elapsed::new().into())),
+                ready => ready.map_err(Into::into),
+            })
+            .await
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{self, sleep};
+use tower::timeout::error::Elapsed;
 use tower::{BoxError, Service, ServiceExt};
 use unsugar::Inspect;
 use unsugar_tower::{Authorise, Retry, RetryFuture, Timeout};
@@ -31,12 +32,7 @@ async fn ask(
 ) -> String {
     match time::timeout(100 * SECOND, service.oneshot(request.into())).await {
         Ok(Ok(response)) => response,
-        Ok(Err(error))
-            if error.is::<time::error::Elapsed>()
-                || error.is::<tower::timeout::error::Elapsed>() =>
-        {
-            "timed out".to_owned()
-        }
+        Ok(Err(error)) if error.is::<Elapsed>() => "timed out".to_owned(),
         Ok(Err(error)) => error.to_string(),
         Err(_) => "abandoned".to_owned(),
     }

@@ -5,13 +5,20 @@ mod connection;
 mod functions;
 mod middleware;
 mod store;
+mod worker;
 
 use super::unsugar;
 use crate::Subject;
 
 pub fn subjects() -> Vec<Subject> {
-    [functions::subjects, store::subjects, connection::subjects, middleware::subjects]
-        .into_iter()
-        .flat_map(|subjects| subjects())
-        .collect()
+    [
+        functions::subjects,
+        store::subjects,
+        connection::subjects,
+        middleware::subjects,
+        worker::subjects,
+    ]
+    .into_iter()
+    .flat_map(|subjects| subjects())
+    .collect()
 }

@@ -392,6 +392,50 @@ fn case_panic_after_a_mixed_pattern(d: &Driver) {
     d.run(panic_after_a_mixed_pattern());
 }
 
+// Before 2024, the temporaries of a tail outlive the block's variables, also if the tail diverges.
+#[rustfmt::skip]
+#[unsugar]
+async fn tails_that_diverge(branch: u8) -> i32 {
+    let number = loop {
+        if branch == 0 {
+            let _local = noisy("local");
+            pause("return").await;
+            return noisy("temporary").peek()
+        } else if branch == 1 {
+            let _local = noisy("local");
+            break noisy("before").peek() + pause_with(1).await + noisy("after").peek()
+        } else if branch == 2 {
+            let _local = noisy("local");
+            pause("operand").await;
+            both(&noisy("temporary"), return 2);
+        }
+        both(noisy("operand"), {
+            let _local = noisy("local");
+            pause("value").await;
+            both(&noisy("temporary"), return 3)
+        });
+    };
+    pause_with(number).await
+}
+
+fn case_tails_that_diverge(d: &Driver) {
+    for branch in 0..4 {
+        d.run(tails_that_diverge(branch));
+    }
+}
+
+// If the rest of a destructured value panics, earlier temporaries drop before the bindings.
+#[unsugar]
+async fn panic_in_what_a_pattern_leaves() {
+    let (_kept, _) = (noisy("kept"), (noisy("first").wait().await, fragile("left")));
+    let (_field, _) = (noisy("second").wait().await, (noisy("field"), fragile("beside"))).1;
+    pause("later").await;
+}
+
+fn case_panic_in_what_a_pattern_leaves(d: &Driver) {
+    d.run(panic_in_what_a_pattern_leaves());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -414,4 +458,6 @@ cases![
     case_statement_in_an_operand,
     case_macro_as_value_of_break,
     case_panic_after_a_mixed_pattern,
+    case_tails_that_diverge,
+    case_panic_in_what_a_pattern_leaves,
 ];

@@ -183,8 +183,10 @@ impl Lowerer<'_> {
 
     /// Leaves a scope. Gives a statement that drops its slots at the end of the enclosing block.
     pub(super) fn scope_guard(&mut self, scope: ScopeId) -> Option<TokenStream> {
-        let slots = self.leave_scope(scope);
-        let names: Vec<_> = self.end(&slots).iter().map(|&(slot, _)| self.name(slot)).collect();
+        let mut slots = self.leave_scope(scope);
+        self.end(&slots);
+        slots.retain(|slot| !self.out.slots[slot.0].plain);
+        let names: Vec<_> = slots.iter().map(|&slot| self.name(slot)).collect();
         let guard = local("_scope");
         (!names.is_empty()).then(|| quote!(let #guard = (#(#names.scope(),)*);))
     }

@@ -119,10 +119,12 @@ impl Lowerer<'_> {
         let first_slot = self.out.slots.len();
         // A `ref` binding extends the temporary that it borrows from.
         let binds_ref = it.pattern.has_ref();
+        // `with_temporaries` cannot wrap a place, so all of its temporaries get slots.
+        let temps = temps.held_if(init.awaits && init.as_value().is_none());
         let test = self.native_test(&it.pattern, init, temps, binds_ref, it.otherwise.is_some());
         let (pattern, mut value) = (test.pattern, test.value);
         let ty = it.ty.iter().filter(|_| test.is_verbatim);
-        if bindings == Bindings::Native && init.as_value().is_some() {
+        if init.as_value().is_some() && !binds_ref {
             value = self.with_temporaries(value, temps.usual.scope, 1);
         }
 

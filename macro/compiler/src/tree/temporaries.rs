@@ -9,6 +9,9 @@ impl Expr {
             Kind::Constant(_) | Kind::Closure(_) | Kind::Continue(_) | Kind::Lazy { .. } => false,
             Kind::Read(place) | Kind::Borrow { place, .. } => place.makes_temporaries(),
             Kind::Await(awaited, _) => awaited.makes_temporaries(),
+            Kind::Return(value) | Kind::Break(_, value) => {
+                value.as_deref().is_some_and(Self::makes_temporaries)
+            }
             Kind::Compose(it) => it.operands.iter().any(Operand::makes_temporaries),
             Kind::Call(call) => {
                 call.receiver.makes_temporaries()
@@ -27,6 +30,9 @@ impl Expr {
     pub fn finishes_with_temporaries(&self) -> bool {
         match &self.kind {
             Kind::Await(..) => false,
+            Kind::Return(value) | Kind::Break(_, value) => {
+                value.as_deref().is_some_and(Self::finishes_with_temporaries)
+            }
             Kind::Compose(it) => it.operands.iter().any(|operand| match operand {
                 Operand::Value(value) => value.finishes_with_temporaries(),
                 Operand::Inspected(place) => place.makes_temporaries(),

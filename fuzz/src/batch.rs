@@ -145,8 +145,8 @@ fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String
     };
     let mut source = String::new();
     for &at in kept {
-        let Function { definition, call, .. } = &functions[at];
-        let case = format!("pub fn case(driver: &Driver) {{ {call} }}");
+        let Function { definition, declaration, call, .. } = &functions[at];
+        let case = format!("{declaration} pub fn case(driver: &Driver) {{ {call} }}");
         writeln!(source, "pub mod m{at} {{ use support::*; {attribute} {definition} {case} }}")?;
     }
     if let Crate::Machines(_) = which {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use crate::{Batch, Edition, Profile, Recipe, Toolchain, Verdict};
+use crate::{Batch, Edition, Function, Profile, Recipe, Toolchain, Verdict};
 
 pub struct Campaign<'a> {
     toolchain: &'a Toolchain,
@@ -100,9 +100,8 @@ impl Display for Finding {
             Verdict::Invalid(detail) => ("INVALID", detail.as_str()),
         };
         let (Recipe { seed, edition, size, .. }, profile) = (&self.recipe, self.profile);
-        let function = self.recipe.function();
-        let source =
-            format!("{}\nfn case(driver: &Driver) {{ {} }}\n", function.definition, function.call);
+        let Function { definition, declaration, call, .. } = self.recipe.function();
+        let source = format!("{definition} {declaration}\nfn case(driver: &Driver) {{ {call} }}\n");
         writeln!(f, "{title} --seed {seed} --edition {edition} --profile {profile} --size {size}")?;
         write!(f, "{detail}\n{}", formatted(&source).unwrap_or(source))
     }

@@ -164,6 +164,11 @@ pub fn both(first: &dyn Debug, second: i32) -> i32 {
     used("both", first, second)
 }
 
+/// A call that is never made, because its last operand jumps away.
+pub fn abandon<T>(_first: T, _jump: ()) -> ! {
+    unreachable!()
+}
+
 #[inline(never)]
 pub fn index(number: i32) -> usize {
     usize::from(used("index", &number, 0) % 2 == 0)

@@ -27,6 +27,7 @@ fn random_functions_agree_with_their_machines() -> Result<()> {
 fn function(body: &str) -> Function {
     Function {
         definition: format!("async fn f() -> i32 {{ {body} 0 }}"),
+        declaration: String::new(),
         call: "run_int(driver, Box::pin(f()));".into(),
         nodes: Vec::new(),
     }
@@ -93,6 +94,9 @@ fn the_generator_mixes_every_construct() {
         "\"refill\"",
         ", ..",
         "&& let ",
+        "mut self: Self",
+        "self: &mut Self",
+        "abandon(",
     ];
     for construct in constructs {
         assert!(all.contains(construct), "no function has `{construct}`");

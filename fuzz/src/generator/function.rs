@@ -1,6 +1,6 @@
 //! Signatures, parameters and the call.
 
-use super::ownership::{Access, Kind, Mutability};
+use super::ownership::{Access, Kind, Mutability, Variable};
 use super::pattern::{Refutability, Source};
 use super::types::Type;
 use super::{Function, Generator};
@@ -13,7 +13,8 @@ pub enum Output {
 }
 
 struct Parameter {
-    declaration: String,
+    pattern: String,
+    ty: String,
     argument: String,
 }
 
@@ -30,32 +31,72 @@ impl Generator<'_> {
             true => ("<T: Value>", format!("type T = {};", self.pick(&Type::STORABLE).name())),
             false => ("", String::new()),
         };
-        let parameters = (0..self.rng.u32(..=3)).filter_map(|_| self.node(Self::parameter));
-        let (declarations, arguments): (Vec<_>, Vec<_>) =
-            parameters.map(|it| (it.declaration, it.argument)).unzip();
+        let host = self.percent(30).then(|| self.pick(&Type::STORABLE));
+        let mut parameters = Vec::from_iter(host.map(|ty| self.receiver(ty)));
+        parameters.extend((0..self.rng.u32(..=3)).filter_map(|_| self.node(Self::parameter)));
 
         self.depth = self.rng.u32(3..=6);
         self.own.floors.of_statement = self.own.variables.len();
         let (statements, tail) = (self.statements(1..=5), self.output());
-        let (declarations, arguments) = (declarations.join(", "), arguments.join(", "));
+        let list = |part: fn(&Parameter) -> String| {
+            parameters.iter().map(part).collect::<Vec<_>>().join(", ")
+        };
+        let signature = |parameters| format!("async fn f{generics}({parameters}) -> {output}");
+        let function = signature(list(|it| format!("{}: {}", it.pattern, it.ty)));
+        let function = format!("{function} {{ {statements}{tail} }}");
+        let (definition, declaration, path) = match host {
+            None => (function, String::new(), ""),
+            Some(host) => {
+                let required = signature(list(|it| match it.pattern.ends_with("self") {
+                    true => format!("self: {}", it.ty),
+                    false => format!("_: {}", it.ty),
+                }));
+                let definition = format!("impl Host for {} {{ {function} }}", host.name());
+                (definition, format!("trait Host {{ {required}; }}"), "Host::")
+            }
+        };
         let callee = if self.is_generic { "f::<T>" } else { "f" };
+        let arguments = list(|it| it.argument.clone());
         Function {
-            definition: format!(
-                "async fn f{generics}({declarations}) -> {output} {{ {statements}{tail} }}"
-            ),
-            call: format!("{turbofish} {runner}(driver, Box::pin({callee}({arguments})));"),
+            definition,
+            declaration,
+            call: format!("{turbofish} {runner}(driver, Box::pin({path}{callee}({arguments})));"),
             nodes: std::mem::take(&mut self.nodes),
+        }
+    }
+
+    fn passing(&mut self) -> (Access, &'static str) {
+        match self.rng.u32(..6) {
+            0 => (Access::Shared, "&"),
+            1 => (Access::Unique, "&mut "),
+            _ => (Access::Move, ""),
+        }
+    }
+
+    fn whole_parameter(&mut self, ty: Type, access: Access) -> Variable {
+        match access {
+            Access::Move => {
+                let mutability = self.any_mutability();
+                self.variable(Kind::Owned(ty), mutability)
+            }
+            _ => self.variable(Kind::Reference(ty, access), Mutability::Immutable),
+        }
+    }
+
+    fn receiver(&mut self, ty: Type) -> Parameter {
+        let ((access, operator), value) = (self.passing(), self.fresh(ty));
+        let variable = Variable { name: "self".into(), ..self.whole_parameter(ty, access) };
+        Parameter {
+            pattern: self.declare(variable),
+            ty: format!("{operator}Self"),
+            argument: format!("{operator}{value}"),
         }
     }
 
     fn parameter(&mut self) -> Parameter {
         let ty = self.any_type();
         let (name, value) = (ty.name(), self.fresh(ty));
-        let (access, operator) = match self.rng.u32(..6) {
-            0 => (Access::Shared, "&"),
-            1 => (Access::Unique, "&mut "),
-            _ => (Access::Move, ""),
-        };
+        let (access, operator) = self.passing();
         let pattern = if self.percent(35) {
             let source = match access {
                 Access::Move => Source::Temporary,
@@ -65,17 +106,12 @@ impl Generator<'_> {
             self.bind(&pattern);
             pattern.text
         } else {
-            let variable = match access {
-                Access::Move => {
-                    let mutability = self.any_mutability();
-                    self.variable(Kind::Owned(ty), mutability)
-                }
-                _ => self.variable(Kind::Reference(ty, access), Mutability::Immutable),
-            };
+            let variable = self.whole_parameter(ty, access);
             self.declare(variable)
         };
         Parameter {
-            declaration: format!("{pattern}: {operator}{name}"),
+            pattern,
+            ty: format!("{operator}{name}"),
             argument: format!("{operator}{value}"),
         }
     }

@@ -3,7 +3,7 @@
 use super::Generator;
 use super::ownership::Moved;
 use super::pattern::{Refutability, Source};
-use super::syntax::before_block;
+use super::syntax::{before_block, tight};
 use super::types::Type;
 
 /// A loop or a labelled block around the code being written.
@@ -153,18 +153,36 @@ impl Generator<'_> {
         };
         self.own.floors.of_loop = floor;
         self.targets[first_left..].iter_mut().for_each(|it| it.is_open = false);
-        let text = self.scope(|it| {
-            let mut statements = it.statements(0..=1);
-            let jump = it.statement_of(|it| it.jump(jump, &mut statements));
-            match it.rng.u32(..3) {
-                0 if statements.is_empty() => jump,
-                1 => format!("{{ {statements}{jump} }}"),
-                _ => format!("{{ {statements}{jump}; }}"),
-            }
-        });
+        let text = self.leaving(jump);
         self.targets.iter_mut().zip(were_open).for_each(|(it, was_open)| it.is_open = was_open);
         (self.own.moved, self.own.floors) = (moved, floors);
         text
+    }
+
+    /// The jump, perhaps at the end of a block, or as an operand that others wait for.
+    fn leaving(&mut self, jump: Jump) -> String {
+        self.scope(|it| {
+            let most = it.pick(&[1, 1, 2]);
+            let mut statements = it.statements(0..=most);
+            let is_operand = it.percent(it.nesting(30));
+            let end = it.statement_of(|it| {
+                if !is_operand {
+                    return it.jump(jump, &mut statements);
+                }
+                let ty = it.any_type();
+                let operand = match it.percent(50) {
+                    true => it.value(ty),
+                    false => format!("&{}", tight(&it.temporary(ty))),
+                };
+                it.depth = it.depth.saturating_sub(1);
+                format!("abandon({operand}, {})", it.leaving(jump))
+            });
+            match it.rng.u32(..3) {
+                0 if statements.is_empty() => end,
+                1 => format!("{{ {statements}{end} }}"),
+                _ => format!("{{ {statements}{end}; }}"),
+            }
+        })
     }
 
     fn jump(&mut self, jump: Jump, statements: &mut String) -> String {

@@ -48,8 +48,10 @@ pub struct Recipe {
 /// Source text with no line breaks.
 #[derive(Clone)]
 pub struct Function {
-    /// `async fn f(..) { .. }`
+    /// `async fn f(..) { .. }`, or an `impl` block that holds it.
     pub definition: String,
+    /// The trait that a method belongs to.
+    pub declaration: String,
     /// Statements that call `f` and hand its future to `driver`.
     pub call: String,
     /// What could be pruned.

@@ -94,7 +94,9 @@ impl Generator<'_> {
         let annotation = if self.percent(20) { format!(": {}", ty.name()) } else { String::new() };
         let (shadows, value) = (self.percent(15), self.value(ty));
         // A loop must still be able to name what it has to refill.
-        let shadowed = self.place(|own, it| it.path.variable >= own.floors.of_loop);
+        let shadowed = self.place(|own, it| {
+            it.path.variable >= own.floors.of_loop && own.variables[it.path.variable].name != "self"
+        });
         if let Some(shadowed) = shadowed.filter(|_| shadows) {
             variable.name.clone_from(&self.own.variables[shadowed.path.variable].name);
         }

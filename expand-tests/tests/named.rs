@@ -251,3 +251,34 @@ mod library {
         assert_eq!(super::run(future), Private(1));
     }
 }
+
+struct Port<T, const N: usize>(T);
+
+#[unsugar]
+impl Port<u8, 1> {
+    async fn read(self) -> u8 {
+        self.0
+    }
+}
+
+#[unsugar]
+impl Port<u8, 2> {
+    async fn read(self) -> u8 {
+        self.0 * 2
+    }
+}
+
+#[unsugar]
+impl<T, const N: usize> Port<std::vec::Vec<T>, N> {
+    async fn read(self) -> usize {
+        self.0.len() + N
+    }
+}
+
+#[test]
+fn blocks_that_fix_different_arguments_give_different_names() {
+    let first: PortU81ReadFuture = Port::<_, 1>(3_u8).read();
+    let second: PortU82ReadFuture = Port::<_, 2>(3_u8).read();
+    let third: PortVecReadFuture<(), 5> = Port(vec![()]).read();
+    assert_eq!((run(first), run(second), run(third)), (3, 6, 6));
+}

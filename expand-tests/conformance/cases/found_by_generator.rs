@@ -394,6 +394,7 @@ fn case_panic_after_a_mixed_pattern(d: &Driver) {
 
 // Before 2024, the temporaries of a tail outlive the block's variables, also if the tail diverges.
 #[rustfmt::skip]
+#[allow(unreachable_code)]
 #[unsugar]
 async fn tails_that_diverge(branch: u8) -> i32 {
     let number = loop {
@@ -436,6 +437,42 @@ fn case_panic_in_what_a_pattern_leaves(d: &Driver) {
     d.run(panic_in_what_a_pattern_leaves());
 }
 
+// A unique borrow of a constant is not promoted, so a pattern can borrow uniquely through it.
+#[unsugar]
+async fn unique_borrow_of_a_constant() -> i32 {
+    match &mut (std::ops::Range { start: 5, end: 1 }) {
+        std::ops::Range { start, .. } => {
+            *start += pause_with(1).await;
+            *start
+        }
+    }
+}
+
+fn case_unique_borrow_of_a_constant(d: &Driver) {
+    d.run(unique_borrow_of_a_constant());
+}
+
+macro_rules! raise {
+    ($value:ident) => {
+        $value.count += note("raise", 1)
+    };
+}
+
+// A variable that moves to the stack for a macro still drops after later ones.
+#[unsugar]
+async fn variable_on_the_stack_for_a_macro() -> i32 {
+    let mut first = noisy("first");
+    let second = noisy("second");
+    pause("before").await;
+    raise!(first);
+    pause("after").await;
+    first.count + second.count
+}
+
+fn case_variable_on_the_stack_for_a_macro(d: &Driver) {
+    d.run(variable_on_the_stack_for_a_macro());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -459,5 +496,7 @@ cases![
     case_macro_as_value_of_break,
     case_panic_after_a_mixed_pattern,
     case_tails_that_diverge,
+    case_variable_on_the_stack_for_a_macro,
+    case_unique_borrow_of_a_constant,
     case_panic_in_what_a_pattern_leaves,
 ];

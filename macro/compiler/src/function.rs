@@ -95,7 +95,11 @@ impl Function<'_> {
             let function = text(&self.signature.ident);
             let words = function.trim_matches('_');
             let function = function.replacen(words, &pascal_case(words), 1);
-            let owner = self.self_type().and_then(signature::type_name).unwrap_or_default();
+            let mut owner = self.self_type().and_then(signature::type_name).unwrap_or_default();
+            if let Site::Inherent { self_type, generics, .. } = self.site {
+                let arguments = signature::fixed_arguments(self_type, generics);
+                owner.extend(arguments.iter().map(|word| pascal_case(word)));
+            }
             let span = Span::call_site().located_at(self.signature.ident.span());
             Ident::new(&format!("{owner}{function}Future"), span)
         })

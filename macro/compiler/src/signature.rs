@@ -89,6 +89,34 @@ pub fn type_name(ty: &Type) -> Option<String> {
     }
 }
 
+/// The names and literals among a type's arguments, but for the parameters of its `impl`. They tell
+/// `impl Socket<Tcp>` from `impl Socket<Udp>`.
+pub fn fixed_arguments(ty: &Type, generics: &Generics) -> Vec<String> {
+    struct Words(Vec<String>);
+
+    impl Visit<'_> for Words {
+        fn visit_path(&mut self, path: &syn::Path) {
+            self.0.extend(path.segments.last().map(|segment| text(&segment.ident)));
+            visit::visit_path(self, path);
+        }
+
+        fn visit_lit_int(&mut self, number: &syn::LitInt) {
+            self.0.push(number.base10_digits().replace('-', "Minus"));
+        }
+
+        fn visit_lit_bool(&mut self, flag: &syn::LitBool) {
+            self.0.push(flag.value.to_string());
+        }
+    }
+
+    let mut words = Words(Vec::new());
+    words.visit_type(ty);
+    let types = generics.type_params().map(|it| &it.ident);
+    let parameters: Vec<_> =
+        types.chain(generics.const_params().map(|it| &it.ident)).map(text).collect();
+    words.0.into_iter().skip(1).filter(|word| !parameters.contains(word)).collect()
+}
+
 pub fn has_type_parameters(generics: &Generics) -> bool {
     generics.params.iter().any(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
 }

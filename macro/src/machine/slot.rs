@@ -3,7 +3,7 @@
 //! They are declared once, in the order in which native code would declare the variables. So on
 //! `return`, `?`, a panic or cancellation, Rust's own drop order is the right one.
 
-use core::mem::{ManuallyDrop, needs_drop, transmute_copy};
+use core::mem::{ManuallyDrop, forget, needs_drop, transmute_copy};
 use core::ops::Range;
 use core::pin::Pin;
 use core::ptr;
@@ -249,6 +249,13 @@ impl<T, F: Fullness, R: Rest<T>> Drop for Slot<'_, T, F, R> {
 pub struct Scope<'s, S> {
     slot: &'s S,
     end: fn(&S),
+}
+
+impl<S> Scope<'_, S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn disarm(self) {
+        forget(self);
+    }
 }
 
 impl<S> Drop for Scope<'_, S> {

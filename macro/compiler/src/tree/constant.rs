@@ -21,6 +21,10 @@ impl Expr {
     pub fn promotion(&self) -> Promotion {
         match &self.kind {
             Kind::Constant(_) => Promotion::Likely,
+            // Of unique borrows, rustc promotes only `&mut []`.
+            Kind::Borrow { mutable: true, place, .. } if place.promotion() != Promotion::Likely => {
+                Promotion::Never
+            }
             Kind::Read(place) | Kind::Borrow { place, .. } => place.promotion(),
             Kind::Closure(closure) if closure.captures.is_empty() => Promotion::Possible,
             Kind::Block(block) if block.block.stmts.is_empty() => {

@@ -473,6 +473,48 @@ fn case_variable_on_the_stack_for_a_macro(d: &Driver) {
     d.run(variable_on_the_stack_for_a_macro());
 }
 
+// Before 2024, the temporaries of a labelled block in tail position outlive the outer variables.
+#[unsugar]
+async fn labelled_tail() -> i32 {
+    let _outer = noisy("outer");
+    'block: {
+        if pause_with(false).await {
+            break 'block 0;
+        }
+        noisy("temporary").peek()
+    }
+}
+
+fn case_labelled_tail(d: &Driver) {
+    d.run(labelled_tail());
+}
+
+macro_rules! look_at {
+    ($value:ident) => {
+        note("look", $value.count)
+    };
+}
+
+// If a macro panics, the operands and scrutinees around it drop before the variable that it names.
+#[unsugar]
+async fn macro_among_operands() -> i32 {
+    let (first, second) = (noisy("first"), noisy("second"));
+    pause("before").await;
+    match noisy("scrutinee") {
+        _ => {
+            look_at!(first);
+        }
+    }
+    both(noisy("operand"), {
+        look_at!(second);
+        0
+    })
+}
+
+fn case_macro_among_operands(d: &Driver) {
+    d.run(macro_among_operands());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -496,6 +538,8 @@ cases![
     case_macro_as_value_of_break,
     case_panic_after_a_mixed_pattern,
     case_tails_that_diverge,
+    case_labelled_tail,
+    case_macro_among_operands,
     case_variable_on_the_stack_for_a_macro,
     case_unique_borrow_of_a_constant,
     case_panic_in_what_a_pattern_leaves,

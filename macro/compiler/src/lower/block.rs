@@ -78,7 +78,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn native_block(&mut self, block: &Block, temps: Temps) -> TokenStream {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let mut code: TokenStream =
             block.stmts.iter().map(|stmt| self.stmt(stmt, Bindings::Native, scope)).collect();
         let ends_in_update =
@@ -91,7 +91,7 @@ impl Lowerer<'_> {
         };
         code.extend(block.tail.as_ref().map(|tail| self.value(tail, temps)));
         self.leave_scope(scope);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
         braces(block.span, code)
     }
 
@@ -128,16 +128,16 @@ impl Lowerer<'_> {
     }
 
     fn block_value(&mut self, block: &Block, temps: Temps) -> TokenStream {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let rest = self.block_start(block, scope, temps);
         let end = self.block_end(rest);
         let guard = self.guard(scope);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
         braces(block.span, quote!(#guard #end))
     }
 
     pub(super) fn block_to(&mut self, dest: &Dest, block: &Block, temps: Temps) {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let rest = self.block_start(block, scope, temps);
         match rest.tail {
             Some(tail) if is_split(tail) && self.can_deliver_in_place(tail, scope) => {
@@ -162,7 +162,7 @@ impl Lowerer<'_> {
         if self.scopes.len() > scope.0 {
             self.close_scope(scope);
         }
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
     }
 
     /// Before 2024, the temporaries of a block's tail outlive the block's variables.
@@ -172,10 +172,9 @@ impl Lowerer<'_> {
 
     /// False for a block in tail position whose own tail's temporaries must outlive `scope`.
     fn can_deliver_in_place(&self, tail: &Expr, scope: ScopeId) -> bool {
-        let is_plain_block = matches!(&tail.kind, Kind::Block(block) if block.label.is_none());
         let outlive =
             self.context.edition == Edition::Before2024 && !self.scopes[scope.0].is_empty();
-        !(is_plain_block && outlive)
+        !(matches!(tail.kind, Kind::Block(_)) && outlive)
     }
 
     /// Lowers an expression that is a temporary scope of its own, and stays one, as a condition does.

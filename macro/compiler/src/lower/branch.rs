@@ -49,7 +49,7 @@ impl Lowerer<'_> {
             };
             let test = self.native_test(pattern, scrutinee, temps.inner(), false, true);
             failures.push(self.out.flow.cursor);
-            self.native_variables += pattern.bindings.len();
+            self.native_values += pattern.bindings.len();
             let (pattern, value) = (test.pattern, test.value);
             quote!(let #pattern = #value)
         });
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn native_if(&mut self, branch: &If, temps: Temps) -> TokenStream {
-        let outer_variables = self.native_variables;
+        let outer_values = self.native_values;
         let scrutinee_temps = match self.context.edition {
             Edition::Before2024 => temps,
             Edition::Since2024 => Temps::NATIVE,
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
         let (condition, failures) = self.native_condition(&branch.condition, scrutinee_temps);
         let body_temps = Temps::NATIVE.extending(temps);
         let then = self.value(&branch.then, body_temps);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
 
         let passed = self.out.flow.cursor;
         self.out.flow.join(failures);
@@ -101,7 +101,7 @@ impl Lowerer<'_> {
         let (mut untried, mut ends) = (vec![self.out.flow.cursor], Vec::new());
         let (mut heads, mut bodies) = (Vec::new(), Vec::new());
         for arm in &choice.arms {
-            let outer_variables = self.native_variables;
+            let outer_values = self.native_values;
             let head = self.arm_head(&subject, arm, Bindings::Native, &mut untried);
             let (mut body, support) =
                 (self.value(&arm.body, Temps::NATIVE.extending(temps)), self.support);
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
             heads.push(head);
             bodies.push(body);
             ends.push(self.out.flow.cursor);
-            self.native_variables = outer_variables;
+            self.native_values = outer_values;
         }
         self.wrappers -= wraps;
         self.out.flow.join(ends);
@@ -237,7 +237,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn split_if(&mut self, branch: &If, dest: &Dest, temps: Temps) {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let scrutinee_temps = match self.context.edition {
             Edition::Before2024 => temps.inner(),
             Edition::Since2024 => Temps::new(scope),
@@ -246,7 +246,7 @@ impl Lowerer<'_> {
         let end = self.new_label("AfterIf");
         self.branch_to(dest, &branch.then, temps);
         self.leave_condition(&passed, scope, end);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
 
         if let [only] = passed.failures[..] {
             self.resume_at(only);
@@ -331,14 +331,14 @@ impl Lowerer<'_> {
         temps: Temps,
         untried: &mut Vec<Cursor>,
     ) -> (Head, Entry) {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let bindings = if arm.body.awaits { Bindings::Stored(scope) } else { Bindings::Native };
         let (head, entry) = (self.arm_head(subject, arm, bindings, untried), self.entry());
         self.resume_at(entry);
         self.branch_to(dest, &arm.body, temps);
         self.close_scope(scope);
         self.goto(end, None);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
         (head, entry)
     }
 

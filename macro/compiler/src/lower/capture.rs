@@ -59,9 +59,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
-        let outer = (self.in_closure.replace(copy), self.out.flow.cursor, self.native_variables);
+        let outer = (self.in_closure.replace(copy), self.out.flow.cursor, self.native_values);
         let (head, body) = (&closure.head, self.value(&closure.body, Temps::NATIVE));
-        (self.in_closure, self.out.flow.cursor, self.native_variables) = outer;
+        (self.in_closure, self.out.flow.cursor, self.native_values) = outer;
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn native_loop(&mut self, it: &Loop) -> TokenStream {
-        let (outer_variables, scope) = (self.native_variables, self.open_scope());
+        let (outer_values, scope) = (self.native_values, self.open_scope());
         let iterable = match &it.kind {
             LoopKind::For { iterable, .. } => Some(self.value(iterable, Temps::new(scope))),
             _ => None,
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
                 (quote::quote_spanned!(it.keyword=> while #condition), failures)
             }
             LoopKind::For { pattern, .. } => {
-                self.native_variables += 1;
+                self.native_values += 1;
                 (
                     quote::quote_spanned!(it.keyword=> for #pattern in #iterable),
                     vec![self.out.flow.cursor],
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         let native = self.leave_native();
         self.out.flow.link(self.out.flow.cursor, native.head);
         self.out.flow.join(exits.into_iter().chain(native.breaks));
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
         let label = native.label.filter(|_| native.needs_label).into_iter();
         self.guarded(scope, quote!(#(#label:)* #head #body))
     }
@@ -111,7 +111,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn split_loop(&mut self, it: &Loop, dest: &Dest) {
-        let (outer_variables, whole) = (self.native_variables, self.open_scope());
+        let (outer_values, whole) = (self.native_values, self.open_scope());
         let condition = match &it.kind {
             LoopKind::Forever => None,
             LoopKind::While(condition) => Some(condition),
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
         }
         self.targets.pop();
         self.leave_scope(scope);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
 
         self.enter(next);
         self.goto(head, None);

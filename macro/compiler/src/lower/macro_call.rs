@@ -84,8 +84,8 @@ impl Lowerer<'_> {
             });
         let is_borrowed =
             call.borrowed.as_ref().map_or(variable.borrowed, |it| it.contains(&use_.variable));
-        // Later variables must drop first, which only slots can be made to do.
-        let can_move = is_surely_whole && !is_borrowed && self.native_variables == 0;
+        // Later values must drop first, which only slots can be made to do.
+        let can_move = is_surely_whole && !is_borrowed && self.native_values == 0;
         let is_slot = matches!(self.homes[use_.variable.0], Home::Slot(_));
         is_slot && can_move && (variable.mutable || self.context.liveness.is_final(id))
     }

@@ -100,7 +100,7 @@ pub fn lower(context: &Context<'_>, copy: Copy<'_>) -> Result<Lowered> {
         names: Names::new(body),
         scopes: Vec::new(),
         homes: vec![Home::Native; body.variables.len()],
-        native_variables: 0,
+        native_values: 0,
         captures: HashMap::new(),
         in_closure: None,
         captures_borrow: false,
@@ -128,8 +128,8 @@ struct Lowerer<'a> {
     /// The slots of each open scope, outermost first.
     scopes: Vec<Vec<SlotId>>,
     homes: Vec<Home>,
-    /// How many variables in scope live on the stack.
-    native_variables: usize,
+    /// How many variables in scope, and expressions that hold values, are on the stack.
+    native_values: usize,
     captures: HashMap<UseId, capture::Capture>,
     in_closure: Option<capture::ClosureCopy>,
     /// Whether the closure being lowered is known to move nothing that it captures.
@@ -250,6 +250,14 @@ impl Lowerer<'_> {
 
     /// Lowers an expression, and gives its residual.
     fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        let outer_values = self.native_values;
+        self.native_values += usize::from(expr.holds_values() && !is_split(expr));
+        let residual = self.residual_of(expr, temps);
+        self.native_values = outer_values;
+        residual
+    }
+
+    fn residual_of(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
         let temps = if expr.has_operands() { temps } else { temps.nested() };
         match &expr.kind {
             Kind::Block(block) if block.label.is_none() || !expr.awaits => {

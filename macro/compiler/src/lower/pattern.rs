@@ -170,7 +170,7 @@ impl Lowerer<'_> {
         value: impl Fn(&Ident) -> TokenStream,
     ) -> TokenStream {
         let Bindings::Stored(scope) = bindings else {
-            self.native_variables += pattern.bindings.len();
+            self.native_values += pattern.bindings.len();
             return TokenStream::new();
         };
         let mut sets = TokenStream::new();
@@ -256,9 +256,9 @@ impl Lowerer<'_> {
         self.wrappers += wraps;
         let subject = self.subject(scrutinee, &[pattern], temps, extends);
         self.wrappers -= wraps;
-        let (outer_variables, tested) = (self.native_variables, self.out.flow.cursor);
+        let (outer_values, tested) = (self.native_values, self.out.flow.cursor);
         let head = self.head(&subject, pattern, Bindings::Native);
-        self.native_variables = outer_variables;
+        self.native_values = outer_values;
         if head.prologue.is_empty() && !matches!(subject.strategy, Strategy::Dismantled(_)) {
             return Test { pattern: head.pattern, value: subject.tokens, is_verbatim: true };
         }

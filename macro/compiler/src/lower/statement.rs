@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         bindings: Bindings,
     ) -> TokenStream {
         let Bindings::Stored(scope) = bindings else {
-            self.native_variables += 1;
+            self.native_values += 1;
             let (ty, init) = (ty.into_iter(), init.into_iter());
             return quote!(let #pattern #(: #ty)* #(= #init)*;);
         };
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
     fn declare(&mut self, it: &Destructure, bindings: Bindings) -> TokenStream {
         let (pattern, ty, support) = (&it.pattern.syntax, &it.ty, self.support);
         let Bindings::Stored(scope) = bindings else {
-            self.native_variables += it.pattern.bindings.len();
+            self.native_values += it.pattern.bindings.len();
             let ty = ty.iter();
             return quote!(let #pattern #(: #ty)*;);
         };

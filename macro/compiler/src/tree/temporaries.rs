@@ -1,6 +1,6 @@
 //! What syntax shows about the temporaries of an expression. Each test errs towards `true`.
 
-use super::{Expr, Form, Kind, Operand, Place, Projection, Root};
+use super::{Expr, Form, Kind, LoopKind, Operand, Place, Projection, Root};
 
 impl Expr {
     /// Whether it may make a temporary that lasts beyond it.
@@ -24,6 +24,28 @@ impl Expr {
     /// Whether it holds values of its own while it evaluates later ones.
     pub fn has_operands(&self) -> bool {
         matches!(self.kind, Kind::Compose(_) | Kind::Call(_) | Kind::Update(_) | Kind::Assign(_))
+    }
+
+    /// Whether an operand or a temporary of its own may wait while a block inside it runs.
+    pub fn holds_values(&self) -> bool {
+        let tests_temporary = |condition: &Self| {
+            let is_temporary =
+                |link: &&Self| matches!(&link.kind, Kind::Let(_, it) if it.makes_temporaries());
+            condition.links().iter().any(is_temporary)
+        };
+        match &self.kind {
+            Kind::Compose(it) => it.operands.len() > 1,
+            Kind::Call(it) => !it.arguments.is_empty(),
+            Kind::Update(_) => true,
+            Kind::Assign(it) => it.place.makes_temporaries(),
+            Kind::Read(place) | Kind::Borrow { place, .. } => {
+                !place.projections.is_empty() && place.makes_temporaries()
+            }
+            Kind::Match(it) => it.scrutinee.makes_temporaries(),
+            Kind::If(it) => tests_temporary(&it.condition),
+            Kind::Loop(it) => matches!(&it.kind, LoopKind::While(test) if tests_temporary(test)),
+            _ => false,
+        }
     }
 
     /// As `makes_temporaries`, for what is left to evaluate after its last await.

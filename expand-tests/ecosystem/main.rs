@@ -8,4 +8,4 @@ mod stacking;
 #[path = "../conformance/wiring.rs"]
 mod wiring;
 
-wiring::topics![errors, futures_macros, logging, tokio_macros];
+wiring::topics![conditions, errors, futures_macros, logging, tokio_macros];

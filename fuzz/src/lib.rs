@@ -25,6 +25,9 @@ pub use toolchain::{MacroBuild, Toolchain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Edition {
+    /// Closures capture whole variables here, so some of the functions are invalid or refused.
+    #[value(name = "2018")]
+    E2018,
     #[value(name = "2021")]
     E2021,
     #[value(name = "2024")]
@@ -41,6 +44,7 @@ pub enum Profile {
 impl Display for Edition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::E2018 => "2018",
             Self::E2021 => "2021",
             Self::E2024 => "2024",
         })

@@ -250,6 +250,50 @@ fn case_quoted_condition(d: &Driver) {
     d.run(quoted_condition(noisy("x")));
 }
 
+type CheckResult<T> = Result<T, Noisy>;
+
+#[derive(Debug)]
+struct QueryResult<T>(T);
+
+macro_rules! require {
+    ($condition:expr) => {
+        if !$condition {
+            return Err(noisy("refused"));
+        }
+    };
+}
+
+// A macro can return from a function whose output is an alias of `Result`.
+#[unsugar]
+async fn aliased_result(passes: bool) -> CheckResult<i32> {
+    let _kept = noisy("kept");
+    pause("p").await;
+    require!(passes);
+    Ok(pause_with(1).await)
+}
+
+#[unsugar]
+async fn generic_aliased_result<T>(passes: bool, value: T) -> CheckResult<T> {
+    require!(passes);
+    pause("p").await;
+    Ok(value)
+}
+
+#[unsugar]
+async fn result_by_name_only(text: &str) -> QueryResult<&str> {
+    theirs::assert!(text.is_empty());
+    pause("p").await;
+    QueryResult(text)
+}
+
+fn case_aliased_result(d: &Driver) {
+    for passes in [false, true] {
+        d.run(aliased_result(passes));
+        d.run(generic_aliased_result(passes, noisy("value")));
+    }
+    d.run(result_by_name_only("text"));
+}
+
 cases![
     case_two_of_one_name,
     case_two_labels_of_one_name,
@@ -263,4 +307,5 @@ cases![
     case_changed_by_a_macro,
     case_namesakes,
     case_quoted_condition,
+    case_aliased_result,
 ];

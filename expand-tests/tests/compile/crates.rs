@@ -33,6 +33,19 @@ fn an_opaque_future_links_to_what_is_private_in_its_crate() {
     Program::read("programs/two_crates/private_callee.rs").depending_only_on(&provider).run();
 }
 
+#[test]
+fn closures_work_in_edition_2018() {
+    Program::read("programs/edition_2018.rs").edition("2018").run();
+}
+
+#[test]
+fn a_closure_cannot_move_a_field_in_edition_2018() {
+    let program = Program::read("programs/edition_2018.rs").edition("2018").crate_type("bin");
+    let diagnostics = program.edited(|it| it.replace("move ||", "||")).diagnostics();
+    let [error] = &diagnostics[..] else { panic!("{diagnostics:?}") };
+    assert!(error.summary.contains("cannot move a field into a closure"), "{error:?}");
+}
+
 fn bare_metal() -> Program {
     Program::read("programs/no_std.rs").crate_type("staticlib").argument("-Cpanic=abort")
 }

@@ -103,6 +103,19 @@ where
 {
 }
 
+/// Before edition 2021, a closure that moves a field takes all of the variable. `Sample` is a closure
+/// of the user's edition that uses the empty half of a pair.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn takes_fields<M: Mode, Sample>(_: Ty<M>, _: impl FnOnce(((), u8)) -> Sample) {
+    const {
+        assert!(
+            !M::MOVES || size_of::<Sample>() == 0,
+            "#[unsugar] cannot move a field into a closure before edition 2021; write `move` before \
+             the closure, or bind the field with `let` just before it"
+        );
+    }
+}
+
 /// The value around a captured field. A closure that moves a field out of a box takes the box.
 pub struct Container<T: ?Sized>(Ty<T>);
 

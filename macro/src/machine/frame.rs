@@ -121,6 +121,10 @@ impl<State, S: Step> Frame<State, S> {
         self
     }
 
+    /// Gives the type that the loop returns, where no signature can spell it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn returns(&self, _: Ty<S>) {}
+
     /// The first field of a variant, which the enum declares with the type `Twin`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first<T, Twin>(&self, twin: Ty<Twin>) -> Offset<'_, T, Twin> {

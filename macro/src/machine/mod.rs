@@ -33,7 +33,7 @@ mod witness;
 mod written;
 
 pub use auto_traits::{AutoTraits, IsSend, IsSync, Native, auto_traits_of, require_send};
-pub use captures::{container, not_both_moved, only_borrows};
+pub use captures::{container, not_both_moved, only_borrows, takes_fields};
 pub use code::{Compiled, Resume, code};
 pub use entry::{Machine, poll, state};
 pub use exports::{export, exports_of};
@@ -46,7 +46,7 @@ pub use poll_fn::poll_anew;
 pub use probe::{Ty, alike, any, conjure, conjure_result, then};
 pub use receivers::receiver;
 pub use slot::Slot;
-pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step};
+pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right};
 pub use values::{Alias, Carry, Primitive, dropping, leaving_the_rest, primitive, read};
 pub use witness::witness;

@@ -3,8 +3,10 @@
 //! Mostly that is `Poll`, on which `?` works as it does on a `Result`. The other types let a `?` or
 //! a `return` that the attribute cannot see keep its meaning, or fail to compile.
 
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Deref};
 use core::task::Poll;
+
+use super::Ty;
 
 pub trait Step {
     type Output;
@@ -119,6 +121,39 @@ fallible!(
     ControlFlow::Continue,
     ControlFlow::Break(value) => ControlFlow::Break(value)
 );
+
+/// Chooses the step for an output that may be an alias of a `Result`. A `step` whose bound fails
+/// gives way to the one behind `Deref`.
+pub struct Output<T>(NotFallible<T>);
+pub struct NotFallible<T>(Ty<T>);
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn output<T>() -> Output<T> {
+    Output(NotFallible(Ty::new()))
+}
+
+impl<T: Fallible> Output<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(&self) -> Ty<T::Step> {
+        Ty::new()
+    }
+}
+
+impl<T> NotFallible<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(&self) -> Ty<Exit<T>> {
+        Ty::new()
+    }
+}
+
+impl<T> Deref for Output<T> {
+    type Target = NotFallible<T>;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref(&self) -> &NotFallible<T> {
+        &self.0
+    }
+}
 
 /// Spells a type as a signature does, so with elided lifetimes, and `!` too.
 pub type Returned<F> = <F as Returns>::Output;

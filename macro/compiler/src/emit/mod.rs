@@ -17,7 +17,7 @@ use syn::Signature;
 use crate::attributes::{self, Kind};
 use crate::function::{Compiled, Site};
 use crate::shape::Shape;
-use crate::tokens::text;
+use crate::tokens::{idents, lifetimes, text};
 
 /// The items, sorted by where they can stand.
 #[derive(Default)]
@@ -125,9 +125,30 @@ impl Compiled<'_> {
         }
     }
 
+    /// A token for the lifetimes that no argument mentions. A turbofish cannot pass those to a hidden
+    /// function, and left to inference they would become `'static` in the type of an opaque future.
+    fn unbound_lifetimes(&self) -> Option<TokenStream> {
+        let types = self.arguments.iter().map(|it| &it.ty);
+        let mentioned: Vec<_> = idents(lifetimes(quote!(#(#types)*))).collect();
+        let declared = self.function.signature.generics.lifetimes().map(|it| &it.lifetime);
+        let unbound: Vec<_> = declared.filter(|it| !mentioned.contains(&it.ident)).collect();
+        let is_needed = matches!(self.shape, Shape::Opaque) && self.recursion_shim().is_none();
+        let support = &self.support;
+        (is_needed && !unbound.is_empty()).then(|| quote!(#support::Ty<(#(&#unbound (),)*)>))
+    }
+
+    fn lifetime_parameter(&self) -> Option<syn::FnArg> {
+        self.unbound_lifetimes().map(|ty| syn::parse_quote!(_: #ty))
+    }
+
+    fn lifetime_argument(&self) -> Option<TokenStream> {
+        self.unbound_lifetimes().map(|ty| quote!(<#ty>::new()))
+    }
+
     fn witness_signature(&self) -> Signature {
         let mut signature = self.function.signature.clone();
         signature.ident = self.helper_name("witness");
+        signature.inputs.extend(self.lifetime_parameter());
         if signature.generics.params.is_empty() {
             // `machine::witness` needs a type that has some parameter.
             signature.generics.params.push(syn::parse_quote!('__witness));

@@ -133,11 +133,11 @@ fn start(compiled: &Compiled<'_>) -> TokenStream {
     let names: Vec<_> = compiled.arguments.iter().map(|it| &it.name).collect();
     let (receiver, rest) = names.split_at(compiled.function.signature.receiver().iter().len());
     let values: Vec<_> = names.iter().map(|name| quote!(#support::Field::hiding(#name))).collect();
-    let arguments = local("arguments");
+    let (arguments, lifetimes) = (local("arguments"), compiled.lifetime_argument().into_iter());
     let start = compiled.start(&values, Some(quote!(code: #support::code(#machine, #arguments),)));
     quote! {
         let #arguments = #support::Ty::new();
-        if false { #arguments.is((#(#receiver,)* (#(#rest,)*),)) }
+        if false { #arguments.is((#(#receiver,)* (#(#rest,)* #(#lifetimes,)*),)) }
         #start
     }
 }
@@ -150,7 +150,9 @@ fn machine_signature(compiled: &Compiled<'_>, code: &TokenStream) -> Signature {
     let (names, types) = (rest.iter().map(|it| &it.name), rest.iter().map(|it| &it.ty));
     signature.inputs =
         signature.inputs.into_iter().filter(|it| matches!(it, FnArg::Receiver(_))).collect();
-    signature.inputs.push(parse_quote!((#(#names,)*): (#(#types,)*)));
+    let lifetimes = compiled.unbound_lifetimes();
+    let (ignored, lifetimes) = (lifetimes.iter().map(|_| quote!(_)), lifetimes.iter());
+    signature.inputs.push(parse_quote!((#(#names,)* #(#ignored,)*): (#(#types,)* #(#lifetimes,)*)));
     Signature {
         ident: compiled.helper_name("machine"),
         safety: Safety::Default,
@@ -179,16 +181,16 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
 
     let output =
         signature::inferring_impl_trait(&signature::output(compiled.function.signature, support));
-    let step = compiled.step_type(&quote!(#output));
+    let step = compiled.step_type(&quote!(#output)).unwrap_or(quote!(_));
     let (nothing, twin) = (TokenStream::new(), |field| twin(compiled, field));
     let poll_loop = compiled.poll_loop(&nothing, &quote!(#native.any()), &twin, &nothing);
     let (modes, fields) = (compiled.modes(), tree(compiled, &compiled.layout.positions()));
-    let inline = compiled.inline_always();
+    let (inline, lifetimes) = (compiled.inline_always(), compiled.lifetime_argument());
     quote! {
         unsafe {
             #(let #types = #support::Ty::of(&#names);)*
-            let #probed = #probe(#(#types.any()),*);
-            let #native = #support::Ty::of(&#witness(#(#names),*));
+            let #probed = #probe(#(#types.any(),)* #lifetimes);
+            let #native = #support::Ty::of(&#witness(#(#names,)* #lifetimes));
             #modes
             #support::Compiled::new(
                 #native.any(),

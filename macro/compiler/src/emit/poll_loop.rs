@@ -1,7 +1,7 @@
 //! The body of the function that polls and cancels.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Lifetime;
 
 use super::declarations::{Twin, declarations};
@@ -28,23 +28,33 @@ impl Compiled<'_> {
         (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]))
     }
 
-    /// What the loop returns, for a function with this output.
-    pub(super) fn step_type(&self, output: &TokenStream) -> TokenStream {
+    /// What the loop returns, for a function with this output. `None` if only its type can tell.
+    pub(super) fn step_type(&self, output: &TokenStream) -> Option<TokenStream> {
         let (support, written) =
             (&self.support, crate::signature::output(self.function.signature, &self.support));
         let name = type_name(&written).unwrap_or_default();
         let is_result = name.ends_with("Result");
         let is_unit = matches!(&written, syn::Type::Tuple(tuple) if tuple.elems.is_empty());
         let fallible = quote!(<#output as #support::Fallible>::Step);
-        match (self.body.has_unknown_macro, self.body.has_question_mark) {
+        Some(match (self.body.has_unknown_macro, self.body.has_question_mark) {
             (false, true) if !is_result => fallible,
             (false, _) => quote!(::core::task::Poll<#output>),
             (true, question_mark) if question_mark || name == "Result" || name == "Option" => {
                 fallible
             }
+            (true, _) if is_result => return None,
             (true, _) if is_unit => quote!(()),
             (true, _) => quote!(#support::Exit<#output>),
-        }
+        })
+    }
+
+    /// A statement that tells the frame what the loop returns, if [`Self::step_type`] cannot.
+    pub(super) fn inferred_step(&self) -> Option<TokenStream> {
+        let (support, frame) = (&self.support, local("frame"));
+        let output = crate::signature::output(self.function.signature, support);
+        let output = crate::signature::inferring_impl_trait(&output).to_token_stream();
+        let choice = quote!(#frame.returns(#support::output::<#output>().step()););
+        self.step_type(&output).is_none().then_some(choice)
     }
 
     fn rendered(&self, lowered: &Lowered) -> Rendered {
@@ -127,11 +137,12 @@ impl Compiled<'_> {
         let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
         let (items, shared) = (&self.body.shared_items, &machine.shared);
         let slots = declarations(self, twin);
-        let inline = self.inline_always();
+        let (inline, step) = (self.inline_always(), self.inferred_step());
         quote! {
             #(#items)*
             let #frame = #support::witness(&|| #witness).passed();
             let #frame = #frame.frame(#future, #name::Done) #flags;
+            #step
             #probed
             #slots
             #checks

@@ -30,6 +30,7 @@ impl Compiled<'_> {
         let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
         let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
         (signature.ident, signature.safety) = (self.helper_name("probe"), Safety::Default);
+        signature.inputs.extend(self.lifetime_parameter());
         signature.output = parse_quote!(-> (#(#tokens,)*));
         signature
     }
@@ -42,7 +43,8 @@ impl Compiled<'_> {
         let (frame, cx, state) = (local("frame"), local("cx"), local("state"));
         let output =
             signature::inferring_impl_trait(&signature::output(self.function.signature, support));
-        let step = self.step_type(&quote!(#output));
+        let (step, inferred_step) =
+            (self.step_type(&quote!(#output)).unwrap_or(quote!(_)), self.inferred_step());
         let (state_loop, states) = self.state_loop(probe, &quote!(loop {}));
 
         let slots = self.declaration_order().into_iter().map(|slot| {
@@ -52,6 +54,7 @@ impl Compiled<'_> {
             quote!(let #name #annotation = #frame.slot(); #(#name.set(#argument);)*)
         });
         let (witness, names) = (self.helper("witness"), self.arguments.iter().map(|it| &it.name));
+        let lifetimes = self.lifetime_argument();
         let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
         let (questions, items, shared, shim) =
             (&probe.questions, &self.body.shared_items, &probe.shared, self.recursion_shim());
@@ -60,7 +63,8 @@ impl Compiled<'_> {
             #shim
             #states
             unsafe {
-                let #frame = #support::witness(&|| #witness(#(#names),*)).passed().probe::<#name, #step>();
+                let #frame = #support::witness(&|| #witness(#(#names,)* #lifetimes)).passed().probe::<#name, #step>();
+                #inferred_step
                 #(#items)*
                 #(let #questions = #support::Ty::new();)*
                 #(#slots)*

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::parts::Replay;
 use super::place::{Base, Resolved, member};
@@ -51,8 +51,10 @@ impl Lowerer<'_> {
         }
         if closure.is_move {
             self.move_closure(closure, &variables)
-        } else if self.in_closure.is_some() || variables.is_empty() {
+        } else if variables.is_empty() {
             self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
+        } else if let Some(copy) = self.in_closure {
+            self.capturing_places(closure, copy)
         } else {
             self.borrowing_closure(closure, &variables)
         }
@@ -124,7 +126,7 @@ impl Lowerer<'_> {
             bindings.extend(self.capture(&groups));
         }
 
-        let mut code = self.closure_copy(closure, ClosureCopy::Real);
+        let mut code = self.capturing_places(closure, ClosureCopy::Real);
         let has_questions = closure
             .captures
             .iter()
@@ -133,6 +135,26 @@ impl Lowerer<'_> {
             code = self.with_asking_copy(closure, &code);
         }
         quote!({ #bindings #code })
+    }
+
+    /// Before edition 2021 a closure captures whole variables, and so would borrow our binding and not
+    /// the place that it points to. Its first token decides its edition.
+    fn capturing_places(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
+        let mut tokens: Vec<_> = self.closure_copy(closure, copy).into_iter().collect();
+        if !closure.captures.iter().any(|&id| self.may_take_native_part(id)) {
+            let location = tokens[0].span();
+            tokens[0].set_span(Span::call_site().located_at(location));
+        }
+        tokens.into_iter().collect()
+    }
+
+    /// Whether the edition decides how much of an ordinary variable a closure moves.
+    fn may_take_native_part(&self, id: UseId) -> bool {
+        let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+        let may_move = use_.in_move_closure || use_.could_move(variable);
+        let is_partial = !use_.is_whole() || use_.takes_apart();
+        self.homes[use_.variable.0] == Home::Native
+            && (may_move && is_partial || use_.access == Access::Macro)
     }
 
     fn with_asking_copy(&mut self, closure: &Closure, real: &TokenStream) -> TokenStream {
@@ -177,6 +199,10 @@ impl Lowerer<'_> {
             sources.push(source);
             let Some(path) = moved else { continue };
             let span = self.body.use_(uses[0]).ident.span();
+            if !path.is_empty() {
+                let sample = quote_spanned!(span=> |pair| move || pair.0);
+                before.extend(respanned(quote!(#support::takes_fields(#mode, #sample);), span));
+            }
             let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == &path[..]);
             if outermost.all(|&id| self.body.use_(id).may_leave_a_rest()) {
                 let mode = respanned(mode.clone(), span);

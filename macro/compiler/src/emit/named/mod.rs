@@ -170,7 +170,15 @@ impl<'a> Named<'a> {
         // The user's `unsafe` blocks lose their braces where an await splits them.
         let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
         let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
-        let (step, bounds) = (compiled.step_type(&self.output), &generics.where_clause);
+        let (output, bounds) = (&self.output, &generics.where_clause);
+        let step = compiled.step_type(output).unwrap_or_else(|| {
+            let captured = self.generics.params.iter().map(|parameter| match parameter {
+                GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
+                GenericParam::Type(it) => it.ident.to_token_stream(),
+                GenericParam::Const(it) => it.ident.to_token_stream(),
+            });
+            quote!(impl #support::Step<Output = #output> + use<#(#captured),*>)
+        });
         let inline = compiled.inline_always();
         quote! {
             #[doc = " Polls the future; with no context, cancels it."]

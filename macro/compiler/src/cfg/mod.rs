@@ -3,12 +3,16 @@
 //! The item is emitted twice, under a condition and under its negation, with that condition
 //! resolved. rustc keeps one of the two, and the attribute runs again on it.
 
+mod selection;
+
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Pat, Stmt, Token};
+
+use selection::Selection;
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
 pub fn split(item: &Item) -> Option<(TokenStream, Item, Item)> {
@@ -64,13 +68,13 @@ impl Resolver {
     fn keeps(&mut self, attributes: Option<&mut Vec<Attribute>>) -> bool {
         let Some(attributes) = attributes else { return true };
         let count = attributes.len();
-        attributes.retain(|attribute| {
-            condition_of(&attribute.meta).is_none_or(|theirs| {
-                self.condition.get_or_insert_with(|| theirs.clone()).to_string()
-                    != theirs.to_string()
-            })
-        });
+        attributes.retain(|it| condition_of(&it.meta).is_none_or(|it| !self.is_ours(&it)));
         self.holds || attributes.len() == count
+    }
+
+    /// Whether this is the condition being settled. The first one is.
+    fn is_ours(&mut self, theirs: &TokenStream) -> bool {
+        self.condition.get_or_insert_with(|| theirs.clone()).to_string() == theirs.to_string()
     }
 
     fn filter<T, P: Default>(
@@ -102,6 +106,15 @@ impl VisitMut for Resolver {
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        let (count, stmts) = (block.stmts.len(), std::mem::take(&mut block.stmts));
+        for (at, stmt) in stmts.into_iter().enumerate() {
+            match Selection::of(&stmt, at + 1 == count) {
+                Some(it) if self.is_ours(it.condition()) => {
+                    block.stmts.extend(it.settle(self.holds))
+                }
+                _ => block.stmts.push(stmt),
+            }
+        }
         block.stmts.retain_mut(|stmt| {
             self.keeps(match stmt {
                 Stmt::Local(local) => Some(&mut local.attrs),

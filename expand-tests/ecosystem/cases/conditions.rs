@@ -1,0 +1,54 @@
+use cfg_if::cfg_if;
+
+use crate::harness::*;
+
+// The statements of the branch that holds belong to the block around the call.
+#[unsugar]
+async fn branches(value: Noisy) -> i32 {
+    cfg_if! {
+        if #[cfg(false)] {
+            let kept = missing().await;
+        } else if #[cfg(test)] {
+            let kept = pause_with(noisy("kept")).await;
+        } else {
+            let kept = missing().await;
+        }
+    }
+    cfg_if! {
+        if #[cfg(false)] {
+            missing().await;
+        }
+    }
+    cfg_if! {
+        if #[cfg(false)] {
+            missing().await
+        } else {
+            kept.wait().await + value.consume()
+        }
+    }
+}
+
+fn case_cfg_if(d: &Driver) {
+    d.run(branches(noisy("value")));
+}
+
+#[unsugar]
+async fn selected(value: Noisy) -> i32 {
+    cfg_select! {
+        false => { missing().await; }
+        test => { let kept = pause_with(noisy("kept")).await; }
+    }
+    cfg_select! {
+        test => pause("unit").await,
+    };
+    cfg_select! {
+        false => missing().await,
+        _ => kept.wait().await + value.consume(),
+    }
+}
+
+fn case_cfg_select(d: &Driver) {
+    d.run(selected(noisy("value")));
+}
+
+cases![case_cfg_if, case_cfg_select];

@@ -1,0 +1,40 @@
+//! Before 2021 a closure captures whole variables.
+
+use std::future::{Future, ready};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use unsugar::unsugar;
+
+struct Pair {
+    text: String,
+    number: usize,
+}
+
+#[unsugar]
+async fn borrows(mut pair: Pair) -> usize {
+    let mut grow = || pair.text.push('!');
+    ready(()).await;
+    grow();
+    let nested = || (0..2).map(|n| n + pair.number).sum::<usize>();
+    let length = async { pair.text.len() }.await;
+    length + nested()
+}
+
+#[unsugar]
+async fn moves(pair: Pair) -> usize {
+    ready(()).await;
+    let take = move || pair.text;
+    ready(()).await;
+    take().len()
+}
+
+fn run<T>(future: impl Future<Output = T>) -> Poll<T> {
+    pin!(future).poll(&mut Context::from_waker(Waker::noop()))
+}
+
+fn main() {
+    let pair = || Pair { text: "ab".to_owned(), number: 10 };
+    assert_eq!(run(borrows(pair())), Poll::Ready(24));
+    assert_eq!(run(moves(pair())), Poll::Ready(2));
+}

@@ -515,6 +515,24 @@ fn case_macro_among_operands(d: &Driver) {
     d.run(macro_among_operands());
 }
 
+// The temporary of a block that has ended is nothing to a later closure.
+#[unsugar]
+async fn closure_after_a_block() -> i32 {
+    if note("test", true) {
+        let _count = noisy("temporary").wait().await;
+    }
+    let later = async move {
+        loop {
+            break 1;
+        }
+    };
+    later.await
+}
+
+fn case_closure_after_a_block(d: &Driver) {
+    d.run(closure_after_a_block());
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -538,6 +556,7 @@ cases![
     case_macro_as_value_of_break,
     case_panic_after_a_mixed_pattern,
     case_tails_that_diverge,
+    case_closure_after_a_block,
     case_labelled_tail,
     case_macro_among_operands,
     case_variable_on_the_stack_for_a_macro,

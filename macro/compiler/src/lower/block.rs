@@ -162,6 +162,7 @@ impl Lowerer<'_> {
         if self.scopes.len() > scope.0 {
             self.close_scope(scope);
         }
+        self.unguarded.retain(|slot| self.out.slots[slot.0].scope < scope);
         self.native_values = outer_values;
     }
 

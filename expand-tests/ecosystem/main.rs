@@ -9,3 +9,8 @@ mod stacking;
 mod wiring;
 
 wiring::topics![conditions, errors, futures_macros, logging, tokio_macros];
+
+#[rustversion::since(1.95)]
+mod recent {
+    crate::wiring::topics![selection];
+}

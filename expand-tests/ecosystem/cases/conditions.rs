@@ -6,7 +6,7 @@ use crate::harness::*;
 #[unsugar]
 async fn branches(value: Noisy) -> i32 {
     cfg_if! {
-        if #[cfg(false)] {
+        if #[cfg(any())] {
             let kept = missing().await;
         } else if #[cfg(test)] {
             let kept = pause_with(noisy("kept")).await;
@@ -15,12 +15,12 @@ async fn branches(value: Noisy) -> i32 {
         }
     }
     cfg_if! {
-        if #[cfg(false)] {
+        if #[cfg(any())] {
             missing().await;
         }
     }
     cfg_if! {
-        if #[cfg(false)] {
+        if #[cfg(any())] {
             missing().await
         } else {
             kept.wait().await + value.consume()
@@ -32,23 +32,4 @@ fn case_cfg_if(d: &Driver) {
     d.run(branches(noisy("value")));
 }
 
-#[unsugar]
-async fn selected(value: Noisy) -> i32 {
-    cfg_select! {
-        false => { missing().await; }
-        test => { let kept = pause_with(noisy("kept")).await; }
-    }
-    cfg_select! {
-        test => pause("unit").await,
-    };
-    cfg_select! {
-        false => missing().await,
-        _ => kept.wait().await + value.consume(),
-    }
-}
-
-fn case_cfg_select(d: &Driver) {
-    d.run(selected(noisy("value")));
-}
-
-cases![case_cfg_if, case_cfg_select];
+cases![case_cfg_if];

@@ -59,6 +59,7 @@ fn mention(place: &TokenStream, extent: &Extent, support: &TokenStream) -> Token
     match extent {
         Extent::All => quote!(let _ = &#place;),
         Extent::Patterns(patterns) => quote!(match #place { #(#patterns => {})* _ => {} }),
+        Extent::Let(pattern) => quote!({ let #pattern = #place; }),
         Extent::Test(pattern) => quote!(if let #pattern = #place {}),
         Extent::Base(path, members) => quote!(#path { #(#members: #support::any(),)* ..#place };),
     }

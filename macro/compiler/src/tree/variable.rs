@@ -56,8 +56,10 @@ pub struct Use {
 #[derive(Clone)]
 pub enum Extent {
     All,
-    /// Those of a `match` or a `let`.
+    /// Those of a `match` or a `let`-`else`.
     Patterns(Vec<Pat>),
+    /// That of a plain `let`, by which older versions of rustc capture less than by a `match`.
+    Let(Box<Pat>),
     /// That of an `if let` or a `while let`, which some versions of rustc treat differently.
     Test(Box<Pat>),
     /// The base of a struct literal with this path, which gives these fields itself.
@@ -175,7 +177,9 @@ impl Use {
             _ if self.indirect => false,
             Extent::All => false,
             Extent::Patterns(patterns) => !needs_all(patterns),
-            Extent::Test(pattern) => !needs_all(std::slice::from_ref(pattern)),
+            Extent::Let(pattern) | Extent::Test(pattern) => {
+                !needs_all(std::slice::from_ref(pattern))
+            }
             Extent::Base(..) => true,
         }
     }
@@ -183,7 +187,11 @@ impl Use {
     /// Whether a closure may take some of the place at `path`, and leave the rest.
     pub fn may_leave_a_rest(&self) -> bool {
         self.takes_apart()
-            && !matches!(&self.extent, Extent::Patterns(all) if !all.iter().all(leaves_a_rest))
+            && match &self.extent {
+                Extent::Patterns(all) => all.iter().all(leaves_a_rest),
+                Extent::Let(pattern) => leaves_a_rest(pattern),
+                _ => true,
+            }
     }
 
     pub fn is_whole(&self) -> bool {

@@ -6,7 +6,7 @@ use syn::{Pat, Result};
 use super::macros::Position;
 use super::{Builder, simple_binding};
 use crate::tree::{
-    Access, Block, Class, Destructure, Expr, Kind, Refutability, Stmt, StmtKind, VarId,
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind, VarId,
 };
 
 impl Builder {
@@ -113,7 +113,12 @@ impl Builder {
         };
         let pattern = self.pattern(pattern, refutability)?;
         match &init {
-            Some(init) => self.note_refs(init, &pattern),
+            Some(init) => {
+                self.note_refs(init, &pattern);
+                if let (Some(id), None) = (init.variable(), &otherwise) {
+                    self.uses[id.0].extent = Extent::Let(Box::new(pattern.syntax.clone()));
+                }
+            }
             None => {
                 for binding in &pattern.bindings {
                     self.variables[binding.variable.0].initialised = false;

@@ -252,6 +252,31 @@ fn case_macro_among_operands(d: &Driver) {
     d.run(macro_among_operands());
 }
 
+macro_rules! defer {
+    () => {
+        let _guard = noisy("hidden");
+    };
+}
+
+// So do values that an earlier statement keeps under no name.
+#[unsugar]
+async fn macro_after_unnamed_values(is_hidden: bool) {
+    let value = noisy("value");
+    pause("before").await;
+    if is_hidden {
+        defer!();
+        look_at!(value);
+    } else {
+        let _ = &noisy("extended");
+        look_at!(value);
+    }
+}
+
+fn case_macro_after_unnamed_values(d: &Driver) {
+    d.run(macro_after_unnamed_values(true));
+    d.run(macro_after_unnamed_values(false));
+}
+
 cases![
     case_temporaries_before_variables,
     case_panic_among_temporaries,
@@ -266,4 +291,5 @@ cases![
     case_panic_in_what_a_pattern_leaves,
     case_labelled_tail,
     case_macro_among_operands,
+    case_macro_after_unnamed_values,
 ];

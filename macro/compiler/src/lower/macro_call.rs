@@ -19,6 +19,10 @@ impl Lowerer<'_> {
         bindings: Bindings,
     ) -> TokenStream {
         let code = self.lend_to_macro(call, call.role == MacroRole::Statement);
+        let is_stored = |&id: &UseId| self.homes[self.body.use_(id).variable.0] != Home::Native;
+        // Only a call that stands in no block of ours can leave a hidden variable behind.
+        let may_declare = call.role == MacroRole::Statement && !call.mentions.iter().any(is_stored);
+        self.native_values += usize::from(bindings == Bindings::Native && may_declare);
         // As an expression it cannot declare a variable, which the next await would drop early.
         if bindings == Bindings::Native { quote!(#code;) } else { quote!((#code);) }
     }

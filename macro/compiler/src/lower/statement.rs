@@ -141,6 +141,8 @@ impl Lowerer<'_> {
             quote!(let #pattern #(: #ty)* = #value;)
         };
         let keep = self.keep_bindings(&it.pattern, bindings, |name| quote!(#name));
+        // Even with no binding, it may keep a temporary.
+        self.native_values += usize::from(bindings == Bindings::Native && init.makes_temporaries());
         quote!(#code #keep)
     }
 

@@ -117,6 +117,13 @@ pub fn fixed_arguments(ty: &Type, generics: &Generics) -> Vec<String> {
     words.0.into_iter().skip(1).filter(|word| !parameters.contains(word)).collect()
 }
 
+/// The lifetime parameters that do not occur in `types`.
+pub fn unmentioned_lifetimes(generics: &Generics, types: TokenStream) -> Vec<&Lifetime> {
+    let mentioned: Vec<_> = idents(crate::tokens::lifetimes(types)).collect();
+    let declared = generics.lifetimes().map(|it| &it.lifetime);
+    declared.filter(|it| !mentioned.contains(&it.ident)).collect()
+}
+
 pub fn has_type_parameters(generics: &Generics) -> bool {
     generics.params.iter().any(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
 }

@@ -3,7 +3,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Attribute, Block, Expr, Macro, Result, Stmt, Token, parse_quote, token};
 
 /// A call, split after its first branch.
@@ -92,9 +92,9 @@ fn select_branch(input: ParseStream<'_>) -> Result<Parts> {
     let condition = if condition.to_string() == "_" { quote!(all()) } else { condition };
     let rest: TokenStream = input.parse()?;
     let rest = match rest.is_empty() {
-        true => Rest::Otherwise(Block::parse_within.parse2(quote! {
+        true => Rest::Otherwise(vec![parse_quote! {
             ::core::compile_error!("no predicate of this `cfg_select!` holds");
-        })?),
+        }]),
         false => Rest::Branches(rest),
     };
     Ok((condition, first, rest))

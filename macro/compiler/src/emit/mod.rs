@@ -17,7 +17,7 @@ use syn::Signature;
 use crate::attributes::{self, Kind};
 use crate::function::{Compiled, Site};
 use crate::shape::Shape;
-use crate::tokens::{idents, lifetimes, text};
+use crate::tokens::text;
 
 /// The items, sorted by where they can stand.
 #[derive(Default)]
@@ -128,10 +128,9 @@ impl Compiled<'_> {
     /// A token for the lifetimes that no argument mentions. A turbofish cannot pass those to a hidden
     /// function, and left to inference they would become `'static` in the type of an opaque future.
     fn unbound_lifetimes(&self) -> Option<TokenStream> {
-        let types = self.arguments.iter().map(|it| &it.ty);
-        let mentioned: Vec<_> = idents(lifetimes(quote!(#(#types)*))).collect();
-        let declared = self.function.signature.generics.lifetimes().map(|it| &it.lifetime);
-        let unbound: Vec<_> = declared.filter(|it| !mentioned.contains(&it.ident)).collect();
+        let (generics, types) =
+            (&self.function.signature.generics, self.arguments.iter().map(|it| &it.ty));
+        let unbound = crate::signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
         let is_needed = matches!(self.shape, Shape::Opaque) && self.recursion_shim().is_none();
         let support = &self.support;
         (is_needed && !unbound.is_empty()).then(|| quote!(#support::Ty<(#(&#unbound (),)*)>))

@@ -96,12 +96,7 @@ impl<'a> Named<'a> {
     /// What `Start` must mention besides the arguments, or keep safe code from making.
     fn seal(&self) -> Option<TokenStream> {
         let arguments: TokenStream = self.arguments.iter().cloned().collect();
-        let lifetimes: Vec<_> = idents(crate::tokens::lifetimes(arguments.clone())).collect();
-        let lifetimes = self
-            .generics
-            .lifetimes()
-            .map(|it| &it.lifetime)
-            .filter(|it| !lifetimes.contains(&it.ident));
+        let lifetimes = signature::unmentioned_lifetimes(&self.generics, arguments.clone());
         let types = self.generics.type_params().map(|it| &it.ident);
         let types = types.filter(|it| idents(arguments.clone()).all(|ident| ident != **it));
         let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)*);

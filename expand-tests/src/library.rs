@@ -10,7 +10,12 @@ use serde_json::Value;
 /// The arguments with which rustc finds the crate and its dependencies.
 pub static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let output = Command::new(env!("CARGO"))
-        .args(["build", "--package=unsugar", "--message-format=json-render-diagnostics"])
+        .args([
+            "build",
+            "--package=unsugar",
+            "--features=__validate",
+            "--message-format=json-render-diagnostics",
+        ])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()
         .expect("cannot run cargo");

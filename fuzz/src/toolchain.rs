@@ -94,6 +94,7 @@ fn build_attribute(workspace: &Path, build: MacroBuild) -> Result<PathBuf> {
     cargo.args([
         "build",
         "--package=unsugar-attribute",
+        "--features=validate",
         "--message-format=json-render-diagnostics",
     ]);
     if build == MacroBuild::Optimised {

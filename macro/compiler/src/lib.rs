@@ -1,49 +1,39 @@
 //! The compiler behind `#[unsugar]`, as an ordinary library. Programs depend on the `unsugar` crate
 //! instead.
 //!
-//! A function goes through these stages:
+//! Data flows one way, and each of these modules imports only those before it:
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `grouping`, `cfg`, `item` | Keep each `$expr` whole, settle `#[cfg]`, and find the functions. |
-//! | `signature` | Arguments, lifetimes and the output. |
-//! | `spelling` | What a name is taken to mean, and how rustc confirms it. |
-//! | `tree` | Resolve names and scopes, and open up known macros. |
-//! | `liveness` | Find the uses that could be moves. |
-//! | `lower` | Split the body into states, and record the `flow` of each slot. |
-//! | `layout` | Give each slot a field, or leave it on the stack. |
-//! | `shape` | Choose how the enum spells its fields' types. |
-//! | `emit` | Write the enum, the poll loop, the witness and the probe. |
+//! | `front` | Options, signatures, and what names are taken for. |
+//! | `hir` | A tree of the body, with names resolved and known macros opened up. |
+//! | `analysis` | Liveness, which finds the uses that could be moves. |
+//! | `mir` | The graph: slots, the arms of the poll loop, and what happens to each slot. |
+//! | `layout` | A field for each slot that needs one. |
+//! | `stages` | Takes one function through those. |
+//! | `print` | The enum, the poll loop, the witness and the probe. |
+//! | `item` | Finds the functions of an annotated item, and assembles what is printed. |
+//! | `outline` | What the viewer shows. |
 
-mod attributes;
-mod cfg;
-mod describe;
-mod emit;
-mod flow;
-mod function;
-mod grouping;
+mod analysis;
+mod front;
+mod hir;
 mod item;
 mod layout;
-mod limits;
-mod liveness;
-mod lower;
-mod options;
+mod mir;
 #[cfg(feature = "outline")]
 pub mod outline;
-mod recursion;
-mod shape;
-mod signature;
-mod spelling;
-mod tokens;
-mod tree;
+mod print;
+mod stages;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Item, LitBool, Result};
 
-use options::Options;
-pub use options::{Dispatch, Edition};
+use front::options::Options;
+pub use front::options::{Dispatch, Edition};
+use front::{cfg, grouping, limits};
 
 /// Expands `#[unsugar(options)] item`. An error becomes a `compile_error!` beside the item.
 ///
@@ -77,6 +67,20 @@ pub fn expand_with(
     dispatch: Dispatch,
 ) -> TokenStream {
     try_expand(options, item.clone(), edition, dispatch).unwrap_or_else(|error| beside(error, item))
+}
+
+/// The graph of a free function, as text. It is for those who work on the compiler.
+///
+/// ```
+/// let function = syn::parse_quote!(async fn foo() { bar().await });
+/// let graph = unsugar_compiler::dump(&function, unsugar_compiler::Edition::Since2024).unwrap();
+/// assert!(graph.contains("start fut1 = bar()"));
+/// ```
+#[cfg(feature = "validate")]
+pub fn dump(function: &syn::ItemFn, edition: Edition) -> Result<String> {
+    let options = Options::default();
+    let function = front::function::Function::free(function, &options);
+    Ok(stages::Compiled::of(&function, edition)?.machine.to_string())
 }
 
 /// The item stays, so that its callers report no errors of their own.

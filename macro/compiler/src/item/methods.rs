@@ -8,14 +8,14 @@ use syn::{
     TraitItem, TraitItemFn, Visibility, parse_quote,
 };
 
-use super::{check_no_target_feature, strongest};
-use crate::attributes::{self, Kind};
-use crate::emit::{Pieces, helper_trait, quiet};
-use crate::function::{Function, Site};
-use crate::options::{Edition, Options};
-use crate::recursion::recursive_methods;
-use crate::signature::{Lifetimes, fresh_lifetimes};
-use crate::tokens::{braces, without_arguments};
+use super::{check_no_target_feature, compile, strongest};
+use crate::front::attributes::{self, Kind};
+use crate::front::function::{Function, Site};
+use crate::front::options::{Edition, Options};
+use crate::front::recursion::recursive_methods;
+use crate::front::signature::{Lifetimes, fresh_lifetimes};
+use crate::front::tokens::{braces, without_arguments};
+use crate::print::{Pieces, helper_trait, quiet};
 
 pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Result<TokenStream> {
     check_no_async_trait(&original.attrs, &original.items, original.impl_token.span)?;
@@ -101,7 +101,7 @@ fn check_no_async_trait(attributes: &[Attribute], items: &[ImplItem], span: Span
 /// The futures and the hidden trait repeat the header's lifetimes, so each needs a name.
 pub fn name_header_lifetimes(block: &mut ItemImpl, original: &ItemImpl) {
     let mut lifetimes = Lifetimes::filling(fresh_lifetimes(
-        crate::tokens::lifetimes(original.to_token_stream()),
+        crate::front::tokens::lifetimes(original.to_token_stream()),
         &mut block.generics,
     ));
     lifetimes.visit_type_mut(&mut block.self_ty);
@@ -187,7 +187,7 @@ fn method(
         site,
         options: &options,
     };
-    function.compile(edition).map(Some)
+    compile(&function, edition).map(Some)
 }
 
 /// The lint levels of a block, for the `impl` that its bodies move to.

@@ -7,12 +7,13 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Error, Item, ItemFn, Result};
 
-use crate::attributes::{self, Kind};
-use crate::emit::Pieces;
-use crate::function::{Function, Site};
-use crate::options::{Edition, Options};
-use crate::signature;
-use crate::tokens::idents;
+use crate::front::attributes::{self, Kind};
+use crate::front::function::{Function, Site};
+use crate::front::options::{Edition, Options};
+use crate::front::signature;
+use crate::front::tokens::idents;
+use crate::print::{self, Pieces};
+use crate::stages::Compiled;
 
 /// `written` holds the options as the user wrote them.
 pub fn expand(
@@ -41,6 +42,10 @@ pub fn expand(
     }
 }
 
+fn compile(function: &Function<'_>, edition: Edition) -> Result<Pieces> {
+    Ok(print::pieces(&Compiled::of(function, edition)?))
+}
+
 fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
     attributes.iter().map(|it| (attributes::kind(&it.meta), it)).max_by_key(|it| it.0)
 }
@@ -61,8 +66,10 @@ fn function(
         let (outer, inner): (Vec<_>, Vec<_>) =
             attrs.iter().partition(|it| matches!(it.style, syn::AttrStyle::Outer));
         let stmts = &block.stmts;
-        let block =
-            crate::tokens::braces(block.brace_token.span.join(), quote!(#(#inner)* #(#stmts)*));
+        let block = crate::front::tokens::braces(
+            block.brace_token.span.join(),
+            quote!(#(#inner)* #(#stmts)*),
+        );
         check_no_target_feature(attrs)?;
         return Ok(quote!(#(#outer)* #ours #vis #sig #block));
     }
@@ -74,9 +81,8 @@ fn function(
             "a method's future can have a name only if #[unsugar] is on the `impl` block too";
         return Err(Error::new(name.span(), message));
     }
-    let function =
-        Function { attributes: attrs, visibility: vis, signature: sig, block, site, options };
-    let Pieces { future, constructor, members, hidden, .. } = function.compile(edition)?;
+    let function = Function { site, ..Function::free(item, options) };
+    let Pieces { future, constructor, members, hidden, .. } = compile(&function, edition)?;
     Ok(quote!(#future #constructor #hidden #members))
 }
 

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Field, Phase, Position};
-use crate::flow::{NodeId, SlotId};
+use crate::mir::{NodeId, SlotId};
 
 /// When a slot needs its room.
 ///

@@ -2,18 +2,21 @@
 
 mod forest;
 mod occupancy;
+mod shape;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "validate"))]
+mod validate;
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
-use proc_macro2::{Ident, TokenStream};
-use quote::format_ident;
+use proc_macro2::TokenStream;
 
-use crate::flow::{NodeId, SlotId};
-use crate::lower::Lowered;
+use crate::mir::Graph;
+use crate::mir::{NodeId, SlotId};
 use occupancy::Occupancy;
+pub use shape::{Plan, Shape, WrittenType, WrittenTypes};
 
 pub struct Layout {
     /// One for each slot.
@@ -116,16 +119,12 @@ pub enum Types<'a> {
     Written(&'a dyn Fn(SlotId) -> bool),
 }
 
-pub fn state_name(state: usize) -> Ident {
-    if state == 0 { format_ident!("Start") } else { format_ident!("State{state}") }
-}
-
 impl Layout {
-    pub fn of(lowered: &Lowered, types: Types<'_>) -> Self {
+    pub fn of(graph: &Graph, types: Types<'_>) -> Self {
         let (mut placements, mut tenancies, mut releases) = (Vec::new(), Vec::new(), Vec::new());
         let (mut flags, mut real_drops) = (0, HashSet::new());
-        for (at, slot) in lowered.slots.iter().enumerate() {
-            let occupancy = Occupancy::of(lowered, SlotId(at));
+        for (at, slot) in graph.slots.iter().enumerate() {
+            let occupancy = Occupancy::of(graph, SlotId(at));
             real_drops.extend(occupancy.real_drops());
             let (tenancy, release) = occupancy.tenancy(types).unzip();
             let room = match tenancy {
@@ -157,7 +156,7 @@ impl Layout {
             releases.push(release.flatten());
         }
 
-        let forest = forest::arrange(&tenancies, lowered.suspensions.len());
+        let forest = forest::arrange(&tenancies, graph.suspensions.len());
         for (slot, parent) in forest.parents {
             if let Room::Field { after, .. } = &mut placements[slot.0].room {
                 *after = Some(parent);

@@ -7,14 +7,14 @@ use quote::quote;
 
 use super::forest::Tenancy;
 use super::{Filled, Release, Types};
-use crate::flow::{Action, NodeId, Region, SlotId};
-use crate::lower::{Lowered, Retention, Role, Slot};
+use crate::mir::{Action, NodeId, Region, SlotId};
+use crate::mir::{Graph, Retention, Role, Slot};
 
 const GONE: [Action; 2] = [Action::Take, Action::Drop];
 const MAYBE_GONE: [Action; 3] = [Action::Take, Action::MaybeTake, Action::Drop];
 
 pub struct Occupancy<'a> {
-    lowered: &'a Lowered,
+    graph: &'a Graph,
     id: SlotId,
     slot: &'a Slot,
     /// Where it may have a value.
@@ -24,22 +24,22 @@ pub struct Occupancy<'a> {
 }
 
 impl<'a> Occupancy<'a> {
-    pub fn of(lowered: &'a Lowered, id: SlotId) -> Self {
-        let (slot, flow) = (&lowered.slots[id.0], &lowered.flow);
+    pub fn of(graph: &'a Graph, id: SlotId) -> Self {
+        let (slot, flow) = (&graph.slots[id.0], &graph.flow);
         // A state has these fields even if nothing reaches it.
         let own_state = match slot.role {
-            Role::Argument(_) => Some(lowered.suspensions[0]),
-            Role::Future(site) => Some(lowered.suspensions[site + 1]),
+            Role::Argument(_) => Some(graph.suspensions[0]),
+            Role::Future(site) => Some(graph.suspensions[site + 1]),
             _ => None,
         };
         let (mut filled, mut live) = (flow.after_set(id, &GONE), flow.before_use(id));
         filled.extend(own_state);
         live.extend(own_state);
-        Self { lowered, id, slot, filled, live }
+        Self { graph, id, slot, filled, live }
     }
 
     fn states_in(&self, region: &Region) -> Vec<usize> {
-        let states = self.lowered.suspensions.iter().enumerate();
+        let states = self.graph.suspensions.iter().enumerate();
         states.filter(|(_, node)| region.contains(node)).map(|(state, _)| state).collect()
     }
 
@@ -54,17 +54,17 @@ impl<'a> Occupancy<'a> {
     }
 
     pub fn real_drops(&self) -> impl Iterator<Item = NodeId> {
-        let ends = self.lowered.flow.events(self.id, &[Action::Drop]);
+        let ends = self.graph.flow.events(self.id, &[Action::Drop]);
         ends.into_iter().filter(|end| self.filled.contains(end))
     }
 
     /// The states of `filled`, if they are in a row and it surely has a value in each.
     fn certain_states(&self, filled: &Region, ends: &[Action]) -> Option<RangeInclusive<usize>> {
         let (states, doubtful) =
-            (self.states_in(filled), self.lowered.flow.doubtful(self.id, filled, ends));
+            (self.states_in(filled), self.graph.flow.doubtful(self.id, filled, ends));
         let (&first, &last) = states.first().zip(states.last())?;
         let is_certain = matches!(self.slot.role, Role::Future(_))
-            || states.iter().all(|&state| !doubtful.contains(&self.lowered.suspensions[state]));
+            || states.iter().all(|&state| !doubtful.contains(&self.graph.suspensions[state]));
         (is_certain && last - first + 1 == states.len()).then_some(first..=last)
     }
 
@@ -81,7 +81,7 @@ impl<'a> Occupancy<'a> {
         }
         let [_] = self.slot.takers[..] else { return None };
         let if_kept = self.certain_states(&self.filled, &GONE)?;
-        let if_moved = self.lowered.flow.after_set(self.id, &MAYBE_GONE);
+        let if_moved = self.graph.flow.after_set(self.id, &MAYBE_GONE);
         let gone_from = match self.states_in(&if_moved)[..] {
             [] => *if_kept.start(),
             [first, ..] if first != *if_kept.start() => return None,
@@ -92,19 +92,19 @@ impl<'a> Occupancy<'a> {
 
     /// The moments in `region`, and those during the slot's own events.
     fn moments(&self, region: &Region) -> Vec<NodeId> {
-        let flow = &self.lowered.flow;
+        let flow = &self.graph.flow;
         let uses = flow.events(self.id, &[Action::Use]).into_iter();
         let during_uses = uses.flat_map(|node| (node.0..=flow.end_of_use(node).0).map(NodeId));
         let nodes = region.iter().copied().chain(during_uses);
         let sets =
             nodes.filter(|&node| flow.is_set(node)).chain(flow.events(self.id, &[Action::Set]));
-        let waits = self.lowered.suspensions.iter().copied().filter(|node| region.contains(node));
+        let waits = self.graph.suspensions.iter().copied().filter(|node| region.contains(node));
         sets.chain(waits).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Where it needs its room whatever its type is, and what may free it elsewhere.
     fn release(&self) -> Option<(Region, Release)> {
-        let (flow, mut needed) = (&self.lowered.flow, self.live.clone());
+        let (flow, mut needed) = (&self.graph.flow, self.live.clone());
         let is_variable = matches!(self.slot.role, Role::Variable | Role::Argument(_));
         if self.slot.plain || !is_variable || self.slot.is_anchored() {
             return None;
@@ -120,7 +120,7 @@ impl<'a> Occupancy<'a> {
 
     /// `None` if no state needs the slot.
     pub fn tenancy(&self, types: Types<'_>) -> Option<(Tenancy, Option<Release>)> {
-        let (flow, mut needed) = (&self.lowered.flow, self.live.clone());
+        let (flow, mut needed) = (&self.graph.flow, self.live.clone());
         match self.slot.retention {
             Retention::Value if self.slot.plain => {}
             Retention::Value => needed.extend(&self.filled),

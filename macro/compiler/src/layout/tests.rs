@@ -1,32 +1,24 @@
 use quote::quote;
 
-use super::{Filled, Phase, Room};
-use crate::function::{Function, Site};
-use crate::options::{Edition, Options};
-use crate::tokens::text;
+use super::{Filled, Layout, Phase, Room, Types};
+use crate::front::tokens::text;
+use crate::mir::graph_of;
 
 /// Each variant's fields, with `_` before a hole and `?` after what may have been released; and how
 /// a poll learns whether the first slot is full.
 fn layout(function: proc_macro2::TokenStream) -> (Vec<String>, Option<Filled>) {
-    let syn::ItemFn { attrs, vis, sig, block, .. } = syn::parse2(function).unwrap();
-    let function = Function {
-        attributes: &attrs,
-        visibility: &vis,
-        signature: &sig,
-        block: &block,
-        site: Site::Free,
-        options: &Options::default(),
-    };
-    let compiled = function.analyse(Edition::Since2024).unwrap();
-    let variants = compiled.layout.variants.iter().map(|fields| {
+    let graph = graph_of(&function.to_string());
+    let layout = Layout::of(&graph, Types::Inferred);
+    layout.validate(&graph).unwrap();
+    let variants = layout.variants.iter().map(|fields| {
         let fields = fields.iter().map(|field| {
             let hole = if field.is_hole { "_" } else { "" };
             let released = if field.phase == Phase::Remains { "?" } else { "" };
-            format!("{hole}{}{released}", text(&compiled.machine.slots[field.slot.0].name))
+            format!("{hole}{}{released}", text(&graph.slots[field.slot.0].name))
         });
         fields.collect::<Vec<_>>().join(" ")
     });
-    let filled = match &compiled.layout.placements[0].room {
+    let filled = match &layout.placements[0].room {
         Room::Field { filled, .. } => Some(filled.clone()),
         Room::Stack => None,
     };

@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::Probe;
 
-use crate::spelling::is_primitive;
+use crate::front::spelling::is_primitive;
 
 /// The size of the first question's target. No real value is likely to be as large.
 pub(super) const FIRST_TARGET: usize = 1_000_000_007;

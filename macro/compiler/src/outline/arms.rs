@@ -10,7 +10,7 @@ use syn::{Expr, Stmt, parse_quote};
 
 use super::blocks::{BlockId, Blocks, goto_target, is_scope};
 use super::{Arm, print};
-use crate::layout::state_name;
+use crate::mir::state_name;
 
 pub fn of(blocks: &Blocks) -> Vec<Arm> {
     let arrivals = arrivals(blocks);

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, LineColumn, Span};
 use syn::Expr;
 
-use crate::flow::{Action, SlotId};
-use crate::function::Compiled;
-use crate::lower::Operand;
-use crate::tokens::{named, text};
-use crate::tree::start_and_mark;
+use crate::front::tokens::{named, text};
+use crate::hir::start_and_mark;
+use crate::mir::Operand;
+use crate::mir::{Action, SlotId};
+use crate::stages::Compiled;
 
 pub struct Facts {
     /// By their declarations. That of a loop's iterator is the `for`.

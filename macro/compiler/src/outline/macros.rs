@@ -17,8 +17,8 @@ use syn::{Block, Expr, Macro, MacroDelimiter, Pat, Stmt, Token, parse_quote};
 
 use super::syntax::{Sites, is_deferred, macro_name};
 use super::wording;
-use crate::tokens::flatten;
-use crate::tree::select::{Trigger, parse_biased, parse_branch};
+use crate::front::tokens::flatten;
+use crate::hir::select::{Trigger, parse_biased, parse_branch};
 
 pub fn opened(body: &Block, sites: &Sites) -> Block {
     let mut body = body.clone();

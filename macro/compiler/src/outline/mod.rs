@@ -23,7 +23,6 @@ mod arms;
 mod blocks;
 mod edges;
 mod facts;
-pub(crate) mod hygiene;
 mod macros;
 mod names;
 mod print;
@@ -37,11 +36,12 @@ use std::ops::Range;
 use proc_macro2::LineColumn;
 use syn::spanned::Spanned;
 
-use crate::flow::SlotId;
-use crate::function::Compiled;
-use crate::layout::{self, Filled, Phase, Room, state_name};
-use crate::lower::{Role, Sizing};
-use crate::tokens::text;
+use crate::front::tokens::text;
+use crate::layout::{self, Filled, Phase, Room};
+use crate::mir::SlotId;
+use crate::mir::state_name;
+use crate::mir::{Role, Sizing};
+use crate::stages::Compiled;
 pub use answers::{Answers, Inclusion, Measurements, Type, Unanswered};
 use blocks::{Blocks, Purpose};
 pub use probe::Probe;
@@ -206,7 +206,7 @@ impl Outline {
             };
             let mut dropped: Vec<_> =
                 laid_out.iter().filter(|it| may_drop(compiled, it.slot, state)).collect();
-            dropped.sort_by_key(|it| compiled.declaration_rank(it.slot));
+            dropped.sort_by_key(|it| compiled.machine.rank(it.slot));
             // An unpolled future drops its arguments first to last.
             if state > 0 {
                 dropped.reverse();

@@ -10,9 +10,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lit, LitStr, Member, Token};
 
 use super::facts::{Facts, position};
-use crate::function::Compiled;
-use crate::tokens::{idents, named, rewrite, text};
-use crate::tree::name_ranges;
+use crate::front::tokens::{idents, named, rewrite, text};
+use crate::hir::name_ranges;
+use crate::stages::Compiled;
 
 pub struct Names {
     /// By where the name stands, or the format string that has it, and by how it is spelled there.

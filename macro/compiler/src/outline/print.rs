@@ -7,8 +7,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Macro, MacroDelimiter, Stmt, parse_quote};
 
 use super::macros::{self, Closer};
-use crate::describe::describe;
-use crate::tokens::flatten;
+use crate::front::describe::describe;
+use crate::front::tokens::flatten;
 
 /// A letter that stands for the `!` of a macro while it is formatted as a function.
 const BANG: char = 'ǃ';

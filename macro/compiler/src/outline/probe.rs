@@ -9,10 +9,10 @@ use quote::{format_ident, quote};
 use syn::{ItemFn, ItemImpl, ReturnType, Safety, Signature};
 
 use super::answers::{self, FIRST_TARGET, Question};
-use crate::emit::reveal::{Stored, Values};
-use crate::emit::{Pieces, helper_trait};
-use crate::function::Compiled;
-use crate::signature::{self, turbofish};
+use crate::front::signature::{self, turbofish};
+use crate::print::reveal::{Stored, Values};
+use crate::print::{Pieces, helper_trait};
+use crate::stages::Compiled;
 
 /// Code that makes rustc describe a machine's types, in errors.
 pub struct Probe {

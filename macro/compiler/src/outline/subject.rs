@@ -6,13 +6,15 @@ use syn::parse::ParseStream;
 use syn::{Attribute, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Meta, Result, parse_quote};
 
 use super::probe::Calls;
-use super::{Outline, Probe, hygiene};
-use crate::attributes::{self, Kind};
-use crate::describe::describe;
-use crate::function::{Function, Site};
-use crate::options::{Edition, Options};
-use crate::recursion::recursive_methods;
-use crate::{cfg, item, limits, signature, tokens};
+use super::{Outline, Probe};
+use crate::front::attributes::{self, Kind};
+use crate::front::describe::describe;
+use crate::front::function::{Function, Site};
+use crate::front::options::{Edition, Options};
+use crate::front::recursion::recursive_methods;
+use crate::front::{cfg, hygiene, limits, signature, tokens};
+use crate::item;
+use crate::stages::Compiled;
 
 /// An `async fn`, and the `impl` block around it. The [module](super) has an example.
 pub struct AsyncFn {
@@ -149,7 +151,7 @@ impl AsyncFn {
         let (site, options) = (self.site(), &self.options()?);
         let function =
             Function { attributes: attrs, visibility: vis, signature: sig, block, site, options };
-        let compiled = function.analyse(edition)?;
+        let compiled = Compiled::of(&function, edition)?;
 
         // The copy stands beside the original, whose hidden functions it must not repeat.
         let signature =
@@ -158,7 +160,7 @@ impl AsyncFn {
         let copy = Function { attributes: &[], signature, options, ..function };
         let calls = self.calls(settled);
         let probe = hygiene::for_text(|| {
-            copy.analyse(edition).map(|copy| Probe::new(copy, self.owner.as_ref(), calls))
+            Compiled::of(&copy, edition).map(|copy| Probe::new(copy, self.owner.as_ref(), calls))
         })?;
         Outline::of(&compiled, probe)
     }

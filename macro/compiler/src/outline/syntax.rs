@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, Macro};
 
 use super::macros;
-use crate::tokens::flatten;
+use crate::front::tokens::flatten;
 
 /// The places at which the compiler suspends: `await` keywords, and names such as `select`.
 pub struct Sites {

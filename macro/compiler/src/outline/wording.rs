@@ -5,8 +5,8 @@ use syn::visit_mut::VisitMut;
 use syn::{Arm, BinOp, Expr, Lit, Meta, Pat, UnOp, parse_quote};
 
 use super::macros::Closer;
-use crate::describe::describe;
-use crate::spelling::is_capitalised;
+use crate::front::describe::describe;
+use crate::front::spelling::is_capitalised;
 
 /// The expression on one line.
 pub fn text(expr: &Expr) -> String {

@@ -16,9 +16,9 @@ use super::facts::Facts;
 use super::names::Names;
 use super::syntax::{self, MacroExit, Search, Sites};
 use super::{State, Value, ValueKind, macros, wording};
-use crate::function::Compiled;
-use crate::lower::Operand;
-use crate::signature;
+use crate::front::signature;
+use crate::mir::Operand;
+use crate::stages::Compiled;
 pub use scopes::is_scope;
 use scopes::{Bindings, Owned};
 

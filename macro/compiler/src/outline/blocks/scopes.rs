@@ -7,9 +7,9 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, Pat, Stmt, parse_quote};
 
 use super::{Blocks, Cutter, Dest};
+use crate::front::spelling::is_capitalised;
 use crate::outline::facts::Facts;
 use crate::outline::macros;
-use crate::spelling::is_capitalised;
 
 /// Whether it is a block with variables of its own.
 pub fn declares(expr: &Expr) -> bool {

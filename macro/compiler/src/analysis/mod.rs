@@ -1,0 +1,9 @@
+//! Facts about the tree that need more than one look at it.
+
+mod liveness;
+mod needs;
+#[cfg(test)]
+mod tests;
+
+pub use liveness::Liveness;
+pub use needs::Needs;

@@ -1,0 +1,129 @@
+//! An annotated function, and where it stands.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use proc_macro2::{Ident, Span};
+use quote::quote;
+use syn::{Attribute, Block, Generics, ItemFn, Path, Signature, Type, Visibility};
+
+use super::options::Options;
+use super::signature;
+use super::tokens::{pascal_case, text};
+
+pub struct Function<'a> {
+    pub attributes: &'a [Attribute],
+    pub visibility: &'a Visibility,
+    pub signature: &'a Signature,
+    pub block: &'a Block,
+    pub site: Site<'a>,
+    pub options: &'a Options,
+}
+
+/// Where the function stands.
+#[derive(Clone, Copy)]
+pub enum Site<'a> {
+    Free,
+    /// In an annotated inherent `impl`.
+    Inherent {
+        self_type: &'a Type,
+        generics: &'a Generics,
+        is_recursive: bool,
+    },
+    /// In an annotated trait `impl`.
+    Trait {
+        path: &'a Path,
+        self_type: &'a Type,
+        generics: &'a Generics,
+    },
+    /// In an annotated trait.
+    Provided {
+        name: &'a Ident,
+        generics: &'a Generics,
+    },
+    /// In an `impl` or a trait that we cannot see.
+    Lone,
+}
+
+impl<'a> Function<'a> {
+    pub fn free(item: &'a ItemFn, options: &'a Options) -> Self {
+        let ItemFn { attrs, vis, sig, block, .. } = item;
+        Self {
+            attributes: attrs,
+            visibility: vis,
+            signature: sig,
+            block,
+            site: Site::Free,
+            options,
+        }
+    }
+
+    pub fn self_type(&self) -> Option<&Type> {
+        match self.site {
+            Site::Inherent { self_type, .. } | Site::Trait { self_type, .. } => Some(self_type),
+            Site::Free | Site::Provided { .. } | Site::Lone => None,
+        }
+    }
+
+    /// The generics of an inherent `impl` around the function.
+    pub fn outer_generics(&self) -> Option<&Generics> {
+        match self.site {
+            Site::Inherent { generics, .. } => Some(generics),
+            _ => None,
+        }
+    }
+
+    /// Safe code could swap one argument between two unpolled futures. The arguments of an
+    /// `unsafe fn` may only be valid together.
+    pub fn must_hide_fields(&self) -> bool {
+        matches!(self.signature.safety, syn::Safety::Unsafe(_)) && !self.signature.inputs.is_empty()
+    }
+
+    /// `Type::method`, or just `function`.
+    pub fn display_name(&self) -> String {
+        self.owner().map(|name| name + "::").unwrap_or_default() + &text(&self.signature.ident)
+    }
+
+    /// Tells it from other functions of its name.
+    pub fn fingerprint(&self) -> u64 {
+        let Self { signature, block, .. } = self;
+        BuildHasherDefault::<DefaultHasher>::default()
+            .hash_one(quote!(#signature #block).to_string())
+    }
+
+    fn owner(&self) -> Option<String> {
+        match self.site {
+            Site::Provided { name, .. } => Some(text(name)),
+            _ => self.self_type().and_then(signature::type_name),
+        }
+    }
+
+    pub fn future_name(&self) -> Ident {
+        self.options.name.clone().unwrap_or_else(|| {
+            // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
+            let function = text(&self.signature.ident);
+            let words = function.trim_matches('_');
+            let function = function.replacen(words, &pascal_case(words), 1);
+            let mut owner = self.owner().unwrap_or_default();
+            if let Site::Inherent { self_type, generics, .. } = self.site {
+                let arguments = signature::fixed_arguments(self_type, generics);
+                owner.extend(arguments.iter().map(|word| pascal_case(word)));
+            }
+            let span = Span::call_site().located_at(self.signature.ident.span());
+            Ident::new(&format!("{owner}{function}Future"), span)
+        })
+    }
+
+    /// The type and const parameters in scope, unless some are out of sight.
+    pub fn generic_names(&self) -> Option<Vec<Ident>> {
+        let outer = match self.site {
+            Site::Free => None,
+            Site::Inherent { generics, .. } => Some(generics),
+            Site::Trait { .. } | Site::Provided { .. } | Site::Lone => return None,
+        };
+        let all = outer.into_iter().chain([&self.signature.generics]);
+        let names = all.flat_map(|it| {
+            it.type_params().map(|it| &it.ident).chain(it.const_params().map(|it| &it.ident))
+        });
+        Some(names.cloned().collect())
+    }
+}

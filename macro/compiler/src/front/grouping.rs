@@ -1,0 +1,135 @@
+//! Keeps what a `macro_rules!` has passed as `$value:expr` in one piece.
+//!
+//! rustc ignores an invisible group that comes out of a procedural macro, so `$sum * 2` would become
+//! `1 + 1 * 2`. Where that matters, the group gets parentheses.
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use syn::{BinOp, Expr};
+
+use crate::front::tokens::group;
+
+/// How tightly an operator binds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    Jump,
+    Assign,
+    Range,
+    Or,
+    And,
+    Compare,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Cast,
+    Prefix,
+    Postfix,
+}
+
+pub fn make_visible(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let visible = tokens.iter().enumerate().map(|(at, token)| {
+        let TokenTree::Group(inner) = token else { return token.clone().into() };
+        let stream = make_visible(inner.stream());
+        let is_torn = inner.delimiter() == Delimiter::None
+            && syn::parse2(stream.clone())
+                .is_ok_and(|it| is_torn(&it, &tokens[..at], &tokens[at + 1..]));
+        let delimiter = if is_torn { Delimiter::Parenthesis } else { inner.delimiter() };
+        group(delimiter, inner.span(), stream)
+    });
+    visible.collect()
+}
+
+/// Whether an operator beside the expression would take a part of it.
+fn is_torn(expr: &Expr, before: &[TokenTree], after: &[TokenTree]) -> bool {
+    let own = match expr {
+        Expr::Binary(it) => binary(it.op),
+        Expr::Assign(_) => Precedence::Assign,
+        Expr::Range(_) => Precedence::Range,
+        Expr::Cast(_) => Precedence::Cast,
+        Expr::Unary(_) | Expr::Reference(_) | Expr::RawAddr(_) => Precedence::Prefix,
+        Expr::Closure(_) | Expr::Return(_) | Expr::Break(_) => Precedence::Jump,
+        _ => return false,
+    };
+    let ends_anyway = matches!(own, Precedence::Prefix | Precedence::Jump);
+    following(after).is_some_and(|it| it > own || it == own && own == Precedence::Compare)
+        || !ends_anyway && preceding(before).is_some_and(|it| it >= own)
+}
+
+fn following(tokens: &[TokenTree]) -> Option<Precedence> {
+    match tokens.first()? {
+        TokenTree::Group(it) => {
+            matches!(it.delimiter(), Delimiter::Parenthesis | Delimiter::Bracket)
+                .then_some(Precedence::Postfix)
+        }
+        TokenTree::Ident(word) => (word == "as").then_some(Precedence::Cast),
+        _ => {
+            // The next operand may begin with an operator too, as in `*-1`.
+            let length = tokens.iter().take_while(|it| is_joint(it)).count();
+            let written = spelled(&tokens[..tokens.len().min(length + 1)]);
+            let longest = (1..=written.len().min(3)).rev().find_map(|end| infix(&written[..end]));
+            longest.or(written.starts_with(['.', '?']).then_some(Precedence::Postfix))
+        }
+    }
+}
+
+fn preceding(tokens: &[TokenTree]) -> Option<Precedence> {
+    let (last, earlier) = tokens.split_last()?;
+    if matches!(last, TokenTree::Ident(word) if word == "mut") {
+        return Some(Precedence::Prefix);
+    }
+    let start = earlier.len() - earlier.iter().rev().take_while(|it| is_joint(it)).count();
+    let operator = spelled(&tokens[start..]);
+    let follows_operand = match tokens[..start].last() {
+        Some(TokenTree::Punct(it)) => it.as_char() == '?',
+        Some(TokenTree::Ident(word)) => {
+            !["return", "break", "in", "if", "while", "match"].iter().any(|it| word == it)
+        }
+        Some(TokenTree::Group(it)) => it.delimiter() != Delimiter::Brace,
+        other => other.is_some(),
+    };
+    match infix(&operator).filter(|_| follows_operand) {
+        // It groups to the right.
+        Some(Precedence::Assign) => None,
+        None if operator.ends_with(['-', '*', '&', '!']) => Some(Precedence::Prefix),
+        None if operator.starts_with("..") => Some(Precedence::Range),
+        infix => infix,
+    }
+}
+
+fn is_joint(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(it) if it.spacing() == Spacing::Joint)
+}
+
+fn spelled(tokens: &[TokenTree]) -> String {
+    let characters = tokens.iter().map_while(|it| match it {
+        TokenTree::Punct(it) => Some(it.as_char()),
+        _ => None,
+    });
+    characters.collect()
+}
+
+fn infix(operator: &str) -> Option<Precedence> {
+    match operator {
+        ".." | "..=" => Some(Precedence::Range),
+        _ => syn::parse_str(operator).ok().map(binary),
+    }
+}
+
+fn binary(operator: BinOp) -> Precedence {
+    use BinOp::*;
+    match operator {
+        Mul(_) | Div(_) | Rem(_) => Precedence::Product,
+        Add(_) | Sub(_) => Precedence::Sum,
+        Shl(_) | Shr(_) => Precedence::Shift,
+        BitAnd(_) => Precedence::BitAnd,
+        BitXor(_) => Precedence::BitXor,
+        BitOr(_) => Precedence::BitOr,
+        Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_) => Precedence::Compare,
+        And(_) => Precedence::And,
+        Or(_) => Precedence::Or,
+        _ => Precedence::Assign,
+    }
+}

@@ -1,0 +1,15 @@
+//! What can be told from the item's tokens alone: options, signatures, and what names are taken for.
+
+pub mod attributes;
+pub mod cfg;
+pub mod describe;
+pub mod function;
+pub mod grouping;
+#[cfg(feature = "outline")]
+pub mod hygiene;
+pub mod limits;
+pub mod options;
+pub mod recursion;
+pub mod signature;
+pub mod spelling;
+pub mod tokens;

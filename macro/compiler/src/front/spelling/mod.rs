@@ -1,0 +1,115 @@
+//! Every decision about the body that rests on how a name is spelled.
+//!
+//! A name may choose a strategy, but it proves nothing. Each choice is either confirmed by rustc in
+//! the generated code, or is a hint that fails to compile where it is wrong.
+//!
+//! | Spelling | Taken for | If it is not |
+//! |---|---|---|
+//! | A macro of [`macros`] | That macro | Its [`Proof`](macros::Proof) fails |
+//! | [`constructs`] | A constructor | It cannot stand in a pattern |
+//! | [`is_like_a_static`], called | A constant | It is no `Copy` constant |
+//! | Any other called path | A function | A variable cannot hide it, a borrow is too short, or it has a `Deref` |
+//! | [`is_prelude_variant`] | The prelude's | It makes no `Option` or `Result` |
+//! | [`is_capitalised`], in a pattern | A constant | It cannot be imported |
+//! | Any other name in a pattern | A binding | It has a destructor, or cannot be `mut` |
+//! | Any other path, as an operand | A function | It is no `Copy` constant |
+//! | [`is_clone`] | A method that keeps no borrow | The borrow is too short |
+//! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
+//! | [`is_primitive`], `Option` | `Copy` | The bound fails |
+//! | [`is_pointer`] | Has no field to move | Hint: that would move out of a raw pointer |
+//! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
+//! | `poll_fn` | core's | It is another function |
+//! | [`PointerSigns`] | A sign of raw pointers | Hint: it only leads to more care, or to a refusal |
+
+pub mod macros;
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+
+use crate::front::tokens::{flatten, idents, text};
+
+/// Whether a name is, by convention, that of a constant, a variant or a type.
+pub fn is_capitalised(name: &Ident) -> bool {
+    text(name).starts_with(char::is_uppercase)
+}
+
+pub fn is_like_a_static(name: &Ident) -> bool {
+    is_capitalised(name) && !text(name).contains(char::is_lowercase)
+}
+
+/// Whether a call of this name makes a tuple struct or a variant.
+pub fn constructs(name: &Ident) -> bool {
+    is_capitalised(name)
+}
+
+pub fn is_prelude_variant(name: &Ident) -> bool {
+    name == "Some" || name == "Ok" || name == "Err"
+}
+
+pub fn is_clone(method: &Ident) -> bool {
+    method == "clone"
+}
+
+pub fn is_exit(function: &Ident) -> bool {
+    ["exit", "abort", "resume_unwind", "panic_any"].iter().any(|it| function == it)
+}
+
+pub fn is_primitive(ty: &str) -> bool {
+    const PRIMITIVES: &str =
+        "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    PRIMITIVES.split(' ').any(|it| ty == it)
+}
+
+pub fn is_pointer(ty: &str) -> bool {
+    matches!(ty, "Arc" | "Rc" | "Pin")
+}
+
+pub fn is_fallible(ty: &str) -> bool {
+    matches!(ty, "Result" | "Option")
+}
+
+pub fn may_be_result(ty: &str) -> bool {
+    ty.ends_with("Result")
+}
+
+/// The signs that code could depend on where a value lies, other than through a borrow.
+#[derive(Default)]
+pub struct PointerSigns {
+    names_a_pointer: bool,
+    in_unsafe_blocks: HashSet<String>,
+}
+
+impl PointerSigns {
+    pub fn of(code: TokenStream) -> Self {
+        let (mut signs, mut previous) = (Self::default(), String::new());
+        for (_, token) in flatten(code) {
+            let word = match &token {
+                TokenTree::Group(block) if previous == "unsafe" => {
+                    signs.in_unsafe_blocks.extend(idents(block.stream()).map(|it| text(&it)));
+                    String::new()
+                }
+                TokenTree::Group(_) => String::new(),
+                _ => token.to_string(),
+            };
+            signs.names_a_pointer |= matches!(
+                (previous.as_str(), word.as_str()),
+                (_, "ptr" | "NonNull" | "addr_of" | "addr_of_mut") | ("*" | "raw", "const" | "mut")
+            ) || word.contains(":p}");
+            previous = word;
+        }
+        signs
+    }
+
+    pub fn any(&self) -> bool {
+        self.names_a_pointer || !self.in_unsafe_blocks.is_empty()
+    }
+
+    pub fn is_in_unsafe(&self, name: &Ident) -> bool {
+        self.in_unsafe_blocks.contains(&text(name))
+    }
+
+    pub fn concern(&self, variable: &Ident) -> bool {
+        self.names_a_pointer || self.is_in_unsafe(variable)
+    }
+}

@@ -1,0 +1,252 @@
+//! Small helpers for making and searching tokens.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::Lifetime;
+use syn::ext::IdentExt;
+
+/// Whether the plumbing may have a variable of this name. No slot may, for they share one hygiene.
+pub fn is_reserved(name: &str) -> bool {
+    const WORDS: &str = "arguments base chosen closure control copy cx expected formatter frame \
+        future gone held holder initial it kept made maker native old outlet probed result rooms \
+        sample state step types value verdict";
+    const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
+    const ENDINGS: [&str; 7] =
+        ["_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    WORDS.split(' ').any(|it| it == name)
+        || stem != name && NUMBERED.contains(&stem)
+        || ENDINGS.iter().any(|it| name.ends_with(it))
+}
+
+/// A variable of the plumbing.
+pub fn local(name: &str) -> Ident {
+    debug_assert!(is_reserved(name), "a slot could be called `{name}`");
+    hygienic(name)
+}
+
+/// A variable of ours, which hygiene keeps apart from the user's.
+pub fn hygienic(name: &str) -> Ident {
+    #[cfg(feature = "outline")]
+    let name = &crate::front::hygiene::spelling(name);
+    named(name, Span::mixed_site())
+}
+
+pub fn label(name: &str) -> Lifetime {
+    Lifetime::new(&format!("'{name}"), Span::mixed_site())
+}
+
+/// An identifier that is raw if it has to be.
+pub fn named(name: &str, span: Span) -> Ident {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
+        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
+        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
+        where while yield";
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+        Ident::new_raw(name, span)
+    } else {
+        Ident::new(name, span)
+    }
+}
+
+/// An identifier's text, without `r#`.
+pub fn text(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+/// A path as `use` takes it.
+pub fn without_arguments(path: &syn::Path) -> syn::Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|it| it.arguments = syn::PathArguments::None);
+    path
+}
+
+pub fn pascal_case(name: &str) -> String {
+    let words = name.split('_').flat_map(|word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+    });
+    words.collect()
+}
+
+/// Stable Rust cannot compare the hygiene of two spans. So give both the same location, and see
+/// whether anything still tells them apart.
+pub fn same_hygiene(a: Span, b: Span) -> bool {
+    let describe = |span| format!("{:?}", Span::call_site().resolved_at(span));
+    describe(a) == describe(b)
+}
+
+/// Whether two identifiers would name the same variable.
+pub fn same_name(a: &Ident, b: &Ident) -> bool {
+    text(a) == text(b) && same_hygiene(a.span(), b.span())
+}
+
+/// `start` is the user's. If a macro wrote the function, their other spans may differ from it.
+fn is_users(span: Span, start: Span) -> bool {
+    let is_ours =
+        || [Span::call_site(), Span::mixed_site()].iter().any(|&it| same_hygiene(span, it));
+    same_hygiene(span, start) || !is_ours()
+}
+
+/// Makes a generated operand begin at `start`, where the user's did.
+///
+/// An expression that begins or ends with a token of ours has the attribute's `Location`, and so
+/// has any that it begins or ends. Parentheses with the user's span keep that inside.
+pub fn located(operand: TokenStream, start: Span) -> TokenStream {
+    let mut tokens: Vec<_> = operand.into_iter().collect();
+    let is_users = |token: &TokenTree| is_users(token.span(), start);
+    match tokens.first_mut() {
+        Some(first) if is_users(first) => {}
+        Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis => {
+            it.set_span(start)
+        }
+        _ => return parens(start, tokens.into_iter().collect()),
+    }
+    let ends_well = tokens.last().is_some_and(is_users);
+    let operand = tokens.into_iter().collect();
+    if ends_well { operand } else { parens(start, operand) }
+}
+
+/// As [`located`], for what is indexed, called or coerced. There rustc looks through parentheses.
+pub fn located_within(base: TokenStream, start: Span) -> TokenStream {
+    let mut tokens: Vec<_> = base.into_iter().collect();
+    match &mut tokens[..] {
+        [TokenTree::Group(only)] if only.delimiter() == Delimiter::Parenthesis => {
+            parens(only.span(), located_within(only.stream(), start))
+        }
+        [TokenTree::Group(only)] if !is_users(only.span(), start) => {
+            group(only.delimiter(), start, only.stream())
+        }
+        [TokenTree::Punct(star), pointer @ ..] if star.as_char() == '*' => {
+            let pointer = located(pointer.iter().cloned().collect(), start);
+            quote::quote_spanned!(start=> *#pointer)
+        }
+        [TokenTree::Ident(slot), TokenTree::Punct(dot), rest @ .., last]
+            if dot.as_char() == '.' && !is_users(slot.span(), start) =>
+        {
+            // The last token is a field or the arguments, which hygiene does not concern.
+            if !is_users(last.span(), start) {
+                last.set_span(start);
+            }
+            let slot = parens(start, slot.to_token_stream());
+            quote!(#slot #dot #(#rest)* #last)
+        }
+        _ => tokens.into_iter().collect(),
+    }
+}
+
+/// Delimits tokens with the user's span, which carries the edition and places errors.
+pub fn group(delimiter: Delimiter, span: Span, tokens: TokenStream) -> TokenStream {
+    let mut group = Group::new(delimiter, tokens);
+    group.set_span(span);
+    group.into_token_stream()
+}
+
+pub fn braces(span: Span, tokens: TokenStream) -> TokenStream {
+    group(Delimiter::Brace, span, tokens)
+}
+
+pub fn parens(span: Span, tokens: TokenStream) -> TokenStream {
+    group(Delimiter::Parenthesis, span, tokens)
+}
+
+/// In these parentheses, if there are any.
+pub fn within(around: Option<Span>, tokens: TokenStream) -> TokenStream {
+    around.into_iter().fold(tokens, |tokens, span| parens(span, tokens))
+}
+
+/// Makes errors about generated tokens point at the user's code. Their hygiene stays.
+pub fn respanned(tokens: TokenStream, at: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(at));
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}
+
+/// Makes a generated expression fit to stand before `.`, `[`, `(` or `?`.
+pub fn postfix(expr: TokenStream) -> TokenStream {
+    let needs_parens = match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) => matches!(punct.as_char(), '*' | '&' | '\''),
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Brace,
+        Some(TokenTree::Ident(ident)) => ident == "match" || ident == "if" || ident == "loop",
+        _ => false,
+    };
+    if needs_parens { quote!((#expr)) } else { expr }
+}
+
+/// Visits every token, those inside groups too, with no recursion.
+pub fn flatten(tokens: TokenStream) -> impl Iterator<Item = (usize, TokenTree)> {
+    let mut stack = vec![tokens.into_iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let depth = stack.len();
+            let Some(token) = stack.last_mut()?.next() else {
+                stack.pop();
+                continue;
+            };
+            if let TokenTree::Group(group) = &token {
+                stack.push(group.stream().into_iter());
+            }
+            return Some((depth, token));
+        }
+    })
+}
+
+pub fn idents(tokens: TokenStream) -> impl Iterator<Item = Ident> {
+    flatten(tokens).filter_map(|(_, token)| match token {
+        TokenTree::Ident(ident) => Some(ident),
+        _ => None,
+    })
+}
+
+/// Replaces each token, at any depth, for which `replace` gives something. It sees the tokens of
+/// the same group, and the position among them.
+pub fn rewrite(
+    tokens: TokenStream,
+    replace: &mut impl FnMut(&[TokenTree], usize) -> Option<TokenStream>,
+) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let rewritten = tokens.iter().enumerate().map(|(at, token)| match token {
+        TokenTree::Group(inner) => {
+            group(inner.delimiter(), inner.span(), rewrite(inner.stream(), replace))
+        }
+        _ => replace(&tokens, at).unwrap_or_else(|| token.to_token_stream()),
+    });
+    rewritten.collect()
+}
+
+/// Makes a generated expression fit to be the left operand of an operator that starts a statement.
+pub fn leading(expr: TokenStream) -> TokenStream {
+    match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) if punct.as_char() != '\'' => expr,
+        _ => postfix(expr),
+    }
+}
+
+/// Makes a generated expression fit to be the value of a `break`, which would take a label as its own.
+pub fn after_break(expr: TokenStream) -> TokenStream {
+    match expr.clone().into_iter().next() {
+        Some(TokenTree::Punct(punct)) if punct.as_char() == '\'' => quote!((#expr)),
+        _ => expr,
+    }
+}
+
+/// The names of the lifetimes and labels among the tokens, without their apostrophes.
+pub fn lifetimes(tokens: TokenStream) -> TokenStream {
+    let mut after_tick = false;
+    let names = flatten(tokens).filter_map(|(_, token)| {
+        let is_tick = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        std::mem::replace(&mut after_tick, is_tick).then_some(token)
+    });
+    names.collect()
+}
+
+/// A label for a block around `inside`. rustc warns if one label shadows another.
+pub fn outer_label(stem: &str, inside: TokenStream) -> Lifetime {
+    let inner = idents(lifetimes(inside)).filter_map(|name| {
+        let number = name.to_string().strip_prefix(stem)?.to_string();
+        Some(number.parse().unwrap_or(1))
+    });
+    label(&inner.max().map_or(stem.into(), |number: usize| format!("{stem}{}", number + 1)))
+}

@@ -1,0 +1,338 @@
+//! Macros that await inside their expansion: `join!`, `try_join!` and `select!`.
+//!
+//! Each becomes one native `async` block, which is the future that its state awaits.
+
+use std::rc::Rc;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
+use syn::{Error, Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
+
+use super::Builder;
+use super::macros::recall;
+use super::unknown_macros::bare_await;
+use crate::front::spelling::macros::{Known, name_of, select_marks};
+use crate::front::tokens::{flatten, local};
+use crate::hir::pattern::is_binding;
+use crate::hir::{
+    Access, Arm, Closure, ClosureKind, Compose, Expr, Form, Kind, MacroPosition, Match, Operand,
+    Place, Refutability, Root, UseId, VarId,
+};
+
+syn::custom_keyword!(biased);
+syn::custom_keyword!(complete);
+
+/// `pattern = future, if condition => handler`, or `else => handler` and the like.
+pub struct Branch {
+    pub trigger: Trigger,
+    pub handler: Syntax,
+}
+
+pub enum Trigger {
+    Future { pattern: Box<Pat>, future: Box<Syntax>, condition: Option<Box<Syntax>> },
+    Fallback(TokenStream),
+}
+
+pub fn parse_biased(input: ParseStream<'_>) -> Result<TokenStream> {
+    if input.peek(biased) && input.peek2(Token![;]) {
+        let (keyword, semicolon): (biased, Token![;]) = (input.parse()?, input.parse()?);
+        return Ok(quote!(#keyword #semicolon));
+    }
+    Ok(TokenStream::new())
+}
+
+pub fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
+    let is_fallback =
+        input.peek(Token![else]) || input.peek(Token![default]) || input.peek(complete);
+    let trigger = if is_fallback && input.peek2(Token![=>]) {
+        Trigger::Fallback(input.parse::<proc_macro2::TokenTree>()?.into())
+    } else {
+        let pattern = Box::new(Pat::parse_multi_with_leading_vert(input)?);
+        let (_, future): (Token![=], _) = (input.parse()?, input.parse()?);
+        let condition = match input.parse::<Option<Token![,]>>()? {
+            Some(_) => Some(input.parse::<Token![if]>().and_then(|_| input.parse())?),
+            None => None,
+        };
+        Trigger::Future { pattern, future, condition }
+    };
+    input.parse::<Token![=>]>()?;
+    let handler = Syntax::parse_with_earlier_boundary_rule(input)?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok(Branch { trigger, handler })
+}
+
+/// Of a future that is given by its name, tokio's `select!` takes the value, and futures' a borrow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flavour {
+    Tokio,
+    Futures,
+}
+
+fn flavour(call: &Macro, biased: &TokenStream, branches: &[Branch]) -> Option<Flavour> {
+    let by_path =
+        call.path.segments.iter().find_map(|segment| match segment.ident.to_string().as_str() {
+            "tokio" => Some(Flavour::Tokio),
+            "futures" | "futures_util" | "select_biased" => Some(Flavour::Futures),
+            _ => None,
+        });
+    let by_branch = branches.iter().find_map(|branch| match &branch.trigger {
+        Trigger::Future { condition, .. } => condition.is_some().then_some(Flavour::Tokio),
+        Trigger::Fallback(keyword) if keyword.to_string() == "else" => Some(Flavour::Tokio),
+        Trigger::Fallback(_) => Some(Flavour::Futures),
+    });
+    by_path.or(by_branch).or((!biased.is_empty()).then_some(Flavour::Tokio))
+}
+
+/// Wraps the value of one of `count` branches: `Ok(v)`, `Err(Ok(v))`, and last `Err(Err(v))`.
+fn tagged(value: TokenStream, position: usize, count: usize) -> TokenStream {
+    let is_last = position + 1 == count;
+    let value = if is_last { value } else { quote!(::core::result::Result::Ok(#value)) };
+    (0..position).fold(value, |inner, _| quote!(::core::result::Result::Err(#inner)))
+}
+
+fn around(value: Expr, template: impl Fn(&TokenStream) -> TokenStream + 'static) -> Kind {
+    let template = Rc::new(move |x: &[TokenStream]| template(&x[0]));
+    Kind::Compose(Compose { form: Form::Other, operands: vec![Operand::Value(value)], template })
+}
+
+impl Builder {
+    /// Awaits `async { inner }`.
+    pub fn awaiting_macro(
+        &mut self,
+        call: &Macro,
+        inner: impl FnOnce(&mut Self) -> Result<Kind>,
+    ) -> Result<Kind> {
+        if self.closure_depth > 0 {
+            return inner(self);
+        }
+        let support = self.support.clone();
+        let (body, captures) = self.capturing(false, |this| {
+            let value = this.node(inner)?;
+            this.node(|_| Ok(around(value, move |it| quote!(#support::RanToItsEnd(#it)))))
+        })?;
+        let (name, kind) = (name_of(call), ClosureKind::AsyncBlock);
+        let closure = Closure {
+            span: name.span(),
+            head: quote!(async),
+            kind,
+            is_move: false,
+            body,
+            captures,
+        };
+        let future = Box::new(self.node(|_| Ok(Kind::Closure(Box::new(closure))))?);
+        let awaited = self.node(|this| {
+            Ok(Kind::Await(future, this.await_site(name.span(), format!("{name}!(..)"))?))
+        })?;
+        Ok(around(awaited, |it| quote!(#it.0)))
+    }
+
+    /// An event that awaits is one state. Any other logging macro is as good as unknown.
+    pub fn logging(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        if self.closure_depth > 0 || bare_await(call.tokens.clone()).is_none() {
+            return Ok(None);
+        }
+        self.awaiting_macro(call, |this| this.unknown_macro(call, MacroPosition::Statement))
+            .map(Some)
+    }
+
+    /// async-stream's macros are `async move` blocks.
+    pub fn stream(&mut self, call: &Macro) -> Result<Kind> {
+        let inner = |this: &mut Self| this.unknown_macro(call, MacroPosition::Statement);
+        let (body, captures) = self.capturing(true, |this| this.node(inner))?;
+        let (span, head, kind) = (name_of(call).span(), TokenStream::new(), ClosureKind::Macro);
+        Ok(Kind::Closure(Box::new(Closure { span, head, kind, is_move: true, body, captures })))
+    }
+
+    pub fn join(&mut self, call: &Macro) -> Result<Option<Kind>> {
+        let parts = |input: ParseStream<'_>| {
+            Ok((parse_biased(input)?, Punctuated::<Syntax, Token![,]>::parse_terminated(input)?))
+        };
+        let Ok((biased, futures)) = call.parse_body_with(parts) else { return Ok(None) };
+        futures.iter().try_for_each(|future| self.check_stays_inside(future))?;
+        let recall = recall(call);
+        let template = move |x: &[TokenStream]| recall(quote!(#biased #(#x),*));
+        self.awaiting_macro(call, |this| this.compose(Form::Other, &futures, template)).map(Some)
+    }
+
+    /// The handlers move out, into a `match` on the branch that won, and become ordinary states.
+    pub fn select(&mut self, call: &Macro, known: Known) -> Result<Option<Kind>> {
+        let parts = |input: ParseStream<'_>| {
+            let (biased, mut branches) = (parse_biased(input)?, Vec::new());
+            while !input.is_empty() {
+                branches.push(parse_branch(input)?);
+            }
+            Ok((biased, branches))
+        };
+        let Ok((biased, branches)) = call.parse_body_with(parts) else { return Ok(None) };
+
+        let flavour = flavour(call, &biased, &branches);
+        let (mut branches, mut guessed) = (branches, Vec::new());
+        for branch in &mut branches {
+            if let Trigger::Future { future, .. } = &mut branch.trigger {
+                guessed.extend(self.lend_if_named(future, flavour));
+            }
+        }
+        let first_use = self.uses.len();
+
+        let (count, value) = (branches.len(), local("value"));
+        let (mut operands, mut heads) = (Vec::new(), Vec::new());
+        // tokio evaluates every condition before any future.
+        let mut conditions = Vec::new();
+        for (position, branch) in branches.iter().enumerate() {
+            heads.push(match &branch.trigger {
+                Trigger::Future { pattern, future, condition } => {
+                    operands.push(&**future);
+                    conditions.extend(condition.as_deref());
+                    let (filter, bindings) = without_bindings(pattern);
+                    // A constant cannot be `mut`.
+                    self.confirm(quote!(#({ let mut #bindings = (); })*));
+                    let filter = filter.into_iter();
+                    let handler = tagged(value.to_token_stream(), position, count);
+                    (quote!(#value #(@ (#filter))* =), true, condition.is_some(), handler)
+                }
+                Trigger::Fallback(keyword) => {
+                    (keyword.clone(), false, false, tagged(quote!(()), position, count))
+                }
+            });
+        }
+        let futures = operands.len();
+        operands.extend(conditions);
+        operands.iter().try_for_each(|operand| self.check_stays_inside(operand))?;
+
+        let (recall, support) = (recall(call), self.support.clone());
+        let marks = (!known.names_its_crate(call)).then(|| select_marks(call, &support));
+        if let (Some((.., handler)), Some((_, check))) = (heads.first_mut(), &marks) {
+            *handler = quote!({ #check #handler });
+        }
+        let template = move |x: &[TokenStream]| {
+            let (mut futures, mut conditions) = (x[..futures].iter(), x[futures..].iter());
+            let branches = heads.iter().map(|(head, has_future, has_condition, handler)| {
+                let future = has_future.then(|| futures.next()).flatten();
+                let condition = has_condition.then(|| conditions.next()).flatten().into_iter();
+                quote!(#head #future #(, if #condition)* => #handler,)
+            });
+            let call = recall(quote!(#biased #(#branches)*));
+            marks.as_ref().map_or(call.clone(), |(absent, _)| quote!(({ #absent #call })))
+        };
+        let winner = self.node(|this| {
+            this.awaiting_macro(call, |this| this.compose(Form::Other, operands, template))
+        })?;
+        let uses =
+            (first_use..self.uses.len()).filter(|&at| guessed.contains(&self.uses[at].variable));
+        self.guessed_borrows.extend(uses.map(UseId));
+        self.handlers(call, winner, &branches).map(Some)
+    }
+
+    /// Makes it plain if `select!` borrows this operand. Gives its variable if that is a guess.
+    fn lend_if_named(&self, future: &mut Syntax, flavour: Option<Flavour>) -> Option<VarId> {
+        let (variable, name) = self.variable(future)?;
+        if flavour == Some(Flavour::Tokio)
+            || !self.variables[variable.0].mutable
+            || self.closure_depth > 0
+        {
+            return None;
+        }
+        *future = parse_quote!(&mut #name);
+        (flavour.is_none() && !self.pinned.contains(&variable)).then_some(variable)
+    }
+
+    fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {
+        let span = name_of(call).span();
+        let mut arms = Vec::new();
+        for (position, branch) in branches.iter().enumerate() {
+            let pattern = match &branch.trigger {
+                Trigger::Future { pattern, .. } => quote!((#pattern)),
+                Trigger::Fallback(_) => quote!(()),
+            };
+            let pattern = tagged(pattern, position, branches.len());
+            arms.push(self.scoped(|this| {
+                let pattern = this.pattern(&parse_quote!(#pattern), Refutability::Refutable)?;
+                Ok(Arm { pattern, guard: None, body: this.expr(&branch.handler)? })
+            })?);
+        }
+        let pattern = self.pattern(&parse_quote!(_), Refutability::Refutable)?;
+        let body = self.expr(&parse_quote!(::core::unreachable!()))?;
+        arms.push(Arm { pattern, guard: None, body });
+
+        let (awaits, next_use, root) =
+            (winner.awaits, winner.next_use, Root::Value(Box::new(winner)));
+        let scrutinee = Place {
+            mark: span,
+            root,
+            projections: vec![],
+            access: Access::Pattern,
+            span,
+            start: span,
+            awaits,
+            next_use,
+        };
+        Ok(Kind::Match(Box::new(Match { keyword: span, scrutinee, arms })))
+    }
+
+    /// A `return` or a `?` in an operand would leave our `async` block instead of the function.
+    fn check_stays_inside(&self, operand: &Syntax) -> Result<()> {
+        let mut finder = ExitFinder(None);
+        finder.visit_expr(operand);
+        match finder.0.filter(|_| self.closure_depth == 0) {
+            Some(span) => {
+                let message = "#[unsugar] cannot leave the function from an operand of this macro; \
+                               compute the operand first, in a `let`";
+                Err(Error::new(span, message))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+struct ExitFinder(Option<proc_macro2::Span>);
+
+impl Visit<'_> for ExitFinder {
+    fn visit_expr(&mut self, expr: &Syntax) {
+        match expr {
+            Syntax::Closure(_) | Syntax::Async(_) => {}
+            Syntax::Return(exit) => self.0 = Some(exit.return_token.span),
+            Syntax::Try(exit) => self.0 = Some(exit.question_token.span),
+            _ => syn::visit::visit_expr(self, expr),
+        }
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        let exit = flatten(call.tokens.clone())
+            .map(|(_, token)| token)
+            .find(|token| matches!(token.to_string().as_str(), "?" | "return"));
+        self.0 = self.0.or(exit.map(|token| token.span()));
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+/// The pattern with `_` for each binding, or nothing if it matches every value, and the bindings.
+fn without_bindings(pattern: &Pat) -> (Option<Pat>, Vec<syn::Ident>) {
+    struct Unbind(Vec<syn::Ident>);
+
+    impl VisitMut for Unbind {
+        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+            if let Pat::Ident(name) = pattern {
+                if is_binding(name, Refutability::Refutable) {
+                    self.0.push(name.ident.clone());
+                    *pattern = name.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
+                    return self.visit_pat_mut(pattern);
+                }
+            }
+            syn::visit_mut::visit_pat_mut(self, pattern);
+        }
+
+        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+            field.colon_token.get_or_insert_default();
+            self.visit_pat_mut(&mut field.pat);
+        }
+    }
+
+    let (mut pattern, mut unbind) = (pattern.clone(), Unbind(Vec::new()));
+    unbind.visit_pat_mut(&mut pattern);
+    ((!matches!(pattern, Pat::Wild(_))).then_some(pattern), unbind.0)
+}

@@ -1,0 +1,152 @@
+//! Builds blocks and statements.
+
+use quote::ToTokens;
+use syn::{Pat, Result};
+
+use super::place::note_borrow;
+use super::{Builder, simple_binding};
+use crate::front::spelling::macros::{only_items, only_pins};
+use crate::hir::MacroPosition as Position;
+use crate::hir::{
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind, VarId,
+};
+
+impl Builder {
+    pub fn block(&mut self, syntax: &syn::Block) -> Result<Block> {
+        let (outer, first_use) = (std::mem::take(&mut self.confirmations), self.uses.len());
+        let outer_variables = self.variables.len();
+        self.block_depth += 1;
+        let built = self.scoped(|this| this.tracking(|this| this.statements(&syntax.stmts)));
+        self.block_depth -= 1;
+        let ((mut stmts, tail), awaits) = built?;
+        self.confirm_imports_hide_nothing(&syntax.stmts, first_use, outer_variables);
+        let confirmations = std::mem::replace(&mut self.confirmations, outer).into_iter().collect();
+        if awaits {
+            self.check_items_can_be_shared(syntax)?;
+            stmts.retain(|stmt| match &stmt.kind {
+                StmtKind::Item(item) => {
+                    self.shared_items.push(item.clone());
+                    false
+                }
+                _ => true,
+            });
+        }
+        Ok(Block { span: syntax.brace_token.span.join(), stmts, tail, awaits, confirmations })
+    }
+
+    fn statements(&mut self, syntax: &[syn::Stmt]) -> Result<(Vec<Stmt>, Option<Box<Expr>>)> {
+        self.declare_items(syntax);
+        let (mut stmts, mut tail) = (Vec::new(), None);
+        let earlier_stops = self.stop_count;
+        for (position, stmt) in syntax.iter().enumerate() {
+            let is_last = position + 1 == syntax.len();
+            let (expr, has_semicolon) = match stmt {
+                syn::Stmt::Local(local) => {
+                    stmts.push(self.local(local)?);
+                    continue;
+                }
+                syn::Stmt::Item(item) => {
+                    stmts.push(Stmt { kind: self.item(item)?, awaits: false });
+                    continue;
+                }
+                syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => continue,
+                syn::Stmt::Expr(expr, semicolon) => (self.expr(expr)?, semicolon.is_some()),
+                syn::Stmt::Macro(call) if self.declares_items(&call.mac) => {
+                    self.confirm(only_items(&call.mac));
+                    stmts
+                        .push(Stmt { kind: StmtKind::Item(call.to_token_stream()), awaits: false });
+                    continue;
+                }
+                syn::Stmt::Macro(call) => {
+                    if let Some(lets) = self.pinning_statements(&call.mac) {
+                        self.confirm(only_pins(&call.mac, &self.support));
+                        for local in &lets {
+                            stmts.push(self.local(local)?);
+                            self.pinned.insert(VarId(self.variables.len() - 1));
+                        }
+                        continue;
+                    }
+                    if let Some(declaring) =
+                        self.declaring_macro(&call.mac, &syntax[position + 1..])?
+                    {
+                        stmts.extend(declaring);
+                        continue;
+                    }
+                    let is_tail = is_last && call.semi_token.is_none();
+                    let place = if is_tail { Position::Expression } else { Position::Statement };
+                    let mut expr = self.node(|this| this.macro_call(&call.mac, place))?;
+                    if let (Kind::Macro(unknown), false) = (&mut expr.kind, is_tail) {
+                        if self.stop_count > earlier_stops {
+                            unknown.earlier_items = self.items_named(&syntax[..position], unknown);
+                        }
+                    }
+                    (expr, !is_tail)
+                }
+            };
+            let awaits = expr.awaits;
+            match (has_semicolon, is_last) {
+                (true, _) => stmts.push(Stmt { kind: StmtKind::Semi(expr), awaits }),
+                (false, false) => stmts.push(Stmt { kind: StmtKind::Unit(expr), awaits }),
+                (false, true) => tail = Some(Box::new(expr)),
+            }
+        }
+        Ok((stmts, tail))
+    }
+
+    pub fn local(&mut self, local: &syn::Local) -> Result<Stmt> {
+        let (kind, awaits) = self.tracking(|this| this.local_kind(local))?;
+        Ok(Stmt { kind, awaits })
+    }
+
+    fn local_kind(&mut self, local: &syn::Local) -> Result<StmtKind> {
+        let (pattern, ty) = match &local.pat {
+            Pat::Type(typed) => (&*typed.pat, Some((*typed.ty).clone())),
+            pattern => (pattern, None),
+        };
+        let value = local.init.as_ref().map(|init| &*init.expr);
+        let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref());
+
+        if let (Some(name), None) = (simple_binding(pattern), otherwise) {
+            let class = match (&ty, value) {
+                (Some(ty), _) => Class::of_type(ty),
+                (None, Some(value)) => Class::of_value(value),
+                (None, None) => Class::Unknown,
+            };
+            if class == Class::Scalar {
+                self.confirm_scalar(ty.as_ref(), value);
+            }
+            let init = value.map(|value| self.expr(value)).transpose()?;
+            let variable = self.declare(&name.ident, name.mutability.is_some(), class);
+            if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
+                self.pinned.insert(variable);
+            }
+            self.variables[variable.0].initialised = init.is_some();
+            return Ok(StmtKind::Bind { variable, pattern: name.to_token_stream(), ty, init });
+        }
+
+        let mut init = value.map(|value| self.place(value, Access::Pattern)).transpose()?;
+        let otherwise = otherwise.map(|(_, block)| self.expr(block)).transpose()?;
+        let refutability = match otherwise {
+            Some(_) => Refutability::Refutable,
+            None => Refutability::Irrefutable,
+        };
+        let pattern = self.pattern(pattern, refutability)?;
+        match &mut init {
+            Some(init) => {
+                self.note_refs(init, &pattern);
+                if pattern.has_ref() {
+                    note_borrow(init, [&pattern]);
+                }
+                if let (Some(id), None) = (init.variable(), &otherwise) {
+                    self.uses[id.0].extent = Extent::Let(Box::new(pattern.syntax.clone()));
+                }
+            }
+            None => {
+                for binding in &pattern.bindings {
+                    self.variables[binding.variable.0].initialised = false;
+                }
+            }
+        }
+        Ok(StmtKind::Destructure(Box::new(Destructure { pattern, ty, init, otherwise })))
+    }
+}

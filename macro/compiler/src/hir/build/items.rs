@@ -1,0 +1,205 @@
+//! The items of the body. Those of a block with an await move to the top of the poll function, which
+//! must not change what any name means.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Error, Item, Macro, Result, TraitItem, UseTree};
+
+use super::Builder;
+use super::imports::Imports;
+use super::scopes::Meaning;
+use crate::front::spelling::is_capitalised;
+use crate::front::spelling::macros::{declares_items, is_std_crate};
+use crate::front::tokens::{idents, rewrite, text};
+use crate::hir::{StmtKind, names_in_strings};
+
+impl Builder {
+    /// Brings the items among these statements into scope.
+    pub fn declare_items(&mut self, stmts: &[syn::Stmt]) {
+        for item in items(stmts) {
+            self.item_names.extend(declared_names(item).into_iter().map(text));
+            match (item, value_name(item)) {
+                (Item::Const(_), Some(name)) => self.scopes.define(name, Meaning::Constant),
+                (_, Some(name)) => self.scopes.define(name, Meaning::OtherItem),
+                (Item::ForeignMod(_), _) => {
+                    declared_names(item)
+                        .iter()
+                        .for_each(|it| self.scopes.define(it, Meaning::OtherItem));
+                }
+                (Item::Use(import), _) => self.import(&import.tree, stmts),
+                _ => {}
+            }
+        }
+    }
+
+    fn import(&mut self, tree: &UseTree, stmts: &[syn::Stmt]) {
+        let is_std = matches!(tree, UseTree::Path(path) if is_std_crate(&path.ident));
+        for leaf in Imports::of(tree).leaves {
+            let name = leaf.name();
+            if !is_std {
+                self.imported.insert(text(name));
+            }
+            // A module does not hide a variable, and a function or a constant does. The probe
+            // confirms the first guess, and a wrong second one leaves the name unresolved.
+            if self.scopes.resolve(name).is_some()
+                && (is_capitalised(leaf.last()) || is_called(name, quote!(#(#stmts)*)))
+            {
+                self.scopes.define(name, Meaning::OtherItem);
+            }
+        }
+    }
+
+    /// Whether a statement macro is known to expand to items. Only the outermost block can share
+    /// items whose names are unknown.
+    pub fn declares_items(&self, call: &Macro) -> bool {
+        self.block_depth == 1 && declares_items(call)
+    }
+
+    pub fn item(&mut self, item: &Item) -> Result<StmtKind> {
+        match item {
+            Item::Macro(definition) if definition.ident.is_some() => self.local_macro(definition),
+            _ => Ok(StmtKind::Item(item.to_token_stream())),
+        }
+    }
+
+    /// For a block that has an await.
+    pub fn check_items_can_be_shared(&mut self, block: &syn::Block) -> Result<()> {
+        for item in items(&block.stmts).rev() {
+            if let Item::Macro(syn::ItemMacro { ident: Some(name), .. }) = item {
+                if self.redefined_macros.contains(&text(name)) {
+                    let message = "#[unsugar] cannot let a macro's name change its meaning in the \
+                                   middle of the function; rename this macro";
+                    return Err(Error::new(name.span(), message));
+                }
+            }
+            if self.block_depth > 0 {
+                if let Some(culprit) = self.escaping(item, block) {
+                    return Err(unconfined(culprit));
+                }
+                self.inner_items.push(item.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of an item that could mean something outside its block.
+    fn escaping(&self, item: &Item, block: &syn::Block) -> Option<TokenStream> {
+        let (whole, block) = (&self.whole_body, &block.to_token_stream());
+        let count = |name: &Ident, tokens: &TokenStream| {
+            let names = idents(tokens.clone()).chain(names_in_strings(tokens.clone()));
+            names.filter(|it| text(it) == text(name)).count()
+        };
+        let mut names = declared_names(item);
+        match item {
+            Item::Use(import) => {
+                if let Some(glob) = Imports::of(&import.tree).glob {
+                    return Some(glob.to_token_stream());
+                }
+            }
+            // A trait in scope takes part in resolving the names of its members.
+            Item::Trait(definition) => {
+                for member in &definition.items {
+                    match member {
+                        TraitItem::Fn(function) => names.push(&function.sig.ident),
+                        TraitItem::Const(constant) => names.push(&constant.ident),
+                        TraitItem::Type(_) => {}
+                        unknown => return Some(unknown.to_token_stream()),
+                    }
+                }
+            }
+            _ => {}
+        }
+        let name = names.into_iter().find(|name| count(name, whole) > count(name, block));
+        name.map(ToTokens::to_token_stream)
+    }
+
+    /// The paths that inner blocks with an await import. Any of them could be a trait's.
+    pub fn inner_imports(&self) -> Result<Vec<syn::Path>> {
+        let mut paths = Vec::new();
+        for item in &self.inner_items {
+            let Item::Use(import) = item else { continue };
+            for leaf in Imports::of(&import.tree).leaves {
+                let declares_root = |it: &&Item| {
+                    !std::ptr::eq(*it, item) && declared_names(it).contains(&leaf.path[0])
+                };
+                // A path that begins in an inner block means nothing at the top of the witness.
+                match self.inner_items.iter().find(declares_root) {
+                    None => paths.push(leaf.to_path(import.leading_colon)),
+                    Some(Item::Enum(_)) => {}
+                    Some(_) if !is_capitalised(leaf.last()) => {}
+                    Some(_) => return Err(unconfined(leaf.last())),
+                }
+            }
+        }
+        Ok(paths)
+    }
+}
+
+fn unconfined(culprit: impl ToTokens) -> Error {
+    let message = "#[unsugar] cannot confine this name to a block that has an await; \
+                   move the item to the top of the function, or rename it";
+    Error::new_spanned(culprit, message)
+}
+
+/// Whether a function of this name is called.
+fn is_called(name: &Ident, tokens: TokenStream) -> bool {
+    let mut is_called = false;
+    rewrite(tokens, &mut |tokens, at| {
+        let is_method =
+            matches!(tokens[..at].last(), Some(TokenTree::Punct(it)) if it.as_char() == '.');
+        if let [TokenTree::Ident(callee), TokenTree::Group(arguments), ..] = &tokens[at..] {
+            is_called |= !is_method
+                && arguments.delimiter() == Delimiter::Parenthesis
+                && text(callee) == text(name);
+        }
+        None
+    });
+    is_called
+}
+
+pub fn items(stmts: &[syn::Stmt]) -> impl DoubleEndedIterator<Item = &Item> {
+    stmts.iter().filter_map(|stmt| match stmt {
+        syn::Stmt::Item(item) => Some(item),
+        _ => None,
+    })
+}
+
+pub fn declared_names(item: &Item) -> Vec<&Ident> {
+    match item {
+        Item::Use(import) => Imports::of(&import.tree).names().collect(),
+        Item::ForeignMod(block) => block.items.iter().filter_map(foreign_name).collect(),
+        _ => value_name(item).or(type_name(item)).into_iter().collect(),
+    }
+}
+
+fn foreign_name(item: &syn::ForeignItem) -> Option<&Ident> {
+    match item {
+        syn::ForeignItem::Fn(function) => Some(&function.sig.ident),
+        syn::ForeignItem::Static(global) => Some(&global.ident),
+        _ => None,
+    }
+}
+
+fn value_name(item: &Item) -> Option<&syn::Ident> {
+    match item {
+        Item::Fn(function) => Some(&function.sig.ident),
+        Item::Const(constant) if constant.ident != "_" => Some(&constant.ident),
+        Item::Static(global) => Some(&global.ident),
+        Item::Struct(it) if !matches!(it.fields, syn::Fields::Named(_)) => Some(&it.ident),
+        _ => None,
+    }
+}
+
+fn type_name(item: &Item) -> Option<&syn::Ident> {
+    match item {
+        Item::Enum(item) => Some(&item.ident),
+        Item::ExternCrate(item) => Some(item.rename.as_ref().map_or(&item.ident, |it| &it.1)),
+        Item::Macro(item) => item.ident.as_ref(),
+        Item::Mod(item) => Some(&item.ident),
+        Item::Struct(item) => Some(&item.ident),
+        Item::Trait(item) => Some(&item.ident),
+        Item::Type(item) => Some(&item.ident),
+        Item::Union(item) => Some(&item.ident),
+        _ => None,
+    }
+}

@@ -1,0 +1,205 @@
+//! Turns syn's tree into ours, and resolves names on the way.
+
+pub mod awaiting_macros;
+mod block;
+mod confirm;
+mod control;
+mod declaring_macros;
+mod expr;
+mod imports;
+mod items;
+mod macros;
+mod place;
+mod scopes;
+#[cfg(test)]
+mod tests;
+mod unknown_macros;
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, Lifetime, Pat, Result, parse_quote};
+
+use super::{
+    Access, AwaitSite, Body, Class, Expr, ExprId, Kind, Parameter, Refutability, TargetId, Use,
+    UseId, VarId, Variable, names_in_strings,
+};
+use crate::front::function::Function;
+use crate::front::signature::Argument;
+use crate::front::spelling::PointerSigns;
+use crate::front::tokens::{hygienic, idents, text};
+pub use place::start_and_mark;
+use scopes::Scopes;
+pub use unknown_macros::{could_name_variable, is_key, is_statement_at};
+
+/// More than any real function has. It bounds the macro's time, and keeps the tag within `u16`.
+const MAX_AWAITS: usize = 2000;
+
+pub fn build(
+    function: &Function<'_>,
+    arguments: &[Argument],
+    support: &TokenStream,
+    barriers: HashSet<ExprId>,
+) -> Result<Body> {
+    let (safety, block, generics) =
+        (&function.signature.safety, function.block, function.generic_names());
+    let mut builder = Builder {
+        generics,
+        barriers,
+        whole_body: block.to_token_stream(),
+        support: support.clone(),
+        ..Builder::default()
+    };
+    let parameters = arguments.iter().map(|argument| builder.parameter(argument));
+    let parameters = parameters.collect::<Result<_>>()?;
+    let block = builder.block(block)?;
+    let patterns = arguments.iter().map(|it| &it.pattern);
+    let body = &builder.whole_body;
+    let written = quote!(#(#patterns)* #body);
+    Ok(Body {
+        parameters,
+        block,
+        names: idents(written.clone())
+            .chain(names_in_strings(written))
+            .map(|it| text(&it))
+            .collect(),
+        outer_confirmations: builder.confirm_items_hide_nothing(),
+        pointer_signs: PointerSigns::of(quote!(#safety #body)),
+        shows_self: builder.shows_self,
+        has_mentions: builder.uses.iter().any(|it| it.access == Access::Macro),
+        inner_imports: builder.inner_imports()?,
+        variables: builder.variables,
+        uses: builder.uses,
+        awaits: builder.awaits,
+        shared_items: builder.shared_items,
+        item_names: builder.item_names,
+        called_items: builder.called_items,
+        guessed_borrows: builder.guessed_borrows,
+        has_question_mark: builder.has_question_mark,
+        has_unknown_macro: builder.has_unknown_macro,
+    })
+}
+
+#[derive(Default)]
+struct Builder {
+    whole_body: TokenStream,
+    /// The path of the support library.
+    support: TokenStream,
+    /// The names of the type and const parameters in scope, if they are all known.
+    generics: Option<Vec<Ident>>,
+    scopes: Scopes,
+    /// Those of the innermost block so far.
+    confirmations: Vec<TokenStream>,
+    variables: Vec<Variable>,
+    uses: Vec<Use>,
+    awaits: Vec<AwaitSite>,
+    barriers: HashSet<ExprId>,
+    expr_count: usize,
+    /// How many awaits, barriers and patterns that may open an array have been built.
+    stop_count: usize,
+    shared_items: Vec<TokenStream>,
+    /// Those of them that come from inner blocks.
+    inner_items: Vec<syn::Item>,
+    /// The loops and labelled blocks around this point, innermost last.
+    targets: Vec<Target>,
+    target_count: usize,
+    jump_count: usize,
+    closure_count: usize,
+    /// The macros defined in the body, and the uses of variables in their rules.
+    local_macros: Vec<(String, Vec<UseId>)>,
+    /// The names of the macros called or defined so far, and those that a definition then took over.
+    seen_macros: HashSet<String>,
+    redefined_macros: HashSet<String>,
+    /// The names that the body imports, other than from the standard library.
+    imported: HashSet<String>,
+    /// The variables that a `pin!` or the like has declared. They have nothing to drop.
+    pinned: HashSet<VarId>,
+    guessed_borrows: Vec<UseId>,
+    /// How many closures and `async` blocks are around this point.
+    closure_depth: usize,
+    block_depth: usize,
+    item_names: HashSet<String>,
+    called_items: HashSet<String>,
+    has_question_mark: bool,
+    has_unknown_macro: bool,
+    shows_self: bool,
+}
+
+struct Target {
+    id: TargetId,
+    label: Option<Lifetime>,
+    is_loop: bool,
+}
+
+impl Builder {
+    fn parameter(&mut self, argument: &Argument) -> Result<Parameter> {
+        let class = Class::of_type(&argument.ty);
+        if let Some(name) = simple_binding(&argument.pattern) {
+            let variable = self.declare(&name.ident, name.mutability.is_some(), class);
+            return Ok(Parameter { variable, destructure: None });
+        }
+        let holder = hygienic(&argument.name.to_string());
+        let variable = self.declare(&holder, true, class);
+        let pattern = &argument.pattern;
+        let syn::Stmt::Local(destructure) = parse_quote!(let #pattern = #holder;) else {
+            unreachable!("that is a `let`");
+        };
+        Ok(Parameter { variable, destructure: Some(self.local(&destructure)?) })
+    }
+
+    /// Builds a node, and notes whether that met an await or a barrier.
+    fn tracking<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        let before = self.stop_count;
+        let built = build(self)?;
+        Ok((built, self.stop_count > before))
+    }
+
+    fn node(&mut self, build: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<Expr> {
+        let (first_use, counts) = (UseId(self.uses.len()), (self.jump_count, self.closure_count));
+        let first_variable = VarId(self.variables.len());
+        let (kind, awaits) = self.tracking(build)?;
+        let id = ExprId(self.expr_count);
+        let is_barrier = !awaits && self.barriers.contains(&id);
+        self.expr_count += 1;
+        self.stop_count += usize::from(is_barrier);
+        let (jumps, has_closure) = (self.jump_count > counts.0, self.closure_count > counts.1);
+        Ok(Expr {
+            start: Span::call_site(),
+            mark: Span::call_site(),
+            parens: None,
+            kind,
+            id,
+            awaits: awaits || is_barrier,
+            is_barrier,
+            jumps,
+            has_closure,
+            first_variable,
+            first_use,
+            next_use: UseId(self.uses.len()),
+        })
+    }
+
+    fn await_site(&mut self, span: Span, awaited: String) -> Result<usize> {
+        if self.awaits.len() == MAX_AWAITS {
+            let message = format!(
+                "#[unsugar] takes at most {MAX_AWAITS} awaits in one function; \
+                 move some into a function of their own"
+            );
+            return Err(Error::new(span, message));
+        }
+        self.stop_count += 1;
+        self.awaits.push(AwaitSite { span, awaited });
+        Ok(self.awaits.len() - 1)
+    }
+}
+
+/// The name in a pattern that is just `x` or `mut x`.
+fn simple_binding(pattern: &Pat) -> Option<&syn::PatIdent> {
+    match pattern {
+        Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
+            super::pattern::is_binding(name, Refutability::Irrefutable).then_some(name)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,139 @@
+//! Declares variables and resolves names.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span};
+use syn::{Error, Pat, Result};
+
+use super::Builder;
+use crate::front::tokens::{idents, same_hygiene, same_name, text};
+use crate::hir::pattern::{Leaf, is_binding, leaves};
+use crate::hir::{Access, Binding, Class, Pattern, Refutability, Use, UseId, VarId, Variable};
+
+#[derive(Default)]
+pub struct Scopes {
+    /// What each name has meant, innermost last.
+    meanings: HashMap<String, Vec<(Span, Meaning)>>,
+    declared: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Variable(VarId),
+    /// A pattern compares with it, instead of binding its name.
+    Constant,
+    OtherItem,
+}
+
+impl Scopes {
+    pub fn mark(&self) -> usize {
+        self.declared.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) {
+        for name in self.declared.drain(mark..) {
+            self.meanings.get_mut(&name).and_then(Vec::pop);
+        }
+    }
+
+    pub fn define(&mut self, ident: &Ident, meaning: Meaning) {
+        let name = text(ident);
+        self.meanings.entry(name.clone()).or_default().push((ident.span(), meaning));
+        self.declared.push(name);
+    }
+
+    /// The variables in scope that have this spelling, outermost first.
+    pub fn namesakes(&self, ident: &Ident) -> impl Iterator<Item = VarId> {
+        self.meanings.get(&text(ident)).into_iter().flatten().filter_map(|it| match it.1 {
+            Meaning::Variable(variable) => Some(variable),
+            Meaning::Constant | Meaning::OtherItem => None,
+        })
+    }
+
+    /// In code from `macro_rules!`, the macro's `x` and its caller's `x` are different names.
+    pub fn resolve(&self, ident: &Ident) -> Option<VarId> {
+        let meanings = self.meanings.get(&text(ident))?;
+        let visible = |(span, meaning): &&(Span, Meaning)| {
+            let is_item = !matches!(meaning, Meaning::Variable(_));
+            meanings.len() == 1 || is_item || same_hygiene(*span, ident.span())
+        };
+        match meanings.iter().rev().find(visible).or(meanings.last())?.1 {
+            Meaning::Variable(variable) => Some(variable),
+            Meaning::Constant | Meaning::OtherItem => None,
+        }
+    }
+}
+
+impl Builder {
+    pub fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mark = self.scopes.mark();
+        let built = build(self);
+        self.scopes.leave(mark);
+        built
+    }
+
+    pub fn declare(&mut self, name: &Ident, mutable: bool, class: Class) -> VarId {
+        let id = VarId(self.variables.len());
+        let name = name.clone();
+        self.scopes.define(&name, Meaning::Variable(id));
+        let variable = Variable { name, mutable, class, initialised: true, borrowed: false };
+        self.variables.push(variable);
+        id
+    }
+
+    pub fn record(&mut self, use_: Use) -> UseId {
+        self.confirm_hygiene(&use_);
+        let variable = &mut self.variables[use_.variable.0];
+        variable.borrowed |= use_.could_borrow(variable);
+        self.uses.push(use_);
+        UseId(self.uses.len() - 1)
+    }
+
+    pub fn record_whole(&mut self, variable: VarId, ident: &Ident, access: Access) -> UseId {
+        self.record(Use::new(variable, ident.clone(), access))
+    }
+
+    fn is_local_constant(&self, name: &Ident) -> bool {
+        let meaning = self.scopes.meanings.get(&text(name)).and_then(|all| all.last());
+        matches!(meaning, Some((_, Meaning::Constant)))
+    }
+
+    /// Declares a pattern's bindings in the current scope.
+    pub fn pattern(&mut self, syntax: &Pat, refutability: Refutability) -> Result<Pattern> {
+        let mut pattern =
+            Pattern { syntax: syntax.clone(), bindings: vec![], constants: vec![], refutability };
+        for leaf in leaves(syntax) {
+            match leaf {
+                Leaf::Name(name, _)
+                    if self.is_local_constant(&name.ident)
+                        || !is_binding(name, refutability)
+                            && self.scopes.resolve(&name.ident).is_none() =>
+                {
+                    pattern.constants.push(name.ident.clone());
+                }
+                // Another alternative of `|` has declared it.
+                Leaf::Name(name, _)
+                    if pattern.bindings.iter().any(|it| same_name(&it.ident, &name.ident)) => {}
+                Leaf::Name(name, path) => {
+                    let by_ref = name.by_ref.is_some();
+                    let (mutable, class) = match (by_ref, name.mutability.is_some()) {
+                        (false, mutable) => (mutable, Class::Unknown),
+                        (true, false) => (false, Class::SharedRef),
+                        (true, true) => (false, Class::UniqueRef),
+                    };
+                    let variable = self.declare(&name.ident, mutable, class);
+                    let ident = name.ident.clone();
+                    pattern.bindings.push(Binding { variable, ident, mutable, by_ref, path });
+                }
+                Leaf::Macro(tokens) => {
+                    if let Some(name) = idents(tokens).find(|i| self.scopes.resolve(i).is_some()) {
+                        let message = "#[unsugar] cannot tell whether this macro binds the name \
+                                       anew; use a name that no variable has";
+                        return Err(Error::new(name.span(), message));
+                    }
+                }
+            }
+        }
+        Ok(pattern)
+    }
+}

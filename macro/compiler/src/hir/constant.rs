@@ -1,0 +1,178 @@
+//! Which expressions rustc may promote to constants.
+//!
+//! A borrow of a promoted value is `'static`, so it must not be put in a field that is reused.
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use super::{Compose, Expr, Form, Kind, Operand, Place, Projection, Root};
+use crate::front::spelling::is_capitalised;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Promotion {
+    /// Made of literals and constants. It stays where it is; if rustc does not promote it after
+    /// all, the borrow checker keeps a borrow of it from being stored.
+    Likely,
+    /// Promoted unless its type has a destructor or a `Cell`.
+    Possible,
+    Never,
+}
+
+impl Expr {
+    pub fn promotion(&self) -> Promotion {
+        let possible =
+            |it: Option<Promotion>| it.map_or(Promotion::Never, |it| it.max(Promotion::Possible));
+        match &self.kind {
+            Kind::Constant(_) => Promotion::Likely,
+            // Of unique borrows, rustc promotes only `&mut []`.
+            Kind::Borrow { mutable: true, place, .. } if place.promotion() != Promotion::Likely => {
+                Promotion::Never
+            }
+            Kind::Read(place) | Kind::Borrow { place, .. } => place.promotion(),
+            Kind::Closure(closure) if closure.captures.is_empty() => Promotion::Possible,
+            Kind::Block(it) if it.label.is_some() => Promotion::Possible,
+            Kind::Block(block) if block.block.stmts.is_empty() => {
+                block.block.tail.as_ref().map_or(Promotion::Likely, |tail| tail.promotion())
+            }
+            Kind::Block(block) => match &block.block.tail {
+                Some(tail) => tail.promotion().max(Promotion::Possible),
+                None => Promotion::Likely,
+            },
+            Kind::Update(update) => {
+                let parts = update.values.iter().map(Expr::promotion);
+                parts.fold(update.base.promotion().max(Promotion::Possible), Ord::max)
+            }
+            // If the other branches diverge, the value is assigned only once.
+            Kind::If(it) => {
+                possible(it.otherwise.iter().chain([&it.then]).map(Expr::promotion).min())
+            }
+            Kind::Match(it) => possible(it.arms.iter().map(|arm| arm.body.promotion()).min()),
+            Kind::Loop(_) => Promotion::Possible,
+            Kind::Macro(unknown) if unknown.mentions.is_empty() => Promotion::Possible,
+            Kind::Compose(compose) => {
+                let own = match compose.form {
+                    // On a constant's type, it may be overloaded.
+                    Form::Operator if self.may_be_overloaded(compose) => Promotion::Possible,
+                    Form::Paren | Form::Aggregate | Form::Operator | Form::InclusiveRange => {
+                        Promotion::Likely
+                    }
+                    Form::Constructor { is_prelude: true } => Promotion::Likely,
+                    Form::Constructor { .. } | Form::Struct => Promotion::Possible,
+                    // It may be a tuple struct, or one of std's that rustc promotes, by any name.
+                    Form::Function | Form::Exit => Promotion::Possible,
+                    _ => return Promotion::Never,
+                };
+                let operands = compose.operands.iter().map(|operand| match operand {
+                    Operand::Value(value) => value.promotion(),
+                    Operand::Inspected(place) => place.promotion(),
+                });
+                operands.fold(own, Ord::max)
+            }
+            _ => Promotion::Never,
+        }
+    }
+
+    /// Whether it calls what is spelled like a function.
+    pub fn is_call(&self) -> bool {
+        matches!(&self.without_parens().kind, Kind::Compose(it) if matches!(it.form, Form::Function | Form::Exit))
+    }
+
+    fn may_be_overloaded(&self, operator: &Compose) -> bool {
+        let is_path = |it: &Operand| matches!(it, Operand::Value(it) if it.as_path().is_some());
+        operator.operands.iter().any(is_path) || !self.doubtful_constants().is_empty()
+    }
+
+    /// Whether evaluating it later, or not at all, changes nothing. For a path, rustc must confirm.
+    pub fn is_inert(&self) -> bool {
+        match &self.without_parens().kind {
+            Kind::Constant(tokens) => !may_have_destructor(tokens),
+            Kind::Borrow { mutable: false, place, .. } => {
+                place.projections.is_empty() && place.as_value().is_some_and(Self::is_all_literals)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn is_all_literals(&self) -> bool {
+        match &self.kind {
+            Kind::Compose(it)
+                if matches!(
+                    it.form,
+                    Form::Paren | Form::Aggregate | Form::Operator | Form::InclusiveRange
+                ) =>
+            {
+                it.operands
+                    .iter()
+                    .all(|it| matches!(it, Operand::Value(it) if it.is_all_literals()))
+            }
+            _ => self.is_literal(),
+        }
+    }
+
+    /// The path, if that is all there is to it.
+    pub fn as_path(&self) -> Option<syn::ExprPath> {
+        match &self.without_parens().kind {
+            Kind::Constant(tokens) => syn::parse2(tokens.clone()).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(&self.without_parens().kind, Kind::Constant(tokens)
+            if matches!(tokens.clone().into_iter().next(), Some(TokenTree::Literal(_))))
+    }
+
+    /// The constants that could have a destructor, in an expression that is likely to be promoted.
+    pub fn doubtful_constants(&self) -> Vec<&TokenStream> {
+        match &self.kind {
+            Kind::Constant(tokens) if may_have_destructor(tokens) => vec![tokens],
+            Kind::Read(place) | Kind::Borrow { place, .. } => place.doubtful_constants(),
+            Kind::Block(it) => {
+                it.block.tail.iter().flat_map(|it| it.doubtful_constants()).collect()
+            }
+            Kind::Compose(compose) => {
+                let constants = compose.operands.iter().flat_map(|operand| match operand {
+                    Operand::Value(value) => value.doubtful_constants(),
+                    Operand::Inspected(place) => place.doubtful_constants(),
+                });
+                constants.collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// True for a `const` block, and for the path of a constant, a unit struct or a variant.
+fn may_have_destructor(constant: &TokenStream) -> bool {
+    match syn::parse2(constant.clone()) {
+        Ok(syn::Expr::Path(it)) => {
+            !it.path.is_ident("None")
+                && it.path.segments.last().is_some_and(|it| is_capitalised(&it.ident))
+        }
+        other => matches!(other, Ok(syn::Expr::Const(_))),
+    }
+}
+
+impl Place {
+    /// Its root, if that is spelled like a function but may be a constant or a unit struct.
+    pub fn lower_case_root(&self) -> Option<syn::ExprPath> {
+        let Root::Value(root) = &self.root else { return None };
+        let is_lower_case = |it: &syn::PathSegment| !is_capitalised(&it.ident);
+        root.as_path().filter(|it| it.path.segments.last().is_some_and(is_lower_case))
+    }
+
+    fn doubtful_constants(&self) -> Vec<&TokenStream> {
+        match &self.root {
+            Root::Value(root) => root.doubtful_constants(),
+            Root::Variable(_) => Vec::new(),
+        }
+    }
+
+    fn promotion(&self) -> Promotion {
+        let Root::Value(root) = &self.root else { return Promotion::Never };
+        let indices = self.projections.iter().filter_map(|projection| match projection {
+            Projection::Index(_, index) => Some(index.promotion()),
+            _ => None,
+        });
+        indices.fold(root.promotion(), Ord::max)
+    }
+}

@@ -1,0 +1,465 @@
+//! The function's body as a tree that keeps only what the later stages must know.
+//!
+//! Names are resolved, places are told from values, and macros of known grammar are opened up. All
+//! other syntax is a [`Template`] that puts the user's own tokens back around rewritten operands.
+
+mod build;
+mod constant;
+mod format_string;
+mod location;
+mod pattern;
+mod queries;
+mod temporaries;
+mod variable;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Lifetime, Member, Type};
+
+#[cfg(feature = "outline")]
+pub use build::{awaiting_macros as select, start_and_mark};
+pub use build::{build, could_name_variable, is_key, is_statement_at};
+pub use constant::Promotion;
+#[cfg(feature = "outline")]
+pub use format_string::name_ranges;
+pub use format_string::names_in_strings;
+pub use location::Location;
+pub use pattern::{Binding, Pattern, Refutability, has_slice, member_name};
+pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable};
+
+pub struct Body {
+    pub parameters: Vec<Parameter>,
+    pub block: Block,
+    pub variables: Vec<Variable>,
+    pub uses: Vec<Use>,
+    /// In source order. The one at index `n` suspends in `State{n + 1}`.
+    pub awaits: Vec<AwaitSite>,
+    /// The items of blocks that are split into states. Every state must see them.
+    pub shared_items: Vec<TokenStream>,
+    /// Statements that fail to compile if one of those items hides another from a macro. They must
+    /// stand where the items are not in scope.
+    pub outer_confirmations: TokenStream,
+    /// What those of them import that come from inner blocks, and so gain a wider scope.
+    pub inner_imports: Vec<syn::Path>,
+    /// The names of the body's items.
+    pub item_names: HashSet<String>,
+    /// Every name in the parameters and the body, those in format strings too.
+    names: HashSet<String>,
+    /// The functions that are called by their bare names.
+    pub called_items: HashSet<String>,
+    /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
+    pub guessed_borrows: Vec<UseId>,
+    pub has_question_mark: bool,
+    /// Whether a macro could hide a `return`, a `break` or a `continue`.
+    pub has_unknown_macro: bool,
+    /// Whether any macro names a variable.
+    pub has_mentions: bool,
+    /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.
+    pub shows_self: bool,
+    pub pointer_signs: crate::front::spelling::PointerSigns,
+}
+
+pub struct AwaitSite {
+    pub span: Span,
+    pub awaited: String,
+}
+
+pub struct Parameter {
+    /// Holds the argument. With a pattern, it is a variable of ours.
+    pub variable: VarId,
+    /// Takes the argument apart.
+    pub destructure: Option<Stmt>,
+}
+
+pub struct Block {
+    pub span: Span,
+    pub stmts: Vec<Stmt>,
+    pub tail: Option<Box<Expr>>,
+    pub awaits: bool,
+    /// Statements for the probe. They fail to compile if a name here was misunderstood.
+    pub confirmations: TokenStream,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub awaits: bool,
+}
+
+#[expect(clippy::large_enum_variant, reason = "the large one is the common one")]
+pub enum StmtKind {
+    /// `let [mut] x [: ty] [= init];`
+    Bind {
+        variable: VarId,
+        pattern: TokenStream,
+        ty: Option<Type>,
+        init: Option<Expr>,
+    },
+    Destructure(Box<Destructure>),
+    /// An expression and a semicolon.
+    Semi(Expr),
+    /// An expression of type `()` that needs no semicolon.
+    Unit(Expr),
+    Item(TokenStream),
+    LocalMacro(LocalMacro),
+}
+
+/// `let pattern [: ty] [= init] [else otherwise];`
+pub struct Destructure {
+    pub pattern: Pattern,
+    pub ty: Option<Type>,
+    pub init: Option<Place>,
+    pub otherwise: Option<Expr>,
+}
+
+/// The same in each tree that is built from one body.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ExprId(usize);
+
+pub struct Expr {
+    /// Its first token, for errors.
+    pub start: Span,
+    /// See [`build::start_and_mark`].
+    pub mark: Span,
+    /// The outermost parentheses around it.
+    pub parens: Option<Span>,
+    pub kind: Kind,
+    pub id: ExprId,
+    /// Whether the function can suspend inside this expression. A barrier counts too, and so does
+    /// a pattern that may move out of an array.
+    pub awaits: bool,
+    /// Whether all that is evaluated before it must be in slots, as before an await, though nothing
+    /// inside it suspends.
+    pub is_barrier: bool,
+    /// Whether it has a `break` or a `continue` in it.
+    pub jumps: bool,
+    pub has_closure: bool,
+    /// The variables from this one on are declared in it, or later.
+    pub first_variable: VarId,
+    /// Uses are numbered in source order. These are the first in the expression, and after it.
+    pub first_use: UseId,
+    pub next_use: UseId,
+}
+
+pub enum Kind {
+    /// A literal, or the path of an item.
+    Constant(TokenStream),
+    /// Moves or copies out of a place.
+    Read(Place),
+    Borrow {
+        operator: TokenStream,
+        mutable: bool,
+        place: Place,
+    },
+    /// `pin!(value)`, and the macro's path.
+    Pin(TokenStream, Box<Expr>),
+    Compose(Compose),
+    Call(Box<Call>),
+    Update(Box<Update>),
+    Assign(Box<Assign>),
+    /// `&&` or `||`.
+    Lazy {
+        left: Box<Expr>,
+        operator: syn::BinOp,
+        right: Box<Expr>,
+    },
+    /// `let pattern = place`, in a condition.
+    Let(Box<Pattern>, Place),
+    If(Box<If>),
+    Match(Box<Match>),
+    Loop(Box<Loop>),
+    Block(Box<BlockExpr>),
+    Break(Jump, Option<Box<Expr>>),
+    Continue(Jump),
+    Return(Option<Box<Expr>>),
+    /// The index is into [`Body::awaits`].
+    Await(Box<Expr>, usize),
+    Closure(Box<Closure>),
+    Macro(UnknownMacro),
+}
+
+/// Puts the user's syntax back around the tokens of its operands.
+pub type Template = Rc<dyn Fn(&[TokenStream]) -> TokenStream>;
+
+/// An expression that evaluates its operands from left to right, and then does something.
+pub struct Compose {
+    pub form: Form,
+    pub operands: Vec<Operand>,
+    pub template: Template,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Paren,
+    /// A tuple, an array, a cast or `a..b`. `let` extends the temporaries that it borrows.
+    Aggregate,
+    /// A struct literal.
+    Struct,
+    /// A call of a tuple struct or variant, as far as its name tells.
+    Constructor {
+        is_prelude: bool,
+    },
+    Function,
+    /// An operator or `[x; n]`.
+    Operator,
+    /// `a..=b`, which is a call.
+    InclusiveRange,
+    /// `?`.
+    Try,
+    /// Any other syntax that makes no constant.
+    Other,
+    /// A macro that drops its temporaries before it ends.
+    Scoped,
+    /// As `Scoped`, but it does not return.
+    Diverging,
+    /// A call of a function that does not return, as far as its name tells.
+    Exit,
+    /// A macro that evaluates the operands from this one on only to panic or to return.
+    FailsWith {
+        first: usize,
+        is_scope: bool,
+    },
+}
+
+impl Form {
+    /// Whether it is a temporary scope.
+    pub fn is_scope(self) -> bool {
+        matches!(self, Self::Scoped | Self::Diverging | Self::FailsWith { is_scope: true, .. })
+    }
+}
+
+pub enum Operand {
+    Value(Expr),
+    /// A place that is borrowed implicitly, as by `==` or `format!`.
+    Inspected(Place),
+}
+
+/// A method call, or a call of something that is not an item. Types decide whether the receiver
+/// is moved or borrowed.
+pub struct Call {
+    pub receiver: Place,
+    /// `.name::<T>`, or nothing.
+    pub method: TokenStream,
+    pub parens: Span,
+    pub arguments: Vec<Expr>,
+}
+
+/// `Path { fields, ..base }`. The base is the template's last operand.
+pub struct Update {
+    pub members: Vec<Member>,
+    pub values: Vec<Expr>,
+    pub base: Place,
+    pub path: TokenStream,
+    pub template: Template,
+}
+
+pub struct Assign {
+    pub place: Place,
+    /// `=`, or `+=` and the like.
+    pub operator: TokenStream,
+    pub compound: bool,
+    pub value: Expr,
+    /// Where the value begins.
+    pub value_start: Span,
+}
+
+pub struct Place {
+    pub root: Root,
+    pub projections: Vec<Projection>,
+    pub access: Access,
+    pub span: Span,
+    /// That of its first token.
+    pub start: Span,
+    /// See [`build::start_and_mark`].
+    pub mark: Span,
+    pub awaits: bool,
+    pub next_use: UseId,
+}
+
+/// Where an index and what it applies to stand. A failed index reports where they begin.
+#[derive(Clone, Copy)]
+pub struct IndexSpans {
+    pub brackets: Span,
+    pub start: Span,
+    /// The parentheses around what is indexed.
+    pub base_parens: Option<Span>,
+}
+
+pub enum Root {
+    Variable(UseId),
+    /// A temporary, a constant or a static.
+    Value(Box<Expr>),
+}
+
+pub enum Projection {
+    Field(Member),
+    Deref(Span),
+    Index(IndexSpans, Box<Expr>),
+    /// Around the projection before it. Its `Deref` or index is called from where they begin.
+    Parens(Span),
+}
+
+pub struct If {
+    pub keyword: Span,
+    pub condition: Expr,
+    pub then: Expr,
+    pub otherwise: Option<Expr>,
+}
+
+pub struct Match {
+    pub keyword: Span,
+    pub scrutinee: Place,
+    pub arms: Vec<Arm>,
+}
+
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+/// A loop or a labelled block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TargetId(pub usize);
+
+pub struct Jump {
+    pub keyword: Span,
+    pub label: Option<Lifetime>,
+    pub target: TargetId,
+}
+
+pub struct Loop {
+    pub keyword: Span,
+    pub target: TargetId,
+    pub label: Option<Lifetime>,
+    pub kind: LoopKind,
+    pub body: Expr,
+}
+
+pub enum LoopKind {
+    Forever,
+    While(Expr),
+    /// `next` is `let Some(pattern) = iterator.next()`, for a loop that is split into states.
+    For {
+        pattern: TokenStream,
+        iterable: Box<Expr>,
+        /// Where the loop begins, with its label.
+        start: Span,
+        iterator: VarId,
+        next: Expr,
+    },
+}
+
+pub struct BlockExpr {
+    /// `unsafe`, or nothing.
+    pub prefix: TokenStream,
+    pub label: Option<(Lifetime, TargetId)>,
+    pub block: Block,
+}
+
+/// A closure or an `async` block.
+pub struct Closure {
+    pub span: Span,
+    /// Everything before the body.
+    pub head: TokenStream,
+    pub kind: ClosureKind,
+    pub is_move: bool,
+    pub body: Expr,
+    /// The uses, inside it, of variables from outside.
+    pub captures: Vec<UseId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum ClosureKind {
+    Function {
+        arity: usize,
+    },
+    AsyncFunction {
+        arity: usize,
+    },
+    AsyncBlock,
+    /// A macro that captures as an `async move` block does.
+    Macro,
+}
+
+/// A macro whose grammar we do not know. It must see its tokens as they are.
+pub struct UnknownMacro {
+    pub name: Ident,
+    pub tokens: TokenStream,
+    /// One for each variable that its tokens could name.
+    pub mentions: Vec<UseId>,
+    /// One for each variable that it reaches through the rules of a macro of the body.
+    pub reaches: Vec<UseId>,
+    /// The variables whose names it has only as keys, as in `name = value`.
+    pub keys: Vec<(VarId, Ident)>,
+    pub position: MacroPosition,
+    pub hint: MacroHint,
+    /// The variables among those that code above may have borrowed, unless it is in a loop.
+    pub borrowed: Option<Vec<VarId>>,
+    /// For a statement after an await, the items that its block names before it.
+    pub earlier_items: Vec<Ident>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MacroPosition {
+    Statement,
+    Expression,
+}
+
+/// What a macro's name suggests. Nothing relies on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MacroHint {
+    None,
+    /// It only formats its arguments.
+    Logs,
+    /// It formats them, and does not return.
+    Panics,
+    /// It makes an error, and may return it.
+    Fails,
+}
+
+impl MacroHint {
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::Logs | Self::Panics)
+    }
+}
+
+/// A `macro_rules!` of the body.
+pub struct LocalMacro {
+    pub definition: TokenStream,
+    /// Whether each of its calls is a statement.
+    pub is_statement: bool,
+    /// One for each variable that its rules could name.
+    pub mentions: Vec<UseId>,
+}
+
+impl Body {
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.0]
+    }
+
+    /// A variable of ours that stands at `span`. For that location it needs the user's hygiene, and
+    /// so a name that they do not use.
+    pub fn guest(&self, stem: &str, span: Span) -> Ident {
+        let mut names = std::iter::once(stem.into()).chain((1..).map(|n| format!("{stem}_{n}")));
+        Ident::new(&names.find(|it| !self.names.contains(it)).expect("there is no last name"), span)
+    }
+
+    pub fn use_(&self, id: UseId) -> &Use {
+        &self.uses[id.0]
+    }
+
+    pub fn variable_of(&self, id: UseId) -> &Variable {
+        self.variable(self.use_(id).variable)
+    }
+}
+
+/// The tree of a function's source.
+#[cfg(test)]
+pub fn body_of(function: &str) -> Body {
+    let (item, options) = (syn::parse_str(function).unwrap(), Default::default());
+    let function = crate::front::function::Function::free(&item, &options);
+    let arguments = crate::front::signature::arguments(function.signature);
+    build(&function, &arguments, &quote::quote!(support), HashSet::new()).unwrap()
+}

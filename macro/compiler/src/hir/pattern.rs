@@ -1,0 +1,229 @@
+//! Patterns, and the parts of the scrutinee that they bind.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Member, Pat, PatIdent};
+
+use super::{FieldPath, VarId};
+use crate::front::spelling::is_capitalised;
+use crate::front::tokens::{flatten, same_name, text};
+
+pub struct Pattern {
+    pub syntax: Pat,
+    pub bindings: Vec<Binding>,
+    /// Bare names that are taken for constants or variants.
+    pub constants: Vec<Ident>,
+    pub refutability: Refutability,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Refutability {
+    Irrefutable,
+    Refutable,
+}
+
+pub struct Binding {
+    pub variable: VarId,
+    pub ident: Ident,
+    pub mutable: bool,
+    /// Whether it is written with `ref`.
+    pub by_ref: bool,
+    /// The part of the scrutinee that holds it, as far as field names tell.
+    pub path: FieldPath,
+}
+
+impl Pattern {
+    pub fn names_in_a_tuple(&self) -> TokenStream {
+        let names = self.bindings.iter().map(|binding| &binding.ident);
+        quote!((#(#names,)*))
+    }
+
+    /// A pattern that binds what [`Self::names_in_a_tuple`] gives.
+    pub fn declared_in_a_tuple(&self) -> TokenStream {
+        let names = self.bindings.iter().map(|binding| &binding.ident);
+        let mutables = self.bindings.iter().map(|it| it.mutable.then(|| quote!(mut)));
+        quote!((#(#mutables #names,)*))
+    }
+
+    pub fn has_ref(&self) -> bool {
+        self.bindings.iter().any(|binding| binding.by_ref)
+    }
+
+    pub fn has_ref_mut(&self) -> bool {
+        let is_ref_mut = |name: &PatIdent| name.by_ref.is_some() && name.mutability.is_some();
+        leaves(&self.syntax)
+            .iter()
+            .any(|leaf| matches!(leaf, Leaf::Name(name, _) if is_ref_mut(name)))
+    }
+
+    pub fn has_alternatives(&self) -> bool {
+        let mut tokens = crate::front::tokens::flatten(self.syntax.to_token_stream());
+        tokens.any(
+            |(_, token)| matches!(token, proc_macro2::TokenTree::Punct(it) if it.as_char() == '|'),
+        )
+    }
+
+    pub fn has_macro(&self) -> bool {
+        leaves(&self.syntax).iter().any(|leaf| matches!(leaf, Leaf::Macro(_)))
+    }
+
+    /// Whether matching reads the scrutinee itself, as for a variant or a literal.
+    pub fn tests(&self) -> bool {
+        match &self.syntax {
+            Pat::Wild(_) | Pat::Tuple(_) | Pat::Slice(_) => false,
+            Pat::Struct(record) => record.path.segments.len() > 1,
+            _ => true,
+        }
+    }
+
+    /// The bindings in a part of this pattern.
+    pub fn bindings_in(&self, part: &Pat) -> Vec<&Binding> {
+        let leaves = leaves(part);
+        let is_named = |it: &&Binding| {
+            leaves.iter().any(
+                |leaf| matches!(leaf, Leaf::Name(name, _) if same_name(&name.ident, &it.ident)),
+            )
+        };
+        self.bindings.iter().filter(is_named).collect()
+    }
+
+    pub fn binds(&self, ident: &Ident) -> bool {
+        self.bindings.iter().any(|binding| same_name(&binding.ident, ident))
+    }
+}
+
+/// Only name resolution tells a constant from a binding, so this goes by convention. Where a wrong
+/// guess would matter, the probe has rustc check it.
+pub fn is_binding(pattern: &PatIdent, refutability: Refutability) -> bool {
+    let decorated =
+        pattern.by_ref.is_some() || pattern.mutability.is_some() || pattern.subpat.is_some();
+    decorated || refutability == Refutability::Irrefutable || !is_capitalised(&pattern.ident)
+}
+
+pub fn has_slice(pattern: &impl ToTokens) -> bool {
+    let is_slice = |it| matches!(it, TokenTree::Group(it) if it.delimiter() == Delimiter::Bracket);
+    flatten(pattern.to_token_stream()).any(|(_, token)| is_slice(token))
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => text(name),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// Whether syntax shows that matching these patterns uses the scrutinee as one value: it is bound,
+/// or it is no struct or tuple.
+pub fn needs_all(patterns: &[Pat]) -> bool {
+    let (mut pending, mut names): (Vec<_>, _) = (patterns.iter().collect(), BTreeSet::new());
+    while let Some(pattern) = pending.pop() {
+        match pattern {
+            Pat::Or(or) => pending.extend(&or.cases),
+            Pat::Paren(inner) => pending.push(&inner.pat),
+            Pat::Path(syn::PatPath { path, .. })
+            | Pat::Struct(syn::PatStruct { path, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
+                names.extend(path.segments.last().map(|last| text(&last.ident)));
+            }
+            Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => return true,
+            _ => {}
+        }
+    }
+    names.len() > 1
+}
+
+/// False only if the pattern binds every part of a struct or a tuple by value.
+pub fn leaves_a_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(name) => name.by_ref.is_some() || is_capitalised(&name.ident),
+        Pat::Paren(inner) => leaves_a_rest(&inner.pat),
+        Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => elems.iter().any(leaves_a_rest),
+        Pat::Struct(record) => {
+            record.rest.is_some() || record.fields.iter().any(|field| leaves_a_rest(&field.pat))
+        }
+        _ => true,
+    }
+}
+
+pub enum Leaf<'a> {
+    Name(&'a PatIdent, FieldPath),
+    Macro(proc_macro2::TokenStream),
+}
+
+/// The names and macros in a pattern, in the order in which they are declared.
+pub fn leaves(pattern: &Pat) -> Vec<Leaf<'_>> {
+    let mut walk = Walk { path: Vec::new(), leaves: Vec::new() };
+    walk.visit(pattern, true);
+    walk.leaves
+}
+
+struct Walk<'a> {
+    path: FieldPath,
+    leaves: Vec<Leaf<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    /// `exact` is false below a part that has no known field name.
+    fn visit(&mut self, pattern: &'a Pat, exact: bool) {
+        match pattern {
+            Pat::Ident(name) => {
+                if let Some((_, inner)) = &name.subpat {
+                    self.visit(inner, exact);
+                }
+                self.leaves.push(Leaf::Name(name, self.path.clone()));
+            }
+            Pat::Macro(call) => self.leaves.push(Leaf::Macro(call.mac.tokens.to_token_stream())),
+            Pat::Or(or) => or.cases.iter().for_each(|case| self.visit(case, false)),
+            Pat::Paren(inner) => self.visit(&inner.pat, exact),
+            Pat::Type(inner) => self.visit(&inner.pat, exact),
+            Pat::Reference(inner) => self.visit(&inner.pat, false),
+            Pat::Slice(slice) => self.elements(slice, exact),
+            Pat::Tuple(tuple) => self.positional(tuple.elems.iter(), exact),
+            Pat::TupleStruct(tuple) => self.positional(tuple.elems.iter(), exact),
+            Pat::Struct(record) => {
+                for field in &record.fields {
+                    self.field(member_name(&field.member), &field.pat, exact);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn positional(&mut self, items: impl Iterator<Item = &'a Pat>, mut exact: bool) {
+        for (position, item) in items.enumerate() {
+            exact &= !matches!(item, Pat::Rest(_));
+            self.field(position.to_string(), item, exact);
+        }
+    }
+
+    /// The length is unknown, so an element has other names from the front, from the back and in
+    /// the rest. Only the flow tells that moves by two of them exclude each other.
+    fn elements(&mut self, slice: &'a syn::PatSlice, exact: bool) {
+        let is_rest = |item: &Pat| match item {
+            Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => {
+                matches!(**inner, Pat::Rest(_))
+            }
+            item => matches!(item, Pat::Rest(_)),
+        };
+        let (rest, count) = (slice.elems.iter().position(is_rest), slice.elems.len());
+        for (at, item) in slice.elems.iter().enumerate() {
+            match rest {
+                Some(rest) if at == rest => {
+                    self.field(format!("[{at}..-{}]", count - at - 1), item, exact);
+                }
+                Some(rest) if at > rest => self.field(format!("[-{}]", count - at), item, exact),
+                _ => self.field(format!("[{at}]"), item, exact),
+            }
+        }
+    }
+
+    fn field(&mut self, name: String, pattern: &'a Pat, exact: bool) {
+        let depth = self.path.len();
+        self.path.extend(exact.then_some(name));
+        self.visit(pattern, exact);
+        self.path.truncate(depth);
+    }
+}

@@ -1,0 +1,238 @@
+//! Variables, and what syntax alone tells about each use of one.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
+
+use super::Location;
+use super::pattern::has_slice;
+use super::pattern::{leaves_a_rest, needs_all};
+use crate::front::spelling::{is_pointer, is_primitive};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UseId(pub usize);
+
+pub struct Variable {
+    pub name: Ident,
+    pub mutable: bool,
+    pub class: Class,
+    /// Whether it has a value from its declaration on.
+    pub initialised: bool,
+    /// Whether something may point at the variable itself after the expression that uses it.
+    pub borrowed: bool,
+}
+
+/// What the source says about a variable's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// A number, a `bool` or a `char`, or an array, tuple or `Option` of such.
+    Scalar,
+    SharedRef,
+    UniqueRef,
+    /// An `Arc`, an `Rc` or a `Pin`. Nothing can be moved out of one.
+    Pointer,
+    Unknown,
+}
+
+/// The field names by which a place starts: `a.b` in `x.a.b[i].c`.
+pub type FieldPath = Vec<String>;
+
+#[derive(Clone)]
+pub struct Use {
+    pub variable: VarId,
+    pub ident: Ident,
+    pub path: FieldPath,
+    /// The place, up to its first index.
+    pub location: Location,
+    /// Whether the place goes on after `path`, with `*` or an index.
+    pub indirect: bool,
+    pub indexed: bool,
+    pub access: Access,
+    pub extent: Extent,
+    /// Whether a `move` closure is around the use, but not around the variable.
+    pub in_move_closure: bool,
+}
+
+/// How much of its place a use touches. A closure captures no more than that.
+#[derive(Clone)]
+pub enum Extent {
+    All,
+    /// Those of a `match` or a `let`-`else`.
+    Patterns(Vec<Pat>),
+    /// That of a plain `let`, by which older versions of rustc capture less than by a `match`.
+    Let(Box<Pat>),
+    /// That of an `if let` or a `while let`, which some versions of rustc treat differently.
+    Test(Box<Pat>),
+    /// The base of a struct literal with this path, which gives these fields itself.
+    Base(TokenStream, Vec<Member>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// A move, a copy or an implicit reborrow.
+    Value,
+    Receiver,
+    /// The receiver of `clone`.
+    Cloned,
+    /// Matched against patterns, or the base of a struct literal.
+    Pattern,
+    Shared,
+    Unique,
+    /// A shared borrow that ends with the expression.
+    Inspect,
+    /// `+=` and the like.
+    Modify,
+    Assign,
+    Macro,
+}
+
+impl Class {
+    pub fn of_type(ty: &Type) -> Self {
+        let scalar_if = |scalar| if scalar { Self::Scalar } else { Self::Unknown };
+        match ty {
+            Type::Reference(reference) if reference.mutability.is_some() => Self::UniqueRef,
+            Type::Reference(_) => Self::SharedRef,
+            Type::Paren(inner) => Self::of_type(&inner.elem),
+            Type::Group(inner) => Self::of_type(&inner.elem),
+            Type::Array(array) => scalar_if(Self::of_type(&array.elem) == Self::Scalar),
+            Type::Tuple(tuple) => {
+                scalar_if(tuple.elems.iter().all(|ty| Self::of_type(ty) == Self::Scalar))
+            }
+            Type::Path(path) if path.qself.is_none() => {
+                let Some(last) = path.path.segments.last() else { return Self::Unknown };
+                match (last.ident.to_string().as_str(), &last.arguments) {
+                    (name, _) if is_pointer(name) => Self::Pointer,
+                    ("Option", PathArguments::AngleBracketed(list)) => {
+                        scalar_if(matches!(list.args.first(), Some(GenericArgument::Type(ty))
+                            if Self::of_type(ty) == Self::Scalar))
+                    }
+                    (name, _) => scalar_if(path.path.segments.len() == 1 && is_primitive(name)),
+                }
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn of_value(value: &Expr) -> Self {
+        match value {
+            Expr::Lit(literal) => match literal.lit {
+                Lit::Str(_) | Lit::ByteStr(_) | Lit::CStr(_) => Self::SharedRef,
+                _ => Self::Scalar,
+            },
+            Expr::Reference(reference) if reference.mutability.is_some() => Self::UniqueRef,
+            Expr::Reference(_) => Self::SharedRef,
+            Expr::Cast(cast) => Self::of_type(&cast.ty),
+            Expr::Repeat(repeat) if Self::of_value(&repeat.expr) == Self::Scalar => Self::Scalar,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Whether the variable has nothing to drop.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Scalar | Self::SharedRef | Self::UniqueRef)
+    }
+
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::SharedRef | Self::UniqueRef)
+    }
+}
+
+impl Variable {
+    /// Whether a copy of the variable is as good as the variable, wherever no borrow is written.
+    pub fn is_constant_ref(&self) -> bool {
+        self.class == Class::SharedRef && !self.mutable
+    }
+
+    /// Whether the variable can only be read.
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.class, Class::SharedRef | Class::Scalar) && !self.mutable
+    }
+}
+
+impl Use {
+    /// A use of all of a variable.
+    pub fn new(variable: VarId, ident: Ident, access: Access) -> Self {
+        Self {
+            variable,
+            ident,
+            path: FieldPath::new(),
+            location: Location::default(),
+            indirect: false,
+            indexed: false,
+            access,
+            extent: Extent::All,
+            in_move_closure: false,
+        }
+    }
+
+    /// Whether a closure may capture fields of the place at `path`, instead of that place.
+    pub fn takes_apart(&self) -> bool {
+        match &self.extent {
+            _ if self.indirect => false,
+            Extent::All => false,
+            Extent::Patterns(patterns) => !needs_all(patterns),
+            Extent::Let(pattern) | Extent::Test(pattern) => {
+                !needs_all(std::slice::from_ref(pattern))
+            }
+            Extent::Base(..) => true,
+        }
+    }
+
+    /// Whether a closure may take some of the place at `path`, and leave the rest.
+    pub fn may_leave_a_rest(&self) -> bool {
+        self.takes_apart()
+            && match &self.extent {
+                Extent::Patterns(all) => all.iter().all(leaves_a_rest),
+                Extent::Let(pattern) => leaves_a_rest(pattern),
+                _ => true,
+            }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.path.is_empty() && !self.indirect
+    }
+
+    /// Whether the use could move out of the variable, if it were the last.
+    pub fn could_move(&self, variable: &Variable) -> bool {
+        let by_value = matches!(self.access, Access::Value | Access::Receiver | Access::Pattern);
+        match variable.class {
+            _ if !by_value || self.indexed => false,
+            Class::Scalar | Class::SharedRef => false,
+            Class::UniqueRef => self.is_whole() && self.access == Access::Value,
+            Class::Pointer => self.is_whole(),
+            Class::Unknown => true,
+        }
+    }
+
+    /// Whether a pattern could move elements out of an array here.
+    pub fn may_open_array(&self) -> bool {
+        match &self.extent {
+            Extent::Patterns(patterns) => patterns.iter().any(has_slice),
+            Extent::Let(pattern) | Extent::Test(pattern) => has_slice(pattern),
+            Extent::All | Extent::Base(..) => false,
+        }
+    }
+
+    pub fn only_reads(&self) -> bool {
+        matches!(self.access, Access::Inspect | Access::Shared | Access::Cloned)
+    }
+
+    /// Whether the use could leave a pointer to the variable itself behind.
+    pub fn could_borrow(&self, variable: &Variable) -> bool {
+        match self.access {
+            // It may take its tokens apart, and the address of anything.
+            Access::Macro => true,
+            // The reference itself may have an `Index`. A constant one is indexed as a copy.
+            _ if variable.class.is_reference() && self.indexed && self.location.is_whole() => {
+                variable.mutable
+            }
+            _ if variable.class.is_reference() && !self.is_whole() => false,
+            // The receiver is a copy on the stack, which the borrow checker keeps from being stored.
+            Access::Receiver | Access::Cloned if variable.is_constant_ref() => false,
+            Access::Receiver | Access::Shared | Access::Unique => true,
+            _ => false,
+        }
+    }
+}

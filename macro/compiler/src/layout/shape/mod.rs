@@ -1,0 +1,90 @@
+//! Chooses how the enum spells the types of its fields.
+
+mod written;
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::Error;
+
+use crate::front::function::{Function, Site};
+use crate::front::options::Naming;
+use crate::front::signature;
+use crate::front::tokens::idents;
+use crate::mir::Graph;
+use crate::mir::SlotId;
+pub use written::{WrittenType, WrittenTypes};
+
+pub enum Shape {
+    /// There are no type parameters, so constants can give each field's size and alignment.
+    Measured,
+    /// The source gives each field's type, or a room that holds it.
+    Written(WrittenTypes),
+    /// Each field's type is a parameter of the enum, which therefore has no name.
+    Opaque,
+}
+
+impl Shape {
+    /// Whether the slot, if it has a field, lies in the room that the user has stated.
+    pub fn needs_room(&self, graph: &Graph, slot: SlotId) -> bool {
+        matches!(self, Self::Written(types) if !types.covers(graph, slot))
+    }
+}
+
+/// What the signature and the options allow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Plan {
+    Measured,
+    Written,
+    WrittenIfPossible,
+    Opaque,
+}
+
+impl Plan {
+    pub fn of(function: &Function<'_>) -> syn::Result<Self> {
+        let (is_generic, is_recursive) = match function.site {
+            Site::Inherent { generics, is_recursive, .. } => {
+                (signature::has_type_parameters(generics), is_recursive)
+            }
+            _ => (false, false),
+        };
+        let is_generic = is_generic || signature::has_type_parameters(&function.signature.generics);
+        let can_measure = !is_generic && !is_recursive;
+        Ok(match (function.options.naming, obstacle(function)) {
+            (Naming::Demanded(option), Some((span, message))) => {
+                return Err(Error::new(span.unwrap_or(option), message));
+            }
+            (Naming::Declined, _) | (_, Some(_)) => Self::Opaque,
+            (_, None) if function.options.room.is_some() => Self::Written,
+            (_, None) if can_measure => Self::Measured,
+            (Naming::Demanded(_), None) => Self::Written,
+            (Naming::IfPossible, None) => Self::WrittenIfPossible,
+        })
+    }
+}
+
+/// Why the future can have no name, whatever the body is.
+fn obstacle(function: &Function<'_>) -> Option<(Option<Span>, &'static str)> {
+    let signature = function.signature;
+    let impl_trait = idents(signature.to_token_stream()).find(|ident| ident == "impl");
+    Some(match (function.site, impl_trait) {
+        (Site::Trait { .. } | Site::Provided { .. }, _) => (
+            Some(signature.ident.span()),
+            "the future of a trait's method cannot be named; move the body to a free function or \
+             an inherent method, and name that one's",
+        ),
+        (Site::Lone, _) => (
+            None,
+            "a method's future can have a name only if #[unsugar] is on the `impl` block too",
+        ),
+        (_, Some(keyword)) => (
+            Some(keyword.span()),
+            "a named future cannot mention `impl Trait`; write a type parameter, or the type",
+        ),
+        _ if function.must_hide_fields() => (
+            Some(signature.ident.span()),
+            "the future of an `unsafe fn` cannot be named, for safe code could swap its arguments; \
+             make it a safe function that takes a type with an unsafe constructor",
+        ),
+        _ => return None,
+    })
+}

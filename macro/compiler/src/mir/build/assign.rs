@@ -1,0 +1,157 @@
+//! Lowers assignments.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::arrays::Way;
+use super::call::Reservation;
+use super::held_call::Reach;
+use super::parts::{Owned, replay};
+use super::place::{Base, Purpose, Resolved};
+use super::{Copy, Lowerer, ScopeId, Temps};
+use crate::front::tokens::{leading, local, located, parens};
+use crate::hir::{Assign, Kind, Root};
+use crate::mir::{Action, SlotId};
+
+fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
+    let operator = &assign.operator;
+    let (place, value) = match assign.compound {
+        true => (located(leading(place), assign.place.start), located(value, assign.value_start)),
+        false => (leading(place), value),
+    };
+    quote!(#place #operator #value)
+}
+
+impl Lowerer<'_> {
+    pub(super) fn assign(&mut self, assign: &Assign, temps: Temps) -> TokenStream {
+        // The value waits while the place makes its temporaries.
+        let is_terminal = temps.is_terminal && !assign.compound && assign.place.makes_temporaries();
+        let code = self.assignment(assign, Temps { is_terminal, ..temps });
+        if is_terminal { quote!({ #code }) } else { code }
+    }
+
+    fn assignment(&mut self, assign: &Assign, temps: Temps) -> TokenStream {
+        let (is_terminal, temps, scope) = (temps.is_terminal, temps.inner(), self.open_scope());
+        let has_effects = assign.place.is_indexed()
+            || matches!(&assign.place.root, Root::Value(root) if !matches!(root.without_parens().kind, Kind::Constant(_)));
+        if assign.compound && assign.value.awaits && !has_effects {
+            let code = self.compound_after_await(assign, temps, scope);
+            self.leave_scope(scope);
+            return code;
+        }
+        let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
+        let waiting = assign.place.awaits.then(|| {
+            let slot = self.add_operand_slot(scope, &assign.value);
+            let name = self.name(slot);
+            self.emit_set(slot, std::mem::replace(&mut value, quote!(#name.take())));
+            if !assign.compound {
+                value = self.coerced_late(&assign.value, std::mem::take(&mut value));
+            }
+            slot
+        });
+        let temps = if is_terminal && waiting.is_some() { temps.within(scope) } else { temps };
+        self.evaluated_first = assign.value.next_use;
+        let place = self.resolve(&assign.place, temps, Purpose::Unique);
+        if let Some(slot) = waiting {
+            self.act(slot, Action::Take);
+        }
+        if !is_terminal || waiting.is_none() {
+            self.leave_scope(scope);
+        }
+
+        let support = self.support;
+        match place.base {
+            // The sides are evaluated right to left only if both are primitive.
+            _ if assign.compound && has_effects && (assign.place.awaits || assign.value.awaits) => {
+                let (place, check) =
+                    (self.in_place(&place), quote::quote_spanned!(assign.place.span=> primitive));
+                let [place, value] = [quote!(#place), quote!((#value,).0)].map(
+                    |side| quote::quote_spanned!(assign.place.span=> *#support::#check(&mut #side)),
+                );
+                apply(assign, parens(assign.place.start, place), parens(assign.value_start, value))
+            }
+            Base::Variable(slot, _) if !assign.compound && place.steps.is_empty() => {
+                let at = self.here();
+                let order = self.order_array(slot, Way::Alone, at);
+                self.out.flow.record_assignment(slot);
+                let name = self.name(slot);
+                match order.is_empty() {
+                    true => quote!(#name.assign(#value)),
+                    false => quote!(#name.assign(#support::then(#value, { #order }))),
+                }
+            }
+            Base::Variable(slot, _) if !assign.compound => self.assign_part(slot, &place, &value),
+            _ => apply(assign, self.in_place(&place), value),
+        }
+    }
+
+    /// `place += value`, whose place has no effects but those of a `Deref`. Unless both sides are
+    /// primitive, that runs before the await.
+    fn compound_after_await(
+        &mut self,
+        assign: &Assign,
+        temps: Temps,
+        scope: ScopeId,
+    ) -> TokenStream {
+        let place = Reservation::Late(self.resolve(&assign.place, temps, Purpose::Unique));
+        let invocation = |place, value: &[TokenStream]| apply(assign, place, value[0].clone());
+        let held = self.begin_call(
+            (&place, &assign.place, Reach::Place),
+            (None, Vec::new()),
+            (&invocation, 1),
+            scope,
+        );
+        let value = [self.value(&assign.value, temps)];
+        let Reservation::Late(resolved) = &place else { unreachable!("it was just made") };
+        let target = self.in_place(resolved);
+        match held {
+            Some(held) => self.finish_call(&held, (&place, target), &invocation, &value),
+            None => invocation(target, &value),
+        }
+    }
+
+    /// An assignment must not drop what has been moved out of the old value.
+    fn assign_part(&mut self, slot: SlotId, place: &Resolved, value: &TokenStream) -> TokenStream {
+        let (target, location) = (self.in_place(place), place.location());
+        let complete = match self.copy {
+            Copy::Machine(probe) if !place.is_indexed() => &probe.slots[slot.0],
+            _ => return quote!(#target = #value),
+        };
+        let parts: Vec<_> = complete
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| location.contains(&part.location))
+            .collect();
+        if parts.is_empty() {
+            return quote!(#target = #value);
+        }
+
+        let (name, support) = (self.name(slot), self.support);
+        let (new, it, copy, old) = (local("value"), local("it"), local("copy"), local("old"));
+        let flags: Vec<_> = parts.iter().map(|(at, _)| local(&format!("gone{at}"))).collect();
+        let tests = parts.iter().map(|(at, part)| part.is_gone(*at, &quote!(#name.gone())));
+        let positions = parts.iter().map(|(at, _)| Literal::usize_unsuffixed(*at));
+        let flagged: Vec<_> =
+            flags.iter().zip(&parts).map(|(flag, (_, part))| (quote!(#flag), *part)).collect();
+        let replay = replay(&flagged, &Owned { value: quote!(#copy), way: &place.steps }, support);
+        let check = self.forbid_loose_rest(complete, place);
+        quote! {
+            match #support::Ty::of_place(|| &raw mut #target).tie(#value) {
+                #new => {
+                    #check
+                    #(let #flags = #tests;)*
+                    if #(#flags)||* {
+                        let mut #old = ::core::mem::ManuallyDrop::new((&raw mut #target).replace(#new));
+                        #(#name.refilled(#positions);)*
+                        let #it = &raw mut *#old;
+                        let mut #copy = #it.read();
+                        #replay
+                    } else {
+                        #target = #new;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! Lowers closures and `async` blocks that use variables in slots.
+//!
+//! They must capture the variable, not its guard. So each such variable is bound anew just before.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::parts::Replay;
+use super::place::{Base, Resolved, member};
+use super::question::{stand_in, tie_closure};
+use super::region::Ending;
+use super::{Home, Lowerer, Temps};
+use crate::front::tokens::{local, respanned, text};
+use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
+use crate::mir::{Action, SlotId};
+
+/// What a use inside a closure goes through.
+pub(super) struct Capture {
+    /// A `Place`, or a reference to one.
+    source: TokenStream,
+    slot: SlotId,
+    /// To be asked where the use stands.
+    question: Option<Ident>,
+}
+
+/// Questions would add to what a closure captures, and so to its size. The probe asks them in a
+/// second copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ClosureCopy {
+    Real,
+    Asking,
+}
+
+impl Capture {
+    pub fn base(&self, copy: Option<ClosureCopy>) -> Base {
+        let question = self.question.clone().filter(|_| copy == Some(ClosureCopy::Asking));
+        let source = &self.source;
+        Base::Captured { place: quote!(#source.0), slot: self.slot, question }
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn closure(&mut self, closure: &Closure) -> TokenStream {
+        let mut variables: BTreeMap<VarId, Vec<UseId>> = BTreeMap::new();
+        for &id in &closure.captures {
+            let variable = self.body.use_(id).variable;
+            if self.homes[variable.0] != Home::Native {
+                variables.entry(variable).or_default().push(id);
+            }
+        }
+        let outer = std::mem::take(&mut self.regions);
+        let code = match self.self_in_macro(closure) {
+            Some(id) if !closure.is_move || self.body.variable_of(id).is_constant_ref() => {
+                self.closure_on_self(closure, id, variables)
+            }
+            _ => self.closure_over(closure, &variables),
+        };
+        self.regions = outer;
+        code
+    }
+
+    /// `variables` are those in slots that it uses.
+    pub(super) fn closure_over(
+        &mut self,
+        closure: &Closure,
+        variables: &BTreeMap<VarId, Vec<UseId>>,
+    ) -> TokenStream {
+        if closure.is_move {
+            self.move_closure(closure, variables)
+        } else if variables.is_empty() {
+            self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
+        } else if let Some(copy) = self.in_closure {
+            self.capturing_places(closure, copy)
+        } else {
+            self.borrowing_closure(closure, variables)
+        }
+    }
+
+    pub(super) fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
+        let outer = (self.in_closure.replace(copy), self.out.flow.cursor, self.native_values);
+        let body = match closure.body.kind {
+            crate::hir::Kind::Block(_) => self.block_region(&closure.body, Temps::NATIVE),
+            _ => self.whole_value(&closure.body, Temps::NATIVE, Ending::Terminal),
+        };
+        let head = &closure.head;
+        (self.in_closure, self.out.flow.cursor, self.native_values) = outer;
+        match (copy, closure.kind) {
+            // The borrow checker looks at each closure by itself, reachable or not.
+            (_, ClosureKind::Macro) => body,
+            (ClosureCopy::Asking, _) if closure.body.may_yield_closure() => {
+                quote!(#head { loop {} #body; loop {} })
+            }
+            (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
+            (_, ClosureKind::AsyncBlock)
+                if !matches!(closure.body.kind, crate::hir::Kind::Block(_)) =>
+            {
+                quote!(#head { #body })
+            }
+            _ => quote!(#head #body),
+        }
+    }
+
+    /// The path by which a use captures, were it alone.
+    fn captured_path(&self, id: UseId) -> &[String] {
+        let use_ = self.body.use_(id);
+        let is_alias = matches!(self.homes[use_.variable.0], Home::Alias(_));
+        if use_.in_move_closure || use_.access == Access::Macro || is_alias {
+            &[]
+        } else {
+            &use_.path
+        }
+    }
+
+    fn may_move_into_closure(&self, id: UseId) -> bool {
+        let (use_, liveness) = (self.body.use_(id), self.context.liveness);
+        if self.captures_borrow {
+            return false;
+        }
+        if use_.in_move_closure {
+            return !self.body.variable_of(id).is_read_only();
+        }
+        self.could_move(&self.variable(id)) && liveness.is_last(id)
+    }
+
+    fn borrowing_closure(
+        &mut self,
+        closure: &Closure,
+        variables: &BTreeMap<VarId, Vec<UseId>>,
+    ) -> TokenStream {
+        let mut bindings = TokenStream::new();
+        for uses in variables.values() {
+            // A field that may be moved is captured by itself, with every use at or under it.
+            let mut groups: BTreeMap<Option<FieldPath>, Vec<UseId>> = BTreeMap::new();
+            let moves: Vec<_> = uses.iter().filter(|&&id| self.may_move_into_closure(id)).collect();
+            let roots = uses.iter().map(|&id| self.captured_path(id));
+            let roots: Vec<_> = roots
+                .filter(|root| moves.iter().any(|&&id| self.captured_path(id).starts_with(root)))
+                .collect();
+            for &id in uses {
+                let covering = roots.iter().filter(|root| self.captured_path(id).starts_with(root));
+                groups
+                    .entry(covering.min_by_key(|root| root.len()).map(|root| root.to_vec()))
+                    .or_default()
+                    .push(id);
+            }
+            bindings.extend(self.capture(&groups));
+        }
+
+        let mut code = self.capturing_places(closure, ClosureCopy::Real);
+        let has_questions = closure
+            .captures
+            .iter()
+            .any(|id| self.captures.get(id).is_some_and(|it| it.question.is_some()));
+        if has_questions && self.is_probe() {
+            code = self.with_asking_copy(closure, &code, |asking| asking);
+        }
+        quote!({ #bindings #code })
+    }
+
+    /// Before edition 2021 a closure captures whole variables, and so would borrow our binding and not
+    /// the place that it points to. Its first token decides its edition.
+    fn capturing_places(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
+        let mut tokens: Vec<_> = self.closure_copy(closure, copy).into_iter().collect();
+        if !closure.captures.iter().any(|&id| self.may_take_native_part(id)) {
+            let location = tokens[0].span();
+            tokens[0].set_span(Span::call_site().located_at(location));
+        }
+        tokens.into_iter().collect()
+    }
+
+    /// Whether the edition decides how much of an ordinary variable a closure moves.
+    fn may_take_native_part(&self, id: UseId) -> bool {
+        let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+        let may_move = use_.in_move_closure || use_.could_move(variable);
+        let is_partial = !use_.is_whole() || use_.takes_apart();
+        self.homes[use_.variable.0] == Home::Native
+            && (may_move && is_partial || use_.access == Access::Macro)
+    }
+
+    /// `real`, and then `around` a statement that has a second copy of the closure.
+    pub(super) fn with_asking_copy(
+        &mut self,
+        closure: &Closure,
+        real: &TokenStream,
+        around: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (token, support, copy) =
+            (local("closure"), self.support, self.closure_copy(closure, ClosureCopy::Asking));
+        let asking = match closure.kind {
+            ClosureKind::AsyncBlock => quote!(#token.like_block(#copy);),
+            ClosureKind::AsyncFunction { arity } => {
+                let like = format_ident!("like_async{arity}");
+                quote!(#token.#like().given_async(#copy);)
+            }
+            ClosureKind::Macro => quote!(let _ = #copy;),
+            ClosureKind::Function { arity } => {
+                let like = format_ident!("like{arity}");
+                quote!(#token.#like().given(#copy);)
+            }
+        };
+        let tied = tie_closure(real, &token, &around(asking));
+        quote!(let #token = #support::Ty::new(); #tied)
+    }
+
+    /// Binds what the uses of one variable go through. A group is keyed by the place that it may move.
+    ///
+    /// A closure drops its captures variable by variable, so the groups share one binding.
+    fn capture(&mut self, groups: &BTreeMap<Option<FieldPath>, Vec<UseId>>) -> TokenStream {
+        let first = groups.values().next().expect("the variable has a use")[0];
+        let (mut variable, support) = (self.variable(first), self.support);
+        let slot = variable.slot().expect("the variable has a slot");
+        let binding = self.names.numbered(&format!("{}_", text(&self.name(slot))));
+        variable.steps.clear();
+
+        let (mut before, mut sources, mut moves) = (TokenStream::new(), Vec::new(), None);
+        for (position, (moved, uses)) in groups.iter().enumerate() {
+            let position = (groups.len() > 1).then(|| syn::Index::from(position)).into_iter();
+            let mode = self.group_mode(uses, slot, &quote!(#binding #(.#position)*), &mut before);
+            let source = self.source(&variable, moved.as_deref(), &mode, uses[0]);
+            if self.is_probe() {
+                let place = self.unrecorded(&variable);
+                sources.push(quote!(#support::Place(#place)));
+                continue;
+            }
+            sources.push(source);
+            let Some(path) = moved else { continue };
+            let span = self.body.use_(uses[0]).ident.span();
+            if !path.is_empty() {
+                let sample = quote_spanned!(span=> |pair| move || pair.0);
+                before.extend(respanned(quote!(#support::takes_fields(#mode, #sample);), span));
+            }
+            let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == &path[..]);
+            if outermost.all(|&id| self.body.use_(id).may_leave_a_rest()) {
+                let mode = respanned(mode.clone(), span);
+                before.extend(quote!(#support::only_borrows(#mode);));
+            }
+            moves = Some(match moves {
+                Some(earlier) => {
+                    let both = respanned(quote!(#earlier, #mode), span);
+                    before.extend(respanned(quote!(#support::not_both_moved(#both);), span));
+                    quote!(#earlier.or(#mode))
+                }
+                None => mode,
+            });
+        }
+        let source = if let [only] = &sources[..] { only.clone() } else { quote!((#(#sources),*)) };
+        quote!(#before let mut #binding = #source;)
+    }
+
+    /// Sends `uses` through `source`, and gives their strongest mode. `asking` gets the questions that
+    /// can be asked outside the closure.
+    fn group_mode(
+        &mut self,
+        uses: &[UseId],
+        slot: SlotId,
+        source: &TokenStream,
+        asking: &mut TokenStream,
+    ) -> TokenStream {
+        let (support, mut modes) = (self.support, Vec::new());
+        for &id in uses {
+            let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+            let (mut question, may_move) = (None, self.may_move_into_closure(id));
+            let is_whole_value =
+                use_.in_move_closure || use_.access == Access::Value && use_.is_whole();
+            modes.push(match use_.access {
+                _ if variable.is_read_only() => quote!(#support::SHARED),
+                _ if is_whole_value && may_move => {
+                    let (question, held) = (self.new_question(slot), stand_in());
+                    let ask = self.ask(&question, slot, &quote!({ #held }));
+                    asking.extend(self.is_probe().then(|| quote!(#ask;)));
+                    quote!(#question)
+                }
+                Access::Shared | Access::Inspect | Access::Cloned | Access::Macro => {
+                    quote!(#support::SHARED)
+                }
+                Access::Unique | Access::Modify | Access::Assign => quote!(#support::UNIQUE),
+                _ if variable.class == Class::UniqueRef => quote!(#support::UNIQUE),
+                Access::Value | Access::Receiver | Access::Pattern => {
+                    let mode = question.insert(self.new_question(slot));
+                    quote!(#mode)
+                }
+            });
+            self.captures.insert(id, Capture { source: source.clone(), slot, question });
+        }
+        modes.dedup_by_key(|mode| mode.to_string());
+        modes.into_iter().reduce(|all, mode| quote!(#all.or(#mode))).expect("a group has a use")
+    }
+
+    /// An expression that stands for the variable, and owns the place at `moved` if the mode moves.
+    fn source(
+        &mut self,
+        variable: &Resolved,
+        moved: Option<&[String]>,
+        mode: &TokenStream,
+        first: UseId,
+    ) -> TokenStream {
+        let slot = variable.slot().expect("the variable has a slot");
+        let Some(path) = moved else {
+            let name = self.act(slot, Action::Use);
+            return quote!(#mode.borrow(#name.place()));
+        };
+        if path.is_empty() {
+            let name = self.maybe_take(slot, mode);
+            return quote!(#name.by(#mode));
+        }
+
+        let (field, support, it) = (variable.join(path), self.support, local("it"));
+        let flag = self.add_part(&field, mode.clone(), Replay::Move);
+        let checked = respanned(mode.clone(), self.body.use_(first).ident.span());
+        let containers =
+            (0..path.len()).map(|depth| variable.join(&path[..depth]).through_pointer());
+        let part = self.last_part(variable);
+        part.checks
+            .extend(quote!(#(#support::container(&raw const #containers).__allows(#checked);)*));
+        part.leaves = vec![field.location()];
+
+        let (name, field) = (self.name(slot), field.through_pointer());
+        let only =
+            path.iter().rfold(quote!((&raw const #field).read_unaligned()), |value, name| {
+                only_field(name, &value)
+            });
+        quote!(#name.captured(#flag, #mode, |#it| #only))
+    }
+}
+
+/// A value that has nothing but `value`, as its field `name`.
+fn only_field(name: &str, value: &TokenStream) -> TokenStream {
+    match member(name) {
+        syn::Member::Named(name) => {
+            quote!({ struct __Only<T> { #name: T } __Only { #name: #value } })
+        }
+        syn::Member::Unnamed(position) => {
+            let before = (0..position.index).map(|_| quote!(()));
+            quote!((#(#before,)* #value,))
+        }
+    }
+}

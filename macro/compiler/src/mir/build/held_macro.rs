@@ -1,0 +1,235 @@
+//! Evaluates a macro in a native block, which keeps its temporaries across an await.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::call::Reservation;
+use super::loan::{Loan, Terms};
+use super::place::{Base, Resolved, Step};
+use super::question::Version;
+use super::region::Extent;
+use super::{Lowerer, Role, ScopeId, Sizing, Temps};
+use crate::front::tokens::local;
+use crate::hir::{Expr, Place, Projection, Root};
+use crate::mir::Action;
+
+/// Where in its block the held expression stands, which decides what becomes of its temporaries.
+pub(super) enum Holding {
+    Operand,
+    /// As the value of a `let` in this scope.
+    Extended(ScopeId),
+    /// As the value of a `let` with a pattern, and what the block gives if that matches or does not.
+    Destructured {
+        /// Set if the pattern extends the value's temporaries.
+        scope: Option<ScopeId>,
+        pattern: TokenStream,
+        matched: TokenStream,
+        otherwise: Option<TokenStream>,
+    },
+}
+
+/// The projections of a place that begins with a macro, and has no index.
+pub(super) fn path_after_macro(place: &Place) -> Resolved {
+    let steps = place.projections.iter().map(|it| match it {
+        Projection::Field(member) => Step::Field(member.clone()),
+        Projection::Deref(span) => Step::Deref(*span),
+        Projection::Parens(span) => Step::Parens(*span),
+        Projection::Index(..) => unreachable!("what is indexed is borrowed"),
+    });
+    Resolved { steps: steps.collect(), ..Resolved::at(Base::Native(quote!()), place.start) }
+}
+
+/// A held expression that has been graph.
+struct Held {
+    holding: Holding,
+    /// An expression for the `&mut None` in which the block is to lie.
+    room: TokenStream,
+    /// The slots that drop before its temporaries, if it returns or panics.
+    operands: Vec<Ident>,
+    loans: Vec<Loan>,
+    code: TokenStream,
+    /// Statements for the probe.
+    check: TokenStream,
+}
+
+impl Lowerer<'_> {
+    /// Evaluates an expression in a native block, which keeps its temporaries as long as `temps`.
+    pub(super) fn hold(
+        &mut self,
+        expr: &Expr,
+        temps: Temps,
+        holding: Holding,
+        lower: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let (held, value) = (self.held(expr, temps, holding, lower), local("value"));
+        let code = self.run_held(&held, &held.room, &held.code, &TokenStream::new());
+        if !expr.is_barrier {
+            return code;
+        }
+        // As after an await, the operands before it leave their slots only now.
+        self.emit(quote!(let #value = #code;));
+        self.resumed_at = expr.next_use;
+        quote!(({ #value }))
+    }
+
+    /// Reserves a receiver that begins with a macro, and may be a place or a value. The block takes
+    /// it as the call does. Gives what stands for it, and the mode of the call.
+    pub(super) fn reserve_macro(
+        &mut self,
+        receiver: &Place,
+        (temps, scope): (Temps, ScopeId),
+    ) -> (Resolved, Reservation, Ident) {
+        let (Root::Value(expr), Some(call)) = (&receiver.root, receiver.root_macro()) else {
+            unreachable!("the receiver begins with a macro");
+        };
+        let path = path_after_macro(receiver);
+        let held = self.held(expr, temps.held(), Holding::Operand, |this| {
+            this.regions.last_mut().expect("`held` has opened one").has_macro_as_place = true;
+            let place = path.from(this.lent_by_region(call));
+            quote!(&#place)
+        });
+        let operand = self.add_slot(scope, Role::Operand);
+        let (mode, name) = (self.new_question(operand), self.act(operand, Action::Set));
+        self.slot(operand).sizing = Sizing::Reserved(quote!(#mode));
+        let reserved = self.by_mode(&held, &mode);
+        self.emit(quote!(#name.set(#reserved);));
+        self.resumed_at = expr.next_use;
+        let place = Resolved::at(Base::Temporary(operand, None), receiver.start);
+        (place, Reservation::ByMode(operand, None), mode)
+    }
+
+    /// The held code is a shared borrow. Only the block that `mode` calls for is borrow-checked, and
+    /// none is larger than that of a shared borrow.
+    fn by_mode(&self, held: &Held, mode: &Ident) -> TokenStream {
+        let (support, room) = (self.support, &held.room);
+        if self.is_probe() {
+            let shared = self.run_held(held, room, &held.code, &quote!(let _captured = &#mode;));
+            return quote!(#support::read(#shared));
+        }
+        let place: TokenStream = held.code.clone().into_iter().skip(1).collect();
+        let rooms = local("rooms");
+        let [moved, unique, shared] = [
+            (quote!(&mut *#rooms.0), quote!(#place), quote!(#mode.only_if_moved();)),
+            (quote!(&mut *#rooms.1), quote!(&mut #place), quote!(#mode.only_if_unique();)),
+            (
+                quote!(&mut *#rooms.2),
+                quote!(&#place),
+                quote!(#mode.unless_moved(); #mode.unless_unique();),
+            ),
+        ]
+        .map(|(room, code, guard)| {
+            let value = self.run_held(held, &room, &code, &guard);
+            quote!(#guard #value)
+        });
+        quote!(match #mode.rooms(#room) {
+            #rooms if #mode.moves() => #mode.reserve_value({ #moved }),
+            #rooms if #mode.changes() => #mode.reserve(::core::ptr::from_mut({ #unique })),
+            #rooms => #mode.reserve(::core::ptr::from_ref({ #shared }).cast_mut()),
+        })
+    }
+
+    fn held(
+        &mut self,
+        expr: &Expr,
+        temps: Temps,
+        holding: Holding,
+        lower: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> Held {
+        let scope = match holding {
+            Holding::Operand => temps.inner().held_if(expr.is_barrier).slot_scope(),
+            Holding::Extended(scope) => Some(scope),
+            Holding::Destructured { scope, .. } => scope,
+        };
+        let (operands, none) =
+            (self.due_before_temporaries(expr, temps), quote!(::core::option::Option::None));
+        let room = match scope {
+            None => quote!(&mut #none),
+            Some(scope) => {
+                let slot = self.add_held_slot(scope, Role::Temporary);
+                let slot = self.act(slot, Action::Set);
+                quote!(#slot.lend_mut(#none))
+            }
+        };
+        self.holding += 1;
+        let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
+        self.holding -= 1;
+        let loans = region.loans;
+
+        // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
+        // borrow checker must object, for the block keeps that only to the end of the statement.
+        let (frame, alone) = (local("frame"), self.lend(&loans, Version::Asking.of(code.clone())));
+        let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
+        let unchecked = (!may_extend).then(|| quote!(loop {}));
+        let returns =
+            self.in_closure.is_none().then(|| quote!(if false { return #frame.cancel() }));
+        let check = self.check(quote! {
+            if false { loop {} || { #unchecked #returns ::core::mem::forget(#alone); loop {} }; }
+        });
+        let check = self.in_versions(TokenStream::new(), check);
+        Held { holding, room, operands, loans, code: Version::Sizing.of(code), check }
+    }
+
+    /// Runs `code` in a block that stays in `room`. `guard` begins each closure and block around it.
+    fn run_held(
+        &self,
+        held: &Held,
+        room: &TokenStream,
+        code: &TokenStream,
+        guard: &TokenStream,
+    ) -> TokenStream {
+        let (support, Held { operands, check, .. }) = (self.support, held);
+        let [holder, outlet, value, step, it] =
+            ["holder", "outlet", "value", "step", "it"].map(local);
+        // A loan of `self` may outlast the poll, so it too is made in place, around the block.
+        let is_around =
+            |it: &Loan| it.terms == Terms::InPlace || self.body.use_(it.id).ident == "self";
+        let (mut around, loans): (Vec<_>, Vec<_>) = held.loans.iter().cloned().partition(is_around);
+        around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
+
+        let give = |value: &TokenStream| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
+        let given = match &held.holding {
+            Holding::Operand => give(code),
+            Holding::Extended(_) => {
+                let given = give(&quote!(#value));
+                quote!({ let #value = #code; #given })
+            }
+            Holding::Destructured { pattern, matched, otherwise, .. } => {
+                let (given, otherwise) = (give(matched), otherwise.iter().map(give));
+                quote!({ let #pattern = (#code) #(else { return #otherwise })*; #given })
+            }
+        };
+        let given = if loans.is_empty() { given } else { self.lend(&loans, given) };
+        let guarded = |code| if guard.is_empty() { code } else { quote!({ #guard #code }) };
+        let block = guarded(quote!(async { #guard #given }));
+        let run = quote! {
+            #support::hold_macro(#holder, &|| { #(#operands.drop();)* }, |#outlet| #block, |#it| { loop {} #it })
+        };
+        let run = if around.is_empty() { run } else { self.lend(&around, guarded(run)) };
+        quote!((match match #room { #holder => #run } {
+            ::core::result::Result::Ok(#value) => { #check #value }
+            ::core::result::Result::Err(#step) => return #step,
+        }))
+    }
+
+    /// The slots that must drop before a held expression's temporaries, if it returns or panics.
+    /// Nothing on the stack could be made to, so then the expression must be a barrier.
+    fn due_before_temporaries(&mut self, expr: &Expr, temps: Temps) -> Vec<Ident> {
+        if self.regions.last().is_some_and(|it| self.native_values > it.outer_values) {
+            self.require_barrier(expr);
+        }
+        if temps.usual.scope == ScopeId::OUTERMOST || self.in_closure.is_some() {
+            return Vec::new();
+        }
+        let slots = self.slots_inside(temps.usual.scope).into_iter();
+        slots.filter(|it| !self.out.slots[it.0].plain).map(|it| self.name(it)).collect()
+    }
+
+    pub(super) fn require_barrier(&mut self, expr: &Expr) {
+        if self.in_closure.is_some() {
+            let message = "#[unsugar] cannot keep the order of this macro's temporaries in a \
+                           closure; bind its value with `let` first";
+            return self.refuse(expr.start, message);
+        }
+        self.out.barriers.insert(expr.id);
+    }
+}

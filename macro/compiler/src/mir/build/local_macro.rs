@@ -1,0 +1,195 @@
+//! Points a `macro_rules!` of the body at the slots of the variables that its rules name.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use super::Lowerer;
+use super::loan::Terms;
+use super::pattern::Bindings;
+use crate::front::spelling::macros::Known;
+use crate::front::tokens::{group, idents, postfix, same_name, text};
+use crate::hir::{
+    LocalMacro, UseId, could_name_variable, is_key, is_statement_at, names_in_strings,
+};
+
+/// What the tokens being rewritten are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Context {
+    Code,
+    /// So many groups around the rules' bodies, if those are statements wherever they expand.
+    AroundStatement(usize),
+    /// The arguments of one of std's macros, among which `name = value` is no assignment.
+    Arguments,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn local_macro(&mut self, it: &LocalMacro, bindings: Bindings) -> TokenStream {
+        let mut stored = it.mentions.clone();
+        stored
+            .retain(|&id| self.is_stored(self.body.use_(id)) || self.body.use_(id).ident == "self");
+        let context = if it.is_statement { Context::AroundStatement(1) } else { Context::Code };
+        let item = self.redirect_rules(it.definition.clone(), &stored, context);
+        if bindings == Bindings::Native {
+            return item;
+        }
+        self.out.shared.push(item);
+        TokenStream::new()
+    }
+
+    /// The matchers stay as they are.
+    fn redirect_rules(
+        &mut self,
+        definition: TokenStream,
+        mentions: &[UseId],
+        context: Context,
+    ) -> TokenStream {
+        let mut tokens: Vec<_> = definition.into_iter().collect();
+        let Some(TokenTree::Group(rules)) =
+            tokens.iter_mut().rfind(|it| matches!(it, TokenTree::Group(_)))
+        else {
+            unreachable!("a definition has its rules in brackets");
+        };
+        let mut follows_arrow = false;
+        let redirected = rules.stream().into_iter().map(|token| {
+            let is_arrow = matches!(&token, TokenTree::Punct(it) if it.as_char() == '>');
+            match std::mem::replace(&mut follows_arrow, is_arrow) {
+                true => self.redirect(token.into(), mentions, context),
+                false => token.into(),
+            }
+        });
+        let span = rules.span();
+        *rules = Group::new(rules.delimiter(), redirected.collect());
+        rules.set_span(span);
+        tokens.into_iter().collect()
+    }
+
+    fn redirect(
+        &mut self,
+        tokens: TokenStream,
+        mentions: &[UseId],
+        context: Context,
+    ) -> TokenStream {
+        let (tokens, body) = (tokens.into_iter().collect::<Vec<_>>(), self.body);
+        let (mut mentions, mut declared) = (mentions.to_vec(), Vec::<&Ident>::new());
+        let mut redirected = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            match token {
+                // From the end of its `let` on, the name is the macro's own variable.
+                TokenTree::Ident(name) if is_declared(&tokens[..at]) => declared.push(name),
+                TokenTree::Punct(it) if it.as_char() == ';' => {
+                    let is_hidden = |name| declared.iter().any(|it| same_name(it, name));
+                    mentions.retain(|&id| !is_hidden(&body.use_(id).ident));
+                }
+                TokenTree::Ident(_) if context == Context::Arguments && is_key(&tokens, at) => {}
+                TokenTree::Ident(name) if could_name_variable(&tokens, at) => {
+                    let named = mentions.iter().find(|&&id| same_name(&body.use_(id).ident, name));
+                    if let Some(&id) = named {
+                        let place = self.variable(id);
+                        redirected.push(crate::front::tokens::located(
+                            postfix(self.in_place(&place)),
+                            name.span(),
+                        ));
+                        continue;
+                    }
+                }
+                TokenTree::Group(inner) => {
+                    self.redirect_group(&tokens, at, inner, (&mentions, context), &mut redirected);
+                    continue;
+                }
+                _ => {}
+            }
+            redirected.push(token.to_token_stream());
+        }
+        redirected.into_iter().collect()
+    }
+
+    /// `redirected` has an entry for each token before the group.
+    fn redirect_group(
+        &mut self,
+        tokens: &[TokenTree],
+        at: usize,
+        inner: &Group,
+        (mentions, context): (&[UseId], Context),
+        redirected: &mut Vec<TokenStream>,
+    ) {
+        let (delimiter, span) = (inner.delimiter(), inner.span());
+        let Some((start, name)) = macro_before(&tokens[..at]) else {
+            let context = match context {
+                _ if delimiter == Delimiter::None => context,
+                Context::AroundStatement(depth @ 1..) => Context::AroundStatement(depth - 1),
+                _ => Context::Code,
+            };
+            return redirected.push(group(
+                delimiter,
+                span,
+                self.redirect(inner.stream(), mentions, context),
+            ));
+        };
+        let (in_strings, body) = (names_in_strings(inner.stream()), self.body);
+        let among = |names: &[Ident]| -> Vec<UseId> {
+            let is_named = |id: &UseId| names.iter().any(|it| same_name(it, &body.use_(*id).ident));
+            let mut named: Vec<_> = mentions.iter().copied().filter(is_named).collect();
+            named.sort_by_key(|&id| body.use_(id).variable);
+            named.dedup_by_key(|id| body.use_(*id).variable);
+            named
+        };
+        let named = among(&idents(inner.stream()).chain(in_strings.clone()).collect::<Vec<_>>());
+        let is_bare = start + 2 == at;
+        let is_known = is_bare && Known::named(&text(name)).is_some_and(Known::keeps_no_text);
+        if named.is_empty() || is_bare && name == "stringify" {
+            return redirected.push(inner.to_token_stream());
+        }
+        if is_known && among(&in_strings).is_empty() {
+            let arguments = self.redirect(inner.stream(), mentions, Context::Arguments);
+            return redirected.push(group(delimiter, span, arguments));
+        }
+
+        // Any other macro must see the name. What lends it is a temporary scope.
+        let is_whole_rule =
+            context == Context::AroundStatement(0) && (start, at + 1) == (0, tokens.len());
+        let is_statement = is_whole_rule || is_statement_at(tokens, start..at + 1);
+        let shows_self = named.iter().any(|&id| body.use_(id).ident == "self");
+        if shows_self || !(is_statement || is_known && name != "format_args") {
+            let message = "#[unsugar] cannot show a variable to this macro through another one; \
+                           pass the variable to the outer macro as an argument";
+            self.refuse(name.span(), message);
+        }
+        let loans: Vec<_> = named.iter().map(|&id| self.loan(id, Terms::Alias)).collect();
+        let head: TokenStream = redirected.drain(start..).collect();
+        redirected.resize(at, TokenStream::new());
+        redirected.push(self.lend(&loans, quote!(#head #inner)));
+    }
+}
+
+/// Whether these tokens end in `let` or `let mut`.
+fn is_declared(before: &[TokenTree]) -> bool {
+    let is = |token: &TokenTree, word| matches!(token, TokenTree::Ident(it) if it == word);
+    matches!(before, [.., last] if is(last, "let"))
+        || matches!(before, [.., first, last] if is(first, "let") && is(last, "mut"))
+}
+
+/// If these tokens end in a macro's path and its `!`, where that begins, and its name.
+fn macro_before(before: &[TokenTree]) -> Option<(usize, &Ident)> {
+    let [path @ .., TokenTree::Ident(name), TokenTree::Punct(bang)] = before else { return None };
+    let is_keyword = syn::parse2::<Ident>(name.to_token_stream()).is_err();
+    if bang.as_char() != '!' || is_keyword {
+        return None;
+    }
+    let is =
+        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(it) if it.as_char() == mark);
+    let mut path = path;
+    while let [rest @ .., first, second] = path {
+        if !is(first, ':') || !is(second, ':') {
+            break;
+        }
+        path = match rest {
+            [rest @ .., dollar, TokenTree::Ident(_)] if is(dollar, '$') => rest,
+            [rest @ .., TokenTree::Ident(_)] => rest,
+            _ => rest,
+        };
+    }
+    if let [rest @ .., dollar] = path {
+        path = if is(dollar, '$') { rest } else { path };
+    }
+    Some((path.len(), name))
+}

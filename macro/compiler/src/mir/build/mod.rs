@@ -1,0 +1,432 @@
+//! Splits the body into the arms of the poll loop.
+//!
+//! Code without an await stays as the user wrote it, but for the variables that live in slots. An
+//! expression with an await is lowered to steps, which go into arms, and a *residual*: the tokens
+//! that finish it in the last of those arms, and must be evaluated next.
+
+mod anchor;
+mod arrays;
+mod assign;
+mod block;
+mod branch;
+mod call;
+mod capture;
+mod dismantle;
+mod doubtful_capture;
+mod held_call;
+mod held_macro;
+mod loan;
+mod local_macro;
+mod looping;
+mod macro_call;
+mod macro_scrutinee;
+mod move_closure;
+mod moving_pattern;
+mod operand;
+mod parts;
+mod pattern;
+mod place;
+mod question;
+mod real_self;
+mod refills;
+mod region;
+mod slots;
+mod statement;
+mod steps;
+mod suspend;
+#[cfg(test)]
+pub mod tests;
+mod unwinding;
+mod update;
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::{Error, Result};
+
+use super::{Arms, Graph, Operand, Retention, Role, ScopeId, SegmentId, Sizing, Slot};
+use crate::analysis::Liveness;
+use crate::front::options::{Dispatch, Edition};
+use crate::front::tokens::local;
+use crate::hir::{Body, Expr, Kind, LoopKind, UseId};
+use crate::mir::{Flow, NodeId, SlotId};
+pub use arrays::Exits;
+pub use parts::Part;
+pub use question::{ask_if_copy, confirm_answers, copy_question};
+use region::{Ending, Region};
+use slots::Names;
+use steps::Dest;
+pub use suspend::PollFn;
+
+/// Which copy of the poll loop to make. Both have the same slots, questions and flow.
+#[derive(Clone, Copy)]
+pub enum Copy<'a> {
+    /// Asks the questions.
+    Probe,
+    /// Uses the answers. It has the probe, to know of moves that come later in the source.
+    Machine(&'a Graph),
+}
+
+pub struct Context<'a> {
+    pub body: &'a Body,
+    pub liveness: &'a Liveness,
+    pub edition: Edition,
+    /// The path of the support library.
+    pub support: &'a TokenStream,
+    /// The name of the enum of the loop's states.
+    pub state: &'a Ident,
+    pub poll_fn: PollFn,
+    pub dispatch: Dispatch,
+    pub keeps: Keeps,
+}
+
+/// What the enum can keep across an await.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeps {
+    Anything,
+    /// The user has asked for a name, so nothing that they could not give a type.
+    WhatIsWritten,
+}
+
+pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
+    let body = context.body;
+    let mut lowerer = Lowerer {
+        context,
+        body,
+        support: context.support,
+        copy,
+        out: Graph {
+            slots: Vec::new(),
+            flow: Flow::default(),
+            suspensions: vec![NodeId(0); body.awaits.len() + 1],
+            arms: Arms::new(body.awaits.len()),
+            questions: Vec::new(),
+            carries: Vec::new(),
+            shared: Vec::new(),
+            confirmations: TokenStream::new(),
+            exits: arrays::Exits::default(),
+            has_checks: false,
+            barriers: HashSet::new(),
+        },
+        segment: None,
+        names: Names::new(body),
+        scopes: vec![Vec::new()],
+        homes: vec![Home::Native; body.variables.len()],
+        native_values: 0,
+        captures: HashMap::new(),
+        in_closure: None,
+        captures_borrow: false,
+        unguarded: Vec::new(),
+        targets: Vec::new(),
+        wrappers: 0,
+        regions: Vec::new(),
+        holding: 0,
+        doubtful_calls: 0,
+        arrays: arrays::opened(copy),
+        array_sites: Vec::new(),
+        changes: Vec::new(),
+        later_callees: Vec::new(),
+        returning: ScopeId::OUTERMOST,
+        resumed_at: UseId(0),
+        evaluated_first: UseId(0),
+        names_self: false,
+        in_constant: false,
+        error: None,
+    };
+    for &id in body.guessed_borrows.iter().filter(|&&id| context.liveness.is_last(id)) {
+        let message = "#[unsugar] cannot tell whether this `select!` moves the future or borrows it; \
+                       write `tokio::select!` or `futures::select!`";
+        lowerer.refuse(body.use_(id).ident.span(), message);
+    }
+    lowerer.function();
+    lowerer.part_array_patterns();
+    lowerer.settle_arrays();
+    lowerer.settle_changes();
+    lowerer.error.map_or(Ok(lowerer.out), Err)
+}
+
+struct Lowerer<'a> {
+    context: &'a Context<'a>,
+    body: &'a Body,
+    support: &'a TokenStream,
+    copy: Copy<'a>,
+    out: Graph,
+    /// The segment that is being filled, unless control has left it.
+    segment: Option<SegmentId>,
+    names: Names,
+    /// The slots of each open scope. The outermost has none, and is that of [`Temps::NATIVE`].
+    scopes: Vec<Vec<SlotId>>,
+    homes: Vec<Home>,
+    /// How many variables in scope, and expressions that hold values, are on the stack.
+    native_values: usize,
+    captures: HashMap<UseId, capture::Capture>,
+    in_closure: Option<capture::ClosureCopy>,
+    /// Whether the closure being lowered is known to move nothing that it captures.
+    captures_borrow: bool,
+    /// The temporaries that the residual drops only at the end of their statement.
+    unguarded: Vec<SlotId>,
+    targets: Vec<looping::Target>,
+    /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
+    wrappers: usize,
+    regions: Vec<Region>,
+    /// How many held blocks are around this point.
+    holding: usize,
+    /// How many calls around this code may be of constructors, through which `let` would extend.
+    doubtful_calls: usize,
+    /// The slots with an array out of which a pattern may move elements.
+    arrays: Vec<SlotId>,
+    array_sites: Vec<arrays::Site>,
+    changes: Vec<refills::Change>,
+    /// The bare names that are called after such a pattern.
+    later_callees: Vec<Ident>,
+    /// The first scope inside the value of the `return` being graph.
+    returning: ScopeId,
+    /// The first use after the latest await.
+    resumed_at: UseId,
+    /// The end of the value of the latest assignment, which is evaluated before its place.
+    evaluated_first: UseId,
+    /// Whether the closure being lowered has the real `self`.
+    names_self: bool,
+    /// Whether the expression being lowered is taken for a constant, and gets no slot.
+    in_constant: bool,
+    error: Option<Error>,
+}
+
+/// Where a variable lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// It is an ordinary variable of one arm.
+    Native,
+    Slot(SlotId),
+    /// It is a binding as a match guard sees it.
+    Alias(SlotId),
+}
+
+/// What becomes of an expression's temporaries.
+#[derive(Clone, Copy)]
+struct Temps {
+    usual: TempScope,
+    /// Where `let` extends those that the expression borrows.
+    extended: Option<TempScope>,
+    /// Whether the expression is all of its temporary scope, as a condition is.
+    ///
+    /// If such an expression is left early, its operands drop among its temporaries, in reverse
+    /// order of creation. The operands of any other drop first.
+    is_terminal: bool,
+}
+
+#[derive(Clone, Copy)]
+struct TempScope {
+    scope: ScopeId,
+    /// Whether the scope outlasts the statement being made, so that its temporaries need slots.
+    outlasts: bool,
+}
+
+impl Temps {
+    /// For an expression with no await that is a temporary scope of its own.
+    const NATIVE: Self = Self::new(ScopeId::OUTERMOST);
+
+    const fn new(scope: ScopeId) -> Self {
+        Self { usual: TempScope { scope, outlasts: false }, extended: None, is_terminal: false }
+    }
+
+    fn terminal(self) -> Self {
+        Self { is_terminal: true, ..self }
+    }
+
+    fn nested(self) -> Self {
+        Self { is_terminal: false, ..self }
+    }
+
+    /// With the temporaries that `let` does not extend in another scope.
+    fn within(self, scope: ScopeId) -> Self {
+        Self { usual: TempScope { scope, ..self.usual }, ..self }
+    }
+
+    /// For an operand that `let` does not look into.
+    fn inner(self) -> Self {
+        Self { extended: None, ..self.nested() }
+    }
+
+    /// For an expression that is evaluated before an await or a jump to another arm.
+    fn held(self) -> Self {
+        let held = |it: TempScope| TempScope { outlasts: true, ..it };
+        Self { usual: held(self.usual), extended: self.extended.map(held), ..self }
+    }
+
+    fn held_if(self, held: bool) -> Self {
+        if held { self.held() } else { self }
+    }
+
+    fn extending(self, outer: Self) -> Self {
+        Self { extended: outer.extended, ..self }
+    }
+
+    /// The scope of the slot for a temporary, if it needs one.
+    fn slot_scope(self) -> Option<ScopeId> {
+        let home = self.extended.unwrap_or(self.usual);
+        home.outlasts.then_some(home.scope)
+    }
+}
+
+/// Whether an expression's own control flow spans several arms.
+fn is_split(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::If(branch) => {
+            let tests_pattern = branch.condition.links().iter().any(|link| link.is_let());
+            let mut bodies = std::iter::once(&branch.then).chain(&branch.otherwise);
+            bodies.any(|body| body.awaits) || tests_pattern && branch.condition.awaits
+        }
+        Kind::Match(choice) => {
+            choice.arms.iter().any(|arm| arm.body.awaits || arm.guard.iter().any(|it| it.awaits))
+        }
+        Kind::Loop(it) => {
+            it.body.awaits || matches!(&it.kind, LoopKind::While(test) if test.awaits)
+        }
+        Kind::Block(block) => block.block.awaits,
+        Kind::Lazy { right, .. } => right.awaits,
+        _ => false,
+    }
+}
+
+impl Lowerer<'_> {
+    fn is_probe(&self) -> bool {
+        matches!(self.copy, Copy::Probe)
+    }
+
+    fn refuse(&mut self, span: Span, message: &str) {
+        self.error.get_or_insert_with(|| Error::new(span, message));
+    }
+
+    /// Gives statements that only the probe has.
+    fn check(&mut self, statements: TokenStream) -> TokenStream {
+        self.out.has_checks |= !statements.is_empty();
+        if self.is_probe() { statements } else { TokenStream::new() }
+    }
+
+    /// Lowers an expression, and gives its residual.
+    fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        self.held_whole(expr, temps).unwrap_or_else(|| self.unheld(expr, temps))
+    }
+
+    fn unheld(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        let outer_values = self.native_values;
+        self.native_values += usize::from(expr.holds_values() && !is_split(expr));
+        let residual = self.noting_unwinds(expr, |this| this.residual_of(expr, temps));
+        self.native_values = outer_values;
+        residual
+    }
+
+    fn residual_of(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        let temps = if expr.has_operands() { temps } else { temps.nested() };
+        match &expr.kind {
+            Kind::Block(block) if block.label.is_none() || !block.block.awaits => {
+                self.block_expr(block, temps)
+            }
+            _ if is_split(expr) => self.carried(expr, temps, None),
+            Kind::Constant(tokens) => tokens.clone(),
+            Kind::Read(place) => self.read(place, temps),
+            Kind::Borrow { operator, mutable, place } => {
+                self.borrow(operator, *mutable, place, temps)
+            }
+            Kind::Pin(path, value) => self.pin(path, value, temps),
+            Kind::Compose(compose) if compose.form.is_scope() => {
+                self.lending(expr, temps.inner(), Ending::Nested, |this| {
+                    this.compose(compose, None, temps)
+                })
+            }
+            Kind::Compose(compose) => self.compose(compose, expr.parens, temps),
+            Kind::Call(call) => self.call(call, expr.parens, temps),
+            Kind::Update(update) => self.update(update, temps),
+            Kind::Assign(assign) => self.assign(assign, temps),
+            Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),
+            Kind::If(branch) if self.context.edition == Edition::Since2024 => {
+                self.lending(expr, temps, Ending::Nested, |this| this.native_if(branch, temps))
+            }
+            Kind::If(branch) => self.native_if(branch, temps),
+            Kind::Match(choice) => self.native_match(choice, temps),
+            Kind::Loop(it) => {
+                self.lending(expr, temps.inner(), Ending::Nested, |this| this.native_loop(it))
+            }
+            Kind::Break(jump, value) => self.break_(jump, value.as_deref(), temps),
+            Kind::Continue(jump) => self.continue_(jump),
+            Kind::Return(value) => self.return_(value.as_deref(), temps),
+            Kind::Await(awaited, site) => self.suspend(awaited, (*site, expr.start), temps),
+            Kind::Closure(closure) => self.closure(closure),
+            Kind::Macro(call) => self.unknown_macro(expr, call, temps),
+            Kind::Let(pattern, _) => {
+                self.refuse(
+                    syn::spanned::Spanned::span(&pattern.syntax),
+                    "`let` is not allowed here",
+                );
+                quote!(false)
+            }
+            Kind::Block(_) => unreachable!("a labelled block with an await is split"),
+        }
+    }
+
+    /// Lowers an expression, and hands its value to `dest` in each arm in which it can end.
+    fn deliver_to(&mut self, dest: &Dest, expr: &Expr, temps: Temps) {
+        if !is_split(expr) {
+            let ending = if temps.is_terminal { Ending::Terminal } else { Ending::Nested };
+            let value = self.whole_value(expr, temps, ending);
+            return self.deliver(dest, value);
+        }
+        let temps = temps.nested();
+        match &expr.kind {
+            Kind::If(branch) => self.split_if(branch, dest, temps),
+            Kind::Match(choice) => self.split_match(choice, dest, temps),
+            Kind::Loop(it) => self.split_loop(it, dest),
+            Kind::Block(block) => self.split_block(block, dest, temps),
+            Kind::Lazy { left, operator, right } => self.split_lazy(left, *operator, right, dest),
+            _ => unreachable!("nothing else is split"),
+        }
+    }
+
+    /// Lowers split control flow whose value is needed after its branches have joined.
+    fn carried(&mut self, expr: &Expr, temps: Temps, ty: Option<&syn::Type>) -> TokenStream {
+        let is_unit = match &expr.kind {
+            Kind::If(branch) => branch.otherwise.is_none(),
+            Kind::Loop(it) => !matches!(it.kind, LoopKind::Forever),
+            _ => false,
+        };
+        if is_unit {
+            self.deliver_to(&Dest::Discard, expr, temps.held());
+            return quote!(());
+        }
+        let carry = self.names.numbered("result");
+        self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
+        let (frame, reached) = (local("frame"), self.out.flow.cursor.is_some());
+        let is_coerced = ty.is_none();
+        let ty = match ty {
+            Some(ty) => quote!(::<#ty>),
+            None if reached => quote!(),
+            None => quote!(::<()>),
+        };
+        self.out.carries.push(carry.clone());
+        self.out.shared.push(quote!(let #carry = &#frame.carry #ty ();));
+        match (reached, is_coerced) {
+            (false, _) => quote!(loop {}),
+            // Natively each branch is coerced by itself.
+            (true, true) => self.coerced_late(expr, quote!(#carry.take())),
+            (true, false) => quote!(#carry.take()),
+        }
+    }
+
+    fn return_(&mut self, value: Option<&Expr>, temps: Temps) -> TokenStream {
+        let outer = std::mem::replace(&mut self.returning, ScopeId(self.scopes.len()));
+        let residual = match value {
+            Some(value) if is_split(value) && !temps.usual.outlasts => {
+                self.deliver_to(&Dest::Return, value, temps.inner());
+                quote!(loop {})
+            }
+            _ => {
+                let value = value.map_or(quote!(()), |value| self.value(value, temps.inner()));
+                self.handing(&Dest::Return, value)
+            }
+        };
+        self.returning = outer;
+        residual
+    }
+}

@@ -1,0 +1,432 @@
+//! Lowers expressions that evaluate operands from left to right.
+//!
+//! An operand before an await is evaluated into a slot, unless evaluating it later changes nothing.
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use super::place::{Base, Purpose, Resolved};
+use super::question::{Ties, is_closure, tie_closure};
+use super::{Lowerer, ScopeId, Temps};
+use crate::front::tokens::{leading, located, respanned, within};
+use crate::hir::{Access, Class, Compose, Expr, Form, Kind, Operand, Place, Promotion, Use, UseId};
+use crate::mir::{Action, SlotId};
+
+/// Makes a call or a struct literal from its operands.
+pub(super) type Signature<'s> = &'s dyn Fn(&[TokenStream]) -> TokenStream;
+
+/// What decides the types to which operands are coerced. A coercion may run a `Deref`.
+#[derive(Clone, Copy)]
+pub(super) enum Coercion<'s> {
+    None,
+    By(Signature<'s>),
+    /// The type that is expected of the whole, which only rustc knows.
+    ByContext,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum OperandRef<'e> {
+    Value(&'e Expr),
+    Inspected(&'e Place),
+}
+
+impl OperandRef<'_> {
+    fn awaits(self) -> bool {
+        match self {
+            Self::Value(value) => value.awaits,
+            Self::Inspected(place) => place.awaits,
+        }
+    }
+}
+
+/// An operand whose residual is yet to be made.
+enum Waiting<'e> {
+    Deferred(OperandRef<'e>),
+    Stored(SlotId),
+    Place(super::call::Reservation),
+}
+
+pub(super) struct Operands {
+    pub tokens: Vec<TokenStream>,
+    /// The token that must learn the type of the whole expression.
+    pub result: Option<Ident>,
+    /// Whether the whole expression must stay a temporary scope, wherever it is put.
+    pub is_terminal: bool,
+    /// The user's parentheses around the whole expression.
+    pub around: Option<Span>,
+}
+
+/// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
+const CONSTRUCTORS_EXTEND: bool = rustversion::cfg!(since(1.89));
+
+impl Lowerer<'_> {
+    pub(super) fn compose(
+        &mut self,
+        compose: &Compose,
+        around: Option<Span>,
+        temps: Temps,
+    ) -> TokenStream {
+        let operands = compose.operands.iter().map(|operand| match operand {
+            Operand::Value(value) => OperandRef::Value(value),
+            Operand::Inspected(place) => OperandRef::Inspected(place),
+        });
+        let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
+        // The operands of `vec!` and the like lie deeper in its expansion.
+        let is_interleaved = temps.is_terminal
+            && !matches!(compose.form, Form::Other | Form::Try)
+            && self.interleave(false, &operands);
+        let is_called = matches!(compose.form, Form::Function | Form::Exit);
+        let is_extending = is_called && temps.extended.is_some();
+        let may_extend =
+            is_extending && (temps.usual.outlasts || operands.iter().any(|it| it.awaits()));
+        let (temps, coercion) = match compose.form {
+            Form::Paren => return template(&[self.operand(operands[0], temps)]),
+            Form::Aggregate => (temps, Coercion::ByContext),
+            Form::Struct => (temps, Coercion::By(template)),
+            Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(template)),
+            Form::Constructor { .. } | Form::Function | Form::Exit => {
+                (temps.inner(), Coercion::By(template))
+            }
+            Form::Other | Form::InclusiveRange => (temps.inner(), Coercion::ByContext),
+            Form::Operator | Form::Try => (temps.inner(), Coercion::None),
+            Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
+            Form::FailsWith { first, is_scope } => {
+                let (tested, on_failure) = operands.split_at(first);
+                return match is_scope {
+                    true => self.scoped_macro(template, tested, on_failure),
+                    false => template(&self.test_operands(tested, on_failure, temps.inner())),
+                };
+            }
+        };
+        let temps = Temps { is_terminal: is_interleaved, ..temps };
+        let count_extended = |this: &Self| temps.extended.map(|it| this.scopes[it.scope.0].len());
+        let (extended, in_constant) = (count_extended(self), self.in_constant);
+        let is_doubtful = is_extending && !self.confirm_function(template, &operands);
+        self.doubtful_calls += usize::from(is_doubtful);
+        let mut lowered = self.operands(&operands, temps, coercion);
+        self.doubtful_calls -= usize::from(is_doubtful);
+        if may_extend {
+            self.shorten_borrows(&operands, &mut lowered.tokens);
+        }
+        if let (Form::Operator | Form::InclusiveRange | Form::Aggregate, Some(first)) =
+            (compose.form, lowered.tokens.first_mut())
+        {
+            *first = leading(std::mem::take(first));
+        }
+        if compose.form == Form::Try {
+            self.note_return(ScopeId(self.scopes.len()));
+        }
+        let mut whole = template(&lowered.tokens);
+        let is_trusted = in_constant || count_extended(self) != extended;
+        if is_called && operands.iter().any(|it| it.awaits()) {
+            whole = self.confirm_callee(whole);
+        }
+        if matches!(compose.form, Form::Constructor { .. }) && is_trusted {
+            whole = self.confirm_constructor(template, whole);
+        }
+        self.typed(&Operands { around, ..lowered }, whole)
+    }
+
+    /// Only a constructor can stand in a pattern.
+    fn confirm_constructor(&mut self, template: Signature<'_>, call: TokenStream) -> TokenStream {
+        let mut ties = Ties::default();
+        let (token, pattern) = (ties.token(), template(&[quote!(..)]));
+        let check = self.check(quote!(if let #pattern = #token.any() {}));
+        if self.is_probe() { self.asked(&ties, &quote!(#token.tie(#call)), &check) } else { call }
+    }
+
+    /// Whether it is sure that `let` extends no temporary through this call. No variable can hide a
+    /// tuple struct, which settles that for a bare name.
+    fn confirm_function(&mut self, template: Signature<'_>, operands: &[OperandRef<'_>]) -> bool {
+        let extends =
+            |it: &OperandRef<'_>| matches!(it, OperandRef::Value(it) if it.extends_temporaries());
+        if !operands.iter().any(extends) {
+            return true;
+        }
+        let call: Vec<_> = template(&[]).into_iter().collect();
+        let [TokenTree::Ident(name), _] = &call[..] else { return false };
+        let check = self.check(quote!({ let #name = (); }));
+        self.out.confirmations.extend(check);
+        true
+    }
+
+    /// Were the function a constructor, `let` would extend the temporaries that these borrow. They
+    /// end with the statement, and so must the borrows.
+    fn shorten_borrows(&self, operands: &[OperandRef<'_>], tokens: &mut [TokenStream]) {
+        for (operand, tokens) in operands.iter().zip(tokens) {
+            let OperandRef::Value(value) = operand else { continue };
+            let Kind::Borrow { place, .. } = &value.without_parens().kind else { continue };
+            if place.variable().is_none() && value.promotion() != Promotion::Likely {
+                let (support, brief) = (self.support, respanned(quote!(&mut ()), place.span));
+                *tokens = quote!(#support::briefly(#tokens, #brief));
+            }
+        }
+    }
+
+    /// Whether a temporary may be made while an earlier operand waits with something to drop.
+    pub(super) fn interleave(&self, mut is_waiting: bool, operands: &[OperandRef<'_>]) -> bool {
+        operands.iter().any(|operand| match operand {
+            OperandRef::Value(value) if !self.can_defer(value) => {
+                std::mem::replace(&mut is_waiting, true) && value.makes_temporaries()
+            }
+            _ => false,
+        })
+    }
+
+    /// A macro that is a temporary scope. It evaluates `on_failure` only on its way out.
+    fn scoped_macro(
+        &mut self,
+        template: Signature<'_>,
+        operands: &[OperandRef<'_>],
+        on_failure: &[OperandRef<'_>],
+    ) -> TokenStream {
+        let scope = self.open_scope();
+        let tokens = self.test_operands(operands, on_failure, Temps::new(scope));
+        self.guarded(scope, template(&tokens))
+    }
+
+    fn test_operands(
+        &mut self,
+        operands: &[OperandRef<'_>],
+        on_failure: &[OperandRef<'_>],
+        temps: Temps,
+    ) -> Vec<TokenStream> {
+        let mut tokens = self.operands(operands, temps, Coercion::None).tokens;
+        let passed = self.out.flow.cursor;
+        for &operand in on_failure {
+            tokens.push(self.operand(operand, Temps::NATIVE));
+        }
+        self.out.flow.cursor = passed;
+        tokens
+    }
+
+    fn operand(&mut self, operand: OperandRef<'_>, temps: Temps) -> TokenStream {
+        match operand {
+            OperandRef::Value(value) => self.value(value, temps),
+            OperandRef::Inspected(place) => {
+                let place = self.resolve(place, temps.inner(), Purpose::Shared);
+                self.in_place(&place)
+            }
+        }
+    }
+
+    /// Whether an operand is the same, and has no effect, however late it is evaluated.
+    fn can_defer(&self, value: &Expr) -> bool {
+        let reads_constant = matches!(&value.kind, Kind::Read(place) if place.projections.is_empty()
+            && place.variable().is_some_and(|id| self.body.variable_of(id).is_read_only()));
+        value.is_inert() || reads_constant
+    }
+
+    /// The uses after `id`, up to `end`, that may change some part of its variable.
+    pub(super) fn later_changes(&self, id: UseId, end: UseId) -> impl Iterator<Item = &Use> {
+        let (variable, later) = (self.body.use_(id).variable, self.body.uses.get(id.0 + 1..end.0));
+        let may_change = !self.body.variable(variable).is_read_only();
+        later
+            .into_iter()
+            .flatten()
+            .filter(move |it| may_change && it.variable == variable && !it.only_reads())
+    }
+
+    /// Whether the uses after `id`, up to `end`, could change its place.
+    pub(super) fn is_contested(&self, id: UseId, end: UseId) -> bool {
+        let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+        // A macro may reach any field, and so may a `Deref`. For a receiver, a held call sees to that.
+        let is_changed = self.later_changes(id, end).any(|other| {
+            other.location.overlaps(&use_.location)
+                || other.access == Access::Macro
+                || use_.access == Access::Inspect && !use_.indexed
+        });
+        // A pointer or a union may change it under another name.
+        let may_change_unseen = (variable.mutable
+            || variable.class == Class::UniqueRef && !use_.is_whole())
+            && !use_.indexed
+            && self.body.pointer_signs.any();
+        is_changed || may_change_unseen
+    }
+
+    pub(super) fn operands(
+        &mut self,
+        operands: &[OperandRef<'_>],
+        temps: Temps,
+        coercion: Coercion<'_>,
+    ) -> Operands {
+        let signature = if let Coercion::By(signature) = coercion { Some(signature) } else { None };
+        let (is_terminal, mut temps) = (temps.is_terminal, temps.nested());
+        let last_await = operands.iter().rposition(|operand| operand.awaits());
+        let ends_in_await = matches!(operands.last(), Some(OperandRef::Value(last))
+            if matches!(last.without_parens().kind, Kind::Await(..)));
+        // Operands on the stack would all drop before the temporaries in slots.
+        let stores_all = is_terminal && last_await.is_some() && !ends_in_await;
+        let (early, late) =
+            operands.split_at(if stores_all { operands.len() } else { last_await.unwrap_or(0) });
+
+        // In a terminal expression, each operand's scope takes the temporaries of the next.
+        let scope = self.open_scope();
+        let scopes: Vec<_> =
+            early.iter().map(|_| if is_terminal { self.open_scope() } else { scope }).collect();
+        let slots: Vec<_> = early
+            .iter()
+            .zip(&scopes)
+            .map(|(it, scope)| self.operand_slot(*it, *scope, coercion))
+            .collect();
+        let signature = signature.filter(|_| slots.iter().any(Option::is_some));
+        let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands.len())).unzip();
+
+        let end = late.first().map_or(UseId(0), |operand| match operand {
+            OperandRef::Value(value) => value.next_use,
+            OperandRef::Inspected(place) => place.next_use,
+        });
+        let mut waiting = Vec::new();
+        for ((&operand, &slot), scope) in early.iter().zip(&slots).zip(scopes) {
+            waiting.push(match (operand, slot) {
+                (OperandRef::Inspected(source), _) => {
+                    self.refuse_contested_macro(source, end);
+                    let place = self.resolve(source, temps.inner().held(), Purpose::Shared);
+                    let reservation = self.reserve_inspected((place, source), end, scope);
+                    self.note_reserved(source, &reservation);
+                    self.refuse_unguarded_copy(source, &reservation, None);
+                    Waiting::Place(reservation)
+                }
+                (OperandRef::Value(value), Some(slot)) => {
+                    let value = self.value(value, temps.held());
+                    self.emit_set(slot, value);
+                    Waiting::Stored(slot)
+                }
+                (OperandRef::Value(_), None) => Waiting::Deferred(operand),
+            });
+            if is_terminal {
+                temps = temps.within(scope);
+            }
+        }
+
+        let last = late.first().map(|&operand| self.operand(operand, temps));
+        let mut tokens: Vec<_> = waiting.into_iter().map(|it| self.residual(it, temps)).collect();
+        tokens.extend(last);
+        tokens.extend(late.iter().skip(1).map(|&operand| self.operand(operand, temps)));
+        if let Coercion::ByContext = coercion {
+            self.coerce_by_context(operands, early.len(), &mut tokens);
+        }
+        if !is_terminal {
+            self.leave_scope(scope);
+        }
+
+        for ((tokens, operand), tie) in
+            tokens.iter_mut().zip(operands).zip(ties.unwrap_or_default())
+        {
+            match (tie, operand) {
+                (Some(tie), OperandRef::Value(value)) if is_closure(value) => {
+                    *tokens = tie_closure(tokens, &tie, &quote!())
+                }
+                (Some(tie), _) => *tokens = self.alike(tokens, &tie),
+                (None, _) => {}
+            }
+        }
+        Operands { tokens, result, is_terminal, around: None }
+    }
+
+    /// Has rustc confirm that no `Deref` runs on the first `early` operands, which are coerced late.
+    fn coerce_by_context(
+        &mut self,
+        operands: &[OperandRef<'_>],
+        early: usize,
+        tokens: &mut [TokenStream],
+    ) {
+        let mut has_waited = false;
+        for (at, (operand, tokens)) in operands.iter().zip(tokens).enumerate() {
+            let OperandRef::Value(value) = operand else { continue };
+            if at < early {
+                has_waited |= !value.is_inert();
+                *tokens = self.coerced_late(value, std::mem::take(tokens));
+            } else if has_waited && self.is_probe() {
+                // In a block, a later element cannot have the earlier ones coerced to its own type.
+                let element = located(std::mem::take(tokens), value.start);
+                *tokens = quote!(({ #element }));
+            }
+        }
+    }
+
+    fn operand_slot(
+        &mut self,
+        operand: OperandRef<'_>,
+        scope: ScopeId,
+        coercion: Coercion<'_>,
+    ) -> Option<SlotId> {
+        let OperandRef::Value(value) = operand else { return None };
+        let needs_slot = !self.can_defer(value)
+            || matches!(coercion, Coercion::By(_)) && self.must_coerce_early(value);
+        needs_slot.then(|| self.add_operand_slot(scope, value))
+    }
+
+    fn residual(&mut self, waiting: Waiting<'_>, temps: Temps) -> TokenStream {
+        match waiting {
+            Waiting::Deferred(operand) => match (operand, self.support) {
+                (OperandRef::Value(value), support) if value.as_path().is_some() => {
+                    let path = self.value(value.without_parens(), temps);
+                    match value.as_path().is_some_and(|it| it.path.is_ident("None")) {
+                        true => {
+                            let none = respanned(quote!(#support::none(#path)), value.start);
+                            quote!(const { #none })
+                        }
+                        false => quote!(const { #support::timeless(#path) }),
+                    }
+                }
+                _ => self.operand(operand, temps.held()),
+            },
+            Waiting::Stored(slot) => {
+                let slot = self.act(slot, Action::Take);
+                quote!(#slot.take())
+            }
+            Waiting::Place(reservation) => self.redeem(&reservation),
+        }
+    }
+
+    /// Emits a call that never runs, so that stored operands are coerced as its parameters demand.
+    /// Gives the tokens that stand for the other operands, and for the result.
+    fn foretell(
+        &mut self,
+        signature: Signature<'_>,
+        slots: &[Option<SlotId>],
+        count: usize,
+    ) -> (Vec<Option<Ident>>, Ident) {
+        let (mut ties, mut operands) = (Vec::new(), Vec::new());
+        for position in 0..count {
+            let slot = slots.get(position).copied().flatten().map(|slot| self.name(slot));
+            let tie = slot.is_none().then(|| self.shared_tie());
+            operands.push(if slot.is_some() { quote!(#slot.take()) } else { quote!(#tie.any()) });
+            ties.push(tie);
+        }
+        let (result, call) = (self.shared_tie(), signature(&operands));
+        self.emit(quote!(if false { loop {} #result.tie(#call); }));
+        (ties, result)
+    }
+
+    pub(super) fn shared_tie(&mut self) -> Ident {
+        let (tie, support) = (self.names.numbered("type"), self.support);
+        self.out.shared.push(quote!(let #tie = #support::Ty::new();));
+        tie
+    }
+
+    pub(super) fn alike(&self, value: &TokenStream, tie: &Ident) -> TokenStream {
+        let support = self.support;
+        quote!(#support::alike(#value, || { loop {} #tie }))
+    }
+
+    /// Finishes the expression that `operands` belong to.
+    pub(super) fn typed(&self, operands: &Operands, whole: TokenStream) -> TokenStream {
+        // A call is located at its parentheses, so nothing of ours may come between.
+        let is_wrapped = operands.is_terminal || operands.result.is_some();
+        let whole = within(operands.around.filter(|_| is_wrapped), whole);
+        // Our braces are those of edition 2024, whose tail is a temporary scope.
+        let whole = if operands.is_terminal { quote!({ #whole }) } else { whole };
+        match &operands.result {
+            Some(result) => self.alike(&whole, result),
+            None => whole,
+        }
+    }
+
+    /// Whether a place can be evaluated after the awaits that follow it, up to the use `end`.
+    pub(super) fn can_wait(&self, place: &Resolved, end: UseId) -> bool {
+        !place.is_indexed()
+            && !matches!(place.base, Base::Variable(_, id) if self.is_contested(id, end))
+    }
+}

@@ -1,0 +1,308 @@
+//! Matches patterns against scrutinees that live in slots.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Pat;
+use syn::visit_mut::VisitMut;
+
+use super::dismantle::can_dismantle;
+use super::held_call::Reach;
+use super::macro_scrutinee::{Coverage, Sorted, macro_taken_apart};
+use super::place::{Base, Purpose, Resolved, without_destructors};
+use super::question::Ties;
+use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
+use crate::hir::{Access, Match, Pattern, Place, Root};
+use crate::mir::Origin;
+use crate::mir::{Action, Head, match_tokens};
+
+/// Where the variables of a pattern or a `let` go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bindings {
+    Native,
+    Stored(ScopeId),
+}
+
+pub(super) struct Subject {
+    pub tokens: TokenStream,
+    pub strategy: Strategy,
+}
+
+pub(super) enum Strategy {
+    /// rustc looks after the scrutinee.
+    Native,
+    /// A temporary that every pattern takes apart completely. What they do not bind goes into slots
+    /// of this scope, and the scrutinee needs none.
+    Dismantled(ScopeId),
+    /// A place in a slot, and a number for this `match`.
+    InPlace(Resolved, usize),
+    /// A held block has matched a macro, and gives the bindings.
+    Sorted(Sorted),
+}
+
+/// `let pattern = value`, with ordinary variables as its bindings.
+pub(super) struct Test {
+    pub pattern: TokenStream,
+    pub value: TokenStream,
+    pub is_verbatim: bool,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn may_match_in_place(&self, scrutinee: &Place, temps: Temps) -> bool {
+        match scrutinee.root {
+            Root::Variable(id) => self.could_move(&self.variable(id)),
+            Root::Value(_) => temps.usual.outlasts,
+        }
+    }
+
+    /// With `extends`, `let` keeps a temporary scrutinee to the end of the block.
+    pub(super) fn subject(
+        &mut self,
+        scrutinee: &Place,
+        patterns: &[&Pattern],
+        temps: Temps,
+        extends: bool,
+    ) -> Subject {
+        let is_borrowed_macro =
+            scrutinee.access != Access::Pattern && scrutinee.root_macro().is_some();
+        if let (Root::Value(value), [], false) =
+            (&scrutinee.root, &scrutinee.projections[..], extends || is_borrowed_macro)
+        {
+            let strategy = match temps.inner().slot_scope() {
+                None => Some(Strategy::Native),
+                Some(scope) => patterns
+                    .iter()
+                    .all(|it| can_dismantle(it))
+                    .then_some(Strategy::Dismantled(scope)),
+            };
+            if let Some(strategy) = strategy {
+                return Subject { tokens: self.temporary_value(value, temps), strategy };
+            }
+        }
+        // The block around a match that moves would drop ordinary temporaries too early.
+        let may_move = patterns.iter().flat_map(|it| &it.bindings).any(|it| !it.by_ref);
+        let temps = match extends {
+            true => temps.held_if(may_move && temps.slot_scope().is_some()),
+            false => temps.inner(),
+        };
+        let purpose = match patterns.iter().any(|pattern| pattern.has_ref_mut()) {
+            true => Purpose::Unique,
+            false => Purpose::Shared,
+        };
+        let mut place = self.resolve(scrutinee, temps, purpose);
+        if let Base::Captured { slot, question: Some(question), .. } = place.base.clone() {
+            let mut ties = Ties::default();
+            let (repeated, patterns) =
+                (place.repeat(&mut ties), patterns.iter().map(|it| &it.syntax));
+            let repetition = quote!(match #repeated { #(#patterns => {})* _ => {} });
+            let (real, asking) = (self.unrecorded(&place), self.ask(&question, slot, &repetition));
+            return Subject {
+                tokens: self.asked(&ties, &real, &asking),
+                strategy: Strategy::Native,
+            };
+        }
+        self.in_place_subject(place)
+    }
+
+    /// A subject that can be matched again, in another arm.
+    pub(super) fn lasting_subject(&mut self, choice: &Match, temps: Temps) -> Subject {
+        let (scrutinee, is_changed) =
+            (&choice.scrutinee, choice.arms.iter().any(|it| it.pattern.has_ref_mut()));
+        if macro_taken_apart(scrutinee, &choice.cases()).is_some() {
+            let guards = choice.arms.iter().filter_map(|arm| arm.guard.as_ref());
+            guards.filter(|it| it.awaits).for_each(|it| self.refuse_guard_on_macro(it));
+        }
+        let mut place = self.resolve(scrutinee, temps, Purpose::Unique);
+        if place.is_indexed() {
+            let message = "#[unsugar] cannot keep an indexed place while a guard awaits; \
+                           borrow the element first, in a `let`";
+            self.refuse(scrutinee.span, message);
+        }
+        self.settle(&mut place);
+        if place.is_indexed() || !self.must_be_early(&place, Reach::Place, scrutinee) {
+            return self.in_place_subject(place);
+        }
+        // Each arm looks at it again, and a `Deref` on the way must run only once.
+        let Subject { tokens, strategy } = self.in_place_subject(place);
+        let slot = self.add_slot(temps.usual.scope, Role::Temporary);
+        self.slot(slot).plain = true;
+        self.emit_set(
+            slot,
+            match is_changed {
+                true => quote!(&raw mut #tokens),
+                false => quote!((&raw const #tokens).cast_mut()),
+            },
+        );
+        let name = self.name(slot);
+        Subject { tokens: quote!(*#name.get()), strategy }
+    }
+
+    /// A subject that is matched in a slot, even if it is a temporary that could be dismantled.
+    pub(super) fn stored_subject(&mut self, scrutinee: &Place, temps: Temps) -> Subject {
+        let place = self.resolve(scrutinee, temps, Purpose::Unique);
+        self.in_place_subject(place)
+    }
+
+    fn in_place_subject(&mut self, place: Resolved) -> Subject {
+        let tokens = self.in_place(&place);
+        Subject { tokens, strategy: Strategy::InPlace(place, self.out.flow.len()) }
+    }
+
+    /// Declares a pattern's bindings. `value` gives the value of each, for its slot.
+    pub(super) fn keep_bindings(
+        &mut self,
+        pattern: &Pattern,
+        bindings: Bindings,
+        value: impl Fn(&Ident) -> TokenStream,
+    ) -> TokenStream {
+        let Bindings::Stored(scope) = bindings else {
+            self.native_values += pattern.bindings.len();
+            return TokenStream::new();
+        };
+        let mut sets = TokenStream::new();
+        for binding in &pattern.bindings {
+            let slot = self.store(binding.variable, scope, Origin::Pattern);
+            let (slot, value) = (self.act(slot, Action::Set), value(&binding.ident));
+            sets.extend(quote!(#slot.set(#value);));
+        }
+        // This fails if a capitalised name is a binding after all.
+        let constants = &pattern.constants;
+        sets.extend(self.check(quote!(#({ use #constants as _; })*)));
+        // And what we take for a binding may be a constant, of which its slot gets one too many.
+        let bare = pattern.bindings.iter().filter(|it| !it.by_ref && !it.mutable);
+        sets.extend(self.check(without_destructors(bare.map(|it| &it.ident))));
+        sets
+    }
+
+    pub(super) fn head(
+        &mut self,
+        subject: &Subject,
+        pattern: &Pattern,
+        bindings: Bindings,
+    ) -> Head {
+        if pattern.has_ref() {
+            self.note_lent_subject(subject);
+        }
+        let (syntax, mut prologue) = match &subject.strategy {
+            Strategy::Dismantled(scope) => self.dismantle(pattern, *scope),
+            Strategy::Sorted(sorted) => {
+                let prologue = self.keep_bindings(pattern, bindings, |name| quote!(#name));
+                return Head { pattern: sorted.receive(pattern), ..Head::wildcard(prologue) };
+            }
+            Strategy::InPlace(place, number) if self.may_move_binding(place, pattern) => {
+                return self.moving_head(place, *number, pattern, bindings);
+            }
+            strategy => {
+                // The subject is read again after any guard that has failed.
+                if let Strategy::InPlace(place, _) = strategy {
+                    self.in_place(place);
+                }
+                (pattern.syntax.to_token_stream(), TokenStream::new())
+            }
+        };
+        prologue.extend(self.keep_bindings(pattern, bindings, |name| quote!(#name)));
+        Head {
+            pattern: self.checked_pattern(pattern, syntax, bindings),
+            guard: None,
+            prologue,
+            in_guard: false,
+        }
+    }
+
+    /// A variable that a macro binds would get no slot. So the probe has `_` as an alternative to
+    /// each macro, and alternatives must bind the same names.
+    pub(super) fn checked_pattern(
+        &mut self,
+        pattern: &Pattern,
+        syntax: TokenStream,
+        bindings: Bindings,
+    ) -> TokenStream {
+        struct OrAnything;
+
+        impl VisitMut for OrAnything {
+            fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+                match pattern {
+                    Pat::Macro(call) => *pattern = syn::parse_quote!((#call | _)),
+                    _ => syn::visit_mut::visit_pat_mut(self, pattern),
+                }
+            }
+        }
+
+        if bindings == Bindings::Native || !pattern.has_macro() {
+            return syntax;
+        }
+        let mut checked = pattern.syntax.clone();
+        OrAnything.visit_pat_mut(&mut checked);
+        let checked = self.check(checked.to_token_stream());
+        if self.is_probe() { checked } else { syntax }
+    }
+
+    /// The arm that begins a guard with an await. Nothing is moved yet.
+    pub(super) fn alias_head(
+        &mut self,
+        subject: &Subject,
+        pattern: &Pattern,
+        scope: ScopeId,
+    ) -> Head {
+        if pattern.has_alternatives() {
+            let message = "#[unsugar] cannot repeat a guard that awaits for each alternative of \
+                           `|`; give each alternative an arm of its own";
+            self.refuse(syn::spanned::Spanned::span(&pattern.syntax), message);
+        }
+        let (support, scrutinee) = (self.support, &subject.tokens);
+        self.note_lent_subject(subject);
+        if let Strategy::InPlace(place, _) = &subject.strategy {
+            self.in_place(place);
+            if let Some(slot) = place.slot() {
+                self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
+            }
+        }
+        let alias = |name: &Ident| quote!(#support::Alias::new(&#name, &#scrutinee));
+        let prologue = self.keep_bindings(pattern, Bindings::Stored(scope), alias);
+        for binding in &pattern.bindings {
+            if let Home::Slot(slot) = self.homes[binding.variable.0] {
+                self.homes[binding.variable.0] = Home::Alias(slot);
+                self.slot(slot).retention = Retention::Scope;
+            }
+        }
+        Head { pattern: pattern.syntax.to_token_stream(), guard: None, prologue, in_guard: true }
+    }
+
+    /// A test for `let`, `if let` or `while let`. The caller declares the bindings.
+    pub(super) fn native_test(
+        &mut self,
+        pattern: &Pattern,
+        scrutinee: &Place,
+        temps: Temps,
+        extends: bool,
+        can_fail: bool,
+    ) -> Test {
+        let wraps = usize::from(self.may_match_in_place(scrutinee, temps) || extends);
+        self.wrappers += wraps;
+        let coverage = if can_fail { Coverage::Partial } else { Coverage::Total };
+        let subject = self
+            .sorted_subject(scrutinee, (&[(pattern, None)], coverage), temps)
+            .unwrap_or_else(|| self.subject(scrutinee, &[pattern], temps, extends));
+        self.wrappers -= wraps;
+        let (outer_values, tested) = (self.native_values, self.out.flow.cursor);
+        let head = self.head(&subject, pattern, Bindings::Native);
+        self.native_values = outer_values;
+        if head.prologue.is_empty() && !matches!(subject.strategy, Strategy::Dismantled(_)) {
+            return Test { pattern: head.pattern, value: subject.tokens, is_verbatim: true };
+        }
+
+        // Hand the bindings on in a tuple.
+        let (mut outer, mut inner) = (pattern.declared_in_a_tuple(), pattern.names_in_a_tuple());
+        let (mut heads, mut bodies) = (vec![head], Vec::new());
+        if can_fail {
+            let matched = std::mem::replace(&mut self.out.flow.cursor, tested);
+            heads.push(self.fallback_head(&subject, pattern));
+            self.out.flow.join([matched, self.out.flow.cursor]);
+            let some = quote!(::core::option::Option::Some);
+            (outer, inner) = (quote!(#some(#outer)), quote!(#some(#inner)));
+            bodies.push(quote!(::core::option::Option::None));
+        }
+        bodies.insert(0, inner);
+        let value = match_tokens(Span::call_site(), &subject.tokens, &heads, &bodies);
+        Test { pattern: outer, value: quote!((#value)), is_verbatim: false }
+    }
+}

@@ -1,0 +1,64 @@
+//! Keeps a macro from assigning what has been moved out of a slot.
+//!
+//! A macro changes a variable in place, so an assignment in it drops the old value. Liveness takes
+//! its mention for a read, but may guess that it is not reached, or concerns only one field.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use super::Lowerer;
+use super::loan::Loan;
+use super::question::stand_in;
+use crate::front::tokens::respanned;
+use crate::mir::{Action, NodeId, SlotId};
+
+/// A point at which a macro may change a slot's value, if `mode` changes or moves.
+pub(super) struct Change {
+    slot: SlotId,
+    node: NodeId,
+    mode: TokenStream,
+    span: Span,
+}
+
+impl Lowerer<'_> {
+    /// Notes that a macro gets the lent variable in `mode`.
+    pub(super) fn note_change(&mut self, loan: &Loan, mode: TokenStream) {
+        if let Some(slot) = loan.slot.filter(|_| self.body.variable_of(loan.id).mutable) {
+            let span = self.body.use_(loan.id).ident.span();
+            self.changes.push(Change { slot, node: loan.node, mode, span });
+        }
+    }
+
+    /// Has rustc confirm that no move reaches such a point.
+    pub(super) fn settle_changes(&mut self) {
+        let support = self.support;
+        for Change { slot, node, mode, span } in std::mem::take(&mut self.changes) {
+            let parts = self.out.slots[slot.0].parts.iter().map(|it| (it.node, it.mode.clone()));
+            let mut moves: Vec<_> = parts.chain(self.whole_moves(slot)).collect();
+            moves.retain(|it| self.out.flow.until_renewed(slot, it.0).contains(&node));
+            if moves.is_empty() {
+                continue;
+            }
+            // What is taken may be a copy.
+            let (by_value, held) = (self.new_question(slot), stand_in());
+            let (asking, moves) =
+                (self.ask(&by_value, slot, &quote!({ #held })), moves.iter().map(|it| &it.1));
+            let modes =
+                respanned(quote!((#mode, #support::SHARED #(.or(#moves))*.and(#by_value))), span);
+            let check =
+                if self.is_probe() { asking } else { quote!(#support::stays_whole(#modes)) };
+            self.out.shared.push(quote!(#check;));
+        }
+    }
+
+    /// Each use that may move all of the slot's value, with its mode.
+    pub(super) fn whole_moves(&self, id: SlotId) -> Vec<(NodeId, TokenStream)> {
+        let (flow, support) = (&self.out.flow, self.support);
+        let takes = flow
+            .events(id, &[Action::Take])
+            .into_iter()
+            .map(|node| (node, quote!(#support::MOVED)));
+        let takers = self.out.slots[id.0].takers.iter().cloned();
+        takes.chain(flow.events(id, &[Action::MaybeTake]).into_iter().zip(takers)).collect()
+    }
+}

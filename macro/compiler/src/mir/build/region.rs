@@ -1,0 +1,186 @@
+//! Regions: the expressions around which variables are lent to the unknown macros in them.
+//!
+//! A macro must see a variable under its own name, and whatever binds that name is a temporary scope
+//! that turns a place into a value. So it goes around a whole statement, condition or branch, which
+//! is such a scope already, and the macro's call stays as it is written.
+
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
+
+use super::loan::{Loan, Terms};
+use super::{Home, Lowerer, Temps};
+use crate::front::tokens::braces;
+use crate::hir::{Access, Expr, UnknownMacro, Use};
+
+pub(super) struct Region {
+    uses: Range<usize>,
+    pub extent: Extent,
+    /// How many loops and labelled blocks are around it.
+    targets: usize,
+    /// How many values on the stack outlive its temporaries.
+    pub outer_values: usize,
+    pub loans: Vec<Loan>,
+    /// Whether a closure around it would capture nothing by value, and let no jump out.
+    pub can_change: bool,
+    /// Whether a macro in it stands where a place would be changed.
+    pub has_macro_as_place: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    /// Nothing can be put around it.
+    Closed,
+    Expression,
+    /// A closure can be put around it too.
+    Enclosable,
+}
+
+/// Whether, if a region is left early, its operands drop among its temporaries or before them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Terminal,
+    Nested,
+}
+
+impl Extent {
+    pub fn of(expr: &Expr, temps: Temps) -> Self {
+        match temps.extended {
+            Some(home) if !home.outlasts && expr.extends_visibly() => Self::Closed,
+            _ if expr.as_macro().is_some() => Self::Enclosable,
+            _ => Self::Expression,
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Lowers the inside of a region, and gives what its macros need. `whole` is the expression
+    /// that it is, unless it is the end of a block.
+    pub(super) fn region<T>(
+        &mut self,
+        whole: Option<&Expr>,
+        extent: Extent,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Region) {
+        let uses = whole.map_or(0..self.body.uses.len(), Expr::uses);
+        let is_lent = |it: &Use| it.access == Access::Macro;
+        let may_wrap = extent != Extent::Closed
+            && self.body.has_mentions
+            && self.body.uses[uses.clone()].iter().any(is_lent);
+        let (targets, loans) = (self.targets.len(), Vec::new());
+        let (can_change, has_macro_as_place) =
+            (may_wrap && whole.is_some_and(|it| self.can_enclose(it)), false);
+        let outer_values = self.native_values;
+        self.regions.push(Region {
+            uses,
+            extent,
+            targets,
+            outer_values,
+            loans,
+            can_change,
+            has_macro_as_place,
+        });
+        self.wrappers += usize::from(may_wrap);
+        let lowered = lower(self);
+        self.wrappers -= usize::from(may_wrap);
+        let (mut region, support) = (self.regions.pop().expect("regions nest"), self.support);
+        // If a macro is a place that may be changed, its loans allow that where they can.
+        if region.has_macro_as_place && region.can_change {
+            for loan in region.loans.iter_mut().filter(|it| it.is_doubtful) {
+                *loan = loan.to_change();
+                self.note_change(loan, quote!(#support::UNIQUE));
+            }
+        }
+        (lowered, region)
+    }
+
+    /// As `region`, with the loans made.
+    pub(super) fn lending(
+        &mut self,
+        expr: &Expr,
+        temps: Temps,
+        ending: Ending,
+        lower: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let (code, region) = self.region(Some(expr), Extent::of(expr, temps), lower);
+        if region.loans.is_empty() {
+            return code;
+        }
+        let code = if ending == Ending::Terminal { quote!({ #code }) } else { code };
+        match expr.as_macro() {
+            Some(call) if call.hint == crate::hir::MacroHint::Fails => {
+                self.lend_as_needed(&region.loans, expr, code)
+            }
+            _ => self.lend(&region.loans, code),
+        }
+    }
+
+    fn can_enclose(&self, expr: &Expr) -> bool {
+        let moves_native = |it: &Use| {
+            let variable = self.body.variable(it.variable);
+            let may_move =
+                it.could_move(variable) || it.in_move_closure || it.access == Access::Macro;
+            it.variable < expr.first_variable
+                && !self.is_stored(it)
+                && (!variable.initialised || may_move && !variable.class.is_plain())
+        };
+        !(expr.jumps
+            || expr.awaits_inside()
+            || self.body.uses[expr.uses()].iter().any(moves_native))
+    }
+
+    /// Lowers an expression that is all of a temporary scope.
+    pub(super) fn whole_value(&mut self, expr: &Expr, temps: Temps, ending: Ending) -> TokenStream {
+        self.lending(expr, temps, ending, |this| this.value(expr, temps))
+    }
+
+    /// As `whole_value`, where the grammar wants a block or an `if`.
+    pub(super) fn block_region(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
+        let code = self.whole_value(expr, temps, Ending::Nested);
+        match code.clone().into_iter().next() {
+            Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis => {
+                // The last token of an `if let` has a say in its edition.
+                braces(expr.block_span().unwrap_or(expr.start), code)
+            }
+            _ => code,
+        }
+    }
+
+    /// Whether the innermost region can make the loans that this macro needs.
+    pub(super) fn region_can_lend(&self, call: &UnknownMacro) -> bool {
+        let mut lent = call.mentions.iter().filter_map(|&id| Some((id, self.terms(id, call)?)));
+        let Some(region) = self.regions.last().filter(|it| it.extent != Extent::Closed) else {
+            return lent.next().is_none();
+        };
+        lent.all(|(id, terms)| {
+            let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+            // The loan is made where the region begins, so the variable must not change meanwhile.
+            let end = match self.targets.len() > region.targets {
+                true => region.uses.end,
+                false => id.0.max(self.evaluated_first.0).min(region.uses.end),
+            };
+            let start = region.uses.start.max(self.resumed_at.0).min(end);
+            let mut earlier = self.body.uses[start..end]
+                .iter()
+                .filter(|it| it.variable == use_.variable && it.access != Access::Macro);
+            let is_stale = match terms {
+                Terms::InPlace => return region.extent == Extent::Enclosable,
+                Terms::Copied => !variable.is_constant_ref() && earlier.next().is_some(),
+                Terms::Alias if variable.mutable || !variable.initialised => {
+                    earlier.any(|it| !it.only_reads())
+                }
+                Terms::Alias => false,
+            };
+            let is_namesake = |it: &Loan| {
+                let other = self.body.use_(it.id);
+                other.variable != use_.variable && other.ident == use_.ident
+            };
+            !is_stale && !region.loans.iter().any(is_namesake)
+        })
+    }
+
+    pub(super) fn is_stored(&self, use_: &Use) -> bool {
+        self.homes[use_.variable.0] != Home::Native
+    }
+}

@@ -1,0 +1,217 @@
+//! Fills the arms of the poll loop, and keeps the flow in step with them.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
+
+use super::arrays::Way;
+use super::{Lowerer, ScopeId};
+use crate::front::options::Dispatch;
+use crate::front::tokens::{label, local};
+use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};
+
+/// What becomes of the value of split control flow.
+#[derive(Clone)]
+pub(super) enum Dest {
+    /// It is `()`.
+    Discard,
+    Return,
+    Carry(Ident),
+}
+
+/// A branch that has been opened, but not yet filled.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub segment: SegmentId,
+    cursor: Cursor,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn new_label(&mut self, stem: &'static str) -> LabelId {
+        self.out.arms.add_join(stem)
+    }
+
+    /// The open segment. Code that nothing reaches gets an arm too: inference may need it.
+    pub(super) fn segment(&mut self) -> SegmentId {
+        if self.segment.is_none() {
+            let label = self.new_label("Unreachable");
+            self.out.arms.labels[label.0].is_named = true;
+            self.begin_arm(label);
+        }
+        self.segment.expect("an arm is open")
+    }
+
+    pub(super) fn push(&mut self, step: Step) {
+        let segment = self.segment();
+        self.out.arms.segments[segment.0].push(step);
+        self.out.flow.end_statement();
+    }
+
+    pub(super) fn emit(&mut self, code: TokenStream) {
+        if !code.is_empty() {
+            self.push(Step::Leaf(code));
+        }
+    }
+
+    pub(super) fn emit_set(&mut self, slot: SlotId, value: TokenStream) {
+        self.out.flow.record(slot, Action::Set);
+        self.push(Step::Set(slot, value));
+    }
+
+    pub(super) fn emit_drops(&mut self, slots: &[SlotId]) {
+        for (slot, at) in self.end(slots) {
+            let order = self.order_array(slot, Way::Alone, Some(at));
+            self.emit(order);
+            self.push(Step::Drop(slot, at));
+        }
+    }
+
+    /// An expression that hands a value to `dest`.
+    pub(super) fn handing(&mut self, dest: &Dest, value: TokenStream) -> TokenStream {
+        match dest {
+            Dest::Discard => value,
+            Dest::Carry(carry) => quote!(#carry.set(#value)),
+            Dest::Return => {
+                let inner = self.returning.min(ScopeId(self.scopes.len()));
+                self.note_return(inner);
+                let value = self.returning_arrays(inner, value);
+                self.out.flow.cursor = None;
+                let frame = local("frame");
+                quote!(return #frame.finish(#value))
+            }
+        }
+    }
+
+    pub(super) fn deliver(&mut self, dest: &Dest, value: TokenStream) {
+        let is_reached = self.out.flow.cursor.is_some();
+        let code = if is_reached { self.handing(dest, value) } else { value };
+        self.emit_statement(code);
+    }
+
+    /// Emits `code;` unless that would do nothing.
+    pub(super) fn emit_statement(&mut self, code: TokenStream) {
+        let statement = self.statement(code);
+        self.emit(statement);
+    }
+
+    pub(super) fn statement(&self, code: TokenStream) -> TokenStream {
+        let is_empty =
+            |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.stream().is_empty());
+        let is_idle = match &code.clone().into_iter().take(3).collect::<Vec<_>>()[..] {
+            [] => true,
+            [only] => is_empty(only),
+            // It stands for a value that control never reaches.
+            [TokenTree::Ident(keyword), body] => {
+                keyword == "loop" && is_empty(body) && self.segment.is_none()
+            }
+            _ => false,
+        };
+        if is_idle { TokenStream::new() } else { quote!(#code;) }
+    }
+
+    /// Notes a way to `label` that leaves the scopes from `scope` inwards.
+    fn arrive(&mut self, label: LabelId, leaving: Option<ScopeId>) {
+        let left = leaving.map(|scope| self.slots_from(scope)).unwrap_or_default();
+        let cursor = self.out.flow.cursor.take();
+        let latest_arm = self.out.arms.arms.len() - 1;
+        let label = &mut self.out.arms.labels[label.0];
+        label.left.extend(left.into_iter().map(|slot| (self.out.slots[slot.0].scope, slot)));
+        match label.entry {
+            Some(entry) => {
+                label.last_way_back = Some(latest_arm);
+                self.out.flow.link(cursor, entry);
+            }
+            None => label.arrivals.push(cursor),
+        }
+    }
+
+    /// Ends the segment with a jump. The label's arm drops the slots of the scopes that it leaves.
+    pub(super) fn goto(&mut self, label: LabelId, leaving: Option<ScopeId>) {
+        if self.out.flow.cursor.is_some() {
+            self.push(Step::Goto(label));
+            self.arrive(label, leaving);
+        }
+        self.segment = None;
+    }
+
+    /// As `goto`, from the middle of the user's code.
+    pub(super) fn jump(&mut self, target: LabelId, leaving: Option<ScopeId>) -> TokenStream {
+        self.arrive(target, leaving);
+        self.out.arms.labels[target.0].is_named = true;
+        let (variable, state, again) = (local("state"), self.state(target), self.poll_again());
+        if self.is_probe() { again } else { quote!(#variable = #state; #again) }
+    }
+
+    pub(super) fn poll_again(&mut self) -> TokenStream {
+        self.out.arms.continues = true;
+        let poll = label("poll");
+        match self.context.dispatch {
+            Dispatch::Match => quote!(continue #poll;),
+            Dispatch::Chain => quote!(break #poll;),
+        }
+    }
+
+    fn state(&self, label: LabelId) -> TokenStream {
+        let (state, name) = (self.context.state, &self.out.arms.labels[label.0].name);
+        quote!(#state::#name)
+    }
+
+    fn begin_arm(&mut self, label: LabelId) {
+        let segment = self.out.arms.add_segment();
+        self.out.arms.arms.push((label, segment));
+        self.segment = Some(segment);
+    }
+
+    /// Goes on in the arm of a join, if anything leads there.
+    pub(super) fn enter(&mut self, id: LabelId) {
+        let label = &mut self.out.arms.labels[id.0];
+        let left: Vec<_> = label.left.iter().rev().map(|&(_, slot)| slot).collect();
+        let arrivals = std::mem::take(&mut label.arrivals);
+        if arrivals.is_empty() {
+            (self.segment, self.out.flow.cursor) = (None, None);
+            return;
+        }
+        self.out.flow.node(arrivals);
+        self.begin_arm(id);
+        self.emit_drops(&left);
+    }
+
+    /// Goes on in an arm that later code can jump back to.
+    pub(super) fn enter_head(&mut self, label: LabelId) -> NodeId {
+        self.goto(label, None);
+        let arrivals = std::mem::take(&mut self.out.arms.labels[label.0].arrivals);
+        let entry = self.out.flow.node(arrivals);
+        self.out.arms.labels[label.0].entry = Some(entry);
+        self.begin_arm(label);
+        entry
+    }
+
+    pub(super) fn enter_start(&mut self) {
+        self.out.suspensions[0] = self.out.flow.node([self.out.flow.cursor]);
+        self.begin_arm(LabelId(0));
+    }
+
+    /// Goes on in the state of an await.
+    pub(super) fn enter_state(&mut self, site: usize) {
+        self.out.suspensions[site + 1] = self.enter_head(LabelId(site + 1));
+    }
+
+    /// Opens a branch that begins at the current point of the flow.
+    pub(super) fn entry(&mut self) -> Entry {
+        self.out.flow.end_statement();
+        Entry { segment: self.out.arms.add_segment(), cursor: self.out.flow.cursor }
+    }
+
+    pub(super) fn resume_at(&mut self, entry: Entry) {
+        (self.segment, self.out.flow.cursor) = (Some(entry.segment), entry.cursor);
+    }
+
+    /// Adds to `parent` a step that holds branches.
+    pub(super) fn attach(&mut self, parent: SegmentId, step: Step) {
+        self.out.arms.segments[parent.0].push(step);
+    }
+
+    /// Goes back to a segment that a branch has interrupted.
+    pub(super) fn continue_in(&mut self, segment: SegmentId, cursor: Cursor) {
+        self.resume_at(Entry { segment, cursor });
+    }
+}

@@ -1,0 +1,56 @@
+//! The function as a graph.
+//!
+//! A [`Slot`] is a value that the poll loop owns. The [`Arms`] say what runs in each state: the user's
+//! await-free code is a leaf there. The [`Flow`] says what happens to each slot on each path, inside
+//! leaves too, and the layout is read from that.
+
+mod arms;
+mod build;
+#[cfg(any(test, feature = "validate"))]
+mod dump;
+mod flow;
+mod matching;
+mod slot;
+#[cfg(any(test, feature = "validate"))]
+pub mod validate;
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream};
+
+use crate::hir::ExprId;
+pub use arms::{Arms, LabelId, Polled, SegmentId, Step, state_name};
+#[cfg(test)]
+pub use build::tests::graph_of;
+pub use build::{Context, Copy, Keeps, PollFn, ask_if_copy, build, confirm_answers, copy_question};
+pub use flow::{Action, Cursor, Flow, NodeId, Region, SlotId};
+pub use matching::{Head, match_tokens};
+pub use slot::{Operand, Origin, Retention, Role, ScopeId, Sizing, Slot};
+
+pub struct Graph {
+    pub slots: Vec<Slot>,
+    pub flow: Flow,
+    /// The point at which each state waits, `Start` first.
+    pub suspensions: Vec<NodeId>,
+    pub arms: Arms,
+    /// The variables that hold modes.
+    pub questions: Vec<Ident>,
+    /// The variables that take a value from the branches of an expression to their join.
+    pub carries: Vec<Ident>,
+    /// Other declarations that all arms share.
+    pub shared: Vec<TokenStream>,
+    /// Statements for the probe that must stand after the shared items, and before the macros.
+    pub confirmations: TokenStream,
+    pub exits: build::Exits,
+    /// Whether it has statements that rustc must see, even if it answers no question.
+    pub has_checks: bool,
+    /// The expressions that must be barriers. It is not valid unless the tree has them as such.
+    pub barriers: HashSet<ExprId>,
+}
+
+impl Graph {
+    /// Orders the slots as native code would declare them. They drop in the reverse of that.
+    pub fn rank(&self, slot: SlotId) -> impl Ord + use<> {
+        (self.slots[slot.0].scope, slot)
+    }
+}

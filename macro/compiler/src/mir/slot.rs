@@ -1,0 +1,109 @@
+//! What the poll loop owns.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::SlotId;
+use super::build::Part;
+use crate::hir::Location;
+
+/// A variable or a temporary that the poll loop owns through a guard.
+pub struct Slot {
+    /// The guard's name.
+    pub name: Ident,
+    /// The name of its field in the enum.
+    pub field: String,
+    /// The name of the user's variable, if it is one.
+    pub variable: Option<String>,
+    /// Where the variable is declared.
+    pub declared: Option<(Span, Origin)>,
+    pub role: Role,
+    /// For an operand, which one of the source it is.
+    pub operand: Option<Operand>,
+    /// For a future, the variable that is awaited, if that is all there is before `.await`.
+    pub source: Option<SlotId>,
+    /// Whether it keeps an expression that has begun, in a native block.
+    pub is_held: bool,
+    /// Whether it is a variable that is declared without a value.
+    pub is_deferred: bool,
+    /// Whether its type is written as a number or the like.
+    pub is_scalar: bool,
+    /// Whether it is the temporary of a `pin!`.
+    pub is_pinned: bool,
+    /// Inner scopes drop first, and within a scope, later slots.
+    pub scope: ScopeId,
+    pub retention: Retention,
+    /// Whether the source shows that it has nothing to drop.
+    pub plain: bool,
+    /// The type that the user wrote for it.
+    pub ty: Option<syn::Type>,
+    pub sizing: Sizing,
+    pub parts: Vec<Part>,
+    /// The places in it that may be borrowed, if it has parts.
+    pub(super) lent: Vec<Location>,
+    /// The places whose use may borrow some of the value unseen, for a `Deref` or an `Index`.
+    pub(super) reached: BTreeSet<Location>,
+    /// The mode of each use that may move all of it.
+    pub takers: Vec<TokenStream>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The argument at this position.
+    Argument(usize),
+    Variable,
+    /// What the await at this index polls.
+    Future(usize),
+    Temporary,
+    /// A value that waits for a later operand.
+    Operand,
+}
+
+/// An operand that is evaluated before an await, by the mark of its expression.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "outline"), expect(dead_code, reason = "only the viewer reads it"))]
+pub enum Operand {
+    Value(Span),
+    /// It is borrowed, or taken if its use is by value.
+    Place(Span),
+}
+
+/// How long a slot needs its room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Retention {
+    /// Until its value is moved out, or is dead with nothing to drop.
+    Value,
+    /// To the end of its scope: it may be `Copy`, and still borrowed after a use by value.
+    Scope,
+    /// To the end of the function: natively it may be promoted, and so borrowed for good.
+    Function,
+}
+
+/// How the type of a slot's field follows from the type that the probe gives the slot.
+pub enum Sizing {
+    Same,
+    /// Nothing, if a use in this mode moves it.
+    Remains(TokenStream),
+    /// The value or a pointer to it, by this mode.
+    Reserved(TokenStream),
+}
+
+/// The depth of an open scope.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScopeId(pub(super) usize);
+
+impl ScopeId {
+    pub(super) const OUTERMOST: Self = Self(0);
+}
+
+/// How a variable comes by its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Argument(usize),
+    Let,
+    /// A pattern binds an ordinary variable of the same name first.
+    Pattern,
+    /// It is the iterator of a `for` loop.
+    Loop,
+}

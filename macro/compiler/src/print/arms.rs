@@ -1,0 +1,160 @@
+//! The arms of the poll loop, as code.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::front::tokens::local;
+use crate::mir::{Graph, LabelId, NodeId, Polled, SegmentId, SlotId, Step, match_tokens};
+use crate::stages::Compiled;
+
+pub struct Rendered {
+    /// The variants of `State` that the future does not have.
+    pub joins: Vec<Ident>,
+    pub arms: Vec<Arm>,
+}
+
+pub struct Arm {
+    pub state: Ident,
+    pub code: TokenStream,
+    /// The number of the future's state, unless it is a loop head or a join.
+    pub variant: Option<usize>,
+    /// For the head of a loop or an await's state, where it begins.
+    pub entry: Option<NodeId>,
+    /// For the head of a loop, how many of the arms after it may jump back to it.
+    pub loop_length: Option<usize>,
+}
+
+impl Compiled<'_> {
+    pub(super) fn machine_arms(&self) -> Rendered {
+        Printer::new(self, &self.machine, true).arms()
+    }
+
+    /// They never run, and so have no jumps and no drops.
+    pub(super) fn probe_arms(&self) -> Vec<Arm> {
+        Printer::new(self, &self.probe, false).arms().arms
+    }
+}
+
+struct Printer<'a> {
+    compiled: &'a Compiled<'a>,
+    graph: &'a Graph,
+    runs: bool,
+    /// For an arm that would only jump, where to. Every loop has an await, so these end.
+    forwards: Vec<Option<LabelId>>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(compiled: &'a Compiled<'a>, graph: &'a Graph, runs: bool) -> Self {
+        let arms = &graph.arms;
+        let mut printer = Self { compiled, graph, runs, forwards: vec![None; arms.labels.len()] };
+        for &(label, segment) in arms.arms.iter().filter(|arm| arm.0.0 >= arms.states) {
+            let is_idle =
+                |step: &&Step| matches!(step, Step::Drop(_, at) if !printer.drops_at(*at));
+            if let Some(Step::Goto(next)) =
+                arms.segments[segment.0].iter().find(|step| !is_idle(step))
+            {
+                printer.forwards[label.0] = (!arms.labels[label.0].is_named).then_some(*next);
+            }
+        }
+        printer
+    }
+
+    fn drops_at(&self, node: NodeId) -> bool {
+        self.runs && self.compiled.layout.real_drops.contains(&node)
+    }
+
+    fn target(&self, label: LabelId) -> LabelId {
+        std::iter::successors(Some(label), |it| self.forwards[it.0]).last().unwrap_or(label)
+    }
+
+    fn arms(&self) -> Rendered {
+        let (labels, states) = (&self.graph.arms.labels, self.graph.arms.states);
+        let mut ways_back = vec![None; labels.len()];
+        for (at, label) in labels.iter().enumerate() {
+            let head = &mut ways_back[self.target(LabelId(at)).0];
+            *head = label.last_way_back.max(*head);
+        }
+        let kept = self.graph.arms.arms.iter().enumerate();
+        let kept: Vec<_> = kept.filter(|(_, arm)| self.forwards[arm.0.0].is_none()).collect();
+        let joins = kept.iter().map(|(_, arm)| arm.0).filter(|label| label.0 >= states);
+        let arms = kept.iter().enumerate().map(|(position, &(_, &(label, segment)))| Arm {
+            state: labels[label.0].name.clone(),
+            code: self.segment(segment),
+            variant: Some(label.0).filter(|&it| it < states),
+            entry: labels[label.0].entry,
+            loop_length: ways_back[label.0].and_then(|last| {
+                kept.partition_point(|(at, _)| *at <= last).checked_sub(position + 1)
+            }),
+        });
+        Rendered {
+            joins: joins.map(|it| labels[it.0].name.clone()).collect(),
+            arms: arms.collect(),
+        }
+    }
+
+    fn segment(&self, segment: SegmentId) -> TokenStream {
+        self.graph.arms.segments[segment.0].iter().map(|step| self.step(step)).collect()
+    }
+
+    fn name(&self, slot: SlotId) -> &Ident {
+        &self.graph.slots[slot.0].name
+    }
+
+    fn step(&self, step: &Step) -> TokenStream {
+        match step {
+            Step::Leaf(code) => code.clone(),
+            Step::Set(slot, value) => {
+                let slot = self.name(*slot);
+                quote!(#slot.set(#value);)
+            }
+            Step::Start { future, awaited, span } => {
+                let future = self.name(*future);
+                quote_spanned!(*span=> #future.start(#awaited);)
+            }
+            Step::Suspend { future, output, span } => self.suspend(future, output, *span),
+            Step::Drop(slot, at) if self.drops_at(*at) => {
+                let slot = self.name(*slot);
+                quote!(#slot.drop();)
+            }
+            Step::Goto(label) if self.runs => self.goto(self.target(*label)),
+            Step::Drop(..) | Step::Goto(_) => TokenStream::new(),
+            Step::If { test, then, otherwise } => {
+                let (then, otherwise) = (self.segment(*then), self.segment(*otherwise));
+                quote!(if #test { #then } else { #otherwise })
+            }
+            Step::Match { subject, heads, bodies } => {
+                let bodies = bodies.iter().map(|&it| self.segment(it)).map(|it| quote!({ #it }));
+                match_tokens(Span::call_site(), subject, heads, &bodies.collect::<Vec<_>>())
+            }
+            Step::LetElse { head, otherwise, leave } => {
+                let otherwise = self.segment(*otherwise);
+                quote!(#head else { #otherwise #leave };)
+            }
+        }
+    }
+
+    fn suspend(&self, future: &Polled, output: &Ident, span: Span) -> TokenStream {
+        let (frame, cx, support) = (local("frame"), local("cx"), &self.compiled.support);
+        // The methods that the await calls may ask for their caller's location.
+        let poll = match future {
+            Polled::Stored(slot) => {
+                let slot = self.name(*slot);
+                quote_spanned!(span=> #slot.poll(#cx))
+            }
+            Polled::Anew(future) => {
+                quote_spanned!(Span::call_site().located_at(span)=> #support::poll_anew(#future, #cx))
+            }
+        };
+        // Without `mut`, the pattern could be a constant of the user's.
+        quote!(let ::core::task::Poll::Ready(mut #output) = #poll else { return #frame.suspend() };)
+    }
+
+    fn goto(&self, label: LabelId) -> TokenStream {
+        let (variable, frame, arms) = (local("state"), local("frame"), &self.graph.arms);
+        let (state, name) = (&self.compiled.state, &arms.labels[label.0].name);
+        match label.0 < arms.states {
+            true => quote!(#variable = #frame.enter(#state::#name);),
+            false => quote!(#variable = #state::#name;),
+        }
+    }
+}

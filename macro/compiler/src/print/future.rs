@@ -1,0 +1,252 @@
+//! The enum and its trait impls, as far as both shapes share them.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Visibility;
+
+use crate::front::tokens::{local, named, text};
+use crate::layout::{Field, Filled, Position, Room};
+use crate::mir::Role;
+use crate::mir::SlotId;
+use crate::mir::state_name;
+use crate::stages::Compiled;
+
+/// `impl<parameters> Trait for ty where bounds`
+pub struct ImplHeader {
+    pub parameters: TokenStream,
+    pub ty: TokenStream,
+    pub bounds: TokenStream,
+}
+
+impl Compiled<'_> {
+    /// The slots that are fields of the enum.
+    pub(super) fn fields(&self) -> impl Iterator<Item = SlotId> {
+        (0..self.machine.slots.len()).map(SlotId).filter(|&slot| self.layout.is_field(slot))
+    }
+
+    pub(super) fn argument_of(&self, slot: SlotId) -> Option<usize> {
+        match self.machine.slots[slot.0].role {
+            Role::Argument(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    fn field_name(&self, slot: SlotId) -> Ident {
+        named(&self.machine.slots[slot.0].field, Span::call_site())
+    }
+
+    fn hole_name(&self, slot: SlotId) -> Ident {
+        named(&format!("_no_{}", text(&self.machine.slots[slot.0].name)), Span::call_site())
+    }
+
+    fn argument_slots(&self) -> impl Iterator<Item = SlotId> {
+        self.fields().filter(|&slot| self.argument_of(slot).is_some())
+    }
+
+    fn argument_fields(&self) -> Vec<Ident> {
+        self.argument_slots().map(|it| self.field_name(it)).collect()
+    }
+
+    fn flags_field(&self) -> Option<TokenStream> {
+        let (support, bytes) =
+            (&self.support, proc_macro2::Literal::usize_unsuffixed(self.layout.flag_bytes));
+        (self.layout.flag_bytes > 0).then(|| quote!(flags: #support::Flags<#bytes, Self>,))
+    }
+
+    /// Only the arguments are there from the start.
+    fn initial_flags(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.layout.flag_bytes];
+        for slot in self.argument_slots() {
+            if let Room::Field { filled: Filled::Flag(bit), .. } =
+                self.layout.placements[slot.0].room
+            {
+                bytes[bit / 8] |= 1 << (bit % 8);
+            }
+        }
+        bytes
+    }
+
+    /// `extra` is a field of `Start` that has no size.
+    pub(super) fn definition(
+        &self,
+        visibility: &Visibility,
+        generics: &TokenStream,
+        field_type: impl Fn(Position) -> TokenStream,
+        extra: Option<TokenStream>,
+    ) -> TokenStream {
+        let support = &self.support;
+        let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let flags = self.flags_field();
+            let (in_room, fields): (Vec<&Field>, Vec<_>) =
+                fields.iter().partition(|it| self.shape.needs_room(&self.machine, it.slot));
+            let room = in_room.first().map(|it| field_type(it.position())).into_iter();
+            let fields = fields.iter().map(|field| {
+                let (name, mut ty) = (self.field_name(field.slot), field_type(field.position()));
+                if let Some(margin) = self.layout.margin_of(field.position()).map(&field_type) {
+                    ty = quote!(#support::Beside<#ty, #margin>);
+                }
+                if !field.is_hole {
+                    return quote!(#name: #ty,);
+                }
+                let name = self.hole_name(field.slot);
+                quote!(#name: #support::Hole<#ty>,)
+            });
+            let site = state.checked_sub(1).map(|site| &self.body.awaits[site]);
+            let doc = site.map(|site| format!(" Awaiting `{}`.", site.awaited));
+            let held = self.layout.variants[state].iter().filter(|it| !it.is_hole);
+            let held = held.map(|it| &self.machine.slots[it.slot.0]).filter(|it| it.is_held);
+            let held = held.map(|it| {
+                format!(
+                    " `{}` is a native block, in which a `Deref` or a macro has already run.",
+                    it.field
+                )
+            });
+            let doc = doc.into_iter().chain(held);
+            // Safe code must not be able to make a state.
+            let is_empty = self.layout.variants[state].is_empty() && self.layout.flag_bytes == 0;
+            let seal = is_empty.then(|| quote!(seal: #support::Seal<()>,));
+            let extra = if site.is_none() { extra.as_ref() } else { seal.as_ref() };
+            let (name, fields) =
+                (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
+            let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
+            quote!(#(#[doc = #doc])* #name #fields)
+        });
+        let doc = format!(" The future of `{}`.", self.function.display_name());
+        let (name, repr) = (&self.future, self.tag_type());
+        let exported = (!matches!(visibility, Visibility::Inherited))
+            .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
+        quote! {
+            #[doc = #doc]
+            #[must_use = "futures do nothing unless you `.await` or poll them"]
+            #[repr(#repr)]
+            #exported
+            #visibility enum #name #generics {
+                #(#variants,)*
+                Done,
+            }
+        }
+    }
+
+    /// `Start`, with these values for the arguments.
+    pub(super) fn start(&self, values: &[TokenStream], extra: Option<TokenStream>) -> TokenStream {
+        let (name, support, fields) = (&self.future, &self.support, self.argument_fields());
+        let flags = self.initial_flags().into_iter().map(proc_macro2::Literal::u8_unsuffixed);
+        let flags = self.flags_field().map(|_| quote!(flags: #support::Flags::new([#(#flags),*]),));
+        let holes = self.layout.variants[0]
+            .iter()
+            .filter(|it| it.is_hole)
+            .map(|it| self.hole_name(it.slot));
+        let values = self.argument_slots().zip(values).map(|(slot, value)| {
+            match self.layout.placements[slot.0].margin {
+                Some(_) => quote!(#support::Beside::new(#value)),
+                None => value.clone(),
+            }
+        });
+        let fields = quote!(#flags #(#holes: #support::Hole::new(),)* #(#fields: #values,)* #extra);
+        if fields.is_empty() {
+            quote!(#name::Start)
+        } else {
+            quote!(unsafe { #name::Start { #fields } })
+        }
+    }
+
+    /// `resume` takes a pointer to the enum, and the context.
+    pub(super) fn impl_future(
+        &self,
+        header: &ImplHeader,
+        output: &TokenStream,
+        resume: &TokenStream,
+        convert: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let cx = local("cx");
+        let poll = convert(quote!(unsafe { #support::poll(self, #cx, #resume) }));
+        quote! {
+            impl #parameters ::core::future::Future for #ty where #bounds {
+                type Output = #output;
+
+                #[inline]
+                fn poll(
+                    self: ::core::pin::Pin<&mut Self>,
+                    #cx: &mut ::core::task::Context<'_>,
+                ) -> ::core::task::Poll<Self::Output> {
+                    #poll
+                }
+            }
+        }
+    }
+
+    /// `Drop`, `Unpin`, the table of states and `Debug`.
+    pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
+        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let (krate, states) = (self.function.options.krate(), self.state_table());
+        let fields = self.argument_fields();
+        let names: Vec<_> =
+            (0..fields.len()).map(|position| local(&format!("argument{position}"))).collect();
+        let (formatter, tag) = (local("formatter"), self.tag_type());
+        let idle = match fields.is_empty() {
+            true => quote!(Self::Start { .. } | Self::Done => {}),
+            false => quote! {
+                // Unpolled, the arguments drop first to last.
+                Self::Start { #(#fields: #names,)* .. } => { let _arguments = unsafe { (#(#names.take(),)*) }; }
+                Self::Done => {}
+            },
+        };
+        let cancel = (self.layout.variants.len() > 1)
+            .then(|| quote!(_ => _ = unsafe { #resume(self, ::core::option::Option::None) },));
+        quote! {
+            impl #parameters ::core::ops::Drop for #ty where #bounds {
+                #[inline]
+                fn drop(&mut self) {
+                    match self { #idle #cancel }
+                }
+            }
+
+            #[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]
+            impl #parameters ::core::marker::Unpin for #ty
+            where
+                for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+                #bounds
+            {
+            }
+
+            unsafe impl #parameters #support::Machine for #ty where #bounds {
+                type Tag = ::core::primitive::#tag;
+                const STATES: &'static [#krate::State] = &#states;
+            }
+
+            impl #parameters ::core::fmt::Debug for #ty where #bounds {
+                fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Display::fmt(#krate::Inspect::state(self), #formatter)
+                }
+            }
+        }
+    }
+
+    fn state_table(&self) -> TokenStream {
+        let (function, support) = (self.function.display_name(), &self.support);
+        let entry = |name: String, awaited: &str, span: Span, variables: Vec<&str>| {
+            let line = quote_spanned!(span=> ::core::line!());
+            quote!((#name, #line, #awaited, &[#(#variables),*]))
+        };
+        let waiting = self.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let slots = fields
+                .iter()
+                .filter(|field| {
+                    self.layout.placements[field.slot.0].held.binary_search(&state).is_ok()
+                })
+                .map(|field| &self.machine.slots[field.slot.0]);
+            let variables = slots.filter_map(|slot| slot.variable.as_deref()).collect();
+            match state.checked_sub(1).map(|site| &self.body.awaits[site]) {
+                Some(site) => {
+                    entry(state_name(state).to_string(), &site.awaited, site.span, variables)
+                }
+                None => entry("Start".into(), "", self.function.signature.ident.span(), variables),
+            }
+        });
+        let done =
+            entry("Done".into(), "", self.function.block.brace_token.span.close(), Vec::new());
+        let file = quote_spanned!(self.function.signature.ident.span()=> ::core::file!());
+        quote!(#support::states(#function, #file, [#(#waiting,)* #done]))
+    }
+}

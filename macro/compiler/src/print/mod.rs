@@ -1,0 +1,244 @@
+//! Writes the items that replace a function.
+
+mod arms;
+mod chain;
+mod declarations;
+mod future;
+mod named;
+mod opaque;
+mod poll_loop;
+mod probe;
+#[cfg(feature = "outline")]
+pub mod reveal;
+mod trait_scope;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Signature;
+
+use crate::front::attributes::{self, Kind};
+use crate::front::function::Site;
+use crate::front::tokens::text;
+use crate::layout::Shape;
+use crate::stages::Compiled;
+
+/// The items, sorted by where they can stand.
+#[derive(Default)]
+pub struct Pieces {
+    /// The enum and its `impl Future`, which readers should meet first.
+    pub future: TokenStream,
+    /// The function that callers see.
+    pub constructor: TokenStream,
+    /// Functions that must stand beside the constructor.
+    pub members: TokenStream,
+    /// The signatures of `members`, for a trait.
+    pub declarations: TokenStream,
+    /// Everything else, for the module.
+    pub hidden: TokenStream,
+}
+
+impl Pieces {
+    pub fn extend(&mut self, other: Self) {
+        self.future.extend(other.future);
+        self.constructor.extend(other.constructor);
+        self.members.extend(other.members);
+        self.declarations.extend(other.declarations);
+        self.hidden.extend(other.hidden);
+    }
+}
+
+pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
+    let mut pieces = match compiled.shape {
+        Shape::Measured | Shape::Written(_) => named::pieces(compiled),
+        Shape::Opaque => opaque::pieces(compiled),
+    };
+    pieces.extend(compiled.copies());
+    pieces
+}
+
+/// The witness reports the user's lints, so the other copies of their code must not.
+pub fn quiet() -> TokenStream {
+    quote! {
+        #[allow(warnings, unused, dangerous_implicit_autorefs)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    }
+}
+
+/// The trait that has the hidden functions of a trait `impl`, or those of the trait `provider`.
+pub fn helper_trait(provider: Option<&Ident>) -> Ident {
+    format_ident!("__Unsugared{}", provider.map(text).unwrap_or_default())
+}
+
+impl Compiled<'_> {
+    /// The witness and the probe.
+    fn copies(&self) -> Pieces {
+        let (probe, probe_body) = (self.probe_signature(), self.probe_body());
+        let (witness, quiet, hint) = (self.witness(), self.quiet_copy(), self.placement_hint());
+        let defined = self.with_own_self(probe.clone());
+        let members = quote!(#witness #quiet #defined { #probe_body } #hint);
+        let mut declarations = TokenStream::new();
+        if matches!(self.function.site, Site::Trait { .. } | Site::Provided { .. }) {
+            let witness = self.witness_signature();
+            let plain = crate::front::signature::with_plain_names(&witness, &self.arguments);
+            let witness = Signature { asyncness: witness.asyncness, ..plain };
+            declarations = quote!(#witness; #probe;);
+        }
+        Pieces { members, declarations, ..Pieces::default() }
+    }
+
+    /// As [`quiet`], for a copy of the body. A `?` that is refused leaves a type open.
+    fn quiet_copy(&self) -> TokenStream {
+        let mut attributes = quiet();
+        if self.body.has_mentions || self.body.has_unknown_macro {
+            attributes.extend(quote!(#[allow(semicolon_in_expressions_from_macros)]));
+        }
+        if self.body.has_question_mark || self.body.has_mentions {
+            attributes.extend(quote!(#[allow(never_type_fallback_flowing_into_unsafe)]));
+        }
+        attributes
+    }
+
+    /// The signature of a copy of the body. If a macro names `self`, that can be assigned.
+    fn with_own_self(&self, mut signature: Signature) -> Signature {
+        if let (Some(syn::FnArg::Receiver(receiver)), true) =
+            (signature.inputs.first_mut(), self.body.shows_self)
+        {
+            let (name, ty) =
+                (receiver.self_token, crate::front::signature::receiver_type(receiver));
+            *receiver = syn::parse_quote!(mut #name: #ty);
+        }
+        signature
+    }
+
+    /// A statement by which the poll loop captures all of `self`, if a macro names it.
+    fn capture_self(&self) -> Option<TokenStream> {
+        let name = self.function.signature.receiver().map(|it| it.self_token);
+        self.body.shows_self.then(|| quote!(if false { let _whole = &#name; }))
+    }
+
+    /// The name of a hidden function. In a trait `impl`, rustc prints that of a lone method's. That
+    /// ends in a fingerprint, or a namesake's could be called instead, or be overridden by it.
+    fn helper_name(&self, role: &str) -> Ident {
+        let function = &self.function.signature.ident;
+        let hint = match self.function.site {
+            Site::Lone => {
+                let fingerprint = self.function.fingerprint();
+                format!("__in_a_trait_impl_put_unsugar_on_the_impl_block_{fingerprint:x}")
+            }
+            _ => String::new(),
+        };
+        Ident::new(
+            &format!("__{}_{role}{hint}", text(function)),
+            Span::call_site().located_at(function.span()),
+        )
+    }
+
+    /// The path of a hidden function, from beside it.
+    fn helper(&self, role: &str) -> TokenStream {
+        let (name, turbofish) = (
+            self.helper_name(role),
+            crate::front::signature::turbofish(&self.function.signature.generics),
+        );
+        let (owner, generics) = match self.function.site {
+            Site::Free => return quote!(#name #turbofish),
+            Site::Inherent { .. } | Site::Lone => return quote!(Self::#name #turbofish),
+            Site::Trait { generics, .. } => (helper_trait(None), generics),
+            Site::Provided { name, generics } => (helper_trait(Some(name)), generics),
+        };
+        // An inherent method of the same name has functions of the same names.
+        let (_, arguments, _) = generics.split_for_impl();
+        quote!(<Self as #owner #arguments>::#name #turbofish)
+    }
+
+    /// A token for the lifetimes that no argument mentions. A turbofish cannot pass those to a hidden
+    /// function, and left to inference they would become `'static` in the type of an opaque future.
+    fn unbound_lifetimes(&self) -> Option<TokenStream> {
+        let (generics, types) =
+            (&self.function.signature.generics, self.arguments.iter().map(|it| &it.ty));
+        let unbound = crate::front::signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
+        let is_needed = matches!(self.shape, Shape::Opaque) && self.recursion_shim().is_none();
+        let support = &self.support;
+        (is_needed && !unbound.is_empty()).then(|| quote!(#support::Ty<(#(&#unbound (),)*)>))
+    }
+
+    fn lifetime_parameter(&self) -> Option<syn::FnArg> {
+        self.unbound_lifetimes().map(|ty| syn::parse_quote!(_: #ty))
+    }
+
+    fn lifetime_argument(&self) -> Option<TokenStream> {
+        self.unbound_lifetimes().map(|ty| quote!(<#ty>::new()))
+    }
+
+    fn witness_signature(&self) -> Signature {
+        let mut signature = self.function.signature.clone();
+        signature.ident = self.helper_name("witness");
+        signature.inputs.extend(self.lifetime_parameter());
+        if signature.generics.params.is_empty() {
+            // `machine::witness` needs a type that has some parameter.
+            signature.generics.params.push(syn::parse_quote!('__witness));
+        }
+        signature
+    }
+
+    /// The user's function, which never runs. rustc checks it, and we borrow its `Send` and `Sync`.
+    fn witness(&self) -> TokenStream {
+        let function = self.function;
+        let lints =
+            function.attributes.iter().filter(|it| attributes::kind(&it.meta) == Kind::Lint);
+        let (lints, signature) = (lints.map(attributes::relaxed), self.witness_signature());
+        let (shim, mut stmts) = (self.recursion_shim(), function.block.stmts.clone());
+        if let Site::Trait { path, .. } = function.site {
+            trait_scope::keep_from_inner_impls(path, &mut stmts);
+        }
+        let checks = self.body.inner_imports.iter().map(trait_scope::keep_to_its_block);
+        let block = crate::front::tokens::braces(
+            function.block.brace_token.span.join(),
+            quote!(#shim #(#checks)* #(#stmts)*),
+        );
+        let has_spare_lifetime = function.signature.generics.params.is_empty();
+        let spare = has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
+        quote!(#(#lints)* #spare #signature #block)
+    }
+
+    /// The future's size cannot depend on itself, so the copies that never run call the witness.
+    fn recursion_shim(&self) -> Option<TokenStream> {
+        let (name, witness) = (&self.function.signature.ident, self.helper_name("witness"));
+        let recurs = matches!(self.function.site, Site::Free)
+            && !matches!(self.shape, Shape::Written(_))
+            && self.body.called_items.contains(&text(name));
+        recurs.then(|| quote!(use #witness as #name;))
+    }
+
+    /// The function that callers see.
+    ///
+    /// It begins and ends with the user's spans, or rustc would not report it when it is unused.
+    /// Clippy has seen its signature on the witness.
+    fn constructor(
+        &self,
+        signature: &Signature,
+        future: TokenStream,
+        body: TokenStream,
+    ) -> TokenStream {
+        let function = self.function;
+        let mut future: Vec<_> = future.into_iter().collect();
+        future.last_mut().expect("a type has tokens").set_span(signature.ident.span());
+        let mut signature = crate::front::signature::with_plain_names(signature, &self.arguments);
+        signature.output = syn::parse_quote!(-> #(#future)*);
+        let (attributes, visibility) =
+            (function.attributes.iter().map(attributes::relaxed), function.visibility);
+        let body = crate::front::tokens::braces(function.block.brace_token.span.join(), body);
+        quote! {
+            #(#attributes)*
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+            #visibility #signature #body
+        }
+    }
+
+    /// A function with no `self` and no `Self` looks free, and may be in an `impl` block all the
+    /// same. There this fails to compile, and rustc prints its name.
+    fn placement_hint(&self) -> Option<TokenStream> {
+        let name = self.helper_name("in_an_impl_needs_unsugar_on_the_impl_block");
+        let quiet = quiet();
+        matches!(self.function.site, Site::Free).then(|| quote!(#quiet fn #name() { #name; }))
+    }
+}

@@ -1,0 +1,260 @@
+//! The shapes whose enum can be named: it has the function's own parameters and no others.
+
+mod auto_traits;
+mod measured;
+mod written;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::visit_mut::VisitMut;
+use syn::{GenericParam, Generics, Safety, Signature, Visibility};
+
+use super::Pieces;
+use super::declarations::Twin;
+use super::future::ImplHeader;
+use crate::front::function::Site;
+use crate::front::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
+use crate::front::tokens::{idents, local};
+use crate::layout::Shape;
+use crate::layout::{Phase, Position};
+use crate::stages::Compiled;
+
+struct Named<'a> {
+    compiled: &'a Compiled<'a>,
+    /// With a name for every lifetime of its inputs.
+    signature: Signature,
+    /// The parameters of the `impl` and of the function, lifetimes first.
+    generics: Generics,
+    /// The types of the arguments and the output, as they are written outside the `impl`.
+    arguments: Vec<TokenStream>,
+    output: TokenStream,
+    /// Whether the output could be less visible than the function.
+    may_be_private: bool,
+}
+
+pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
+    Named::new(compiled).pieces()
+}
+
+impl<'a> Named<'a> {
+    fn new(compiled: &'a Compiled<'a>) -> Self {
+        let (function, support) = (compiled.function, &compiled.support);
+        let mut generics = function.outer_generics().cloned().unwrap_or_default();
+        let (mut signature, block) = (function.signature.clone(), function.block);
+        let lifetimes_in_scope =
+            crate::front::tokens::lifetimes(quote!(#generics #signature #block));
+        let elided = signature::name_lifetimes(&mut signature, lifetimes_in_scope);
+        let mut parameters: Vec<_> =
+            generics.params.into_iter().chain(signature.generics.params.clone()).collect();
+        parameters.sort_by_key(|it| !matches!(it, GenericParam::Lifetime(_)));
+        generics.params = parameters.into_iter().collect();
+        let bounds =
+            signature.generics.where_clause.iter().flat_map(|it| it.predicates.iter().cloned());
+        generics.make_where_clause().predicates.extend(bounds);
+
+        let outside = |tokens| replace_self(tokens, function.self_type());
+        let written = signature::output(&signature, support);
+        let is_unfamiliar = has_unfamiliar_type(&written, &generics);
+        let mut output = written.clone();
+        if let Some(lifetime) = &elided {
+            Lifetimes::filling(|| lifetime.clone()).visit_type_mut(&mut output);
+        }
+        let output = match elided.filter(|_| is_unfamiliar) {
+            Some(lifetime) => quote!(#support::Returned<fn(&#lifetime ()) -> #written>),
+            None => quote!(#output),
+        };
+        let arguments = signature::arguments(&signature)
+            .iter()
+            .map(|it| outside(it.ty.to_token_stream()))
+            .collect();
+        let may_be_private = is_unfamiliar && !matches!(function.visibility, Visibility::Inherited);
+        Self { compiled, signature, generics, arguments, output: outside(output), may_be_private }
+    }
+
+    /// Makes the user's tokens fit to stand outside the `impl` block.
+    fn outside(&self, tokens: impl ToTokens) -> TokenStream {
+        replace_self(tokens.into_token_stream(), self.compiled.function.self_type())
+    }
+
+    fn header(&self) -> ImplHeader {
+        let (name, (parameters, arguments, _)) =
+            (&self.compiled.future, self.generics.split_for_impl());
+        let bounds = self.generics.where_clause.iter().flat_map(|it| &it.predicates);
+        ImplHeader {
+            parameters: self.outside(parameters),
+            ty: quote!(#name #arguments),
+            bounds: self.outside(quote!(#(#bounds,)*)),
+        }
+    }
+
+    /// The path of a hidden function, from outside the `impl`.
+    fn helper(&self, role: &str) -> TokenStream {
+        let (name, owner) =
+            (self.compiled.helper_name(role), self.compiled.function.self_type().into_iter());
+        let turbofish = signature::turbofish(&self.signature.generics);
+        quote!(#(<#owner>::)* #name #turbofish)
+    }
+
+    /// What `Start` must mention besides the arguments, or keep safe code from making.
+    fn seal(&self) -> Option<TokenStream> {
+        let arguments: TokenStream = self.arguments.iter().cloned().collect();
+        let lifetimes = signature::unmentioned_lifetimes(&self.generics, arguments.clone());
+        let types = self.generics.type_params().map(|it| &it.ident);
+        let types = types.filter(|it| idents(arguments.clone()).all(|ident| ident != **it));
+        let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)*);
+        let support = &self.compiled.support;
+        (!sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_)))
+            .then(|| quote!(seal: #support::Seal<(#sealed)>,))
+    }
+
+    fn definition(&self) -> TokenStream {
+        let (compiled, ImplHeader { parameters, bounds, .. }) = (self.compiled, self.header());
+        let support = &compiled.support;
+        let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
+            (None, Shape::Measured) => self.compiled.field_alias(it).into_token_stream(),
+            (written, _) => {
+                let ty = written.map_or_else(|| self.room_type(), |it| it.ty);
+                quote!(#support::Field<#ty>)
+            }
+        };
+        let generics = quote!(#parameters where #bounds);
+        compiled.definition(compiled.function.visibility, &generics, field_type, self.seal())
+    }
+
+    fn twin(&self, position: Position) -> Twin {
+        let support = &self.compiled.support;
+        match (self.written_type(position), &self.compiled.shape, position.phase) {
+            (Some(written), ..) => written.twin(support),
+            (None, Shape::Written(_), _) => Twin::Exact(quote!(#support::Ty::new())),
+            (None, _, Phase::Whole | Phase::Margin) => {
+                Twin::SameLayout(self.compiled.field_type_token(position))
+            }
+            (None, _, Phase::Remains) => {
+                let alias = self.compiled.field_alias(position);
+                Twin::SameLayout(quote!(#support::Ty::<#alias>::new()))
+            }
+        }
+    }
+
+    fn impl_future(&self, resume: &TokenStream) -> TokenStream {
+        let (compiled, output, mut header) = (self.compiled, &self.output, self.header());
+        let support = &compiled.support;
+        if !self.may_be_private {
+            return compiled.impl_future(&header, output, resume, |poll| poll);
+        }
+        // A public impl cannot name a private type as its `Output`, but its bounds can.
+        let parameters = self.generics.params.iter();
+        header.parameters = self.outside(quote!(<#(#parameters,)* __Output>));
+        header.bounds.extend(quote!(#output: #support::Itself<Is = __Output>));
+        let convert = |poll| quote!(<#output as #support::Itself>::convert(#poll));
+        let implementation = compiled.impl_future(&header, &quote!(__Output), resume, convert);
+        quote!(#[allow(private_bounds)] #implementation)
+    }
+
+    /// The function that holds the poll loop.
+    fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
+        let (compiled, quiet, future_type) =
+            (self.compiled, self.compiled.quiet_copy(), self.header().ty);
+        let (support, probe) = (&compiled.support, compiled.helper("probe"));
+        let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
+        let anys = vec![quote!(#support::any()); self.arguments.len()];
+        let witness = compiled.helper("witness");
+        let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();
+        let probed = is_needed
+            .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
+        let (witness, checks) = (quote!(#witness(#(#anys),*)), self.room_checks());
+        let modes = compiled.modes();
+        let body =
+            compiled.poll_loop(&quote!(#probed #modes), &witness, &|it| self.twin(it), &checks);
+        // The user's `unsafe` blocks lose their braces where an await splits them.
+        let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
+        let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
+        let (output, bounds) = (&self.output, &generics.where_clause);
+        let step = compiled.step_type(output).unwrap_or_else(|| {
+            let captured = self.captured();
+            quote!(impl #support::Step<Output = #output> + #captured)
+        });
+        let inline = compiled.inline_always();
+        let parameters = [
+            quote!(*mut #future_type),
+            quote!(::core::option::Option<&mut ::core::task::Context<'_>>),
+        ];
+        let [future_type, cx_type] = &parameters;
+        let (body, beside) = match compiled.capture_self() {
+            None => (body, None),
+            // Only a method has a `self`, and none can be given one on each poll.
+            Some(capture) => {
+                let (name, path) = (compiled.helper_name("machine"), compiled.helper("machine"));
+                let receiver = compiled.with_own_self(self.signature.clone()).inputs[0].clone();
+                let (captured, others) = (self.captured(), &self.arguments[1..]);
+                let written = compiled.step_type(output);
+                let (equal, returned) = (written.iter(), written.clone().unwrap_or(quote!(_)));
+                let machine = quote! {
+                    #quiet
+                    fn #name #generics(#receiver, #(_: #others),*)
+                    -> impl #support::PollLoop<Output = #output #(, Step = #equal)*> + #captured #bounds {
+                        #support::poll_loop(#inline move |#future, #cx| -> #returned { unsafe { #capture #body } })
+                    }
+                };
+                let unmade = quote!(&|| #path(#(#anys),*));
+                (quote!(#support::run_unmade(#unmade, #future, #cx)), Some(machine))
+            }
+        };
+        quote! {
+            #[doc = " Polls the future; with no context, cancels it."]
+            #inline
+            #quiet
+            unsafe fn #name #generics(#future: #future_type, #cx: #cx_type) -> #step #bounds {
+                #body
+            }
+            #beside
+        }
+    }
+
+    /// `use<..>`, with all of the enum's parameters.
+    fn captured(&self) -> TokenStream {
+        let captured = self.generics.params.iter().map(|parameter| match parameter {
+            GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
+            GenericParam::Type(it) => it.ident.to_token_stream(),
+            GenericParam::Const(it) => it.ident.to_token_stream(),
+        });
+        quote!(use<#(#captured),*>)
+    }
+
+    fn pieces(&self) -> Pieces {
+        let (compiled, header) = (self.compiled, self.header());
+        let support = &compiled.support;
+        let ImplHeader { parameters, ty, bounds } = &header;
+        let (path, beside_enum, members) = if matches!(compiled.function.site, Site::Free) {
+            let resume =
+                self.resume(&Ident::new("resume", Span::call_site()), &Generics::default());
+            (
+                quote!(Self::resume),
+                quote!(impl #parameters #ty where #bounds { #resume }),
+                TokenStream::new(),
+            )
+        } else {
+            let resume = self.resume(&compiled.helper_name("resume"), &self.signature.generics);
+            (self.helper("resume"), TokenStream::new(), resume)
+        };
+
+        let values: Vec<_> = compiled
+            .arguments
+            .iter()
+            .map(|it| &it.name)
+            .map(|it| quote!(#support::Field::new(#it)))
+            .collect();
+        let start =
+            compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
+        let (definition, future) = (self.definition(), self.impl_future(&path));
+        let (impls, auto_traits, types) =
+            (compiled.other_impls(&header, &path), self.auto_traits(), self.measured_types());
+        Pieces {
+            future: quote!(#definition #future #beside_enum),
+            constructor: compiled.constructor(&self.signature, ty.clone(), start),
+            members,
+            declarations: TokenStream::new(),
+            hidden: quote!(#impls #auto_traits #types),
+        }
+    }
+}

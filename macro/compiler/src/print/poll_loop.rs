@@ -1,0 +1,166 @@
+//! The body of the function that polls and cancels.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Lifetime;
+
+use super::arms::{Arm, Rendered};
+use super::declarations::{Twin, declarations};
+use crate::front::options::Dispatch;
+use crate::front::signature::type_name;
+use crate::front::spelling::{is_fallible, may_be_result};
+use crate::front::tokens::{label, local};
+use crate::layout::Position;
+use crate::mir::Graph;
+use crate::mir::SlotId;
+use crate::mir::state_name;
+use crate::stages::Compiled;
+
+pub(super) fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
+    if let Some(label) = label { quote!(#label: { #code }) } else { code }
+}
+
+impl Compiled<'_> {
+    /// The loop's own states share the tag's type.
+    pub(super) fn tag_type(&self) -> Ident {
+        if self.machine.arms.count() < 256 { format_ident!("u8") } else { format_ident!("u16") }
+    }
+
+    /// For the functions and closures around the loop, so that its slots can stay in registers.
+    pub(super) fn inline_always(&self) -> Option<TokenStream> {
+        (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]))
+    }
+
+    /// What the loop returns, for a function with this output. `None` if only its type can tell.
+    pub(super) fn step_type(&self, output: &TokenStream) -> Option<TokenStream> {
+        let (support, written) = (
+            &self.support,
+            crate::front::signature::output(self.function.signature, &self.support),
+        );
+        let name = type_name(&written).unwrap_or_default();
+        let is_unit = matches!(&written, syn::Type::Tuple(tuple) if tuple.elems.is_empty());
+        Some(match self.body.has_unknown_macro {
+            // `?` on a `Poll` would hide its location from the conversion.
+            _ if self.body.has_question_mark => quote!(<#output as #support::Fallible>::Step),
+            false => quote!(::core::task::Poll<#output>),
+            true if self.machine.exits.forbids_hidden => quote!(#support::Exit<#output>),
+            true if is_fallible(&name) => quote!(<#output as #support::Fallible>::Step),
+            true if may_be_result(&name) => return None,
+            true if is_unit => quote!(()),
+            true => quote!(#support::Exit<#output>),
+        })
+    }
+
+    /// A statement that tells the frame what the loop returns, if [`Self::step_type`] cannot.
+    pub(super) fn inferred_step(&self) -> Option<TokenStream> {
+        let (support, frame) = (&self.support, local("frame"));
+        let output = crate::front::signature::output(self.function.signature, support);
+        let output = crate::front::signature::inferring_impl_trait(&output).to_token_stream();
+        let choice = quote!(#frame.returns(#support::output::<#output>().step()););
+        self.step_type(&output).is_none().then_some(choice)
+    }
+
+    /// The label by which code leaves its arm early, and one that a bare `break` in a macro cannot
+    /// cross, and so cannot find a loop of ours.
+    pub(super) fn loop_labels(&self, graph: &Graph) -> [Option<Lifetime>; 2] {
+        let poll = graph.arms.continues.then(|| label("poll"));
+        [poll, self.body.has_unknown_macro.then(|| label("no_hidden_break"))]
+    }
+
+    /// The enum of the loop's states: those of the future, then loop heads and joins.
+    fn state_enum(&self, rendered: &Rendered) -> TokenStream {
+        let (name, repr, joins) = (&self.state, self.tag_type(), &rendered.joins);
+        let states = (0..self.layout.variants.len()).map(state_name);
+        quote!(#[repr(#repr)] enum #name { #(#states,)* Done, #(#joins,)* })
+    }
+
+    /// The loop, and the `State` enum. `last_arm` is for `Done`.
+    fn state_loop(&self, last_arm: &TokenStream) -> (TokenStream, TokenStream) {
+        let (name, variable, rendered) = (&self.state, local("state"), self.machine_arms());
+        let [poll, fence] = self.loop_labels(&self.machine);
+        let code = match self.function.options.dispatch {
+            Dispatch::Match => {
+                let arms = rendered.arms.iter();
+                let arms = arms.map(|Arm { state, code, .. }| quote!(#name::#state => { #code }));
+                let dispatch = quote!(match #variable { #(#arms)* #name::Done => #last_arm, });
+                let (poll, dispatch) = (poll.into_iter(), labelled(fence.as_ref(), dispatch));
+                quote!(#(#poll:)* loop { #dispatch })
+            }
+            Dispatch::Chain => {
+                let chain = self.chain(&rendered.arms, poll.or(fence).as_ref());
+                quote!({ #chain #last_arm })
+            }
+        };
+        (code, self.state_enum(&rendered))
+    }
+
+    pub(super) fn declaration_order(&self) -> Vec<SlotId> {
+        let mut slots: Vec<_> = (0..self.machine.slots.len()).map(SlotId).collect();
+        slots.sort_by_key(|&slot| self.machine.rank(slot));
+        slots
+    }
+
+    /// `: &Slot<Type>`, if the user wrote the type.
+    pub(super) fn annotation(&self, slot: SlotId) -> Option<TokenStream> {
+        let support = &self.support;
+        self.machine.slots[slot.0].ty.as_ref().map(|ty| quote!(: &#support::Slot<'_, #ty, _, _>))
+    }
+
+    /// `probed` brings the probe's results and the modes into scope. `witness` is an expression for the native
+    /// future, which is never evaluated. `checks` can name the slots.
+    pub(super) fn poll_loop(
+        &self,
+        probed: &TokenStream,
+        witness: &TokenStream,
+        twin: &dyn Fn(Position) -> Twin,
+        checks: &TokenStream,
+    ) -> TokenStream {
+        let (support, name, machine) = (&self.support, &self.state, &self.machine);
+        let (frame, future, cx, state) =
+            (local("frame"), local("future"), local("cx"), local("state"));
+        let replays = machine.slots.iter().filter(|slot| !slot.parts.is_empty()).map(|slot| {
+            let (name, replay) = (&slot.name, slot.drop_rest(support));
+            quote!(if false { #name.replays(#replay) })
+        });
+        let (replays, function) = (replays.collect::<TokenStream>(), self.function.display_name());
+        let panic = quote!(#frame.polled_again(&#function));
+        let last_arm = if replays.is_empty() { panic } else { quote!({ #replays #panic }) };
+        let (state_loop, states) = self.state_loop(&last_arm);
+
+        let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
+        let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
+        let (items, shared) = (&self.body.shared_items, &machine.shared);
+        let (types, slots) = declarations(self, twin);
+        let (inline, step) = (self.inline_always(), self.inferred_step());
+        let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
+        let closure = quote!(#inline |mut #state| #state_loop);
+        let run = match (self.body.shows_self, finished.is_empty()) {
+            // A closure might capture `self`, which has no value to move.
+            (true, true) => quote!(let mut #state = #frame.begin(); #state_loop),
+            (true, false) => {
+                quote!(return #frame.leave(#frame.run_borrowing(#closure), || { #finished });)
+            }
+            (false, true) => quote!(return #frame.run(#closure);),
+            (false, false) => quote!(return #frame.leave(#frame.run(#closure), || { #finished });),
+        };
+        let run = quote! {
+            #slots
+            #checks
+            #(#shared)*
+            let ::core::option::Option::Some(#cx) = #cx else { #cancelled return #frame.cancel() };
+            #run
+        };
+        // The body's items must not change what the signature's names mean.
+        let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
+        let run = if self.body.shows_self { quote!(return { #run };) } else { run };
+        quote! {
+            let #frame = #support::witness(&|| #witness).passed();
+            let #frame = &#frame.frame(#future, #name::Done) #flags;
+            #step
+            #probed
+            #types
+            #run
+            #states
+        }
+    }
+}

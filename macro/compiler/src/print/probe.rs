@@ -1,0 +1,158 @@
+//! The probe: a copy of the poll loop's arms that is type-checked, but never borrow-checked or run.
+//!
+//! It returns a tuple of type tokens: first the closure of each question, then the type of each
+//! field that is not an argument.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Index, Safety, Signature, parse_quote};
+
+use super::poll_loop::labelled;
+use crate::front::signature::{self, argument_variable};
+use crate::front::tokens::{local, text};
+use crate::layout::Shape;
+use crate::layout::{Margin, Phase, Position, Release};
+use crate::mir::SlotId;
+use crate::mir::{Sizing, copy_question};
+use crate::stages::Compiled;
+
+impl Compiled<'_> {
+    /// The places in the enum whose types come from the probe.
+    pub(super) fn inferred_fields(&self) -> Vec<Position> {
+        let mut positions = self.layout.positions_and_margins();
+        positions.retain(|it| match it.phase {
+            Phase::Whole if self.argument_of(it.slot).is_some() => false,
+            Phase::Whole | Phase::Remains => self.inferred.binary_search(&it.slot).is_ok(),
+            Phase::Margin => !matches!(self.shape, Shape::Written(_)),
+        });
+        positions
+    }
+
+    pub(super) fn probe_signature(&self) -> Signature {
+        let mut signature = signature::with_plain_names(self.function.signature, &self.arguments);
+        let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
+        let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
+        (signature.ident, signature.safety) = (self.helper_name("probe"), Safety::Default);
+        signature.inputs.extend(self.lifetime_parameter());
+        signature.output = parse_quote!(-> (#(#tokens,)*));
+        signature
+    }
+
+    pub(super) fn probe_body(&self) -> TokenStream {
+        let (support, probe) = (&self.support, &self.probe);
+        let (outer, confirmations) = (&self.body.outer_confirmations, &probe.confirmations);
+        let has_checks = probe.has_checks || !outer.is_empty();
+        if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
+            return TokenStream::new();
+        }
+        let (frame, cx, arms) = (local("frame"), local("cx"), self.arms_in_a_row());
+        let output =
+            signature::inferring_impl_trait(&signature::output(self.function.signature, support));
+        let (step, inferred_step) =
+            (self.step_type(&quote!(#output)).unwrap_or(quote!(_)), self.inferred_step());
+
+        let slots = self.declaration_order().into_iter().map(|slot| {
+            let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
+            let argument = self.argument_of(slot).into_iter();
+            let argument = argument.map(|at| argument_variable(&self.arguments[at], "given"));
+            quote!(let #name #annotation = &#frame.slot(); #(#name.set(#argument);)*)
+        });
+        let names: Vec<_> = self.arguments.iter().map(|it| &it.name).collect();
+        let given = self.arguments.iter().map(|it| argument_variable(it, "given"));
+        let witness = self.helper("witness");
+        let lifetimes = self.lifetime_argument();
+        let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
+        let (questions, items, shared, shim) =
+            (&probe.questions, &self.body.shared_items, &probe.shared, self.recursion_shim());
+        let run = quote! {
+            #confirmations
+            #(let #questions = #support::Ty::new();)*
+            #(#slots)*
+            #(#shared)*
+            let #cx: &mut ::core::task::Context<'_> = #support::any();
+            #frame.run(|()| { loop {} #arms loop {} });
+            (#(#questions,)* #(#fields.ty(),)*)
+        };
+        // The body's items must not change what the signature's names mean.
+        let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
+        quote! {
+            loop {}
+            #shim
+            #outer
+            unsafe {
+                let #frame = &#support::witness(&|| #witness(#(#names,)* #lifetimes)).passed().probe::<#step>();
+                #inferred_step
+                #(let #given = #names;)*
+                #run
+            }
+        }
+    }
+
+    /// The arms, one after another: only their order matters to inference.
+    fn arms_in_a_row(&self) -> TokenStream {
+        let arms = self.probe_arms().into_iter().map(|it| it.code);
+        let arms = arms.filter(|code| !code.is_empty());
+        let [poll, fence] = self.loop_labels(&self.probe);
+        let arms = labelled(fence.as_ref(), quote!(#({ #arms })*));
+        match poll {
+            Some(poll) => quote!(#poll: loop { #arms }),
+            None => arms,
+        }
+    }
+
+    /// Statements that read each question's answer from `probed`.
+    pub(super) fn modes(&self) -> TokenStream {
+        let (probed, questions) = (local("probed"), &self.machine.questions);
+        let positions = (0..questions.len()).map(Index::from);
+        quote!(#(let #questions = #probed.#positions.answer().mode();)*)
+    }
+
+    /// The `Ty` of an inferred field, from `probed` and the modes.
+    pub(super) fn field_type_token(&self, Position { slot, phase }: Position) -> TokenStream {
+        if phase == Phase::Margin {
+            return self.margin_token(slot).expect("the slot has a margin");
+        }
+        let index = self.inferred.binary_search(&slot).expect("the field is inferred");
+        let (probed, index) = (local("probed"), Index::from(self.machine.questions.len() + index));
+        let release = self.layout.placements[slot.0].release.as_ref();
+        let slot = &self.machine.slots[slot.0];
+        match (&slot.sizing, release.filter(|_| phase == Phase::Remains)) {
+            (Sizing::Remains(mode), _) | (_, Some(Release::IfMoved(mode))) => {
+                quote!(#mode.remains(#probed.#index))
+            }
+            (Sizing::Reserved(mode), _) => quote!(#mode.reserved(#probed.#index)),
+            (_, Some(Release::IfNoDrop)) if matches!(self.shape, Shape::Opaque) => {
+                let mode = copy_question(&slot.name);
+                quote!(#mode.unless_copy(#probed.#index))
+            }
+            (Sizing::Same, _) => quote!(#probed.#index),
+        }
+    }
+
+    /// The `Ty` of a slot's margin.
+    pub(super) fn margin_token(&self, slot: SlotId) -> Option<TokenStream> {
+        let (support, margin) = (&self.support, self.layout.placements[slot.0].margin.as_ref()?);
+        let slot = &self.machine.slots[slot.0];
+        let mode = match margin {
+            Margin::Always => quote!(#support::MOVED),
+            Margin::IfPartMoves => slot.strongest_part(),
+        };
+        let pairs = slot.margin_pairs();
+        Some(quote!(#mode.margin::<#pairs>()))
+    }
+
+    /// The name of the type with which the enum declares a field.
+    pub(super) fn field_alias(&self, position: Position) -> Ident {
+        format_ident!("{}_{}", text(&self.future), self.position_name(position))
+    }
+
+    /// A word for the type at a position.
+    pub(super) fn position_name(&self, position: Position) -> String {
+        let name = text(&self.machine.slots[position.slot.0].name);
+        match position.phase {
+            Phase::Whole => name,
+            Phase::Remains => name + "_if_kept",
+            Phase::Margin => name + "_margin",
+        }
+    }
+}

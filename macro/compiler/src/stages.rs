@@ -1,0 +1,156 @@
+//! Takes one function from its syntax to a checked graph and layout.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::Result;
+
+use crate::analysis::Liveness;
+use crate::front::function::{Function, Site};
+use crate::front::options::Edition;
+use crate::front::signature::{self, Argument};
+use crate::front::tokens::idents;
+use crate::hir::{self, Body, ExprId};
+use crate::layout::{Layout, Plan, Release, Shape, Types, WrittenTypes};
+use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Role, SlotId};
+
+/// Everything that printing needs.
+pub struct Compiled<'a> {
+    pub function: &'a Function<'a>,
+    pub arguments: Vec<Argument>,
+    pub body: Body,
+    pub probe: Graph,
+    pub machine: Graph,
+    pub layout: Layout,
+    pub shape: Shape,
+    /// The slots whose types the probe gives, in order.
+    pub inferred: Vec<SlotId>,
+    /// The path of the support library.
+    pub support: TokenStream,
+    /// The name of the future.
+    pub future: Ident,
+    /// The name of the enum of the loop's states.
+    pub state: Ident,
+}
+
+impl<'a> Compiled<'a> {
+    pub fn of(function: &'a Function<'a>, edition: Edition) -> Result<Self> {
+        let compiled = Self::with_barriers(function, edition, HashSet::new())?;
+        #[cfg(any(test, feature = "validate"))]
+        compiled.validate();
+        Ok(compiled)
+    }
+
+    /// Only lowering finds which expressions must be barriers. Few functions have any.
+    fn with_barriers(
+        function: &'a Function<'a>,
+        edition: Edition,
+        barriers: HashSet<ExprId>,
+    ) -> Result<Self> {
+        let (plan, krate) = (Plan::of(function)?, function.options.krate());
+        let (arguments, support) =
+            (signature::arguments(function.signature), quote!(#krate::machine));
+        let body = hir::build(function, &arguments, &support, barriers.clone())?;
+        let (liveness, state) = (Liveness::of(&body), state_enum_name(function, &body));
+        let mut context = Context {
+            body: &body,
+            liveness: &liveness,
+            edition,
+            support: &support,
+            state: &state,
+            poll_fn: PollFn::FullPath,
+            dispatch: function.options.dispatch,
+            keeps: if plan == Plan::Written { Keeps::WhatIsWritten } else { Keeps::Anything },
+        };
+        let (shape, mut probe) = choose_shape(function, plan, &mut context)?;
+        if !probe.barriers.is_subset(&barriers) {
+            return Self::with_barriers(function, edition, &barriers | &probe.barriers);
+        }
+        let mut machine = mir::build(&context, Copy::Machine(&probe))?;
+        if matches!(function.site, Site::Lone) {
+            mir::confirm_answers(
+                &mut probe,
+                &mut machine,
+                &support,
+                function.signature.ident.span(),
+            );
+        }
+        let layout = match shape {
+            Shape::Written(_) => {
+                Layout::of(&machine, Types::Written(&|slot| shape.needs_room(&machine, slot)))
+            }
+            Shape::Measured | Shape::Opaque => Layout::of(&machine, Types::Inferred),
+        };
+        let mut inferred = Vec::new();
+        for (at, placement) in layout.placements.iter().enumerate() {
+            let (slot, is_argument) =
+                (SlotId(at), matches!(machine.slots[at].role, Role::Argument(_)));
+            let has_no_type = layout.is_field(slot) && !is_argument || placement.release.is_some();
+            inferred.extend((has_no_type && !matches!(shape, Shape::Written(_))).then_some(slot));
+            // A constant can ask whether a type has a destructor. A type can only ask about `Copy`.
+            if matches!((&shape, &placement.release), (Shape::Opaque, Some(Release::IfNoDrop))) {
+                mir::ask_if_copy(&mut probe, &mut machine, slot);
+            }
+        }
+        let future = function.future_name();
+        Ok(Self {
+            function,
+            arguments,
+            body,
+            probe,
+            machine,
+            layout,
+            shape,
+            inferred,
+            support,
+            future,
+            state,
+        })
+    }
+
+    /// Panics at a fault of the compiler's own.
+    #[cfg(any(test, feature = "validate"))]
+    fn validate(&self) {
+        let machine = &self.machine;
+        let verdict = machine.validate().and_then(|()| machine.agrees_with(&self.probe));
+        if let Err(fault) = verdict.and_then(|()| self.layout.validate(machine)) {
+            panic!("the graph of `{}` is faulty: {fault}\n{machine}", self.function.display_name());
+        }
+    }
+}
+
+/// Types are not hygienic, so ours must not hide one of the user's.
+fn state_enum_name(function: &Function<'_>, body: &Body) -> Ident {
+    let (signature, block, outer) = (function.signature, function.block, function.outer_generics());
+    let is_taken =
+        body.has_unknown_macro || idents(quote!(#outer #signature #block)).any(|it| it == "State");
+    if is_taken { format_ident!("__State") } else { format_ident!("State") }
+}
+
+/// Gives the shape and its probe, and leaves `context` as it was for that.
+fn choose_shape(
+    function: &Function<'_>,
+    plan: Plan,
+    context: &mut Context<'_>,
+) -> Result<(Shape, Graph)> {
+    let mut probe = |poll_fn| {
+        context.poll_fn = poll_fn;
+        mir::build(context, Copy::Probe).map(|graph| (graph, context.body))
+    };
+    let written = |(graph, body): (Graph, &Body)| {
+        let types = WrittenTypes::of(function, &graph);
+        if function.options.room.is_none() {
+            types.check(body, &graph, &Layout::of(&graph, Types::Written(&|_| false)))?;
+        }
+        Ok((Shape::Written(types), graph))
+    };
+    match plan {
+        Plan::Measured => Ok((Shape::Measured, probe(PollFn::FullPath)?.0)),
+        Plan::Opaque => Ok((Shape::Opaque, probe(PollFn::FullPath)?.0)),
+        Plan::Written => probe(PollFn::AnyPath).and_then(written),
+        Plan::WrittenIfPossible => probe(PollFn::Bare)
+            .and_then(written)
+            .or_else(|_| Ok((Shape::Opaque, probe(PollFn::FullPath)?.0))),
+    }
+}

@@ -56,6 +56,8 @@ impl<'a> Batch<'a> {
         let mut ran = self.run(self.count - self.invalid.len() - refused.len())?.into_iter();
         let verdict = |at| match (self.invalid.get(&at), refused.get(&at)) {
             (Some(error), _) => Verdict::Invalid(error.clone()),
+            // The validator has found a fault, or the macro has another.
+            (_, Some(error)) if error.contains("attribute panicked") => Verdict::Crashed(error.clone()),
             (_, Some(error)) => Verdict::Refused(error.clone()),
             _ => match ran.next().expect("each compiled function has run") {
                 Verdict::Different(text) => {

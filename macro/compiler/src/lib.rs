@@ -31,7 +31,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Item, LitBool, Result};
 
-use front::options::Options;
+use front::options::{Build, Options};
 pub use front::options::{Dispatch, Edition};
 use front::{cfg, grouping, limits};
 
@@ -66,7 +66,16 @@ pub fn expand_with(
     edition: Edition,
     dispatch: Dispatch,
 ) -> TokenStream {
-    try_expand(options, item.clone(), edition, dispatch).unwrap_or_else(|error| beside(error, item))
+    expand_for(options, item, edition, Build { dispatch, is_clippy: false })
+}
+
+fn expand_for(
+    options: &TokenStream,
+    item: &TokenStream,
+    edition: Edition,
+    build: Build,
+) -> TokenStream {
+    try_expand(options, item.clone(), edition, build).unwrap_or_else(|error| beside(error, item))
 }
 
 /// The graph of a free function, as text. It is for those who work on the compiler.
@@ -93,9 +102,9 @@ fn try_expand(
     written: &TokenStream,
     item: TokenStream,
     edition: Edition,
-    dispatch: Dispatch,
+    build: Build,
 ) -> Result<TokenStream> {
-    let options = Options { dispatch, ..syn::parse2(written.clone())? };
+    let options = Options { build, ..syn::parse2(written.clone())? };
     limits::check_brackets(item.clone())?;
     let item: Item = syn::parse2(item)?;
     limits::check_expressions(&item)?;
@@ -113,8 +122,9 @@ fn try_expand(
 fn second_half(options: &Options, written: &TokenStream, edition: Edition) -> TokenStream {
     let (krate, is_2024) = (options.krate(), edition == Edition::Since2024);
     quote! {
-        #[cfg_attr(debug_assertions, #krate::machine::compile(#is_2024 false #written))]
-        #[cfg_attr(not(debug_assertions), #krate::machine::compile(#is_2024 true #written))]
+        #[cfg_attr(clippy, #krate::machine::compile(#is_2024 clippy #written))]
+        #[cfg_attr(all(not(clippy), debug_assertions), #krate::machine::compile(#is_2024 debug #written))]
+        #[cfg_attr(not(any(clippy, debug_assertions)), #krate::machine::compile(#is_2024 optimised #written))]
     }
 }
 
@@ -140,10 +150,15 @@ pub fn dispatch(written: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let parse = |input: ParseStream<'_>| {
-        let (is_2024, is_optimised) = (input.parse::<LitBool>()?, input.parse::<LitBool>()?);
+        let (is_2024, build) = (input.parse::<LitBool>()?, input.parse::<Ident>()?);
         let edition = if is_2024.value { Edition::Since2024 } else { Edition::Before2024 };
-        let dispatch = if is_optimised.value { Dispatch::Chain } else { Dispatch::Match };
-        Ok(expand_with(&input.parse()?, &item, edition, dispatch))
+        let dispatch = if build == "optimised" { Dispatch::Chain } else { Dispatch::Match };
+        Ok(expand_for(
+            &input.parse()?,
+            &item,
+            edition,
+            Build { dispatch, is_clippy: build == "clippy" },
+        ))
     };
     parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
 }

@@ -60,7 +60,7 @@ impl<'a> Compiled<'a> {
             support: &support,
             state: &state,
             poll_fn: PollFn::FullPath,
-            dispatch: function.options.dispatch,
+            dispatch: function.options.build.dispatch,
             keeps: if plan == Plan::Written { Keeps::WhatIsWritten } else { Keeps::Anything },
         };
         let (shape, mut probe) = choose_shape(function, plan, &mut context)?;

@@ -55,7 +55,7 @@ pub use lending::{Lent, call_capturing, kind_of, redirected, redirection, stays_
 pub use margin::{Beside, Margin, in_place};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use offset::Offset;
-pub use parts::{Parts, moved_twice, orders_array};
+pub use parts::{Parts, moved_twice, moves_one_way, orders_array};
 pub use poll_fn::{core_poll_fn, poll_anew};
 pub use probe::{Layout, Ty, alike, any, conjure, conjure_result, is_answered, like, then};
 pub use receivers::receiver;
@@ -67,7 +67,10 @@ pub use spelling::{
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right};
 pub use unsugar_attribute::__compile as compile;
-pub use values::{Alias, Carry, Primitive, dropping, leaving_the_rest, primitive, read};
+pub use values::{
+    Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
+    read, sides,
+};
 pub use witness::witness;
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 

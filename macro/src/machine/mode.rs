@@ -245,6 +245,28 @@ impl<M: Mode> Ty<M> {
         Ty::new()
     }
 
+    /// The type of a field that only a move needs.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn room_if_moved<T>(self, _: Ty<T>) -> Ty<M::Pick<T, (), ()>> {
+        Ty::new()
+    }
+
+    /// The value for such a field, in a mode that moves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn if_moved<T>(self, value: T) -> M::Pick<T, (), ()> {
+        assert!(M::MOVES);
+        // SAFETY: in this mode the result is `T`.
+        unsafe { transmute_copy(&ManuallyDrop::new(value)) }
+    }
+
+    /// Undoes [`if_moved`](Self::if_moved).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn was_moved<T>(self, _: Ty<T>, value: M::Pick<T, (), ()>) -> T {
+        assert!(M::MOVES);
+        // SAFETY: in this mode the value is a `T`.
+        unsafe { transmute_copy(&ManuallyDrop::new(value)) }
+    }
+
     /// The type of the field for a reserved access in this mode.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserved<T>(self, _: Ty<T>) -> Ty<Reserved<M, T>>

@@ -202,6 +202,19 @@ impl Implies for (Moved, Moved) {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn orders_array(_: impl OrdersArray) {}
 
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell which of these alternatives has moved a part out",
+    label = "the guard chooses among them",
+    note = "give each alternative an arm of its own"
+)]
+pub trait MovesOneWay {}
+
+impl MovesOneWay for Shared {}
+impl MovesOneWay for Unique {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn moves_one_way<M: MovesOneWay>(_: Ty<M>) {}
+
 /// Aborts. Unwinding would drop a part that is gone, and `extern "C"` does not unwind.
 #[cold]
 pub extern "C" fn moved_twice() -> ! {

@@ -1,12 +1,15 @@
 //! Small helpers for single constructs.
 
 use core::cell::Cell;
+use core::fmt::{self, Arguments, Debug, Formatter};
 use core::future::pending;
 use core::mem::{ManuallyDrop, MaybeUninit, forget};
 use core::ops::Deref;
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Waker};
+
+use super::Ty;
 
 /// Takes the value of an `if`, a `match` or a loop from its branches to the code after it.
 ///
@@ -97,6 +100,71 @@ primitives!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn primitive<T: Primitive>(value: &mut T) -> &mut T {
     value
+}
+
+/// What a question holds about `L += R`. Its mode is `Shared` if that is built in, and else `Moved`.
+pub struct Sides<L: ?Sized, R>(Ty<L>, Ty<R>);
+
+impl<L: Primitive, R: Primitive> Unpin for Sides<L, R> {}
+
+pub fn sides<L: ?Sized, R>(_: Ty<*mut L>, _: Ty<R>) -> Ty<Sides<L, R>> {
+    Ty::new()
+}
+
+/// Counts the alternatives of a pattern whose guard awaits. rustc runs a guard for each that matches.
+#[derive(Default)]
+pub struct Alternatives {
+    tried: u32,
+    seen: u32,
+}
+
+impl Alternatives {
+    /// A guard that passes for the first alternative that has not been tried.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_next(&mut self) -> bool {
+        self.seen += 1;
+        let is_next = self.seen > self.tried;
+        if is_next {
+            (self.tried, self.seen) = (self.seen, 0);
+        }
+        is_next
+    }
+
+    /// A guard that passes for the one that has been tried last.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_latest(&mut self) -> bool {
+        self.seen += 1;
+        self.seen == self.tried
+    }
+}
+
+/// Panics as `assert_eq!` does, or `assert_ne!`, without comparing again.
+#[cold]
+#[track_caller]
+pub fn assertion_failed(
+    is_equal: bool,
+    left: &dyn Debug,
+    right: &dyn Debug,
+    message: Arguments<'_>,
+) -> ! {
+    struct Compared<'a>(&'a dyn Debug, bool);
+
+    impl PartialEq for Compared<'_> {
+        fn eq(&self, _: &Self) -> bool {
+            self.1
+        }
+    }
+
+    impl Debug for Compared<'_> {
+        fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+            self.0.fmt(formatter)
+        }
+    }
+
+    let (left, right) = (Compared(left, is_equal), Compared(right, is_equal));
+    assert_eq!(left, right, "{message}");
+    assert_ne!(left, right, "{message}");
+    unreachable!("one of the two fails")
 }
 
 /// Hands the result of [`leaving_the_rest`] out.

@@ -1,8 +1,11 @@
 //! Sorts the attributes of an annotated function.
 
-use quote::quote;
+use proc_macro2::{Delimiter, Ident, TokenStream};
+use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
+
+use super::tokens::group;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -29,14 +32,8 @@ pub fn kind(meta: &Meta) -> Kind {
             _,
         ) => Kind::Inert,
         ("rustfmt" | "clippy" | "diagnostic", _) => Kind::Inert,
-        ("cfg_attr", _) => {
-            let list = meta
-                .require_list()
-                .and_then(|it| it.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated));
-            list.map_or(Kind::Macro, |list| {
-                list.iter().skip(1).map(kind).max().unwrap_or(Kind::Inert)
-            })
-        }
+        ("cfg_attr", _) => arguments(meta)
+            .map_or(Kind::Macro, |list| list.iter().skip(1).map(kind).max().unwrap_or(Kind::Inert)),
         (_, "main" | "test") => Kind::EntryPoint,
         _ => Kind::Macro,
     }
@@ -46,22 +43,85 @@ pub fn is_ours(attribute: &Attribute) -> bool {
     attribute.path().segments.last().is_some_and(|segment| segment.ident == "unsugar")
 }
 
-/// The attribute for the outside of a function. A lint that is expected may now fire on only one
-/// of the function's copies, so it is allowed instead.
-pub fn relaxed(attribute: &Attribute) -> proc_macro2::TokenStream {
-    match &attribute.meta {
-        Meta::List(list) if list.path.is_ident("expect") => {
-            let lints = &list.tokens;
-            quote!(#[allow(#lints)])
-        }
-        meta => {
-            let meta = crate::front::tokens::group(
-                proc_macro2::Delimiter::Bracket,
-                attribute.bracket_token.span.join(),
-                quote!(#meta),
-            );
-            let pound = attribute.pound_token;
-            quote!(#pound #meta)
-        }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Expect,
+    Warn,
+    Deny,
+    Forbid,
+}
+
+const LEVELS: [(&str, Level); 5] = [
+    ("allow", Level::Allow),
+    ("expect", Level::Expect),
+    ("warn", Level::Warn),
+    ("deny", Level::Deny),
+    ("forbid", Level::Forbid),
+];
+
+fn arguments(meta: &Meta) -> Option<Punctuated<Meta, Token![,]>> {
+    meta.require_list().ok()?.parse_args_with(Punctuated::parse_terminated).ok()
+}
+
+/// What the attribute becomes if each of its lints gets the level that `choose` gives, or is left out.
+/// Nothing is left of an attribute that sets no level.
+fn with_levels(meta: &Meta, choose: &dyn Fn(Level, &Meta) -> Option<Level>) -> Vec<TokenStream> {
+    let (path, arguments) = (meta.path(), Vec::from_iter(arguments(meta).unwrap_or_default()));
+    if let ([condition, inner @ ..], true) = (&arguments[..], path.is_ident("cfg_attr")) {
+        let inner = inner.iter().flat_map(|it| with_levels(it, choose));
+        return inner.map(|it| quote!(#path(#condition, #it))).collect();
     }
+    let Some(&(_, written)) = LEVELS.iter().find(|it| path.is_ident(it.0)) else {
+        return Vec::new();
+    };
+    let (reasons, lints): (Vec<_>, Vec<_>) =
+        arguments.iter().partition(|it| it.path().is_ident("reason"));
+    let attributes = LEVELS.iter().filter_map(|&(name, level)| {
+        let lints: Vec<_> = lints.iter().filter(|it| choose(written, it) == Some(level)).collect();
+        let name = Ident::new(name, path.segments[0].ident.span());
+        (!lints.is_empty()).then(|| quote!(#name(#(#lints),* #(, #reasons)*)))
+    });
+    attributes.collect()
+}
+
+/// An outer attribute in the place of this one, which may be an inner one.
+pub fn outer(attribute: &Attribute, meta: impl ToTokens) -> TokenStream {
+    let (pound, span) = (attribute.pound_token, attribute.bracket_token.span.join());
+    let meta = group(Delimiter::Bracket, span, meta.into_token_stream());
+    quote!(#pound #meta)
+}
+
+/// The attribute as an outer one, with the levels that `choose` gives.
+pub fn relevelled(
+    attribute: &Attribute,
+    choose: &dyn Fn(Level, &Meta) -> Option<Level>,
+) -> TokenStream {
+    let lints = with_levels(&attribute.meta, choose).into_iter();
+    lints.map(|it| outer(attribute, it)).collect()
+}
+
+/// What the attribute has besides lint levels, as outer attributes.
+pub fn without_levels(attribute: &Attribute) -> TokenStream {
+    let (meta, path) = (&attribute.meta, attribute.path());
+    match Vec::from_iter(arguments(meta).unwrap_or_default()).split_first() {
+        _ if kind(meta) != Kind::Lint => outer(attribute, meta),
+        Some((condition, inner)) if path.is_ident("cfg_attr") => {
+            let others = inner.iter().filter(|it| kind(it) != Kind::Lint);
+            others.map(|it| outer(attribute, quote!(#path(#condition, #it)))).collect()
+        }
+        _ => TokenStream::new(),
+    }
+}
+
+/// The lint levels of the attribute. What it expects may fire elsewhere, and so is allowed.
+pub fn relaxed_levels(attribute: &Attribute) -> TokenStream {
+    relevelled(attribute, &|level, _| {
+        Some(if level == Level::Expect { Level::Allow } else { level })
+    })
+}
+
+/// As [`relaxed_levels`], with the rest of the attribute.
+pub fn relaxed(attribute: &Attribute) -> TokenStream {
+    [without_levels(attribute), relaxed_levels(attribute)].into_iter().collect()
 }

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Path, Result, Token, Type, WherePredicate, parenthesized};
+use syn::{Attribute, Error, Path, Result, Token, Type, WherePredicate, parenthesized};
 
 /// The edition of the annotated code. It decides when some temporaries drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,13 @@ pub enum Dispatch {
     /// The same arms as a chain of `if`s. LLVM turns these into direct jumps, which it does not do
     /// through the head of a loop.
     Chain,
+}
+
+/// What the attribute learns of the build.
+#[derive(Clone, Copy, Default)]
+pub struct Build {
+    pub dispatch: Dispatch,
+    pub is_clippy: bool,
 }
 
 /// Where a nameable future's `Send` comes from.
@@ -67,7 +74,9 @@ pub struct Options {
     pub sendness: Sendness,
     pub krate: Option<Path>,
     /// The build chooses this, not the user.
-    pub dispatch: Dispatch,
+    pub build: Build,
+    /// Those of the `impl` block or the trait.
+    pub outer_attributes: Vec<Attribute>,
 }
 
 impl Options {

@@ -71,6 +71,43 @@ impl Expr {
         }
     }
 
+    /// Whether only rustc can tell which temporaries it borrows: a constant may be promoted, and
+    /// `format_args!` makes some of its own.
+    pub fn hides_temporaries(&self) -> bool {
+        match &self.kind {
+            Kind::Borrow { mutable: false, place, .. } => place
+                .as_value()
+                .is_some_and(|it| it.is_constructed() && it.promotion() == Promotion::Possible),
+            Kind::Compose(it) => it.form == Form::Arguments && !self.awaits_inside(),
+            _ => false,
+        }
+    }
+
+    /// Whether it is made of constants, constructors and operators alone.
+    fn is_constructed(&self) -> bool {
+        match &self.kind {
+            Kind::Constant(_) => true,
+            Kind::Borrow { mutable: false, place, .. } => {
+                place.as_value().is_some_and(Self::is_constructed)
+            }
+            Kind::Compose(Compose { form, operands, .. }) => {
+                let is_data = matches!(
+                    form,
+                    Form::Paren
+                        | Form::Aggregate
+                        | Form::Struct
+                        | Form::Constructor { .. }
+                        | Form::Operator
+                );
+                is_data
+                    && operands
+                        .iter()
+                        .all(|it| matches!(it, Operand::Value(it) if it.is_constructed()))
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it calls what is spelled like a function.
     pub fn is_call(&self) -> bool {
         matches!(&self.without_parens().kind, Kind::Compose(it) if matches!(it.form, Form::Function | Form::Exit))

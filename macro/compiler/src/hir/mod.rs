@@ -52,6 +52,7 @@ pub struct Body {
     /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
     pub guessed_borrows: Vec<UseId>,
     pub has_question_mark: bool,
+    pub has_closure: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.
     pub has_unknown_macro: bool,
     /// Whether any macro names a variable.
@@ -207,6 +208,8 @@ pub enum Form {
     InclusiveRange,
     /// `?`.
     Try,
+    /// `format_args!`, whose value borrows temporaries of its own.
+    Arguments,
     /// Any other syntax that makes no constant.
     Other,
     /// A macro that drops its temporaries before it ends.

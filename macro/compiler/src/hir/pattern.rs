@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::visit::Visit;
 use syn::{Member, Pat, PatIdent};
 
 use super::{FieldPath, VarId};
@@ -63,6 +64,30 @@ impl Pattern {
         tokens.any(
             |(_, token)| matches!(token, proc_macro2::TokenTree::Punct(it) if it.as_char() == '|'),
         )
+    }
+
+    /// Whether alternatives with bindings may match the same value. Different variants do not.
+    pub fn may_match_in_two_ways(&self) -> bool {
+        struct Search<'a>(&'a Pattern, bool);
+
+        impl Visit<'_> for Search<'_> {
+            fn visit_pat_or(&mut self, or: &syn::PatOr) {
+                let variants = or.cases.iter().filter_map(|case| match case {
+                    Pat::Struct(syn::PatStruct { path, .. })
+                    | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
+                        path.segments.last().map(|last| text(&last.ident))
+                    }
+                    _ => None,
+                });
+                let are_apart = variants.collect::<BTreeSet<_>>().len() == or.cases.len();
+                self.1 |= !are_apart && !self.0.bindings_in(&or.cases[0]).is_empty();
+                syn::visit::visit_pat_or(self, or);
+            }
+        }
+
+        let mut search = Search(self, false);
+        search.visit_pat(&self.syntax);
+        search.1
     }
 
     pub fn has_macro(&self) -> bool {

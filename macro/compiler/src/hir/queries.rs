@@ -5,6 +5,8 @@ use std::ops::Range;
 use proc_macro2::Span;
 
 use super::{Compose, Expr, Form, Kind, Operand, Place, Projection, Root, UnknownMacro, UseId};
+use crate::front::spelling::is_pointer;
+use crate::front::tokens::idents;
 
 impl Expr {
     pub fn uses(&self) -> Range<usize> {
@@ -59,6 +61,26 @@ impl Expr {
         }
     }
 
+    /// Whether the type that is expected of it may coerce something inside it. It is a guess, and a
+    /// wrong one is a type error.
+    pub fn needs_expected_type(&self) -> bool {
+        let may_be_coerced = |it: &Self| match &it.without_parens().kind {
+            Kind::Closure(_) | Kind::Borrow { .. } => true,
+            Kind::Compose(call) if call.form == Form::Function => {
+                idents((call.template)(&[])).any(|it| it == "Box" || is_pointer(&it.to_string()))
+            }
+            Kind::Compose(it) => matches!(it.form, Form::Aggregate | Form::Other),
+            _ => false,
+        };
+        match &self.without_parens().kind {
+            Kind::Call(call) => call.arguments.iter().any(|it| matches!(it.kind, Kind::Closure(_))),
+            Kind::Compose(it) if it.form == Form::Function => {
+                it.operands.iter().any(|it| matches!(it, Operand::Value(it) if may_be_coerced(it)))
+            }
+            _ => true,
+        }
+    }
+
     /// Whether it is `&mut place`, or a tuple with one in it.
     pub fn is_unique_borrow(&self) -> bool {
         match &self.kind {
@@ -92,15 +114,6 @@ impl Expr {
     }
 }
 
-impl Operand {
-    pub fn awaits(&self) -> bool {
-        match self {
-            Self::Value(expr) => expr.awaits,
-            Self::Inspected(place) => place.awaits,
-        }
-    }
-}
-
 impl Place {
     pub fn is_indexed(&self) -> bool {
         self.projections.iter().any(|projection| matches!(projection, Projection::Index(..)))
@@ -125,5 +138,13 @@ impl super::Match {
     /// Each arm's pattern and guard.
     pub fn cases(&self) -> Vec<(&super::Pattern, Option<&Expr>)> {
         self.arms.iter().map(|arm| (&arm.pattern, arm.guard.as_ref())).collect()
+    }
+}
+
+impl super::Arm {
+    /// Whether its guard awaits, or has bindings or temporaries that last across an await.
+    pub fn has_split_guard(&self) -> bool {
+        let binds = |guard: &Expr| guard.links().iter().any(|link| link.is_let());
+        self.guard.as_ref().is_some_and(|guard| guard.awaits || self.body.awaits && binds(guard))
     }
 }

@@ -166,6 +166,7 @@ impl Expr {
         match &self.kind {
             Kind::Borrow { place, .. } => place.variable().is_none(),
             Kind::Pin(..) => true,
+            Kind::Compose(it) if it.form == Form::Arguments => true,
             Kind::Compose(it) => {
                 matches!(
                     it.form,

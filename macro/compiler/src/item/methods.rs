@@ -15,7 +15,8 @@ use crate::front::options::{Edition, Options};
 use crate::front::recursion::recursive_methods;
 use crate::front::signature::{Lifetimes, fresh_lifetimes};
 use crate::front::tokens::{braces, without_arguments};
-use crate::print::{Pieces, helper_trait, quiet};
+use crate::print::lints::allowances;
+use crate::print::{Pieces, helper_trait};
 
 pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Result<TokenStream> {
     check_no_async_trait(&original.attrs, &original.items, original.impl_token.span)?;
@@ -36,7 +37,7 @@ pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Resu
             Site::Inherent { self_type, generics, is_recursive }
         }
     };
-    let (pieces, errors) = compile_all(items, site, options, edition);
+    let (pieces, errors) = compile_all(items, site, (options, &original.attrs), edition);
     let expansion = assemble(&block, pieces);
     Ok(quote!(#errors #expansion))
 }
@@ -47,8 +48,12 @@ pub fn of_trait(original: &ItemTrait, options: &Options, edition: Edition) -> Re
     let items: Vec<_> = original.items.iter().cloned().map(as_in_an_impl).collect();
     check_no_async_trait(&original.attrs, &items, original.trait_token.span)?;
     let (name, generics) = (&original.ident, &original.generics);
-    let (pieces, errors) =
-        compile_all(items, |_| Site::Provided { name, generics }, options, edition);
+    let (pieces, errors) = compile_all(
+        items,
+        |_| Site::Provided { name, generics },
+        (options, &original.attrs),
+        edition,
+    );
     let Pieces { constructor, members, declarations, .. } = pieces;
     let (items, attrs) =
         (vec![TraitItem::Verbatim(constructor)], original.attrs.iter().map(attributes::relaxed));
@@ -61,11 +66,11 @@ pub fn of_trait(original: &ItemTrait, options: &Options, edition: Edition) -> Re
     let mut with_self = generics.clone();
     with_self.params.push(parse_quote!(__Self: ?::core::marker::Sized + #name #arguments));
     let (with_self, helpers) = (with_self.split_for_impl().0, helper_trait(Some(name)));
-    let (quiet, lints) = (quiet(), lints(&original.attrs));
+    let (allowed, lints) = (allowances(&original.attrs), lints(&original.attrs));
     Ok(quote! {
         #errors
         #block
-        #quiet
+        #allowed
         trait #helpers #parameters: #name #arguments #bounds { #declarations }
         #lints
         #[allow(deprecated)]
@@ -114,7 +119,7 @@ pub fn name_header_lifetimes(block: &mut ItemImpl, original: &ItemImpl) {
 fn compile_all<'a>(
     items: Vec<ImplItem>,
     site: impl Fn(&Signature) -> Site<'a>,
-    options: &Options,
+    (options, attributes): (&Options, &[Attribute]),
     edition: Edition,
 ) -> (Pieces, TokenStream) {
     let (mut all, mut errors) = (Pieces::default(), TokenStream::new());
@@ -123,7 +128,8 @@ fn compile_all<'a>(
             "each method has a future of its own; put `#[unsugar(name = ..)]` on the method";
         errors.extend(Error::new(name.span(), message).into_compile_error());
     }
-    let inherited = Options { name: None, ..options.clone() };
+    let inherited =
+        Options { name: None, outer_attributes: attributes.to_vec(), ..options.clone() };
     for mut item in items {
         let compiled = match &mut item {
             ImplItem::Fn(it) if it.sig.asyncness.is_some() => {
@@ -192,15 +198,14 @@ fn method(
 
 /// The lint levels of a block, for the `impl` that its bodies move to.
 fn lints(attributes: &[Attribute]) -> TokenStream {
-    let lints = attributes.iter().filter(|it| attributes::kind(&it.meta) == Kind::Lint);
-    lints.map(attributes::relaxed).collect()
+    attributes.iter().map(attributes::relaxed_levels).collect()
 }
 
 fn assemble(block: &ItemImpl, pieces: Pieces) -> TokenStream {
     let ItemImpl { attrs, unsafety, impl_token, generics, self_ty, .. } = block;
     let Pieces { future, constructor: members, members: helpers, declarations, hidden } = pieces;
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    let lints = lints(attrs);
+    let (allowed, lints) = (allowances(attrs), lints(attrs));
     let (attrs, span) = (attrs.iter().map(attributes::relaxed), block.brace_token.span.join());
     let Some((path, keyword)) = &block.trait_ else {
         let members = braces(span, quote!(#members #helpers));
@@ -211,18 +216,17 @@ fn assemble(block: &ItemImpl, pieces: Pieces) -> TokenStream {
     if helpers.is_empty() {
         return block;
     }
-    let (quiet, name) = (quiet(), helper_trait(None));
+    let name = helper_trait(None);
     // Its methods are in scope in the bodies, which now stand in another `impl`.
-    let import = without_arguments(path);
+    let import = (path.segments.len() > 1).then(|| without_arguments(path)).into_iter();
     // A trait `impl` cannot have methods of ours, and its type may be another crate's.
     quote! {
         const _: () = {
             #future
             #block
             #hidden
-            #quiet
-            use #import as _;
-            #quiet
+            #(#[allow(unused_imports)] use #import as _;)*
+            #allowed
             trait #name #parameters: #path #bounds { #declarations }
             #lints
             impl #parameters #name #arguments for #self_ty #bounds { #helpers }

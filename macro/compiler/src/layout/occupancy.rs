@@ -33,6 +33,11 @@ impl<'a> Occupancy<'a> {
             _ => None,
         };
         let (mut filled, mut live) = (flow.after_set(id, &GONE), flow.before_use(id));
+        if slot.is_deferred {
+            // Some path that seems to need its value never sets it, and so is never taken.
+            let ends = if slot.role == Role::Operand { &GONE[..] } else { &[Action::Drop] };
+            live = &live & &flow.after_set(id, ends);
+        }
         filled.extend(own_state);
         live.extend(own_state);
         Self { graph, id, slot, filled, live }

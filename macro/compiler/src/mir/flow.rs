@@ -27,6 +27,16 @@ struct Node {
     event: Option<(SlotId, Action)>,
     before: Vec<NodeId>,
     after: Vec<NodeId>,
+    reach: Reach,
+}
+
+/// Whether control can come to a point, as far as rustc's type checker sees.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Never,
+    /// Only by a jump that a macro may hide.
+    Perhaps,
+    Surely,
 }
 
 #[derive(Default)]
@@ -49,7 +59,8 @@ impl Flow {
     /// Adds a node that control reaches from any of `from`.
     pub fn node(&mut self, from: impl IntoIterator<Item = Cursor>) -> NodeId {
         let id = NodeId(self.nodes.len());
-        self.nodes.push(Node { event: None, before: vec![], after: vec![] });
+        let reach = if self.nodes.is_empty() { Reach::Surely } else { Reach::Never };
+        self.nodes.push(Node { event: None, before: vec![], after: vec![], reach });
         from.into_iter().for_each(|from| self.link(from, id));
         self.cursor = Some(id);
         id
@@ -73,7 +84,18 @@ impl Flow {
         if let Some(from) = from {
             self.nodes[from.0].after.push(to);
             self.nodes[to.0].before.push(from);
+            self.nodes[to.0].reach = self.nodes[to.0].reach.max(self.nodes[from.0].reach);
         }
+    }
+
+    pub fn reach(&self) -> Reach {
+        self.cursor.map_or(Reach::Never, |node| self.nodes[node.0].reach)
+    }
+
+    /// Goes on along a way that may not exist.
+    pub fn suppose(&mut self) {
+        let node = self.node([self.cursor]);
+        self.nodes[node.0].reach = self.nodes[node.0].reach.min(Reach::Perhaps);
     }
 
     pub fn record(&mut self, slot: SlotId, action: Action) -> NodeId {

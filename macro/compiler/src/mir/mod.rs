@@ -23,7 +23,7 @@ pub use arms::{Arms, LabelId, Polled, SegmentId, Step, state_name};
 #[cfg(test)]
 pub use build::tests::graph_of;
 pub use build::{Context, Copy, Keeps, PollFn, ask_if_copy, build, confirm_answers, copy_question};
-pub use flow::{Action, Cursor, Flow, NodeId, Region, SlotId};
+pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use matching::{Head, match_tokens};
 pub use slot::{Operand, Origin, Retention, Role, ScopeId, Sizing, Slot};
 
@@ -44,6 +44,8 @@ pub struct Graph {
     pub exits: build::Exits,
     /// Whether it has statements that rustc must see, even if it answers no question.
     pub has_checks: bool,
+    /// Whether a pattern has bindings that it does not need, or that need not be `mut`.
+    pub has_idle_bindings: bool,
     /// The expressions that must be barriers. It is not valid unless the tree has them as such.
     pub barriers: HashSet<ExprId>,
 }

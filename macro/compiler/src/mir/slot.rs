@@ -25,7 +25,7 @@ pub struct Slot {
     pub source: Option<SlotId>,
     /// Whether it keeps an expression that has begun, in a native block.
     pub is_held: bool,
-    /// Whether it is a variable that is declared without a value.
+    /// Whether the flow cannot show that it is set before it is used.
     pub is_deferred: bool,
     /// Whether its type is written as a number or the like.
     pub is_scalar: bool,
@@ -85,6 +85,8 @@ pub enum Sizing {
     Same,
     /// Nothing, if a use in this mode moves it.
     Remains(TokenStream),
+    /// Nothing, unless this mode moves.
+    IfMoved(TokenStream),
     /// The value or a pointer to it, by this mode.
     Reserved(TokenStream),
 }

@@ -182,8 +182,8 @@ impl Outline {
                 (None, Role::Operand) => ValueKind::Operand,
                 (None, _) => ValueKind::Temporary,
             };
-            let may_be_gone =
-                position.phase == Phase::Remains || matches!(slot.sizing, Sizing::Remains(_));
+            let may_be_gone = position.phase == Phase::Remains
+                || matches!(slot.sizing, Sizing::Remains(_) | Sizing::IfMoved(_));
             let hole_name = format!("_no_{}", text(&slot.name));
             Value { name: slot.field.clone(), hole_name, kind, may_be_gone }
         });

@@ -16,6 +16,8 @@ pub struct ImplHeader {
     pub parameters: TokenStream,
     pub ty: TokenStream,
     pub bounds: TokenStream,
+    /// The attributes that it needs for the user's tokens in it.
+    pub lints: TokenStream,
 }
 
 impl Compiled<'_> {
@@ -158,11 +160,11 @@ impl Compiled<'_> {
         resume: &TokenStream,
         convert: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
         let cx = local("cx");
         let poll = convert(quote!(unsafe { #support::poll(self, #cx, #resume) }));
         quote! {
-            impl #parameters ::core::future::Future for #ty where #bounds {
+            #lints impl #parameters ::core::future::Future for #ty where #bounds {
                 type Output = #output;
 
                 #[inline]
@@ -178,7 +180,7 @@ impl Compiled<'_> {
 
     /// `Drop`, `Unpin`, the table of states and `Debug`.
     pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support) = (header, &self.support);
+        let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
         let fields = self.argument_fields();
         let names: Vec<_> =
@@ -195,7 +197,7 @@ impl Compiled<'_> {
         let cancel = (self.layout.variants.len() > 1)
             .then(|| quote!(_ => _ = unsafe { #resume(self, ::core::option::Option::None) },));
         quote! {
-            impl #parameters ::core::ops::Drop for #ty where #bounds {
+            #lints impl #parameters ::core::ops::Drop for #ty where #bounds {
                 #[inline]
                 fn drop(&mut self) {
                     match self { #idle #cancel }
@@ -203,19 +205,19 @@ impl Compiled<'_> {
             }
 
             #[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]
-            impl #parameters ::core::marker::Unpin for #ty
+            #lints impl #parameters ::core::marker::Unpin for #ty
             where
                 for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
                 #bounds
             {
             }
 
-            unsafe impl #parameters #support::Machine for #ty where #bounds {
+            #lints unsafe impl #parameters #support::Machine for #ty where #bounds {
                 type Tag = ::core::primitive::#tag;
                 const STATES: &'static [#krate::State] = &#states;
             }
 
-            impl #parameters ::core::fmt::Debug for #ty where #bounds {
+            #lints impl #parameters ::core::fmt::Debug for #ty where #bounds {
                 fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     ::core::fmt::Display::fmt(#krate::Inspect::state(self), #formatter)
                 }

@@ -4,6 +4,7 @@ mod arms;
 mod chain;
 mod declarations;
 mod future;
+pub mod lints;
 mod named;
 mod opaque;
 mod poll_loop;
@@ -16,11 +17,12 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Signature;
 
-use crate::front::attributes::{self, Kind};
+use crate::front::attributes;
 use crate::front::function::Site;
 use crate::front::tokens::text;
 use crate::layout::Shape;
 use crate::stages::Compiled;
+use lints::Seen;
 
 /// The items, sorted by where they can stand.
 #[derive(Default)]
@@ -56,14 +58,6 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     pieces
 }
 
-/// The witness reports the user's lints, so the other copies of their code must not.
-pub fn quiet() -> TokenStream {
-    quote! {
-        #[allow(warnings, unused, dangerous_implicit_autorefs)]
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    }
-}
-
 /// The trait that has the hidden functions of a trait `impl`, or those of the trait `provider`.
 pub fn helper_trait(provider: Option<&Ident>) -> Ident {
     format_ident!("__Unsugared{}", provider.map(text).unwrap_or_default())
@@ -73,29 +67,24 @@ impl Compiled<'_> {
     /// The witness and the probe.
     fn copies(&self) -> Pieces {
         let (probe, probe_body) = (self.probe_signature(), self.probe_body());
-        let (witness, quiet, hint) = (self.witness(), self.quiet_copy(), self.placement_hint());
+        let (witness, attributes, hint) =
+            (self.witness(), self.hidden_attributes(), self.placement_hint());
         let defined = self.with_own_self(probe.clone());
-        let members = quote!(#witness #quiet #defined { #probe_body } #hint);
+        let members = quote!(#witness #attributes #defined { #probe_body } #hint);
         let mut declarations = TokenStream::new();
         if matches!(self.function.site, Site::Trait { .. } | Site::Provided { .. }) {
             let witness = self.witness_signature();
             let plain = crate::front::signature::with_plain_names(&witness, &self.arguments);
             let witness = Signature { asyncness: witness.asyncness, ..plain };
-            declarations = quote!(#witness; #probe;);
+            declarations = quote!(#attributes #witness; #attributes #probe;);
         }
         Pieces { members, declarations, ..Pieces::default() }
     }
 
-    /// As [`quiet`], for a copy of the body. A `?` that is refused leaves a type open.
-    fn quiet_copy(&self) -> TokenStream {
-        let mut attributes = quiet();
-        if self.body.has_mentions || self.body.has_unknown_macro {
-            attributes.extend(quote!(#[allow(semicolon_in_expressions_from_macros)]));
-        }
-        if self.body.has_question_mark || self.body.has_mentions {
-            attributes.extend(quote!(#[allow(never_type_fallback_flowing_into_unsafe)]));
-        }
-        attributes
+    /// For a hidden function with the user's signature.
+    fn hidden_attributes(&self) -> TokenStream {
+        let (allowed, seen) = (lints::allowances(self.function.attributes), self.seen_by_clippy());
+        quote!(#allowed #seen)
     }
 
     /// The signature of a copy of the body. If a macro names `self`, that can be assigned.
@@ -183,9 +172,7 @@ impl Compiled<'_> {
     /// The user's function, which never runs. rustc checks it, and we borrow its `Send` and `Sync`.
     fn witness(&self) -> TokenStream {
         let function = self.function;
-        let lints =
-            function.attributes.iter().filter(|it| attributes::kind(&it.meta) == Kind::Lint);
-        let (lints, signature) = (lints.map(attributes::relaxed), self.witness_signature());
+        let (lints, signature) = (self.levels_for(Seen::ByRustc), self.witness_signature());
         let (shim, mut stmts) = (self.recursion_shim(), function.block.stmts.clone());
         if let Site::Trait { path, .. } = function.site {
             trait_scope::keep_from_inner_impls(path, &mut stmts);
@@ -195,9 +182,16 @@ impl Compiled<'_> {
             function.block.brace_token.span.join(),
             quote!(#shim #(#checks)* #(#stmts)*),
         );
-        let has_spare_lifetime = function.signature.generics.params.is_empty();
-        let spare = has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
-        quote!(#(#lints)* #spare #signature #block)
+        let as_written = function.options.build.is_clippy.then(|| {
+            // Clippy compares the docs of a public function with its body.
+            let docs = function.attributes.iter().filter(|it| it.path().is_ident("doc"));
+            let (docs, visibility) = (docs.map(attributes::without_levels), function.visibility);
+            let has_spare_lifetime = function.signature.generics.params.is_empty();
+            let spare =
+                has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
+            quote!(#spare #(#docs)* #visibility)
+        });
+        quote!(#lints #as_written #signature #block)
     }
 
     /// The future's size cannot depend on itself, so the copies that never run call the witness.
@@ -225,11 +219,12 @@ impl Compiled<'_> {
         let mut signature = crate::front::signature::with_plain_names(signature, &self.arguments);
         signature.output = syn::parse_quote!(-> #(#future)*);
         let (attributes, visibility) =
-            (function.attributes.iter().map(attributes::relaxed), function.visibility);
+            (function.attributes.iter().map(attributes::without_levels), function.visibility);
+        let (lints, seen) = (self.levels_for(Seen::ByCallers), self.seen_by_clippy());
         let body = crate::front::tokens::braces(function.block.brace_token.span.join(), body);
         quote! {
             #(#attributes)*
-            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+            #lints #seen
             #visibility #signature #body
         }
     }
@@ -238,7 +233,6 @@ impl Compiled<'_> {
     /// same. There this fails to compile, and rustc prints its name.
     fn placement_hint(&self) -> Option<TokenStream> {
         let name = self.helper_name("in_an_impl_needs_unsugar_on_the_impl_block");
-        let quiet = quiet();
-        matches!(self.function.site, Site::Free).then(|| quote!(#quiet fn #name() { #name; }))
+        matches!(self.function.site, Site::Free).then(|| quote!(fn #name() { let _ = #name; }))
     }
 }

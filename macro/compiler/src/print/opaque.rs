@@ -36,20 +36,22 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     };
     let constructor = |body| compiled.constructor(function.signature, returned, body);
     let (start, signature) = (start(compiled), machine_signature(compiled, &code));
-    let (quiet, body) = (compiled.quiet_copy(), machine_body(compiled));
+    let (attributes, body) =
+        (compiled.hidden_attributes(), compiled.quietly(&machine_body(compiled)));
     let defined = compiled.with_own_self(signature.clone());
-    let machine = quote!(#quiet #defined { #body });
+    let machine = quote!(#attributes #defined { #body });
 
     let enclosing = || quote!(#future return { #start }; #hidden);
     match function.site {
         Site::Provided { .. } => Pieces {
             constructor: constructor(enclosing()),
             members: machine,
-            declarations: declaration(signature),
+            declarations: declaration(&attributes, signature),
             ..Pieces::default()
         },
         Site::Trait { .. } => {
-            let (constructor, declarations) = (constructor(start), declaration(signature));
+            let (constructor, declarations) =
+                (constructor(start), declaration(&attributes, signature));
             let constructor = quote!(#[allow(refining_impl_trait)] #constructor);
             Pieces { future, constructor, members: machine, declarations, hidden }
         }
@@ -78,6 +80,7 @@ fn enum_and_impls(compiled: &Compiled<'_>, visibility: &Visibility) -> (TokenStr
         parameters: quote!(<Code: #support::Resume>),
         ty: quote!(#name<Code>),
         bounds: TokenStream::new(),
+        lints: TokenStream::new(),
     };
     let field_type = |position| {
         let alias = compiled.field_alias(position);
@@ -179,11 +182,11 @@ fn machine_signature(compiled: &Compiled<'_>, code: &TokenStream) -> Signature {
 }
 
 /// A function with no body can have no pattern.
-fn declaration(mut signature: Signature) -> TokenStream {
+fn declaration(attributes: &TokenStream, mut signature: Signature) -> TokenStream {
     if let Some(FnArg::Typed(tuple)) = signature.inputs.last_mut() {
         *tuple.pat = parse_quote!(_);
     }
-    quote!(#signature;)
+    quote!(#attributes #signature;)
 }
 
 /// It never runs: only its closure does, which is conjured from its type.
@@ -205,7 +208,6 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let capture = compiled.capture_self();
     let (inline, lifetimes) = (compiled.inline_always(), compiled.lifetime_argument());
     quote! {
-        unsafe {
             #(let #types = #support::Ty::of(&#names);)*
             let #probed = #probe(#(#types.any(),)* #lifetimes);
             let #native = #support::Ty::of(&#witness(#(#types.any(),)* #lifetimes));
@@ -216,6 +218,5 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
                 #inline
                 move |#future, #cx| -> #step { #capture #poll_loop },
             )
-        }
     }
 }

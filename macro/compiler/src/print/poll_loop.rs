@@ -28,7 +28,7 @@ impl Compiled<'_> {
 
     /// For the functions and closures around the loop, so that its slots can stay in registers.
     pub(super) fn inline_always(&self) -> Option<TokenStream> {
-        (self.function.options.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]))
+        (self.function.options.build.dispatch == Dispatch::Chain).then(|| quote!(#[inline(always)]))
     }
 
     /// What the loop returns, for a function with this output. `None` if only its type can tell.
@@ -78,7 +78,7 @@ impl Compiled<'_> {
     fn state_loop(&self, last_arm: &TokenStream) -> (TokenStream, TokenStream) {
         let (name, variable, rendered) = (&self.state, local("state"), self.machine_arms());
         let [poll, fence] = self.loop_labels(&self.machine);
-        let code = match self.function.options.dispatch {
+        let code = match self.function.options.build.dispatch {
             Dispatch::Match => {
                 let arms = rendered.arms.iter();
                 let arms = arms.map(|Arm { state, code, .. }| quote!(#name::#state => { #code }));

@@ -70,22 +70,19 @@ impl Compiled<'_> {
             #(#slots)*
             #(#shared)*
             let #cx: &mut ::core::task::Context<'_> = #support::any();
-            #frame.run(|()| { loop {} #arms loop {} });
+            let _ = #frame.run(|()| { loop {} #arms loop {} });
             (#(#questions,)* #(#fields.ty(),)*)
         };
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
-        quote! {
+        self.quietly(&quote! {
             loop {}
-            #shim
-            #outer
-            unsafe {
-                let #frame = &#support::witness(&|| #witness(#(#names,)* #lifetimes)).passed().probe::<#step>();
-                #inferred_step
-                #(let #given = #names;)*
-                #run
-            }
-        }
+            #shim #outer
+            let #frame = &#support::witness(&|| #witness(#(#names,)* #lifetimes)).passed().probe::<#step>();
+            #inferred_step
+            #(let #given = #names;)*
+            #run
+        })
     }
 
     /// The arms, one after another: only their order matters to inference.
@@ -120,6 +117,7 @@ impl Compiled<'_> {
             (Sizing::Remains(mode), _) | (_, Some(Release::IfMoved(mode))) => {
                 quote!(#mode.remains(#probed.#index))
             }
+            (Sizing::IfMoved(mode), _) => quote!(#mode.room_if_moved(#probed.#index)),
             (Sizing::Reserved(mode), _) => quote!(#mode.reserved(#probed.#index)),
             (_, Some(Release::IfNoDrop)) if matches!(self.shape, Shape::Opaque) => {
                 let mode = copy_question(&slot.name);

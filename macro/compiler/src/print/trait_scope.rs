@@ -8,7 +8,6 @@ use quote::quote_spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{ImplItemFn, Path, Stmt, parse_quote};
 
-use super::quiet;
 use crate::front::tokens::{respanned, without_arguments};
 
 /// For the top of the witness: the machine has an inner block's imports in scope everywhere.
@@ -41,9 +40,8 @@ impl VisitMut for InnerMethods {
 }
 
 fn unused_import(path: &Path, span: Span, reason: &str) -> TokenStream {
-    let quiet = quiet();
     quote_spanned! {span=>
-        #quiet
+        #[allow(warnings)]
         #[deny(unfulfilled_lint_expectations)]
         #[expect(unused_imports, reason = #reason)]
         use #path as _;

@@ -9,13 +9,13 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Error, Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token};
+use syn::{Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token};
 
 use super::Builder;
 use super::unknown_macros::bare_await;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
-use crate::front::tokens::{group, idents, named, text};
+use crate::front::tokens::{group, hygienic, idents, named, text};
 use crate::hir::format_string::names;
 use crate::hir::{Access, Compose, Form, Kind, MacroPosition, Operand};
 
@@ -99,16 +99,6 @@ impl Builder {
         self.seen_macros.insert(text(name_of(call)));
         let Some(known) = self.recognise(call) else { return self.unknown_macro(call, position) };
         match self.known_macro(call, known)? {
-            Some(Kind::Compose(Compose {
-                form: Form::FailsWith { first, .. }, operands, ..
-            })) if operands[first..].iter().any(Operand::awaits) => {
-                let message = "#[unsugar] cannot await in a message that this macro makes only on \
-                               failure; test with `if`, and await inside it";
-                Err(Error::new(
-                    self.awaits.last().map_or(name_of(call).span(), |it| it.span),
-                    message,
-                ))
-            }
             Some(kind) => {
                 self.confirm(known.confirmation(call, &self.support));
                 Ok(kind)
@@ -160,7 +150,7 @@ impl Builder {
                 self.formatting(call, Form::Scoped, vec![], &arguments)?
             }
             (Grammar::FormatArgs, _) if is_format(0) => {
-                self.formatting(call, Form::Other, vec![], &arguments)?
+                self.formatting(call, Form::Arguments, vec![], &arguments)?
             }
             // Before edition 2021 a lone string is no format, so nothing may be added to it.
             (Grammar::Panic, [only])
@@ -201,6 +191,21 @@ impl Builder {
                     quote_spanned!(span=> if !(#condition) { #home panic!(#(#message),*) }),
                 )?
             }
+            (Grammar::AssertEq, [left, right, message @ ..])
+                if is_format(2) && self.has_await(message) =>
+            {
+                let (is_ne, support) = (name_of(call) == "assert_ne", &self.support);
+                let (first, second) = (hygienic("left"), hygienic("right"));
+                let fails = if is_ne {
+                    quote!(*#first == *#second)
+                } else {
+                    quote!(!(*#first == *#second))
+                };
+                let failure = quote_spanned! {span=>
+                    (#support::assertion_failed)(#is_ne, &#first, &#second, ::core::format_args!(#(#message),*))
+                };
+                self.rewritten(quote!(match (&(#left), &(#right)) { (#first, #second) => if #fails { #failure; } }))?
+            }
             (Grammar::AssertEq, [left, right, message @ ..]) if is_format(2) => {
                 let operands = vec![self.inspected(&left.value)?, self.inspected(&right.value)?];
                 let form = Form::FailsWith { first: 2, is_scope: false };
@@ -220,6 +225,9 @@ impl Builder {
             }
             (Grammar::Error, _) => return self.error_macro(call, Form::Scoped, &[], &arguments),
             (Grammar::Bail, _) => return self.error_macro(call, Form::Diverging, &[], &arguments),
+            (Grammar::Ensure, [condition, error @ ..]) if self.has_await(error) => self.rewritten(
+                quote_spanned!(span=> if !(#condition) { ::anyhow::bail!(#(#error),*) }),
+            )?,
             (Grammar::Ensure, [_, _, ..]) => {
                 let (condition, error) = arguments.split_at(1);
                 return self.error_macro(
@@ -242,7 +250,12 @@ impl Builder {
         };
         let may_move = name_of(call) == "anyhow" && matches!(arguments, [it] if names_variable(it));
         matches!(grammar, Grammar::Error | Grammar::Bail | Grammar::Ensure)
-            && (may_move || self.closure_depth == 0 && bare_await(call.tokens.clone()).is_some())
+            && (may_move || self.has_await(arguments))
+    }
+
+    /// Whether these arguments await in the function itself.
+    fn has_await(&self, arguments: &[Argument]) -> bool {
+        self.closure_depth == 0 && bare_await(quote!(#(#arguments)*)).is_some()
     }
 
     fn rewritten(&mut self, tokens: TokenStream) -> Result<Kind> {
@@ -259,7 +272,7 @@ impl Builder {
     ) -> Result<Kind> {
         let (before, string) = (operands.len(), format.first().map(ToTokens::to_token_stream));
         let explicit = format.get(1..).unwrap_or_default();
-        let access = if form == Form::Other { Access::Shared } else { Access::Inspect };
+        let access = if form == Form::Arguments { Access::Shared } else { Access::Inspect };
         for argument in explicit {
             operands.push(Operand::Inspected(self.place(&argument.value, access)?));
         }
@@ -272,7 +285,7 @@ impl Builder {
                 let is_explicit = explicit.iter().flatten().any(|given| text(given) == name);
                 // A constant is a temporary, which `format_args!` leaves to its statement.
                 let is_operand = self.scopes.resolve(&ident).is_some()
-                    || form == Form::Other && is_capitalised(&ident);
+                    || form == Form::Arguments && is_capitalised(&ident);
                 if !is_explicit && is_operand {
                     operands
                         .push(Operand::Inspected(self.place(&syn::parse_quote!(#ident), access)?));

@@ -76,6 +76,7 @@ pub fn build(
         item_names: builder.item_names,
         called_items: builder.called_items,
         guessed_borrows: builder.guessed_borrows,
+        has_closure: builder.closure_count > 0,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
     })

@@ -13,7 +13,7 @@ use crate::front::tokens::{leading, local, located, parens};
 use crate::hir::{Assign, Kind, Root};
 use crate::mir::{Action, SlotId};
 
-fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
+pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
     let operator = &assign.operator;
     let (place, value) = match assign.compound {
         true => (located(leading(place), assign.place.start), located(value, assign.value_start)),
@@ -38,6 +38,10 @@ impl Lowerer<'_> {
             let code = self.compound_after_await(assign, temps, scope);
             self.leave_scope(scope);
             return code;
+        }
+        let one_side_awaits = assign.value.awaits != assign.place.awaits;
+        if assign.compound && has_effects && one_side_awaits && !self.wants_written_types() {
+            return self.compound_in_either_order(assign, temps, scope);
         }
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
         let waiting = assign.place.awaits.then(|| {

@@ -12,7 +12,7 @@ use crate::front::options::Edition;
 use crate::front::tokens::{braces, local};
 use crate::hir::{Block, BlockExpr, Expr, Kind, Stmt, StmtKind, Use, VarId};
 use crate::mir::Origin;
-use crate::mir::{Action, SlotId};
+use crate::mir::{Action, Reach, SlotId};
 
 /// The end of a block that has an await.
 struct Rest<'b> {
@@ -168,9 +168,14 @@ impl Lowerer<'_> {
     fn block_end(&mut self, rest: Rest<'_>) -> TokenStream {
         let tail = rest.tail.map(|tail| self.tail(tail, rest.tail_temps));
         let statements = rest.statements;
-        let diverges = self.out.flow.cursor.is_none() && statements.is_empty();
-        let tail = tail.or_else(|| diverges.then(|| quote!(loop {})));
-        quote!(#statements #tail)
+        let diverges = self.out.flow.reach() == Reach::Never
+            && (statements.is_empty() || self.out.flow.cursor.is_some());
+        match tail {
+            // The last statement gives the block its type.
+            None if diverges && !statements.is_empty() => quote!({ #statements }; loop {}),
+            None if diverges => quote!(loop {}),
+            _ => quote!(#statements #tail),
+        }
     }
 
     fn block_value(&mut self, block: &Block, temps: Temps) -> TokenStream {

@@ -158,20 +158,15 @@ impl Lowerer<'_> {
             self.note_lent_subject(subject);
         }
         let is_tested = matches!(subject.strategy, Strategy::Sorted(_));
-        let guard = arm.guard.as_ref().filter(|guard| !guard.awaits && !is_tested).map(|guard| {
+        let guard = arm.guard.as_ref().filter(|_| !is_tested).map(|guard| {
             let (test, failures) = self.native_condition(guard, Temps::NATIVE);
             untried.extend(failures);
             if !guard.links().iter().any(|link| link.is_let()) {
                 return quote!((#test));
             }
-            if bindings != Bindings::Native {
-                let message = "#[unsugar] cannot keep the bindings of an `if let` guard across an \
-                               await; test inside the arm instead";
-                self.refuse(syn::spanned::Spanned::span(&arm.pattern.syntax), message);
-            }
             test
         });
-        Head { guard, ..self.head(subject, &arm.pattern, bindings) }
+        self.guarded_head(subject, arm, bindings, guard)
     }
 
     /// Lowers the body of a branch, which is a temporary scope.
@@ -182,7 +177,7 @@ impl Lowerer<'_> {
     }
 
     /// Goes on where `test` is true, and gives the branch where it is false.
-    fn fork(&mut self, test: TokenStream) -> Entry {
+    pub(super) fn fork(&mut self, test: TokenStream) -> Entry {
         let (parent, passed, failed) = (self.segment(), self.entry(), self.entry());
         self.attach(parent, Step::If { test, then: passed.segment, otherwise: failed.segment });
         self.resume_at(passed);
@@ -190,7 +185,7 @@ impl Lowerer<'_> {
     }
 
     /// Goes on where the pattern matches, and gives the branch where it does not.
-    fn fork_on_pattern(
+    pub(super) fn fork_on_pattern(
         &mut self,
         pattern: &Pattern,
         scrutinee: &Place,
@@ -215,7 +210,12 @@ impl Lowerer<'_> {
         failed
     }
 
-    fn attach_match(&mut self, parent: SegmentId, subject: &Subject, arms: Vec<(Head, Entry)>) {
+    pub(super) fn attach_match(
+        &mut self,
+        parent: SegmentId,
+        subject: &Subject,
+        arms: Vec<(Head, Entry)>,
+    ) {
         let (heads, bodies) = arms.into_iter().map(|(head, it)| (head, it.segment)).unzip();
         self.attach(parent, Step::Match { subject: subject.tokens.clone(), heads, bodies });
     }
@@ -300,9 +300,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn split_match(&mut self, choice: &Match, dest: &Dest, temps: Temps) {
-        let guard_awaits = |arm: &Arm| arm.guard.iter().any(|guard| guard.awaits);
         self.wrappers += 1;
-        let subject = if choice.arms.iter().any(guard_awaits) {
+        let subject = if choice.arms.iter().any(Arm::has_split_guard) {
             self.lasting_subject(choice, temps.inner().held())
         } else {
             self.match_subject(choice, temps.inner().held())
@@ -310,32 +309,29 @@ impl Lowerer<'_> {
         self.wrappers -= 1;
 
         let end = self.new_label("AfterMatch");
-        // A guard that awaits ends one `match`, and the later arms are tried in another.
-        for (position, run) in choice.arms.split_inclusive(guard_awaits).enumerate() {
-            let (parent, mut untried) = (self.segment(), vec![self.out.flow.cursor]);
-            let (mut arms, mut next_run) = (Vec::new(), None);
-            for arm in run {
-                if guard_awaits(arm) {
-                    self.out.flow.join(untried.iter().copied());
-                    let next = *next_run.insert(self.new_label("NextArm"));
-                    arms.extend(self.awaiting_guard(&subject, arm, next));
-                    let (parent, mut untried) = (self.segment(), vec![self.out.flow.cursor]);
-                    let taken = self.split_arm(&subject, arm, (dest, end), temps, &mut untried);
-                    let arms = vec![taken, self.impossible_arm()];
-                    self.attach_match(parent, &subject, arms);
-                } else {
-                    arms.push(self.split_arm(&subject, arm, (dest, end), temps, &mut untried));
+        // A guard that is split ends one `match`, and the later arms are tried in another.
+        for (position, run) in choice.arms.split_inclusive(Arm::has_split_guard).enumerate() {
+            let guarded = run.last().filter(|it| it.has_split_guard());
+            let plain = &run[..run.len() - usize::from(guarded.is_some())];
+            if !plain.is_empty() {
+                let (parent, mut untried) = (self.segment(), vec![self.out.flow.cursor]);
+                let arms = plain
+                    .iter()
+                    .map(|arm| self.split_arm(&subject, arm, (dest, end), temps, &mut untried));
+                let mut arms: Vec<_> = arms.collect();
+                self.out.flow.join(untried);
+                let others = guarded.map(|_| self.entry());
+                match others {
+                    Some(others) => arms.push((Head::wildcard(TokenStream::new()), others)),
+                    None if position > 0 => arms.push(self.impossible_arm()),
+                    None => {}
                 }
+                self.attach_match(parent, &subject, arms);
+                others.into_iter().for_each(|it| self.resume_at(it));
             }
-            if position > 0 && next_run.is_none() {
-                arms.push(self.impossible_arm());
-            }
-            self.attach_match(parent, &subject, arms);
-            if let Some(next) = next_run {
-                self.enter(next);
-            }
+            guarded.into_iter().for_each(|arm| self.guarded_arm(&subject, arm, (dest, end), temps));
         }
-        if choice.arms.last().is_some_and(guard_awaits) {
+        if choice.arms.last().is_some_and(Arm::has_split_guard) {
             self.emit(quote!(::core::unreachable!();));
         }
         self.enter(end);
@@ -360,33 +356,7 @@ impl Lowerer<'_> {
         (head, entry)
     }
 
-    fn impossible_arm(&mut self) -> (Head, Entry) {
+    pub(super) fn impossible_arm(&mut self) -> (Head, Entry) {
         (Head::wildcard(quote!(::core::unreachable!();)), self.entry())
-    }
-
-    /// Tests a guard that awaits, and goes on where it has passed. Gives the arms that begin it.
-    fn awaiting_guard(
-        &mut self,
-        subject: &Subject,
-        arm: &Arm,
-        next: LabelId,
-    ) -> [(Head, Entry); 2] {
-        let (unmatched, scope) = (self.entry(), self.open_scope());
-        let (head, matched) = (self.alias_head(subject, &arm.pattern, scope), self.entry());
-        self.resume_at(unmatched);
-        self.goto(next, None);
-
-        self.resume_at(matched);
-        let test = self.scoped_value(arm.guard.as_ref().expect("the arm has a guard"));
-        let failed = self.fork(test);
-        let passed = (self.segment(), self.out.flow.cursor);
-        self.resume_at(failed);
-        self.goto(next, Some(scope));
-        self.continue_in(passed.0, passed.1);
-        self.close_scope(scope);
-        for binding in &arm.pattern.bindings {
-            self.homes[binding.variable.0] = super::Home::Native;
-        }
-        [(head, matched), (Head::wildcard(TokenStream::new()), unmatched)]
     }
 }

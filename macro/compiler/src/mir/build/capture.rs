@@ -90,7 +90,7 @@ impl Lowerer<'_> {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
             (ClosureCopy::Asking, _) if closure.body.may_yield_closure() => {
-                quote!(#head { loop {} #body; loop {} })
+                quote!(#head { loop {} ::core::mem::forget(#body); loop {} })
             }
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
             (_, ClosureKind::AsyncBlock)

@@ -163,7 +163,7 @@ impl Lowerer<'_> {
         let returns =
             self.in_closure.is_none().then(|| quote!(if false { return #frame.cancel() }));
         let check = self.check(quote! {
-            if false { loop {} || { #unchecked #returns ::core::mem::forget(#alone); loop {} }; }
+            if false { loop {} let _ = || { #unchecked #returns ::core::mem::forget(#alone); loop {} }; }
         });
         let check = self.in_versions(TokenStream::new(), check);
         Held { holding, room, operands, loans, code: Version::Sizing.of(code), check }

@@ -11,8 +11,10 @@ mod block;
 mod branch;
 mod call;
 mod capture;
+mod compound;
 mod dismantle;
 mod doubtful_capture;
+mod guard;
 mod held_call;
 mod held_macro;
 mod loan;
@@ -52,6 +54,7 @@ use crate::front::tokens::local;
 use crate::hir::{Body, Expr, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use arrays::Exits;
+use held_macro::Holding;
 pub use parts::Part;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
 use region::{Ending, Region};
@@ -107,6 +110,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             confirmations: TokenStream::new(),
             exits: arrays::Exits::default(),
             has_checks: false,
+            has_idle_bindings: false,
             barriers: HashSet::new(),
         },
         segment: None,
@@ -295,6 +299,11 @@ impl Lowerer<'_> {
         matches!(self.copy, Copy::Probe)
     }
 
+    /// Whether a slot that the user could not give a type may cost the future its name.
+    fn wants_written_types(&self) -> bool {
+        self.context.poll_fn != PollFn::FullPath
+    }
+
     fn refuse(&mut self, span: Span, message: &str) {
         self.error.get_or_insert_with(|| Error::new(span, message));
     }
@@ -327,6 +336,16 @@ impl Lowerer<'_> {
             _ if is_split(expr) => self.carried(expr, temps, None),
             Kind::Constant(tokens) => tokens.clone(),
             Kind::Read(place) => self.read(place, temps),
+            _ if temps.slot_scope().is_some()
+                && expr.hides_temporaries()
+                && self.can_be_held(expr) =>
+            {
+                let holding =
+                    temps.extended.map_or(Holding::Operand, |it| Holding::Extended(it.scope));
+                self.hold(expr, temps.inner(), holding, |this| {
+                    this.residual_of(expr, Temps::NATIVE)
+                })
+            }
             Kind::Borrow { operator, mutable, place } => {
                 self.borrow(operator, *mutable, place, temps)
             }

@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
         // The operands of `vec!` and the like lie deeper in its expansion.
         let is_interleaved = temps.is_terminal
-            && !matches!(compose.form, Form::Other | Form::Try)
+            && !matches!(compose.form, Form::Other | Form::Arguments | Form::Try)
             && self.interleave(false, &operands);
         let is_called = matches!(compose.form, Form::Function | Form::Exit);
         let is_extending = is_called && temps.extended.is_some();
@@ -87,7 +87,9 @@ impl Lowerer<'_> {
             Form::Constructor { .. } | Form::Function | Form::Exit => {
                 (temps.inner(), Coercion::By(template))
             }
-            Form::Other | Form::InclusiveRange => (temps.inner(), Coercion::ByContext),
+            Form::Other | Form::Arguments | Form::InclusiveRange => {
+                (temps.inner(), Coercion::ByContext)
+            }
             Form::Operator | Form::Try => (temps.inner(), Coercion::None),
             Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
             Form::FailsWith { first, is_scope } => {
@@ -250,13 +252,24 @@ impl Lowerer<'_> {
         temps: Temps,
         coercion: Coercion<'_>,
     ) -> Operands {
+        self.operands_before(operands, temps, coercion, None)
+    }
+
+    /// As `operands`. All of them wait while `later` lowers something that awaits.
+    pub(super) fn operands_before(
+        &mut self,
+        operands: &[OperandRef<'_>],
+        temps: Temps,
+        coercion: Coercion<'_>,
+        later: Option<&mut dyn FnMut(&mut Self, Temps)>,
+    ) -> Operands {
         let signature = if let Coercion::By(signature) = coercion { Some(signature) } else { None };
         let (is_terminal, mut temps) = (temps.is_terminal, temps.nested());
         let last_await = operands.iter().rposition(|operand| operand.awaits());
         let ends_in_await = matches!(operands.last(), Some(OperandRef::Value(last))
             if matches!(last.without_parens().kind, Kind::Await(..)));
         // Operands on the stack would all drop before the temporaries in slots.
-        let stores_all = is_terminal && last_await.is_some() && !ends_in_await;
+        let stores_all = is_terminal && last_await.is_some() && !ends_in_await || later.is_some();
         let (early, late) =
             operands.split_at(if stores_all { operands.len() } else { last_await.unwrap_or(0) });
 
@@ -299,6 +312,7 @@ impl Lowerer<'_> {
             }
         }
 
+        later.into_iter().for_each(|lower| lower(self, temps));
         let last = late.first().map(|&operand| self.operand(operand, temps));
         let mut tokens: Vec<_> = waiting.into_iter().map(|it| self.residual(it, temps)).collect();
         tokens.extend(last);
@@ -396,7 +410,7 @@ impl Lowerer<'_> {
             ties.push(tie);
         }
         let (result, call) = (self.shared_tie(), signature(&operands));
-        self.emit(quote!(if false { loop {} #result.tie(#call); }));
+        self.emit(quote!(if false { loop {} let _ = #result.tie(#call); }));
         (ties, result)
     }
 

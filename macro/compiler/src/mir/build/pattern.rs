@@ -10,7 +10,7 @@ use super::held_call::Reach;
 use super::macro_scrutinee::{Coverage, Sorted, macro_taken_apart};
 use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::question::Ties;
-use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
+use super::{Lowerer, Role, ScopeId, Temps};
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
@@ -108,17 +108,12 @@ impl Lowerer<'_> {
         let (scrutinee, is_changed) =
             (&choice.scrutinee, choice.arms.iter().any(|it| it.pattern.has_ref_mut()));
         if macro_taken_apart(scrutinee, &choice.cases()).is_some() {
-            let guards = choice.arms.iter().filter_map(|arm| arm.guard.as_ref());
-            guards.filter(|it| it.awaits).for_each(|it| self.refuse_guard_on_macro(it));
+            let arms = choice.arms.iter().filter(|arm| arm.has_split_guard());
+            arms.filter_map(|arm| arm.guard.as_ref()).for_each(|it| self.refuse_guard_on_macro(it));
         }
         let mut place = self.resolve(scrutinee, temps, Purpose::Unique);
-        if place.is_indexed() {
-            let message = "#[unsugar] cannot keep an indexed place while a guard awaits; \
-                           borrow the element first, in a `let`";
-            self.refuse(scrutinee.span, message);
-        }
         self.settle(&mut place);
-        if place.is_indexed() || !self.must_be_early(&place, Reach::Place, scrutinee) {
+        if !place.is_indexed() && !self.must_be_early(&place, Reach::Place, scrutinee) {
             return self.in_place_subject(place);
         }
         // Each arm looks at it again, and a `Deref` on the way must run only once.
@@ -158,6 +153,7 @@ impl Lowerer<'_> {
             self.native_values += pattern.bindings.len();
             return TokenStream::new();
         };
+        self.out.has_idle_bindings |= pattern.bindings.iter().any(|it| it.mutable);
         let mut sets = TokenStream::new();
         for binding in &pattern.bindings {
             let slot = self.store(binding.variable, scope, Origin::Pattern);
@@ -234,37 +230,6 @@ impl Lowerer<'_> {
         OrAnything.visit_pat_mut(&mut checked);
         let checked = self.check(checked.to_token_stream());
         if self.is_probe() { checked } else { syntax }
-    }
-
-    /// The arm that begins a guard with an await. Nothing is moved yet.
-    pub(super) fn alias_head(
-        &mut self,
-        subject: &Subject,
-        pattern: &Pattern,
-        scope: ScopeId,
-    ) -> Head {
-        if pattern.has_alternatives() {
-            let message = "#[unsugar] cannot repeat a guard that awaits for each alternative of \
-                           `|`; give each alternative an arm of its own";
-            self.refuse(syn::spanned::Spanned::span(&pattern.syntax), message);
-        }
-        let (support, scrutinee) = (self.support, &subject.tokens);
-        self.note_lent_subject(subject);
-        if let Strategy::InPlace(place, _) = &subject.strategy {
-            self.in_place(place);
-            if let Some(slot) = place.slot() {
-                self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
-            }
-        }
-        let alias = |name: &Ident| quote!(#support::Alias::new(&#name, &#scrutinee));
-        let prologue = self.keep_bindings(pattern, Bindings::Stored(scope), alias);
-        for binding in &pattern.bindings {
-            if let Home::Slot(slot) = self.homes[binding.variable.0] {
-                self.homes[binding.variable.0] = Home::Alias(slot);
-                self.slot(slot).retention = Retention::Scope;
-            }
-        }
-        Head { pattern: pattern.syntax.to_token_stream(), guard: None, prologue, in_guard: true }
     }
 
     /// A test for `let`, `if let` or `while let`. The caller declares the bindings.

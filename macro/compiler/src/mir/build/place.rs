@@ -92,7 +92,7 @@ pub(super) fn without_destructors(names: impl IntoIterator<Item = impl ToTokens>
     if names.is_empty() {
         return TokenStream::new();
     }
-    quote!(|| { let #kept; #kept = (#(&#names,)*); #kept; };)
+    quote!(let _ = || { let #kept; #kept = (#(&#names,)*); #kept; };)
 }
 
 impl Resolved {
@@ -413,15 +413,22 @@ impl Lowerer<'_> {
         place: &Place,
         temps: Temps,
     ) -> TokenStream {
-        let start = place.start;
+        let (start, is_guided) =
+            (place.start, place.as_value().is_none_or(Expr::needs_expected_type));
         let place =
             self.resolve(place, temps, if mutable { Purpose::Unique } else { Purpose::Shared });
         let is_raw = operator.clone().into_iter().count() == 3;
         match &place.base {
-            // A call, so that the value still learns what type is expected of it.
             Base::Temporary(slot, Some(value)) if place.steps.is_empty() && !is_raw => {
                 let slot = self.name(*slot);
-                if mutable { quote!(#slot.lend_mut(#value)) } else { quote!(#slot.lend(#value)) }
+                let lent = if mutable {
+                    quote!(#slot.lend_mut(#value))
+                } else {
+                    quote!(#slot.lend(#value))
+                };
+                // A bare call passes the expected type on to the value, but leaves no room for a `Deref`.
+                let place = parens(start, lent.clone());
+                if is_guided { lent } else { quote!(#operator *#place) }
             }
             _ => {
                 let place = located(self.in_place(&place), start);

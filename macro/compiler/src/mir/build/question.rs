@@ -31,7 +31,7 @@ impl Ties {
     /// A stand-in for a value that can be written again.
     pub fn of(&mut self, value: &TokenStream) -> TokenStream {
         let token = local(&format!("ty{}", self.0.len()));
-        self.0.push((token.clone(), Some(quote!(#token.tie(#value);))));
+        self.0.push((token.clone(), Some(quote!(let _ = #token.tie(#value);))));
         quote!(#token.any())
     }
 
@@ -71,7 +71,7 @@ fn watch(question: &Ident, slot: &Ident, repetition: &TokenStream) -> TokenStrea
     let held = local("held");
     quote!({
         let mut #held = #slot.ty().held();
-        #question.watch(|| { loop {} let _whole = &#held; #repetition; })
+        #question.watch(|| { loop {} let _whole = &#held; let _ = #repetition; })
     })
 }
 

@@ -270,7 +270,7 @@ impl Lowerer<'_> {
         let ties = it.pattern.bindings.iter().map(|binding| {
             let slot = self.store(binding.variable, scope, Origin::Pattern);
             let (slot, name) = (self.name(slot), &binding.ident);
-            quote!(#slot.ty().tie(#name);)
+            quote!(let _ = #slot.ty().tie(#name);)
         });
         let ties: TokenStream = ties.collect();
         let typed =

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             Form::Try | Form::Scoped | Form::Diverging | Form::FailsWith { .. } => {
                 Some(Way::Unwind)
             }
-            Form::Other if !compose.operands.is_empty() => Some(Way::Unwind),
+            Form::Other | Form::Arguments if !compose.operands.is_empty() => Some(Way::Unwind),
             Form::Function | Form::Exit => {
                 let call: Vec<_> = (compose.template)(&[]).into_iter().collect();
                 let is_opened =

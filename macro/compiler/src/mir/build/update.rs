@@ -27,33 +27,24 @@ fn refilled(update: &Update, base: &Resolved, needs: &Needs) -> Vec<String> {
 
 impl Lowerer<'_> {
     pub(super) fn update(&mut self, update: &Update, temps: Temps) -> TokenStream {
-        if update.base.awaits && !update.values.iter().all(|value| value.is_inert()) {
-            let message =
-                "#[unsugar] cannot await in the base of a struct literal; await first, in a `let`";
-            self.refuse(update.base.span, message);
-        }
         let support = self.support;
         let operands: Vec<_> = update.values.iter().map(OperandRef::Value).collect();
         let signature = |values: &[TokenStream]| literal(update, values, quote!(#support::any()));
         let is_terminal = temps.is_terminal
             && (self.interleave(false, &operands)
                 || update.base.as_value().is_some_and(Expr::makes_temporaries));
-        let mut temps = Temps { is_terminal, ..temps };
-        let values = self.operands(&operands, temps, Coercion::By(&signature));
-        // The fields stay in their slots while the base is made, and drop after its temporaries.
-        let stores_base = is_terminal && update.values.iter().any(|value| value.awaits);
-        if stores_base {
-            temps = temps.within(self.open_scope()).held();
-        }
-        if update.base.root_macro().is_some() && temps.usual.outlasts {
-            let message = "#[unsugar] cannot leave the rest of this base in the macro, which may be \
-                           a place; bind the macro's value with `let` first";
-            self.refuse(update.base.span, message);
-        }
-        let mut base = self.resolve(&update.base, temps.inner(), Purpose::Shared);
-        if stores_base {
-            self.settle(&mut base);
-        }
+        let (temps, coercion) = (Temps { is_terminal, ..temps }, Coercion::By(&signature));
+        let mut base = None;
+        let mut lower_base =
+            |this: &mut Self, temps| base = Some(this.base_of(update, temps, is_terminal));
+        let values = if update.base.awaits {
+            self.operands_before(&operands, temps, coercion, Some(&mut lower_base))
+        } else {
+            let values = self.operands(&operands, temps, coercion);
+            lower_base(self, temps);
+            values
+        };
+        let mut base = base.expect("it has been lowered");
 
         let nothing = Needs::default();
         let needs = update.base.variable().map_or(&nothing, |id| self.context.liveness.after(id));
@@ -88,6 +79,25 @@ impl Lowerer<'_> {
             self.built_on_copy(update, &values, &base, &copy)
         };
         self.typed(&values, whole)
+    }
+
+    fn base_of(&mut self, update: &Update, mut temps: Temps, is_terminal: bool) -> Resolved {
+        // The fields stay in their slots while the base is made, and drop after its temporaries.
+        let stores_base =
+            is_terminal && (update.base.awaits || update.values.iter().any(|value| value.awaits));
+        if stores_base {
+            temps = temps.within(self.open_scope()).held();
+        }
+        if update.base.root_macro().is_some() && temps.usual.outlasts {
+            let message = "#[unsugar] cannot leave the rest of this base in the macro, which may be \
+                           a place; bind the macro's value with `let` first";
+            self.refuse(update.base.span, message);
+        }
+        let mut base = self.resolve(&update.base, temps.inner(), Purpose::Shared);
+        if stores_base {
+            self.settle(&mut base);
+        }
+        base
     }
 
     /// Adds a part for each field that is assigned again, and one for the rest.

@@ -9,7 +9,6 @@ use crate::front::options::Sendness;
 use crate::front::tokens::local;
 use crate::layout::Shape;
 use crate::print::future::ImplHeader;
-use crate::print::quiet;
 
 impl Named<'_> {
     pub(super) fn auto_traits(&self) -> TokenStream {
@@ -27,7 +26,7 @@ impl Named<'_> {
     }
 
     fn as_native(&self) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support) =
+        let (ImplHeader { parameters, ty, bounds, lints }, support) =
             (self.header(), &self.compiled.support);
         let (traits, witness, native) = (self.item("native"), self.witness_call(), local("native"));
         let mut bits = quote_spanned! {self.span()=>
@@ -42,15 +41,14 @@ impl Named<'_> {
             let function = self.generic_function(&quote!(), &quote!(::core::primitive::u8), &bits);
             bits = quote!(#function __evaluate(::core::ptr::null()));
         }
-        let quiet = quiet();
         quote! {
-            unsafe impl #parameters ::core::marker::Send for #ty
+            #lints unsafe impl #parameters ::core::marker::Send for #ty
             where for<'__any> #traits: #support::IsSend, #bounds {}
-            unsafe impl #parameters ::core::marker::Sync for #ty
+            #lints unsafe impl #parameters ::core::marker::Sync for #ty
             where for<'__any> #traits: #support::IsSync, #bounds {}
-            impl #parameters ::core::panic::UnwindSafe for #ty
+            #lints impl #parameters ::core::panic::UnwindSafe for #ty
             where for<'__any> #traits: #support::IsUnwindSafe, #bounds {}
-            #quiet
+            #lints
             type #traits = #support::Native<{ #bits }>;
         }
     }
@@ -86,24 +84,24 @@ impl Named<'_> {
     }
 
     fn promised_send(&self, stated: &[WherePredicate]) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support, quiet) =
-            (self.header(), &self.compiled.support, quiet());
+        let (ImplHeader { parameters, ty, bounds, lints }, support) =
+            (self.header(), &self.compiled.support);
         let (stated, witness) = (self.outside(quote!(#(#stated,)*)), self.witness_call());
         let check =
             quote_spanned!(self.span()=> let _ = || #support::require_send(unsafe { #witness }););
         let check = self.generic_function(&stated, &quote!(()), &check);
         quote! {
-            unsafe impl #parameters ::core::marker::Send for #ty where #bounds #stated {}
-            #quiet
+            #lints unsafe impl #parameters ::core::marker::Send for #ty where #bounds #stated {}
+            #lints
             const _: () = { #check };
         }
     }
 
     fn never_send(&self) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds }, support) =
+        let (ImplHeader { parameters, ty, bounds, lints }, support) =
             (self.header(), &self.compiled.support);
         quote! {
-            unsafe impl #parameters ::core::marker::Send for #ty
+            #lints unsafe impl #parameters ::core::marker::Send for #ty
             where for<'__any> #support::Native<{ #support::NO_TRAITS }>: #support::IsSend, #bounds {}
         }
     }

@@ -9,7 +9,6 @@ use super::Named;
 use crate::front::tokens::{local, rewrite, text};
 use crate::layout::{Phase, Position, Release};
 use crate::mir::Sizing;
-use crate::print::quiet;
 
 impl Named<'_> {
     /// The name of a hidden item beside the enum.
@@ -62,12 +61,13 @@ impl Named<'_> {
                 (value, indices.iter().map(|it| quote!(#types.#it)).collect())
             }
         };
-        let (aliases, quiet) = (fields.iter().map(|&it| self.compiled.field_alias(it)), quiet());
+        let (aliases, lints) =
+            (fields.iter().map(|&it| self.compiled.field_alias(it)), compiled.allowances());
         let count = Literal::usize_unsuffixed(fields.len());
         quote! {
             #(type #aliases =
                 #support::Inferred<{ #layouts[#indices].size }, { #layouts[#indices].align }>;)*
-            #quiet
+            #lints
             const #layouts: [#support::Layout; #count] = { let #value; [#(#tokens.#measures()),*] };
         }
     }

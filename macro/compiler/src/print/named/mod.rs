@@ -60,7 +60,7 @@ impl<'a> Named<'a> {
             Lifetimes::filling(|| lifetime.clone()).visit_type_mut(&mut output);
         }
         let output = match elided.filter(|_| is_unfamiliar) {
-            Some(lifetime) => quote!(#support::Returned<fn(&#lifetime ()) -> #written>),
+            Some(lifetime) => quote!(#support::Returned<fn(&#lifetime ()) -> #output>),
             None => quote!(#output),
         };
         let arguments = signature::arguments(&signature)
@@ -84,6 +84,7 @@ impl<'a> Named<'a> {
             parameters: self.outside(parameters),
             ty: quote!(#name #arguments),
             bounds: self.outside(quote!(#(#bounds,)*)),
+            lints: self.compiled.allowances(),
         }
     }
 
@@ -108,7 +109,8 @@ impl<'a> Named<'a> {
     }
 
     fn definition(&self) -> TokenStream {
-        let (compiled, ImplHeader { parameters, bounds, .. }) = (self.compiled, self.header());
+        let (compiled, ImplHeader { parameters, bounds, lints, .. }) =
+            (self.compiled, self.header());
         let support = &compiled.support;
         let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
             (None, Shape::Measured) => self.compiled.field_alias(it).into_token_stream(),
@@ -118,7 +120,9 @@ impl<'a> Named<'a> {
             }
         };
         let generics = quote!(#parameters where #bounds);
-        compiled.definition(compiled.function.visibility, &generics, field_type, self.seal())
+        let definition =
+            compiled.definition(compiled.function.visibility, &generics, field_type, self.seal());
+        quote!(#lints #definition)
     }
 
     fn twin(&self, position: Position) -> Twin {
@@ -153,8 +157,8 @@ impl<'a> Named<'a> {
 
     /// The function that holds the poll loop.
     fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
-        let (compiled, quiet, future_type) =
-            (self.compiled, self.compiled.quiet_copy(), self.header().ty);
+        let (compiled, attributes, future_type) =
+            (self.compiled, self.compiled.hidden_attributes(), self.header().ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
         let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
         let anys = vec![quote!(#support::any()); self.arguments.len()];
@@ -166,9 +170,6 @@ impl<'a> Named<'a> {
         let modes = compiled.modes();
         let body =
             compiled.poll_loop(&quote!(#probed #modes), &witness, &|it| self.twin(it), &checks);
-        // The user's `unsafe` blocks lose their braces where an await splits them.
-        let has_unsafe = idents(compiled.function.block.to_token_stream()).any(|it| it == "unsafe");
-        let body = if has_unsafe { quote!(unsafe { #body }) } else { body };
         let (output, bounds) = (&self.output, &generics.where_clause);
         let step = compiled.step_type(output).unwrap_or_else(|| {
             let captured = self.captured();
@@ -181,7 +182,7 @@ impl<'a> Named<'a> {
         ];
         let [future_type, cx_type] = &parameters;
         let (body, beside) = match compiled.capture_self() {
-            None => (body, None),
+            None => (compiled.quietly(&body), None),
             // Only a method has a `self`, and none can be given one on each poll.
             Some(capture) => {
                 let (name, path) = (compiled.helper_name("machine"), compiled.helper("machine"));
@@ -189,21 +190,22 @@ impl<'a> Named<'a> {
                 let (captured, others) = (self.captured(), &self.arguments[1..]);
                 let written = compiled.step_type(output);
                 let (equal, returned) = (written.iter(), written.clone().unwrap_or(quote!(_)));
+                let body = compiled.quietly(&quote!(#capture #body));
                 let machine = quote! {
-                    #quiet
+                    #attributes
                     fn #name #generics(#receiver, #(_: #others),*)
                     -> impl #support::PollLoop<Output = #output #(, Step = #equal)*> + #captured #bounds {
-                        #support::poll_loop(#inline move |#future, #cx| -> #returned { unsafe { #capture #body } })
+                        #support::poll_loop(#inline move |#future, #cx| -> #returned { #body })
                     }
                 };
                 let unmade = quote!(&|| #path(#(#anys),*));
-                (quote!(#support::run_unmade(#unmade, #future, #cx)), Some(machine))
+                (quote!(unsafe { #support::run_unmade(#unmade, #future, #cx) }), Some(machine))
             }
         };
         quote! {
             #[doc = " Polls the future; with no context, cancels it."]
             #inline
-            #quiet
+            #attributes
             unsafe fn #name #generics(#future: #future_type, #cx: #cx_type) -> #step #bounds {
                 #body
             }
@@ -224,13 +226,13 @@ impl<'a> Named<'a> {
     fn pieces(&self) -> Pieces {
         let (compiled, header) = (self.compiled, self.header());
         let support = &compiled.support;
-        let ImplHeader { parameters, ty, bounds } = &header;
+        let ImplHeader { parameters, ty, bounds, lints } = &header;
         let (path, beside_enum, members) = if matches!(compiled.function.site, Site::Free) {
             let resume =
                 self.resume(&Ident::new("resume", Span::call_site()), &Generics::default());
             (
                 quote!(Self::resume),
-                quote!(impl #parameters #ty where #bounds { #resume }),
+                quote!(#lints impl #parameters #ty where #bounds { #resume }),
                 TokenStream::new(),
             )
         } else {

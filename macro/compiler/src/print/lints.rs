@@ -1,0 +1,117 @@
+//! Gives each copy of the function the lint levels under which it says what native code says.
+//!
+//! The witness reports the lints of the body, and the constructor those of the item. An `allow` of
+//! ours is an error under the user's `forbid`, so it names as few lints as it can.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::visit::Visit;
+use syn::{Attribute, Meta};
+
+use crate::front::attributes::{Level, relevelled};
+use crate::stages::Compiled;
+
+/// Lints that look at a function's name, its visibility or its callers.
+const OF_THE_ITEM: [&str; 6] = [
+    "async_fn_in_trait",
+    "dead_code",
+    "missing_docs",
+    "private_bounds",
+    "private_interfaces",
+    "unreachable_pub",
+];
+
+/// Either copy may fulfil an expectation of these.
+const OF_BOTH: [&str; 4] = ["nonstandard_style", "non_snake_case", "unused", "warnings"];
+
+fn is_among(lint: &Meta, names: &[&str]) -> bool {
+    names.iter().any(|it| lint.path().is_ident(it))
+}
+
+/// For an item of ours that repeats some of the user's tokens.
+pub fn allowances<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> TokenStream {
+    let allowed =
+        |level, _: &Meta| matches!(level, Level::Allow | Level::Expect).then_some(Level::Allow);
+    attributes.into_iter().map(|it| relevelled(it, &allowed)).collect()
+}
+
+impl Compiled<'_> {
+    /// For a function whose signature and body clippy has seen on the witness.
+    pub(super) fn seen_by_clippy(&self) -> Option<TokenStream> {
+        let is_clippy = self.function.options.build.is_clippy;
+        // Crates forbid some lints of the `restriction` group, so only those that we trip are named.
+        is_clippy.then(|| quote! {
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+            #[allow(clippy::implicit_return, clippy::missing_docs_in_private_items, clippy::single_call_fn)]
+            #[allow(clippy::mem_forget, clippy::shadow_reuse, clippy::shadow_same, clippy::shadow_unrelated)]
+            #[allow(clippy::mixed_read_write_in_expression, clippy::unneeded_field_pattern)]
+        })
+    }
+
+    /// What the function and its `impl` allow.
+    pub(super) fn allowances(&self) -> TokenStream {
+        allowances(self.function.options.outer_attributes.iter().chain(self.function.attributes))
+    }
+
+    /// The function's own levels, with an expectation only where it can be fulfilled.
+    pub(super) fn levels_for(&self, copy: Seen) -> TokenStream {
+        let level = |level, lint: &Meta| {
+            let is_here = is_among(lint, &OF_THE_ITEM) == (copy == Seen::ByCallers)
+                && !is_among(lint, &OF_BOTH);
+            Some(if level == Level::Expect && !is_here { Level::Allow } else { level })
+        };
+        self.function.attributes.iter().map(|it| relevelled(it, &level)).collect()
+    }
+
+    /// The `unsafe` block of a copy, which reports nothing. On its function, an `allow` would keep all that it calls
+    /// from being reported as unused.
+    pub(super) fn quietly(&self, body: &TokenStream) -> TokenStream {
+        struct Inner<'a>(Vec<&'a Attribute>);
+
+        impl<'a> Visit<'a> for Inner<'a> {
+            fn visit_attribute(&mut self, attribute: &'a Attribute) {
+                self.0.push(attribute);
+            }
+
+            fn visit_item(&mut self, _: &syn::Item) {}
+        }
+
+        // The statements of a copy have lost their attributes.
+        let mut inner = Inner(Vec::new());
+        inner.visit_signature(self.function.signature);
+        inner.visit_block(self.function.block);
+        let (inner, provoked) = (allowances(inner.0), self.provoked_lints());
+        quote!(#[allow(warnings #provoked)] #inner unsafe { #body })
+    }
+
+    /// The lints that a copy may trip where the user's code does not. The user may have denied them.
+    fn provoked_lints(&self) -> TokenStream {
+        let (body, slots) = (&self.body, &self.machine.slots);
+        let mut lints =
+            quote!(, unreachable_code, unused_parens, path_statements, dangerous_implicit_autorefs);
+        let has_closure = body.has_closure || slots.iter().any(|it| it.is_held);
+        if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {
+            lints.extend(quote!(, unused_assignments, unused_braces, unused_mut, unused_variables));
+        }
+        if body.has_closure || slots.iter().any(|it| !it.parts.is_empty()) {
+            lints.extend(quote!(, non_shorthand_field_patterns));
+        }
+        if body.has_mentions || body.has_unknown_macro {
+            lints.extend(quote!(, semicolon_in_expressions_from_macros));
+        }
+        // A `?` that is refused leaves a type open.
+        if body.has_question_mark || body.has_mentions {
+            lints.extend(quote!(, never_type_fallback_flowing_into_unsafe));
+        }
+        if body.pointer_signs.any() {
+            lints.extend(quote!(, unused_unsafe));
+        }
+        lints
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seen {
+    ByCallers,
+    ByRustc,
+}

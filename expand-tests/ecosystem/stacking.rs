@@ -1,8 +1,13 @@
 //! `#[unsugar]` above the attributes that rewrite a function.
 
 use std::any::type_name;
+use std::future::pending;
+use std::pin::{Pin, pin};
+use std::sync::Mutex;
+use std::task::{Context, Waker};
 
 use tokio::task::yield_now;
+use unsugar::backtrace::trace;
 use unsugar::{Inspect, unsugar};
 
 // The attribute is left an `async fn` that awaits the machine, whose type only the body can name.
@@ -47,10 +52,78 @@ async fn instrumented(number: u8) -> u8 {
     double(double(double(number).await).await).await
 }
 
-/// `instrument` expands first. It awaits the body, as a native block, either with a span or without.
+/// The function and the await of each machine in which the future first suspends.
+fn backtrace(future: impl Future) -> Vec<(&'static str, &'static str)> {
+    let (frames, mut cx) = (Mutex::new(Vec::new()), Context::from_waker(Waker::noop()));
+    assert!(trace(pin!(future), &mut cx, |it| frames.lock().unwrap().push(it)).is_pending());
+    let states = frames.into_inner().unwrap().into_iter().map(|it| it.state());
+    states.map(|it| (it.function(), it.awaiting().unwrap())).collect()
+}
+
 #[test]
-fn an_instrumented_body_is_one_native_block() {
-    let future: InstrumentedFuture = instrumented(1);
-    let names: Vec<_> = future.states().iter().map(|state| state.name()).collect();
-    assert_eq!(names, ["Start", "State1", "State2", "Done"]);
+fn an_instrumented_function_shows_its_own_awaits() {
+    let mut future: Pin<&mut InstrumentedFuture> = pin!(instrumented(1));
+    assert_eq!(future.states().len(), 5);
+    let mut names = vec![future.state().name()];
+    while future.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+        names.push(future.state().name());
+    }
+    assert_eq!(names, ["Start", "State1", "State2", "State3"]);
+    assert_eq!(future.state().name(), "Done");
+    assert_eq!(backtrace(instrumented(1)), [("double", "yield_now()"), ("instrumented", "double(number)")]);
+}
+
+#[derive(Debug)]
+struct Store;
+
+trait Native {
+    async fn get(&self, key: String) -> Result<usize, u8>;
+}
+
+#[unsugar]
+impl Native for Store {
+    #[tracing::instrument(err)]
+    async fn get(&self, key: String) -> Result<usize, u8> {
+        pending::<Result<(), u8>>().await?;
+        Ok(key.len())
+    }
+}
+
+#[async_trait::async_trait]
+trait Boxed {
+    async fn put(&mut self, key: &str);
+    async fn traced(&self);
+}
+
+#[unsugar]
+#[async_trait::async_trait]
+impl Boxed for Store {
+    async fn put(&mut self, key: &str) {
+        pending::<()>().await;
+        assert_eq!(key, "key");
+    }
+
+    #[tracing::instrument]
+    async fn traced(&self) {
+        pending().await
+    }
+}
+
+#[unsugar]
+fn plain(text: String) -> impl Future<Output = usize> {
+    let length = text.len();
+    async move { pending::<usize>().await + length }
+}
+
+#[test]
+fn the_bodies_of_trait_methods_are_machines() {
+    let boxed: &mut dyn Boxed = &mut Store;
+    assert_eq!(backtrace(boxed.put("key")), [("Store::put", "pending::<()>()")]);
+    assert_eq!(backtrace(boxed.traced()), [("Store::traced", "pending()")]);
+    assert_eq!(backtrace(Store.get("key".into())), [("Store::get", "pending::<Result<(), u8>>()")]);
+}
+
+#[test]
+fn a_returned_block_can_be_inspected() {
+    assert_eq!(plain("text".into()).states()[1].awaiting(), Some("pending::<usize>()"));
 }

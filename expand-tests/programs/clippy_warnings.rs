@@ -22,3 +22,15 @@ pub async fn holds_a_borrow(cell: &RefCell<u8>) -> u8 {
     ready(()).await;
     *borrowed
 }
+
+/// Says nothing of its errors.
+#[unsugar]
+pub async fn undocumented(text: &str) -> Result<u8, std::num::ParseIntError> { //~ warning: clippy::missing_errors_doc
+    ready(text).await.parse()
+}
+
+/// Says nothing of its contract.
+#[unsugar]
+pub async unsafe fn unexplained() { //~ warning: clippy::missing_safety_doc
+    ready(()).await;
+}

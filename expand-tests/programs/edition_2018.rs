@@ -33,6 +33,12 @@ fn run<T>(future: impl Future<Output = T>) -> Poll<T> {
     pin!(future).poll(&mut Context::from_waker(Waker::noop()))
 }
 
+#[unsugar::unsugar]
+#[allow(bare_trait_objects)]
+pub async fn without_dyn(double: Box<Fn(u8) -> u8>) -> u8 {
+    double(std::future::ready(1).await)
+}
+
 fn main() {
     let pair = || Pair { text: "ab".to_owned(), number: 10 };
     assert_eq!(run(borrows(pair())), Poll::Ready(24));

@@ -58,7 +58,14 @@ async fn in_a_message(n: i32) {
     assert_eq!(noted(n), later(3).await, "{n} is not {}", later(3).await);
 }
 
+#[unsugar::unsugar]
+async fn tried_in_a_poll(result: Result<u8, u8>) -> std::task::Poll<Result<u8, u32>> {
+    let number = later(result).await?;
+    std::task::Poll::Ready(Ok(number))
+}
+
 fn main() {
+    println!("{:?} {:?}", run(tried_in_a_poll(Ok(1))), run(tried_in_a_poll(Err(2))));
     print_panics();
     println!("{}", run(in_a_base()).host.0);
     println!("{:?} {}", run(in_a_compound_assignment()), run(after_a_return()));

@@ -20,3 +20,12 @@ impl Connection {
         ready(()).await;
     }
 }
+
+#[unsugar]
+async fn calls_a_helper() { //~ warning: function `calls_a_helper` is never used
+    ready(helper()).await;
+}
+
+fn helper() -> u8 { //~ warning: function `helper` is never used
+    1
+}

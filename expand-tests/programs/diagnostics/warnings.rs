@@ -43,3 +43,13 @@ pub async fn allowed(spare: u8) {}
 #[unsugar]
 #[expect(unused_variables)]
 pub async fn expected(spare: u8) {}
+
+#[unsugar]
+#[expect(unused_variables)] //~ warning: unfulfilled_lint_expectations
+pub async fn no_longer_expected(used: u8) -> u8 {
+    ready(used).await
+}
+
+#[unsugar]
+#[expect(dead_code)]
+async fn expected_to_be_unused() {}

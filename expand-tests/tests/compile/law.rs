@@ -1,9 +1,9 @@
 //! Whole programs, built with and without the attribute.
 //!
-//! A program with marks must be refused there. Any other must print what the native one prints.
+//! A program of `law/` with marks must be refused there. Any other must print what the native one prints.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use unsugar_expand_tests::{Program, marks, rust_files};
 
@@ -29,12 +29,29 @@ fn keeps_the_law(path: &Path, edition: &'static str) {
     }
 }
 
+/// `if let` guards are stable from that version on.
+fn programs(directory: &str) -> Vec<PathBuf> {
+    let mut paths = rust_files(&format!("programs/{directory}"));
+    paths.retain(|it| rustversion::cfg!(since(1.95)) || !it.ends_with("if_let_guards.rs"));
+    paths
+}
+
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2021() {
-    rust_files("programs/law").iter().for_each(|path| keeps_the_law(path, "2021"));
+    programs("law").iter().for_each(|path| keeps_the_law(path, "2021"));
 }
 
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2024() {
-    rust_files("programs/law").iter().for_each(|path| keeps_the_law(path, "2024"));
+    programs("law").iter().for_each(|path| keeps_the_law(path, "2024"));
+}
+
+#[test]
+fn each_rare_form_is_accepted_in_edition_2021() {
+    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2021"));
+}
+
+#[test]
+fn each_rare_form_is_accepted_in_edition_2024() {
+    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2024"));
 }

@@ -13,3 +13,10 @@ pub fn unsugar(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn __compile(arguments: TokenStream, item: TokenStream) -> TokenStream {
     unsugar_compiler::resume(arguments.into(), item.into()).into()
 }
+
+/// Puts a method back into its `impl`, once its own attribute macros have expanded.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __return_to_impl(block: TokenStream, method: TokenStream) -> TokenStream {
+    unsugar_compiler::return_to_impl(block.into(), method.into()).into()
+}

@@ -106,15 +106,16 @@ fn try_expand(
 ) -> Result<TokenStream> {
     let options = Options { build, ..syn::parse2(written.clone())? };
     limits::check_brackets(item.clone())?;
-    let item: Item = syn::parse2(item)?;
+    let item: Item = syn::parse2(item.clone())
+        .or_else(|error| syn::parse2(grouping::with_dyn(item)).map_err(|_| error))?;
     limits::check_expressions(&item)?;
+    let again = second_half(&options, written, edition);
     if let Some((condition, enabled, disabled)) = cfg::split(&item) {
-        let again = second_half(&options, written, edition);
         return Ok(
             quote!(#[cfg(#condition)] #again #enabled #[cfg(not(#condition))] #again #disabled),
         );
     }
-    item::expand(&item, &options, written, edition)
+    item::expand(&item, &options, (written, &again), edition)
 }
 
 /// The attributes that lead to [`resume`]. A macro cannot ask whether the build is optimised, and
@@ -161,4 +162,10 @@ pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
         ))
     };
     parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
+}
+
+/// The attribute with which a method of a trait `impl` leaves its block.
+#[doc(hidden)]
+pub fn return_to_impl(block: TokenStream, method: TokenStream) -> TokenStream {
+    item::deferred::put_back(block, method).unwrap_or_else(syn::Error::into_compile_error)
 }

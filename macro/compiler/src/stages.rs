@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::Result;
+use syn::{Error, Result};
 
 use crate::analysis::Liveness;
 use crate::front::function::{Function, Site};
@@ -13,7 +13,7 @@ use crate::front::signature::{self, Argument};
 use crate::front::tokens::idents;
 use crate::hir::{self, Body, ExprId};
 use crate::layout::{Layout, Plan, Release, Shape, Types, WrittenTypes};
-use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Role, SlotId};
+use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Returns, Role, SlotId};
 
 /// Everything that printing needs.
 pub struct Compiled<'a> {
@@ -24,6 +24,7 @@ pub struct Compiled<'a> {
     pub machine: Graph,
     pub layout: Layout,
     pub shape: Shape,
+    pub returns: Returns,
     /// The slots whose types the probe gives, in order.
     pub inferred: Vec<SlotId>,
     /// The path of the support library.
@@ -49,10 +50,10 @@ impl<'a> Compiled<'a> {
         barriers: HashSet<ExprId>,
     ) -> Result<Self> {
         let (plan, krate) = (Plan::of(function)?, function.options.krate());
-        let (arguments, support) =
-            (signature::arguments(function.signature), quote!(#krate::machine));
+        let (arguments, support) = (function.arguments(), quote!(#krate::machine));
         let body = hir::build(function, &arguments, &support, barriers.clone())?;
         let (liveness, state) = (Liveness::of(&body), state_enum_name(function, &body));
+        let returns = what_the_loop_returns(function, &body)?;
         let mut context = Context {
             body: &body,
             liveness: &liveness,
@@ -60,6 +61,7 @@ impl<'a> Compiled<'a> {
             support: &support,
             state: &state,
             poll_fn: PollFn::FullPath,
+            returns,
             dispatch: function.options.build.dispatch,
             keeps: if plan == Plan::Written { Keeps::WhatIsWritten } else { Keeps::Anything },
         };
@@ -102,6 +104,7 @@ impl<'a> Compiled<'a> {
             machine,
             layout,
             shape,
+            returns,
             inferred,
             support,
             future,
@@ -116,6 +119,27 @@ impl<'a> Compiled<'a> {
         let verdict = machine.validate().and_then(|()| machine.agrees_with(&self.probe));
         if let Err(fault) = verdict.and_then(|()| self.layout.validate(machine)) {
             panic!("the graph of `{}` is faulty: {fault}\n{machine}", self.function.display_name());
+        }
+    }
+}
+
+fn what_the_loop_returns(function: &Function<'_>, body: &Body) -> Result<Returns> {
+    let output = signature::output(function.signature, &TokenStream::new());
+    let tries_poll =
+        body.has_question_mark && signature::type_name(&output).is_some_and(|it| it == "Poll");
+    let is_needed = match function.origin {
+        // No type is written from which a step could be made.
+        Some(_) => body.has_question_mark || body.has_unknown_macro,
+        None => tries_poll || body.has_unhinted_macro && !signature::is_unit(&output),
+    };
+    match function.origin {
+        _ if !is_needed => Ok(Returns::Step),
+        _ if !body.may_open_array() && !body.moves_real_self() => Ok(Returns::Output),
+        None => Ok(Returns::Step),
+        Some(origin) => {
+            let message =
+                "#[unsugar] cannot tell what this block may return; move it into an `async fn`";
+            Err(Error::new(origin.block.async_token.span, message))
         }
     }
 }

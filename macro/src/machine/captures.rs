@@ -118,6 +118,24 @@ where
 {
 }
 
+/// A closure that takes a variable apart, in the mode `M`, cannot borrow from it in the mode `N`.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot let this closure both take the variable apart and borrow from it",
+    note = "bind the parts that it moves with `let`, just before the closure"
+)]
+pub trait MovesToo {}
+
+impl<N> MovesToo for (Shared, N) {}
+impl<N> MovesToo for (Unique, N) {}
+impl MovesToo for (Moved, Moved) {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn moves_too<M, N>(_: Ty<M>, _: Ty<N>)
+where
+    (M, N): MovesToo,
+{
+}
+
 /// Before edition 2021, a closure that moves a field takes all of the variable. `Sample` is a closure
 /// of the user's edition that uses the empty half of a pair.
 #[cfg_attr(not(debug_assertions), inline(always))]

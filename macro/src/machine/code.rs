@@ -1,7 +1,7 @@
 //! The poll loop and the fields of a generic function, as the one parameter of its enum.
 
 use core::marker::PhantomData;
-use core::task::Context;
+use core::task::{Context, Poll};
 
 use super::lending::call_unmade;
 use super::tree::Tree;
@@ -43,6 +43,19 @@ where
         // SAFETY: the closure captures type tokens, and at most a `self` that it only writes.
         unsafe { call_unmade(Ty::<F>::new(), future.cast(), cx) }
     }
+}
+
+impl<N: Future> Ty<N> {
+    /// What the poll loop of the block `N` returns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn polls(self) -> Ty<Poll<N::Output>> {
+        Ty::new()
+    }
+}
+
+/// For code that never runs.
+pub fn output_of<N: Future>(_: N) -> N::Output {
+    any()
 }
 
 /// A function that returns a [`Compiled`]. It takes a receiver, if any, and a tuple of the rest.

@@ -88,6 +88,11 @@ impl<T> Seal<T> {
     pub const unsafe fn new() -> Self {
         Self(Ty::new())
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const unsafe fn of(ty: Ty<T>) -> Self {
+        Self(ty)
+    }
 }
 
 pub struct Align<const BYTES: usize>;

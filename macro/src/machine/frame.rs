@@ -1,13 +1,15 @@
 //! The enum during one poll.
 
 use core::cell::{Cell, UnsafeCell};
+use core::future::{Pending, pending};
 use core::hint::assert_unchecked;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr;
 
+use super::entry::Reporting;
 use super::fullness::ByState;
-use super::{Beside, Carry, Offset, Slot, Step, Ty};
+use super::{Beside, Carry, Offset, Slot, Step, Ty, polled_once};
 
 /// Reads and writes the tag. Any exit of the loop but [`suspend`](Self::suspend), a panic included,
 /// leaves the enum `Done`.
@@ -180,6 +182,35 @@ impl<State, S: Step> Frame<State, S> {
     pub unsafe fn run_borrowing(&self, poll_loop: impl FnMut(State) -> S) -> S {
         // SAFETY: the caller's contract.
         ManuallyDrop::new(poll_loop)(unsafe { self.begin() })
+    }
+
+    /// As `run`, for a loop whose `return` takes the output. It ends in [`suspended`](Self::suspended).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn run_block(&self, poll_loop: impl Future<Output = S::Output>) -> S {
+        // SAFETY: the loop holds nothing where it suspends.
+        unsafe { polled_once(poll_loop) }.map_or(S::pending(), S::ready)
+    }
+
+    /// For the probe of such a loop.
+    pub fn run_to_the_output(&self, _: impl FnOnce(State) -> S::Output) {}
+
+    /// As [`suspend`](Self::suspend), for such a loop.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn suspended(&self) -> Pending<S::Output> {
+        self.raw.leaving.set(Leaving::Suspended);
+        pending()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn output(&self) -> Ty<S::Output> {
+        Ty::new()
+    }
+
+    /// Has a block keep its state in the first byte of the flags.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn reporting<F>(&self, block: F) -> Reporting<F> {
+        // SAFETY: the enum has flags.
+        Reporting { block, progress: unsafe { self.raw.base.add(self.raw.flags_start) } }
     }
 
     /// Whether the poll began in a state after the one with this number.

@@ -25,6 +25,16 @@ pub(super) unsafe fn poll_with<F: Future>(block: *mut F, data: *mut ()) -> Poll<
     }
 }
 
+/// The output of a block of ours, if it has one after its first poll. It is not dropped.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn polled_once<F: Future>(block: F) -> Option<F::Output> {
+    // SAFETY: the caller's contract: nothing is pinned in the block where it stops.
+    match unsafe { poll_with(&raw mut *ManuallyDrop::new(block), ptr::null_mut()) } {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
+    }
+}
+
 /// Room for a call that has its receiver and waits for its arguments.
 ///
 /// It needs no destructor: a receiver that comes out of a `Deref` is a reference or a copy.

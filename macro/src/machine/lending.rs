@@ -30,9 +30,16 @@ pub fn redirection<T>(stand_in: *const T, variable: *mut T) -> Option<Redirectio
     (size_of::<T>() > 0).then_some(Redirection { from: stand_in.cast(), to: variable.cast() })
 }
 
-/// Points the closure's borrows of stand-ins at the variables. It must borrow each as a whole.
+/// Makes a closure without `move` capture nothing but references.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn redirected<S, Closure: FnMut() -> S, Free, const N: usize>(
+pub fn borrowing<S, Closure: FnMut() -> S>(closure: Closure) -> Closure {
+    closure
+}
+
+/// Points the borrows of a closure from [`borrowing`] at the variables. It must borrow each stand-in as
+/// a whole.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn redirected<Closure, Free, const N: usize>(
     redirections: [Option<Redirection>; N],
     mut closure: Closure,
     same: impl FnOnce(Closure) -> Free,

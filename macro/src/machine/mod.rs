@@ -21,6 +21,7 @@ mod frame;
 mod fullness;
 mod held;
 mod lending;
+mod macros;
 mod margin;
 mod mode;
 mod offset;
@@ -42,16 +43,17 @@ pub use auto_traits::{
     require_send,
 };
 pub use captures::{
-    captures_alike, container, not_both_moved, only_borrows, stays_in_place, surely_copied,
-    takes_fields,
+    captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
+    surely_copied, takes_fields,
 };
-pub use code::{Compiled, PollLoop, Resume, code, poll_loop, run_unmade};
+pub use code::{Compiled, PollLoop, Resume, code, output_of, poll_loop, run_unmade};
 pub use entry::{Machine, poll, states};
 pub use exports::{export, exports_of};
 pub use field::{Align, Aligned, Field, Flags, Hole, Inferred, Seal};
 pub use frame::Frame;
-pub use held::{HeldCall, Indexed, arguments, hold_macro};
-pub use lending::{Lent, call_capturing, kind_of, redirected, redirection, stays_whole};
+pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
+pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
+pub use macros::{Flow, Given, borrowing_macro, call_macro, unit, until_given};
 pub use margin::{Beside, Margin, in_place};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use offset::Offset;
@@ -62,11 +64,11 @@ pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, coercion, pointer, require_direct, runs_no_deref, way};
 pub use slot::Slot;
 pub use spelling::{
-    RanToItsEnd, Sample, Variable, briefly, known_select, no_select, none, scalar, timeless,
+    RanToItsEnd, Sample, Variable, briefly, known_select, names, no_select, none, scalar, timeless,
 };
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
-pub use tree::{Fields, Leaf, Left, Right};
-pub use unsugar_attribute::__compile as compile;
+pub use tree::{Fields, Leaf, Left, Right, lazily};
+pub use unsugar_attribute::{__compile as compile, __return_to_impl as return_to_impl};
 pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
     read, sides,

@@ -267,6 +267,19 @@ impl<M: Mode> Ty<M> {
         unsafe { transmute_copy(&ManuallyDrop::new(value)) }
     }
 
+    /// The value of an `Ok` if this mode moves, and else of an `Err`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn either<A, B>(self, made: Result<A, B>) -> M::Pick<A, B, B> {
+        assert!(made.is_ok() == M::MOVES);
+        // SAFETY: the mode picks the type that is there.
+        unsafe {
+            match made {
+                Ok(value) => transmute_copy(&ManuallyDrop::new(value)),
+                Err(value) => transmute_copy(&ManuallyDrop::new(value)),
+            }
+        }
+    }
+
     /// The type of the field for a reserved access in this mode.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserved<T>(self, _: Ty<T>) -> Ty<Reserved<M, T>>

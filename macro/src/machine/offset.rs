@@ -18,6 +18,15 @@ pub struct Offset<'f, T, Twin> {
     end: usize,
 }
 
+// Its methods take it by value, so that none of a user's blanket trait comes before them.
+impl<T, Twin> Copy for Offset<'_, T, Twin> {}
+
+impl<T, Twin> Clone for Offset<'_, T, Twin> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<T> Offset<'_, T, T> {
     /// Says that the enum declares the field with its real type.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -41,7 +50,7 @@ impl<'f, Twin> Offset<'f, Twin, Twin> {
     /// For a variable that has a field only if it may outlast its last use. If it cannot, no state
     /// holds it, and it lives on the stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn or<T>(&self, stack: &'f Stack<T>) -> Offset<'f, T, T> {
+    pub fn or<T>(self, stack: &'f Stack<T>) -> Offset<'f, T, T> {
         let has_room = size_of::<T>() <= size_of::<Twin>() && align_of::<T>() <= align_of::<Twin>();
         // SAFETY: it is the field's own offset.
         let field = unsafe { Address::new(self.frame.base, self.place.offset) };
@@ -68,7 +77,7 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
 
     /// The field after this one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
+    pub fn next<U, V>(self, twin: Ty<V>) -> Offset<'f, U, V> {
         Offset::following(self.frame, self.end, twin)
     }
 

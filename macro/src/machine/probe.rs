@@ -208,21 +208,21 @@ pub struct NotBorrowed;
 
 impl<C: Unpin + UnwindSafe> Answer<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn mode(&self) -> Ty<Shared> {
+    pub fn __mode(&self) -> Ty<Shared> {
         Ty::new()
     }
 }
 
 impl<C: Unpin> NotShared<C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn mode(&self) -> Ty<Unique> {
+    pub fn __mode(&self) -> Ty<Unique> {
         Ty::new()
     }
 }
 
 impl NotBorrowed {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn mode(&self) -> Ty<Moved> {
+    pub fn __mode(&self) -> Ty<Moved> {
         Ty::new()
     }
 }

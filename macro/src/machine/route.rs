@@ -51,7 +51,7 @@ pub fn way<T: ?Sized>(_: *const T) -> Way<T> {
 macro_rules! steps {
     ($([$($parameter:tt)*] $level:ty => $next:ty;)*) => {$(
         impl<$($parameter)*> $level {
-            pub fn behind(&self) -> Way<$next> {
+            pub fn __behind(&self) -> Way<$next> {
                 any()
             }
         }
@@ -125,13 +125,13 @@ verdicts! {
 
 impl<T> Compared<T, T> {
     /// Joins the verdict on this step to that on the steps before it.
-    pub fn after<Earlier>(&self, earlier: Ty<Earlier>) -> Ty<Earlier> {
+    pub fn __after<Earlier>(&self, earlier: Ty<Earlier>) -> Ty<Earlier> {
         earlier
     }
 }
 
 impl<T: ?Sized> Different<T> {
-    pub fn after<Earlier>(&self, _: Ty<Earlier>) -> Ty<()> {
+    pub fn __after<Earlier>(&self, _: Ty<Earlier>) -> Ty<()> {
         Ty::new()
     }
 }

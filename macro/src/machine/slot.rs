@@ -178,6 +178,18 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         unsafe { &mut *self.set(value).place() }
     }
 
+    /// As `lend_mut`, for a slot that has room only in a mode that moves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[allow(clippy::mut_from_ref, reason = "the slot is a cell")]
+    pub unsafe fn lend_if_moved<M: Mode<Pick<U, (), ()> = T>, U>(
+        &self,
+        mode: Ty<M>,
+        value: U,
+    ) -> &'f mut U {
+        // SAFETY: `if_moved` has confirmed that `T` is `U`.
+        unsafe { &mut *self.set(mode.if_moved(value)).place().cast() }
+    }
+
     /// Evaluates a temporary receiver. One that the call borrows is kept here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn reserve<M, U>(&self, mode: Ty<M>, value: U) -> Reserved<M, U>

@@ -138,14 +138,14 @@ pub fn output<T>() -> Output<T> {
 
 impl<T: Fallible> Output<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(&self) -> Ty<T::Step> {
+    pub fn __step(&self) -> Ty<T::Step> {
         Ty::new()
     }
 }
 
 impl<T> NotFallible<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(&self) -> Ty<Exit<T>> {
+    pub fn __step(&self) -> Ty<Exit<T>> {
         Ty::new()
     }
 }

@@ -19,7 +19,7 @@ pub fn witness<N>(_: &impl FnOnce() -> N) -> Witness<N> {
 pub struct Witness<N>(PhantomData<N>);
 
 impl<N: Unpin> Witness<N> {
-    pub fn passed<Unknown>(&self) -> Unknown {
+    pub fn __passed<Unknown>(&self) -> Unknown {
         any()
     }
 }
@@ -37,7 +37,7 @@ pub struct Passed;
 
 impl Passed {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn passed(&self) -> Self {
+    pub fn __passed(&self) -> Self {
         Self
     }
 

@@ -2,14 +2,19 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use proc_macro2::{Ident, Span};
-use quote::quote;
-use syn::{Attribute, Block, Generics, ItemFn, Path, Signature, Type, Visibility};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{
+    Attribute, Block, ExprAsync, Generics, ImplItemFn, ItemFn, Pat, Path, Signature, Type,
+    Visibility,
+};
 
+use super::blocks::Replaced;
 use super::options::Options;
-use super::signature;
+use super::signature::{self, Argument};
 use super::tokens::{pascal_case, text};
 
+#[derive(Clone, Copy)]
 pub struct Function<'a> {
     pub attributes: &'a [Attribute],
     pub visibility: &'a Visibility,
@@ -17,6 +22,18 @@ pub struct Function<'a> {
     pub block: &'a Block,
     pub site: Site<'a>,
     pub options: &'a Options,
+    /// The blocks in it that have become machines.
+    pub replaced: &'a [Replaced<'a>],
+    /// Set if it stands for an `async` block. Then its parameters are what that captures.
+    pub origin: Option<Origin<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub function: &'a Function<'a>,
+    pub block: &'a ExprAsync,
+    /// Tells it from the function's other blocks.
+    pub number: usize,
 }
 
 /// Where the function stands.
@@ -46,15 +63,49 @@ pub enum Site<'a> {
 
 impl<'a> Function<'a> {
     pub fn free(item: &'a ItemFn, options: &'a Options) -> Self {
-        let ItemFn { attrs, vis, sig, block, .. } = item;
+        Self::new(&item.attrs, &item.vis, &item.sig, &item.block, options)
+    }
+
+    pub fn method(item: &'a ImplItemFn, site: Site<'a>, options: &'a Options) -> Self {
+        Self { site, ..Self::new(&item.attrs, &item.vis, &item.sig, &item.block, options) }
+    }
+
+    fn new(
+        attributes: &'a [Attribute],
+        visibility: &'a Visibility,
+        signature: &'a Signature,
+        block: &'a Block,
+        options: &'a Options,
+    ) -> Self {
         Self {
-            attributes: attrs,
-            visibility: vis,
-            signature: sig,
+            attributes,
+            visibility,
+            signature,
             block,
             site: Site::Free,
             options,
+            replaced: &[],
+            origin: None,
         }
+    }
+
+    pub fn arguments(&self) -> Vec<Argument> {
+        let mut arguments = signature::arguments(self.signature);
+        for argument in arguments.iter_mut().filter(|_| self.origin.is_some()) {
+            // The variables of the function around it must keep their hygiene.
+            if let Pat::Ident(pattern) = &argument.pattern {
+                argument.name = pattern.ident.clone();
+            }
+        }
+        arguments
+    }
+
+    /// The block that the body only wraps, and the table of its states.
+    pub fn wrapped_block(&self) -> Option<(&'a ExprAsync, &'a TokenStream)> {
+        self.replaced.iter().find_map(|it| {
+            let (wrapper, states) = it.stands_for.as_ref()?;
+            std::ptr::eq(*wrapper, self.block).then_some((it.block, states))
+        })
     }
 
     pub fn self_type(&self) -> Option<&Type> {
@@ -98,6 +149,9 @@ impl<'a> Function<'a> {
     }
 
     pub fn future_name(&self) -> Ident {
+        if let Some(Origin { function, number, .. }) = self.origin {
+            return format_ident!("{}Block{number}", function.future_name());
+        }
         self.options.name.clone().unwrap_or_else(|| {
             // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
             let function = text(&self.signature.ident);

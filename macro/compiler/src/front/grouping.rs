@@ -4,9 +4,10 @@
 //! `1 + 1 * 2`. Where that matters, the group gets parentheses.
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use quote::quote_spanned;
 use syn::{BinOp, Expr};
 
-use crate::front::tokens::group;
+use crate::front::tokens::{group, rewrite};
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +41,21 @@ pub fn make_visible(tokens: TokenStream) -> TokenStream {
         group(delimiter, inner.span(), stream)
     });
     visible.collect()
+}
+
+/// Writes the `dyn` that edition 2018 lets one leave out of `Box<Fn()>`, and that syn demands.
+pub fn with_dyn(tokens: TokenStream) -> TokenStream {
+    rewrite(tokens, &mut |tokens, at| {
+        let TokenTree::Ident(name) = &tokens[at] else { return None };
+        let is_type = match &tokens[..at] {
+            [.., TokenTree::Punct(tick), TokenTree::Ident(_)] if tick.as_char() == '\'' => true,
+            [.., TokenTree::Punct(last)] => matches!(last.as_char(), '<' | '&'),
+            [.., TokenTree::Ident(last)] => last == "mut" || last == "const",
+            _ => false,
+        };
+        (is_type && ["Fn", "FnMut", "FnOnce"].iter().any(|it| name == it))
+            .then(|| quote_spanned!(name.span()=> dyn #name))
+    })
 }
 
 /// Whether an operator beside the expression would take a part of it.

@@ -1,6 +1,7 @@
 //! What can be told from the item's tokens alone: options, signatures, and what names are taken for.
 
 pub mod attributes;
+pub mod blocks;
 pub mod cfg;
 pub mod describe;
 pub mod function;

@@ -28,6 +28,17 @@ pub enum Dispatch {
     Chain,
 }
 
+impl Dispatch {
+    /// The statement that goes on in the arm which `state` now names.
+    pub(crate) fn leaving_an_arm(self) -> TokenStream {
+        let poll = super::tokens::label("poll");
+        match self {
+            Self::Match => quote!(continue #poll;),
+            Self::Chain => quote!(break #poll;),
+        }
+    }
+}
+
 /// What the attribute learns of the build.
 #[derive(Clone, Copy, Default)]
 pub struct Build {
@@ -67,12 +78,17 @@ pub struct StatedRoom {
 pub struct Options {
     pub name: Option<Ident>,
     pub skip: bool,
+    /// Whether every `async move` block that awaits becomes a machine.
+    pub blocks: bool,
     pub naming: Naming,
     pub room: Option<StatedRoom>,
     /// Says that a function with no `self` and no `Self` is in an `impl` all the same.
     pub method: bool,
     pub sendness: Sendness,
     pub krate: Option<Path>,
+    /// The macros that hide an await, and those that declare a variable with a destructor.
+    pub awaits: Vec<Ident>,
+    pub declares: Vec<Ident>,
     /// The build chooses this, not the user.
     pub build: Build,
     /// Those of the `impl` block or the trait.
@@ -95,6 +111,9 @@ impl Options {
             match (is_maybe, option.to_string().as_str()) {
                 (false, "name") => self.name = Some(value(input, Ident::parse)?),
                 (false, "crate") => self.krate = Some(value(input, Path::parse_mod_style)?),
+                (false, "awaits") => self.awaits.extend(list(input)?),
+                (false, "declares") => self.declares.extend(list(input)?),
+                (false, "blocks") => self.blocks = true,
                 (false, "skip") => self.skip = true,
                 (false, "method") => self.method = true,
                 (false, "opaque") => choose(&mut naming, Naming::Declined, span)?,
@@ -111,7 +130,7 @@ impl Options {
                 _ => {
                     let message = "unknown option; #[unsugar] takes `name = Type`, `skip`, `named`, \
                                    `room(types)`, `opaque`, `method`, `Send`, `Send(bounds)`, \
-                                   `?Send` and `crate = path`";
+                                   `?Send`, `blocks`, `awaits(macros)`, `declares(macros)` and `crate = path`";
                     return Err(Error::new(span, message));
                 }
             }

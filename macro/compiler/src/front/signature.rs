@@ -76,12 +76,25 @@ pub fn with_plain_names(signature: &Signature, arguments: &[Argument]) -> Signat
     signature
 }
 
+/// The signature with a `self` that can be assigned.
+pub fn with_mutable_self(mut signature: Signature) -> Signature {
+    if let Some(FnArg::Receiver(receiver)) = signature.inputs.first_mut() {
+        let (name, ty) = (receiver.self_token, receiver_type(receiver));
+        *receiver = parse_quote!(mut #name: #ty);
+    }
+    signature
+}
+
 pub fn output(signature: &Signature, support: &TokenStream) -> Type {
     match &signature.output {
         ReturnType::Default => parse_quote!(()),
         ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => parse_quote!(#support::Never),
         ReturnType::Type(_, ty) => (**ty).clone(),
     }
+}
+
+pub fn is_unit(ty: &Type) -> bool {
+    matches!(ty, Type::Tuple(tuple) if tuple.elems.is_empty())
 }
 
 /// The name of a type that is a path, without its arguments.
@@ -185,6 +198,37 @@ pub fn has_unfamiliar_type(ty: &Type, generics: &Generics) -> bool {
     let mut search = Search(generics, false);
     search.visit_type(ty);
     search.1
+}
+
+/// Whether a macro writes some of a parameter's type.
+pub fn has_type_macro(signature: &Signature) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_type_macro(&mut self, _: &syn::TypeMacro) {
+            self.0 = true;
+        }
+    }
+
+    let mut search = Search(false);
+    signature.inputs.iter().for_each(|input| search.visit_fn_arg(input));
+    search.0
+}
+
+/// Removes each `use<..>` of the output. In a trait it would have to name other parameters.
+pub fn capture_everything(signature: &mut Signature) {
+    struct Capture;
+
+    impl VisitMut for Capture {
+        fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+            let bounds = std::mem::take(&mut ty.bounds).into_iter();
+            ty.bounds =
+                bounds.filter(|it| !matches!(it, syn::TypeParamBound::PreciseCapture(_))).collect();
+            visit_mut::visit_type_impl_trait_mut(self, ty);
+        }
+    }
+
+    Capture.visit_return_type_mut(&mut signature.output);
 }
 
 /// Whether a lifetime in the type is left to inference, as far as syntax shows.

@@ -7,22 +7,27 @@ use syn::ext::IdentExt;
 
 /// Whether the plumbing may have a variable of this name. No slot may, for they share one hygiene.
 pub fn is_reserved(name: &str) -> bool {
-    const WORDS: &str = "arguments base chosen closure control copy cx expected formatter frame \
+    const WORDS: &str = "again arguments base chosen closure code context control copy cx expected formatter frame \
         future gone held holder initial it kept made maker native old outlet probed result rooms \
         sample state step types value verdict";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
     const ENDINGS: [&str; 7] =
         ["_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
+    let name = name.strip_prefix('_').filter(|it| *it != "scope").unwrap_or(name);
     let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
     WORDS.split(' ').any(|it| it == name)
         || stem != name && NUMBERED.contains(&stem)
         || ENDINGS.iter().any(|it| name.ends_with(it))
 }
 
-/// A variable of the plumbing.
+/// The variables that every poll loop has. Readers meet them most, so they have no prefix.
+pub const EVERYDAY_NAMES: [&str; 5] = ["cx", "frame", "probed", "state", "value"];
+
+/// A variable of the plumbing. Hygiene does not keep it apart from a static or a unit struct.
 pub fn local(name: &str) -> Ident {
     debug_assert!(is_reserved(name), "a slot could be called `{name}`");
-    hygienic(name)
+    let has_prefix = name.starts_with('_') || EVERYDAY_NAMES.contains(&name);
+    hygienic(&if has_prefix { name.into() } else { format!("_{name}") })
 }
 
 /// A variable of ours, which hygiene keeps apart from the user's.

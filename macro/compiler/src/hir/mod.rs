@@ -12,7 +12,7 @@ mod queries;
 mod temporaries;
 mod variable;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -36,6 +36,10 @@ pub struct Body {
     pub uses: Vec<Use>,
     /// In source order. The one at index `n` suspends in `State{n + 1}`.
     pub awaits: Vec<AwaitSite>,
+    /// Whether it only wraps a block, whose progress it keeps in the first byte of its flags.
+    pub wraps_a_block: bool,
+    /// The uses by which each `async` block captures.
+    pub async_blocks: HashMap<*const syn::ExprAsync, Vec<UseId>>,
     /// The items of blocks that are split into states. Every state must see them.
     pub shared_items: Vec<TokenStream>,
     /// Statements that fail to compile if one of those items hides another from a macro. They must
@@ -55,6 +59,8 @@ pub struct Body {
     pub has_closure: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.
     pub has_unknown_macro: bool,
+    /// Whether the name of such a macro tells nothing of how it may leave.
+    pub has_unhinted_macro: bool,
     /// Whether any macro names a variable.
     pub has_mentions: bool,
     /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.
@@ -337,7 +343,16 @@ pub struct Loop {
     pub target: TargetId,
     pub label: Option<Lifetime>,
     pub kind: LoopKind,
+    pub ty: LoopType,
     pub body: Expr,
+}
+
+/// What the visible ways out of a loop tell of its type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LoopType {
+    Never,
+    Other,
+    Unit,
 }
 
 pub enum LoopKind {
@@ -382,7 +397,7 @@ pub enum ClosureKind {
         arity: usize,
     },
     AsyncBlock,
-    /// A macro that captures as an `async move` block does.
+    /// A macro, or the machine of a block, that captures as an `async move` block does.
     Macro,
 }
 
@@ -408,6 +423,8 @@ pub struct UnknownMacro {
 pub enum MacroPosition {
     Statement,
     Expression,
+    /// It awaits, and so is the operand of an await of ours.
+    Awaited,
 }
 
 /// What a macro's name suggests. Nothing relies on it.
@@ -447,6 +464,21 @@ impl Body {
     pub fn guest(&self, stem: &str, span: Span) -> Ident {
         let mut names = std::iter::once(stem.into()).chain((1..).map(|n| format!("{stem}_{n}")));
         Ident::new(&names.find(|it| !self.names.contains(it)).expect("there is no last name"), span)
+    }
+
+    pub fn may_open_array(&self) -> bool {
+        self.uses.iter().any(Use::may_open_array)
+    }
+
+    /// Whether a `move` closure takes the real `self`. No closure of ours can be around that.
+    pub fn moves_real_self(&self) -> bool {
+        self.uses
+            .iter()
+            .any(|it| it.ident == "self" && it.access == Access::Macro && it.in_move_closure)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.names.contains(name)
     }
 
     pub fn use_(&self, id: UseId) -> &Use {

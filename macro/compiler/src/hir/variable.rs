@@ -22,6 +22,8 @@ pub struct Variable {
     pub initialised: bool,
     /// Whether something may point at the variable itself after the expression that uses it.
     pub borrowed: bool,
+    /// Whether a closure uses it.
+    pub is_captured: bool,
 }
 
 /// What the source says about a variable's type.
@@ -53,6 +55,10 @@ pub struct Use {
     pub extent: Extent,
     /// Whether a `move` closure is around the use, but not around the variable.
     pub in_move_closure: bool,
+    /// Uses in different statements have different numbers, in source order.
+    pub statement: usize,
+    /// How many closures and `async` blocks are around it.
+    pub closure_depth: usize,
 }
 
 /// How much of its place a use touches. A closure captures no more than that.
@@ -164,6 +170,8 @@ impl Use {
             access,
             extent: Extent::All,
             in_move_closure: false,
+            statement: 0,
+            closure_depth: 0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Expands the async methods of an `impl` block or a trait.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{
@@ -8,7 +8,7 @@ use syn::{
     TraitItem, TraitItemFn, Visibility, parse_quote,
 };
 
-use super::{check_no_target_feature, compile, strongest};
+use super::{check_no_target_feature, compile, has_machines, strongest};
 use crate::front::attributes::{self, Kind};
 use crate::front::function::{Function, Site};
 use crate::front::options::{Edition, Options};
@@ -19,7 +19,6 @@ use crate::print::lints::allowances;
 use crate::print::{Pieces, helper_trait};
 
 pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Result<TokenStream> {
-    check_no_async_trait(&original.attrs, &original.items, original.impl_token.span)?;
     let mut block = original.clone();
     let items = std::mem::take(&mut block.items);
     name_header_lifetimes(&mut block, original);
@@ -46,7 +45,6 @@ pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Resu
 /// the probe's types to the machine, as it does not within a trait, and no `impl` can override them.
 pub fn of_trait(original: &ItemTrait, options: &Options, edition: Edition) -> Result<TokenStream> {
     let items: Vec<_> = original.items.iter().cloned().map(as_in_an_impl).collect();
-    check_no_async_trait(&original.attrs, &items, original.trait_token.span)?;
     let (name, generics) = (&original.ident, &original.generics);
     let (pieces, errors) = compile_all(
         items,
@@ -54,7 +52,8 @@ pub fn of_trait(original: &ItemTrait, options: &Options, edition: Edition) -> Re
         (options, &original.attrs),
         edition,
     );
-    let Pieces { constructor, members, declarations, .. } = pieces;
+    let Pieces { constructor, members, declarations, hidden, .. } = pieces;
+    let errors = quote!(#errors #hidden);
     let (items, attrs) =
         (vec![TraitItem::Verbatim(constructor)], original.attrs.iter().map(attributes::relaxed));
     let block = ItemTrait { attrs: Vec::new(), items, ..original.clone() };
@@ -87,20 +86,22 @@ fn as_in_an_impl(item: TraitItem) -> ImplItem {
     }
 }
 
-/// Fails if `#[async_trait]` is yet to expand on the block, or has.
-fn check_no_async_trait(attributes: &[Attribute], items: &[ImplItem], span: Span) -> Result<()> {
-    let is_named =
-        |path: &syn::Path| path.segments.last().is_some_and(|it| it.ident == "async_trait");
-    let has_expanded = |item: &ImplItem| {
-        matches!(item, ImplItem::Fn(method)
-            if method.sig.generics.lifetimes().any(|it| it.lifetime.ident == "async_trait"))
-    };
-    if attributes.iter().any(|it| is_named(it.path())) || items.iter().any(has_expanded) {
-        let message = "#[async_trait] boxes native futures, which #[unsugar] cannot change; \
-                       use one of the two";
-        return Err(Error::new(span, message));
+/// The positions of the methods of a trait `impl` that another macro must see first.
+pub fn deferred_methods(block: &ItemImpl, inherited: &Options) -> Result<Vec<usize>> {
+    let mut positions = Vec::new();
+    for (position, item) in block.items.iter().enumerate().filter(|_| block.trait_.is_some()) {
+        let ImplItem::Fn(method) = item else { continue };
+        let is_macro =
+            |it: &Attribute| !attributes::is_ours(it) && attributes::kind(&it.meta) > Kind::Lint;
+        if method.attrs.iter().any(is_macro) {
+            let options = take_options(&mut method.clone(), inherited)?;
+            positions.extend(
+                (!options.skip && has_machines(&method.sig, &method.block, &options))
+                    .then_some(position),
+            );
+        }
     }
-    Ok(())
+    Ok(positions)
 }
 
 /// The futures and the hidden trait repeat the header's lifetimes, so each needs a name.
@@ -132,11 +133,10 @@ fn compile_all<'a>(
         Options { name: None, outer_attributes: attributes.to_vec(), ..options.clone() };
     for mut item in items {
         let compiled = match &mut item {
-            ImplItem::Fn(it) if it.sig.asyncness.is_some() => {
+            ImplItem::Fn(it) => {
                 let site = site(&it.sig);
                 method(it, site, &inherited, edition)
             }
-            ImplItem::Fn(it) => take_options(it, &inherited).map(|_| None),
             _ => Ok(None),
         };
         match compiled {
@@ -169,31 +169,23 @@ fn method(
     edition: Edition,
 ) -> Result<Option<Pieces>> {
     let options = take_options(method, inherited)?;
-    if options.skip {
+    if options.skip || !has_machines(&method.sig, &method.block, &options) {
         return Ok(None);
     }
-    if let Some((Kind::EntryPoint | Kind::Macro, attribute)) = strongest(&method.attrs) {
-        check_no_target_feature(&method.attrs)?;
-        if matches!(site, Site::Trait { .. }) {
-            let message = "this attribute must see the `async fn` first, which it cannot in a trait \
-                           `impl`; add `#[unsugar(skip)]` to the method";
-            return Err(Error::new_spanned(attribute, message));
+    if let Some((Kind::EntryPoint | Kind::Macro, _)) = strongest(&method.attrs) {
+        if method.sig.asyncness.is_none() {
+            return Ok(None);
         }
+        check_no_target_feature(&method.attrs)?;
         // After that attribute, ours meets a lone method.
         let krate = options.krate();
         method.attrs.push(parse_quote!(#[#krate::unsugar(crate = #krate, method)]));
         return Ok(None);
     }
-    let ImplItemFn { attrs, vis, sig, block, .. } = &*method;
-    let function = Function {
-        attributes: attrs,
-        visibility: vis,
-        signature: sig,
-        block,
-        site,
-        options: &options,
-    };
-    compile(&function, edition).map(Some)
+    let (mut pieces, obstacle) = compile(&Function::method(method, site, &options), edition)?;
+    // Only `blocks` asks for each block by name. Otherwise one that cannot be a machine stays as it was.
+    pieces.hidden.extend(obstacle.filter(|_| options.blocks).map(Error::into_compile_error));
+    Ok(Some(pieces))
 }
 
 /// The lint levels of a block, for the `impl` that its bodies move to.
@@ -214,7 +206,7 @@ fn assemble(block: &ItemImpl, pieces: Pieces) -> TokenStream {
     let members = braces(span, members);
     let block = quote!(#(#attrs)* #unsafety #impl_token #parameters #path #keyword #self_ty #bounds #members);
     if helpers.is_empty() {
-        return block;
+        return quote!(#block #hidden);
     }
     let name = helper_trait(None);
     // Its methods are in scope in the bodies, which now stand in another `impl`.

@@ -1,49 +1,89 @@
-//! Expands the annotated item: a function, an `impl` block or a trait.
+//! Expands the annotated item: a function, an `impl` block, a trait or a module.
 
+mod blocks;
+pub mod deferred;
 pub mod methods;
+mod module;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Error, Item, ItemFn, Result};
+use syn::{
+    Attribute, Block, Error, Item, ItemFn, ItemImpl, ItemTrait, Result, Signature, parse_quote,
+};
 
 use crate::front::attributes::{self, Kind};
+use crate::front::blocks::chosen;
 use crate::front::function::{Function, Site};
 use crate::front::options::{Edition, Options};
 use crate::front::signature;
 use crate::front::tokens::idents;
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
+use blocks::Blocks;
 
-/// `written` holds the options as the user wrote them.
+/// `written` holds the options as the user wrote them, and `again` the attributes that lead here.
 pub fn expand(
     item: &Item,
     options: &Options,
-    written: &TokenStream,
+    (written, again): (&TokenStream, &TokenStream),
     edition: Edition,
 ) -> Result<TokenStream> {
+    let krate = options.krate();
+    let ours: Attribute = parse_quote!(#[#krate::unsugar(#written)]);
+    if let Some(item) = after_async_trait(item, &ours).filter(|_| !options.skip) {
+        return Ok(item.into_token_stream());
+    }
     match item {
         _ if options.skip => Ok(item.to_token_stream()),
-        Item::Fn(function) if function.sig.asyncness.is_some() => {
-            self::function(function, options, written, edition)
-        }
-        Item::Fn(function) => {
-            let message = "#[unsugar] needs an `async fn`; if another attribute has removed the \
-                           `async`, put #[unsugar] above it";
-            Err(Error::new(function.sig.fn_token.span, message))
-        }
-        Item::Impl(block) => methods::of_impl(block, options, edition),
+        Item::Fn(function) => self::function(function, options, &ours, edition),
+        Item::Impl(block) => match methods::deferred_methods(block, options)? {
+            positions if positions.is_empty() => methods::of_impl(block, options, edition),
+            positions => deferred::take_out(block.clone(), &positions, &krate, again),
+        },
         Item::Trait(block) => methods::of_trait(block, options, edition),
+        Item::Mod(original) if options.name.is_none() => {
+            let mut annotated = original.clone();
+            module::annotate(&mut annotated, &ours);
+            Ok(annotated.into_token_stream())
+        }
         _ => {
-            let message =
-                "#[unsugar] goes on an `async fn` that has a body, an `impl` block or a trait";
+            let message = "#[unsugar] goes on an `async fn` that has a body, an `impl` block, a trait or a module";
             Err(Error::new(Span::call_site(), message))
         }
     }
 }
 
-fn compile(function: &Function<'_>, edition: Edition) -> Result<Pieces> {
-    Ok(print::pieces(&Compiled::of(function, edition)?))
+/// The block with our attribute after its `#[async_trait]`, which turns each body into an `async` block.
+fn after_async_trait(item: &Item, ours: &Attribute) -> Option<Item> {
+    let is_async_trait =
+        |it: &Attribute| it.path().segments.last().is_some_and(|it| it.ident == "async_trait");
+    let (Item::Impl(ItemImpl { attrs, .. }) | Item::Trait(ItemTrait { attrs, .. })) = item else {
+        return None;
+    };
+    let (position, mut item) = (attrs.iter().position(is_async_trait)?, item.clone());
+    if let Item::Impl(ItemImpl { attrs, .. }) | Item::Trait(ItemTrait { attrs, .. }) = &mut item {
+        attrs.insert(position + 1, ours.clone());
+    }
+    Some(item)
+}
+
+/// Whether the function has anything that could become a machine.
+fn has_machines(signature: &Signature, body: &Block, options: &Options) -> bool {
+    signature.asyncness.is_some() || !chosen(signature, body, options).is_empty()
+}
+
+/// Also gives the reason why a block of a plain function stays native, if one does.
+fn compile(function: &Function<'_>, edition: Edition) -> Result<(Pieces, Option<Error>)> {
+    let mut blocks = Blocks::of(function, edition);
+    if function.signature.asyncness.is_none() {
+        let obstacle = blocks.obstacle.take();
+        return Ok((blocks.in_plain_function(function), obstacle));
+    }
+    let function = Function { replaced: &blocks.replaced, ..*function };
+    let mut pieces = print::pieces(&Compiled::of(&function, edition)?);
+    pieces.extend(blocks.probes);
+    Ok((pieces, blocks.obstacle.filter(|_| function.options.blocks)))
 }
 
 fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
@@ -53,14 +93,19 @@ fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
 fn function(
     item: &ItemFn,
     options: &Options,
-    written: &TokenStream,
+    ours: &Attribute,
     edition: Edition,
 ) -> Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = item;
-    let krate = options.krate();
-    let ours = quote!(#[#krate::unsugar(#written)]);
-    if attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint) {
-        return Ok(entry_point(item, &ours));
+    if !has_machines(sig, block, options) {
+        let message = "#[unsugar] needs an `async fn`, or one that returns an `async move` block; if \
+                       another attribute has removed the `async`, put #[unsugar] above it";
+        return Err(Error::new(sig.fn_token.span, message));
+    }
+    if sig.asyncness.is_some()
+        && attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint)
+    {
+        return Ok(entry_point(item, ours));
     }
     if matches!(strongest(attrs), Some((Kind::Macro, _))) {
         let (outer, inner): (Vec<_>, Vec<_>) =
@@ -82,8 +127,10 @@ fn function(
         return Err(Error::new(name.span(), message));
     }
     let function = Function { site, ..Function::free(item, options) };
-    let Pieces { future, constructor, members, hidden, .. } = compile(&function, edition)?;
-    Ok(quote!(#future #constructor #hidden #members))
+    let (Pieces { future, constructor, members, hidden, .. }, obstacle) =
+        compile(&function, edition)?;
+    let error = obstacle.map(Error::into_compile_error);
+    Ok(quote!(#future #constructor #hidden #members #error))
 }
 
 fn check_no_target_feature(attributes: &[Attribute]) -> Result<()> {
@@ -116,7 +163,7 @@ fn mentions_self_type(function: &ItemFn) -> bool {
 }
 
 /// Leaves `#[tokio::main]` an `async fn` that awaits the real one.
-fn entry_point(item: &ItemFn, ours: &TokenStream) -> TokenStream {
+fn entry_point(item: &ItemFn, ours: &Attribute) -> TokenStream {
     let ItemFn { attrs, vis, sig, block, .. } = item;
     let (arguments, name) = (signature::arguments(sig), &sig.ident);
     let outer =

@@ -122,7 +122,7 @@ pub enum Types<'a> {
 impl Layout {
     pub fn of(graph: &Graph, types: Types<'_>) -> Self {
         let (mut placements, mut tenancies, mut releases) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut flags, mut real_drops) = (0, HashSet::new());
+        let (mut flags, mut real_drops) = (graph.reserved_flags, HashSet::new());
         for (at, slot) in graph.slots.iter().enumerate() {
             let occupancy = Occupancy::of(graph, SlotId(at));
             real_drops.extend(occupancy.real_drops());

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::format_ident;
+use quote::{format_ident, quote};
 
-use super::{Cursor, Head, NodeId, ScopeId, SlotId};
+use super::{Cursor, Head, NodeId, Rank, SlotId};
+use crate::front::tokens::local;
 
 /// A straight run of steps: an arm, or a branch inside one.
 #[derive(Clone, Copy)]
@@ -59,13 +60,36 @@ pub enum Polled {
     Anew(TokenStream),
 }
 
+/// Code that does what a `break` and a `continue` with no label would do.
+#[derive(Clone)]
+pub struct Jumps {
+    /// `None` if the loop may have a value, so that a hidden `break` must not compile.
+    pub on_break: Option<TokenStream>,
+    pub on_continue: TokenStream,
+}
+
+impl Jumps {
+    /// A loop that catches the jumps in `code`, which must diverge.
+    pub fn catching(&self, code: &TokenStream) -> TokenStream {
+        let (again, on_continue) = (local("again"), &self.on_continue);
+        let caught =
+            quote!(loop { if ::core::mem::replace(&mut #again, true) { #on_continue } #code });
+        match &self.on_break {
+            Some(on_break) => quote!({ let mut #again = false; let () = #caught; #on_break }),
+            None => {
+                quote!({ let mut #again = false; let #again: ::core::convert::Infallible = #caught; match #again {} })
+            }
+        }
+    }
+}
+
 pub struct Label {
     pub name: Ident,
     /// The node at which the arm begins, once it has been entered.
     pub entry: Option<NodeId>,
     pub(super) arrivals: Vec<Cursor>,
     /// The slots whose scopes the jumps to here have left.
-    pub(super) left: BTreeSet<(ScopeId, SlotId)>,
+    pub(super) left: BTreeSet<Rank>,
     /// Whether a leaf names it.
     pub is_named: bool,
     /// No arm after this one jumps back to here.
@@ -80,6 +104,10 @@ pub struct Arms {
     pub states: usize,
     /// In source order.
     pub arms: Vec<(LabelId, SegmentId)>,
+    /// The position in `arms` of each segment's arm.
+    pub(super) owners: Vec<usize>,
+    /// For each arm in which a macro may hide a jump out of a split loop, where that leads.
+    pub hidden_jumps: HashMap<usize, Jumps>,
     counters: HashMap<&'static str, usize>,
     /// Whether some code leaves its arm early, by the label `'poll`.
     pub continues: bool,
@@ -96,6 +124,8 @@ impl Arms {
             labels: Vec::new(),
             states: awaits + 1,
             arms: Vec::new(),
+            owners: Vec::new(),
+            hidden_jumps: HashMap::new(),
             counters: HashMap::new(),
             continues: false,
         };
@@ -131,7 +161,8 @@ impl Arms {
         self.add_label(name)
     }
 
-    pub(super) fn add_segment(&mut self) -> SegmentId {
+    pub(super) fn add_segment(&mut self, arm: usize) -> SegmentId {
+        self.owners.push(arm);
         self.segments.push(Vec::new());
         SegmentId(self.segments.len() - 1)
     }

@@ -1,6 +1,6 @@
 //! What happens to each slot, in what order. Lowering records it, and the layout is read from it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SlotId(pub usize);
@@ -130,6 +130,11 @@ impl Flow {
         let end = self.statement_ends.get(self.statement_ends.partition_point(|&end| end <= node));
         let sets = self.inner_sets.partition_point(|set| end.is_none_or(|end| set < end));
         self.inner_sets[..sets].last().map_or(node, |&set| set.max(node))
+    }
+
+    /// The slots to which anything happens from this node on.
+    pub fn slots_since(&self, first: NodeId) -> BTreeSet<SlotId> {
+        self.nodes[first.0..].iter().filter_map(|it| Some(it.event?.0)).collect()
     }
 
     pub fn is_set(&self, node: NodeId) -> bool {

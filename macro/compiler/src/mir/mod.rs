@@ -19,10 +19,12 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 
 use crate::hir::ExprId;
-pub use arms::{Arms, LabelId, Polled, SegmentId, Step, state_name};
+pub use arms::{Arms, Jumps, LabelId, Polled, SegmentId, Step, state_name};
 #[cfg(test)]
 pub use build::tests::graph_of;
-pub use build::{Context, Copy, Keeps, PollFn, ask_if_copy, build, confirm_answers, copy_question};
+pub use build::{
+    Context, Copy, Keeps, PollFn, Returns, ask_if_copy, build, confirm_answers, copy_question,
+};
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use matching::{Head, match_tokens};
 pub use slot::{Operand, Origin, Retention, Role, ScopeId, Sizing, Slot};
@@ -44,6 +46,8 @@ pub struct Graph {
     pub exits: build::Exits,
     /// Whether it has statements that rustc must see, even if it answers no question.
     pub has_checks: bool,
+    /// How many flags come before those of the slots.
+    pub reserved_flags: usize,
     /// Whether a pattern has bindings that it does not need, or that need not be `mut`.
     pub has_idle_bindings: bool,
     /// The expressions that must be barriers. It is not valid unless the tree has them as such.
@@ -52,7 +56,15 @@ pub struct Graph {
 
 impl Graph {
     /// Orders the slots as native code would declare them. They drop in the reverse of that.
-    pub fn rank(&self, slot: SlotId) -> impl Ord + use<> {
-        (self.slots[slot.0].scope, slot)
+    pub fn rank(&self, id: SlotId) -> Rank {
+        let slot = &self.slots[id.0];
+        Rank { scope: slot.scope, declared: slot.heir_of.unwrap_or(id), slot: id }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    scope: ScopeId,
+    declared: SlotId,
+    slot: SlotId,
 }

@@ -33,6 +33,8 @@ pub struct Slot {
     pub is_pinned: bool,
     /// Inner scopes drop first, and within a scope, later slots.
     pub scope: ScopeId,
+    /// The variable in whose turn it drops, because it keeps what a macro has left of that.
+    pub heir_of: Option<SlotId>,
     pub retention: Retention,
     /// Whether the source shows that it has nothing to drop.
     pub plain: bool,

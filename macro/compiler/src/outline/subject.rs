@@ -149,8 +149,16 @@ impl AsyncFn {
             unreachable!("`cfg` leaves a function a function");
         };
         let (site, options) = (self.site(), &self.options()?);
-        let function =
-            Function { attributes: attrs, visibility: vis, signature: sig, block, site, options };
+        let function = Function {
+            attributes: attrs,
+            visibility: vis,
+            signature: sig,
+            block,
+            site,
+            options,
+            replaced: &[],
+            origin: None,
+        };
         let compiled = Compiled::of(&function, edition)?;
 
         // The copy stands beside the original, whose hidden functions it must not repeat.

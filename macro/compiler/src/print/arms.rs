@@ -1,10 +1,10 @@
 //! The arms of the poll loop, as code.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
-use crate::front::tokens::local;
-use crate::mir::{Graph, LabelId, NodeId, Polled, SegmentId, SlotId, Step, match_tokens};
+use crate::front::tokens::{label, local};
+use crate::mir::{Graph, LabelId, NodeId, Polled, Returns, SegmentId, SlotId, Step, match_tokens};
 use crate::stages::Compiled;
 
 pub struct Rendered {
@@ -77,9 +77,9 @@ impl<'a> Printer<'a> {
         let kept = self.graph.arms.arms.iter().enumerate();
         let kept: Vec<_> = kept.filter(|(_, arm)| self.forwards[arm.0.0].is_none()).collect();
         let joins = kept.iter().map(|(_, arm)| arm.0).filter(|label| label.0 >= states);
-        let arms = kept.iter().enumerate().map(|(position, &(_, &(label, segment)))| Arm {
+        let arms = kept.iter().enumerate().map(|(position, &(at, &(label, segment)))| Arm {
             state: labels[label.0].name.clone(),
-            code: self.segment(segment),
+            code: self.arm(at, segment),
             variant: Some(label.0).filter(|&it| it < states),
             entry: labels[label.0].entry,
             loop_length: ways_back[label.0].and_then(|last| {
@@ -89,6 +89,15 @@ impl<'a> Printer<'a> {
         Rendered {
             joins: joins.map(|it| labels[it.0].name.clone()).collect(),
             arms: arms.collect(),
+        }
+    }
+
+    fn arm(&self, position: usize, segment: SegmentId) -> TokenStream {
+        let (code, leave) =
+            (self.segment(segment), self.compiled.function.options.build.dispatch.leaving_an_arm());
+        match self.graph.arms.hidden_jumps.get(&position) {
+            Some(jumps) => jumps.catching(&quote!({ #code } #leave)),
+            None => code,
         }
     }
 
@@ -145,8 +154,15 @@ impl<'a> Printer<'a> {
                 quote_spanned!(Span::call_site().located_at(span)=> #support::poll_anew(#future, #cx))
             }
         };
+        let suspend = match self.compiled.returns {
+            Returns::Step => quote!(return #frame.suspend()),
+            Returns::Output if self.runs => {
+                [quote!(break), label("suspend").into_token_stream()].into_iter().collect()
+            }
+            Returns::Output => quote!(loop {}),
+        };
         // Without `mut`, the pattern could be a constant of the user's.
-        quote!(let ::core::task::Poll::Ready(mut #output) = #poll else { return #frame.suspend() };)
+        quote!(let ::core::task::Poll::Ready(mut #output) = #poll else { #suspend };)
     }
 
     fn goto(&self, label: LabelId) -> TokenStream {

@@ -161,7 +161,7 @@ impl Compiled<'_> {
         convert: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
-        let cx = local("cx");
+        let cx = local("context");
         let poll = convert(quote!(unsafe { #support::poll(self, #cx, #resume) }));
         quote! {
             #lints impl #parameters ::core::future::Future for #ty where #bounds {
@@ -182,15 +182,21 @@ impl Compiled<'_> {
     pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
+        let wrapped = self.function.wrapped_block().map(|it| it.1).into_iter();
         let fields = self.argument_fields();
         let names: Vec<_> =
             (0..fields.len()).map(|position| local(&format!("argument{position}"))).collect();
         let (formatter, tag) = (local("formatter"), self.tag_type());
+        // A block's captures are listed last to first, for that is how arguments drop once polled.
+        let mut in_order: Vec<_> = names.iter().collect();
+        if self.function.origin.is_some() {
+            in_order.reverse();
+        }
         let idle = match fields.is_empty() {
             true => quote!(Self::Start { .. } | Self::Done => {}),
             false => quote! {
                 // Unpolled, the arguments drop first to last.
-                Self::Start { #(#fields: #names,)* .. } => { let _arguments = unsafe { (#(#names.take(),)*) }; }
+                Self::Start { #(#fields: #names,)* .. } => { let _arguments = unsafe { (#(#in_order.take(),)*) }; }
                 Self::Done => {}
             },
         };
@@ -215,6 +221,7 @@ impl Compiled<'_> {
             #lints unsafe impl #parameters #support::Machine for #ty where #bounds {
                 type Tag = ::core::primitive::#tag;
                 const STATES: &'static [#krate::State] = &#states;
+                #(const WRAPPED: &'static [#krate::State] = &#wrapped;)*
             }
 
             #lints impl #parameters ::core::fmt::Debug for #ty where #bounds {
@@ -223,6 +230,12 @@ impl Compiled<'_> {
                 }
             }
         }
+    }
+
+    /// The table that `Inspect` gives, if a byte can tell its states apart.
+    pub fn shown_states(&self) -> Option<TokenStream> {
+        let own = || (self.layout.variants.len() < 255).then(|| self.state_table());
+        self.function.wrapped_block().map(|it| it.1.clone()).or_else(own)
     }
 
     fn state_table(&self) -> TokenStream {

@@ -80,6 +80,7 @@ impl Compiled<'_> {
         let mut inner = Inner(Vec::new());
         inner.visit_signature(self.function.signature);
         inner.visit_block(self.function.block);
+        let body = self.with_names_freed(body);
         let (inner, provoked) = (allowances(inner.0), self.provoked_lints());
         quote!(#[allow(warnings #provoked)] #inner unsafe { #body })
     }

@@ -1,11 +1,13 @@
 //! Writes the items that replace a function.
 
 mod arms;
+pub mod block;
 mod chain;
 mod declarations;
 mod future;
 pub mod lints;
 mod named;
+mod names;
 mod opaque;
 mod poll_loop;
 mod probe;
@@ -14,12 +16,14 @@ pub mod reveal;
 mod trait_scope;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
-use syn::Signature;
+use quote::{ToTokens, format_ident, quote};
+use syn::visit_mut::VisitMut;
+use syn::{FnArg, Lifetime, Signature, Type, parse_quote};
 
 use crate::front::attributes;
 use crate::front::function::Site;
-use crate::front::tokens::text;
+use crate::front::signature::Lifetimes;
+use crate::front::tokens::{idents, text};
 use crate::layout::Shape;
 use crate::stages::Compiled;
 use lints::Seen;
@@ -76,32 +80,47 @@ impl Compiled<'_> {
             let witness = self.witness_signature();
             let plain = crate::front::signature::with_plain_names(&witness, &self.arguments);
             let witness = Signature { asyncness: witness.asyncness, ..plain };
-            declarations = quote!(#attributes #witness; #attributes #probe;);
+            declarations = [witness, probe].into_iter().map(|it| self.declaration(it)).collect();
         }
         Pieces { members, declarations, ..Pieces::default() }
+    }
+
+    /// A hidden function, as the hidden trait declares it.
+    fn declaration(&self, mut signature: Signature) -> TokenStream {
+        if let Site::Trait { .. } = self.function.site {
+            crate::front::signature::capture_everything(&mut signature);
+        }
+        let attributes = self.hidden_attributes();
+        quote!(#attributes #signature;)
+    }
+
+    /// The hidden trait declares a function without its `use<..>`.
+    fn allow_refinement(&self) -> Option<TokenStream> {
+        let output = self.function.signature.output.to_token_stream();
+        let refines = matches!(self.function.site, Site::Trait { .. })
+            && idents(output).any(|it| it == "use");
+        refines.then(|| quote!(#[allow(refining_impl_trait)]))
     }
 
     /// For a hidden function with the user's signature.
     fn hidden_attributes(&self) -> TokenStream {
         let (allowed, seen) = (lints::allowances(self.function.attributes), self.seen_by_clippy());
-        quote!(#allowed #seen)
+        let refines = self.allow_refinement();
+        quote!(#allowed #seen #refines)
     }
 
     /// The signature of a copy of the body. If a macro names `self`, that can be assigned.
-    fn with_own_self(&self, mut signature: Signature) -> Signature {
-        if let (Some(syn::FnArg::Receiver(receiver)), true) =
-            (signature.inputs.first_mut(), self.body.shows_self)
-        {
-            let (name, ty) =
-                (receiver.self_token, crate::front::signature::receiver_type(receiver));
-            *receiver = syn::parse_quote!(mut #name: #ty);
+    fn with_own_self(&self, signature: Signature) -> Signature {
+        if self.body.shows_self {
+            crate::front::signature::with_mutable_self(signature)
+        } else {
+            signature
         }
-        signature
     }
 
     /// A statement by which the poll loop captures all of `self`, if a macro names it.
     fn capture_self(&self) -> Option<TokenStream> {
-        let name = self.function.signature.receiver().map(|it| it.self_token);
+        let name = self.arguments.iter().map(|it| &it.name).find(|it| *it == "self");
         self.body.shows_self.then(|| quote!(if false { let _whole = &#name; }))
     }
 
@@ -116,8 +135,10 @@ impl Compiled<'_> {
             }
             _ => String::new(),
         };
+        let block =
+            self.function.origin.map(|it| format!("block{}_", it.number)).unwrap_or_default();
         Ident::new(
-            &format!("__{}_{role}{hint}", text(function)),
+            &format!("__{}_{block}{role}{hint}", text(function)),
             Span::call_site().located_at(function.span()),
         )
     }
@@ -139,27 +160,70 @@ impl Compiled<'_> {
         quote!(<Self as #owner #arguments>::#name #turbofish)
     }
 
-    /// A token for the lifetimes that no argument mentions. A turbofish cannot pass those to a hidden
-    /// function, and left to inference they would become `'static` in the type of an opaque future.
-    fn unbound_lifetimes(&self) -> Option<TokenStream> {
+    /// The function's signature, with a name for the receiver's lifetime if the token needs one.
+    fn hidden_signature(&self) -> Signature {
+        let mut signature = self.function.signature.clone();
+        if let (Some(_), Some(receiver)) =
+            (self.type_with_implied_bounds(), signature.inputs.first_mut())
+        {
+            let mut lifetimes = Lifetimes::filling(|| parse_quote!('__self));
+            if matches!(receiver, FnArg::Receiver(_)) {
+                lifetimes.visit_fn_arg_mut(receiver);
+            }
+            if lifetimes.seen.iter().any(|it| it.ident == "__self") {
+                signature.generics.params.insert(0, parse_quote!('__self));
+                lifetimes.visit_return_type_mut(&mut signature.output);
+            }
+        }
+        signature
+    }
+
+    /// The type of a generic trait `impl`. The hidden trait does not know what that implies.
+    fn type_with_implied_bounds(&self) -> Option<&Type> {
+        let Site::Trait { self_type, generics, .. } = self.function.site else { return None };
+        let output = self.function.signature.output.to_token_stream();
+        let is_parameter = |name: Ident| generics.type_params().any(|it| it.ident == name);
+        idents(output).any(is_parameter).then_some(self_type)
+    }
+
+    /// The type of a token for what the hidden functions' other parameters do not tell. A turbofish
+    /// cannot pass the lifetimes that no argument mentions, and left to inference they would become
+    /// `'static` in the type of an opaque future.
+    fn lifetime_token(&self, receiver: Option<&Lifetime>) -> Option<TokenStream> {
         let (generics, types) =
             (&self.function.signature.generics, self.arguments.iter().map(|it| &it.ty));
         let unbound = crate::front::signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
+        let owner = self.type_with_implied_bounds().map(|it| match receiver {
+            Some(lifetime) => quote!(&#lifetime #it,),
+            None => quote!(*const #it,),
+        });
         let is_needed = matches!(self.shape, Shape::Opaque) && self.recursion_shim().is_none();
-        let support = &self.support;
-        (is_needed && !unbound.is_empty()).then(|| quote!(#support::Ty<(#(&#unbound (),)*)>))
+        let (support, types) = (&self.support, quote!(#(&#unbound (),)* #owner));
+        (is_needed && !types.is_empty()).then(|| quote!(#support::Ty<(#types)>))
     }
 
-    fn lifetime_parameter(&self) -> Option<syn::FnArg> {
-        self.unbound_lifetimes().map(|ty| syn::parse_quote!(_: #ty))
+    /// The first lifetime of the receiver, in a hidden function.
+    fn receiver_lifetime(&self) -> Option<Lifetime> {
+        let mut lifetimes = Lifetimes::filling(|| parse_quote!('__self));
+        lifetimes.visit_receiver_mut(&mut self.function.signature.receiver()?.clone());
+        lifetimes.seen.into_iter().next()
+    }
+
+    fn token_type(&self) -> Option<TokenStream> {
+        self.lifetime_token(self.receiver_lifetime().as_ref())
+    }
+
+    fn lifetime_parameter(&self) -> Option<FnArg> {
+        self.token_type().map(|ty| parse_quote!(_: #ty))
     }
 
     fn lifetime_argument(&self) -> Option<TokenStream> {
-        self.unbound_lifetimes().map(|ty| quote!(<#ty>::new()))
+        let inferred = self.receiver_lifetime().map(|_| parse_quote!('_));
+        self.lifetime_token(inferred.as_ref()).map(|ty| quote!(<#ty>::new()))
     }
 
     fn witness_signature(&self) -> Signature {
-        let mut signature = self.function.signature.clone();
+        let mut signature = self.hidden_signature();
         signature.ident = self.helper_name("witness");
         signature.inputs.extend(self.lifetime_parameter());
         if signature.generics.params.is_empty() {
@@ -191,7 +255,8 @@ impl Compiled<'_> {
                 has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
             quote!(#spare #(#docs)* #visibility)
         });
-        quote!(#lints #as_written #signature #block)
+        let refines = self.allow_refinement();
+        quote!(#lints #refines #as_written #signature #block)
     }
 
     /// The future's size cannot depend on itself, so the copies that never run call the witness.

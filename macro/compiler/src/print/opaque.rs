@@ -35,7 +35,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         _ => quote!(#any_future + #krate::Inspect + ::core::fmt::Debug),
     };
     let constructor = |body| compiled.constructor(function.signature, returned, body);
-    let (start, signature) = (start(compiled), machine_signature(compiled, &code));
+    let (start, signature) = (start(compiled), machine_signature(compiled));
     let (attributes, body) =
         (compiled.hidden_attributes(), compiled.quietly(&machine_body(compiled)));
     let defined = compiled.with_own_self(signature.clone());
@@ -46,12 +46,12 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Site::Provided { .. } => Pieces {
             constructor: constructor(enclosing()),
             members: machine,
-            declarations: declaration(&attributes, signature),
+            declarations: declaration(compiled, signature),
             ..Pieces::default()
         },
         Site::Trait { .. } => {
             let (constructor, declarations) =
-                (constructor(start), declaration(&attributes, signature));
+                (constructor(start), declaration(compiled, signature));
             let constructor = quote!(#[allow(refining_impl_trait)] #constructor);
             Pieces { future, constructor, members: machine, declarations, hidden }
         }
@@ -74,7 +74,10 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
 }
 
 /// The enum with its `impl Future`, and the items that readers need not meet first.
-fn enum_and_impls(compiled: &Compiled<'_>, visibility: &Visibility) -> (TokenStream, TokenStream) {
+pub(super) fn enum_and_impls(
+    compiled: &Compiled<'_>,
+    visibility: &Visibility,
+) -> (TokenStream, TokenStream) {
     let (support, name) = (&compiled.support, &compiled.future);
     let header = ImplHeader {
         parameters: quote!(<Code: #support::Resume>),
@@ -123,7 +126,7 @@ fn aliases(compiled: &Compiled<'_>, fields: &[Position], tree: &TokenStream) -> 
 }
 
 /// Nested pairs of the fields' type tokens.
-fn tree(compiled: &Compiled<'_>, fields: &[Position]) -> TokenStream {
+pub(super) fn tree(compiled: &Compiled<'_>, fields: &[Position]) -> TokenStream {
     let support = &compiled.support;
     match fields {
         [] => quote!(#support::Ty::<()>::new()),
@@ -136,7 +139,7 @@ fn tree(compiled: &Compiled<'_>, fields: &[Position]) -> TokenStream {
     }
 }
 
-fn twin(compiled: &Compiled<'_>, field: Position) -> Twin {
+pub(super) fn twin(compiled: &Compiled<'_>, field: Position) -> Twin {
     match (compiled.argument_of(field.slot), field.phase) {
         (Some(position), Phase::Whole) => {
             let token = argument_variable(&compiled.arguments[position], "type");
@@ -162,38 +165,39 @@ fn start(compiled: &Compiled<'_>) -> TokenStream {
 }
 
 /// All arguments but a receiver are in one tuple, so that one trait fits every such function.
-fn machine_signature(compiled: &Compiled<'_>, code: &TokenStream) -> Signature {
+fn machine_signature(compiled: &Compiled<'_>) -> Signature {
     let mut signature =
-        signature::with_plain_names(compiled.function.signature, &compiled.arguments);
+        signature::with_plain_names(&compiled.hidden_signature(), &compiled.arguments);
+    let (support, output) = (&compiled.support, signature::output(&signature, &compiled.support));
     let rest = &compiled.arguments[signature.receiver().iter().len()..];
     let (names, types) = (rest.iter().map(|it| &it.name), rest.iter().map(|it| &it.ty));
     signature.inputs =
         signature.inputs.into_iter().filter(|it| matches!(it, FnArg::Receiver(_))).collect();
-    let lifetimes = compiled.unbound_lifetimes();
+    let lifetimes = compiled.token_type();
     let (ignored, lifetimes) = (lifetimes.iter().map(|_| quote!(_)), lifetimes.iter());
     signature.inputs.push(parse_quote!((#(#names,)* #(#ignored,)*): (#(#types,)* #(#lifetimes,)*)));
     Signature {
         ident: compiled.helper_name("machine"),
         safety: Safety::Default,
         abi: None,
-        output: parse_quote!(-> #code),
+        output: parse_quote!(-> impl #support::Resume<Output = #output>),
         ..signature
     }
 }
 
 /// A function with no body can have no pattern.
-fn declaration(attributes: &TokenStream, mut signature: Signature) -> TokenStream {
+fn declaration(compiled: &Compiled<'_>, mut signature: Signature) -> TokenStream {
     if let Some(FnArg::Typed(tuple)) = signature.inputs.last_mut() {
         *tuple.pat = parse_quote!(_);
     }
-    quote!(#attributes #signature;)
+    compiled.declaration(signature)
 }
 
 /// It never runs: only its closure does, which is conjured from its type.
 fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let (support, arguments) = (&compiled.support, &compiled.arguments);
     let (probed, native, future, cx) =
-        (local("probed"), local("native"), local("future"), local("cx"));
+        (local("probed"), local("native"), local("future"), local("context"));
     let (probe, witness) = (compiled.helper("probe"), compiled.helper("witness"));
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
     let types: Vec<_> = arguments.iter().map(|it| argument_variable(it, "type")).collect();

@@ -12,6 +12,7 @@ use crate::front::spelling::{is_fallible, may_be_result};
 use crate::front::tokens::{label, local};
 use crate::layout::Position;
 use crate::mir::Graph;
+use crate::mir::Returns;
 use crate::mir::SlotId;
 use crate::mir::state_name;
 use crate::stages::Compiled;
@@ -38,15 +39,15 @@ impl Compiled<'_> {
             crate::front::signature::output(self.function.signature, &self.support),
         );
         let name = type_name(&written).unwrap_or_default();
-        let is_unit = matches!(&written, syn::Type::Tuple(tuple) if tuple.elems.is_empty());
         Some(match self.body.has_unknown_macro {
+            _ if self.returns == Returns::Output => quote!(::core::task::Poll<#output>),
             // `?` on a `Poll` would hide its location from the conversion.
             _ if self.body.has_question_mark => quote!(<#output as #support::Fallible>::Step),
             false => quote!(::core::task::Poll<#output>),
             true if self.machine.exits.forbids_hidden => quote!(#support::Exit<#output>),
             true if is_fallible(&name) => quote!(<#output as #support::Fallible>::Step),
             true if may_be_result(&name) => return None,
-            true if is_unit => quote!(()),
+            true if crate::front::signature::is_unit(&written) => quote!(()),
             true => quote!(#support::Exit<#output>),
         })
     }
@@ -54,9 +55,13 @@ impl Compiled<'_> {
     /// A statement that tells the frame what the loop returns, if [`Self::step_type`] cannot.
     pub(super) fn inferred_step(&self) -> Option<TokenStream> {
         let (support, frame) = (&self.support, local("frame"));
+        if self.function.origin.is_some() {
+            let native = local("native");
+            return Some(quote!(#frame.returns(#native.polls());));
+        }
         let output = crate::front::signature::output(self.function.signature, support);
         let output = crate::front::signature::inferring_impl_trait(&output).to_token_stream();
-        let choice = quote!(#frame.returns(#support::output::<#output>().step()););
+        let choice = quote!(#frame.returns(#support::output::<#output>().__step()););
         self.step_type(&output).is_none().then_some(choice)
     }
 
@@ -106,6 +111,22 @@ impl Compiled<'_> {
         self.machine.slots[slot.0].ty.as_ref().map(|ty| quote!(: &#support::Slot<'_, #ty, _, _>))
     }
 
+    /// The statement that runs a loop whose `return` takes the function's output.
+    fn run_as_a_block(&self, state_loop: &TokenStream) -> TokenStream {
+        let ([frame, state], suspend) = (["frame", "state"].map(local), label("suspend"));
+        let block = quote!({
+            if false { return #frame.output().any() }
+            let mut #state = #frame.begin();
+            #suspend: { #state_loop }
+            #frame.suspended().await
+        });
+        match self.body.shows_self {
+            // A block might capture `self`, which has no value to move.
+            true => quote!(return #frame.run_borrowing(|_| #frame.run_block(async #block));),
+            false => quote!(return #frame.run_block(async #block);),
+        }
+    }
+
     /// `probed` brings the probe's results and the modes into scope. `witness` is an expression for the native
     /// future, which is never evaluated. `checks` can name the slots.
     pub(super) fn poll_loop(
@@ -118,6 +139,7 @@ impl Compiled<'_> {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
         let (frame, future, cx, state) =
             (local("frame"), local("future"), local("cx"), local("state"));
+        let context = local("context");
         let replays = machine.slots.iter().filter(|slot| !slot.parts.is_empty()).map(|slot| {
             let (name, replay) = (&slot.name, slot.drop_rest(support));
             quote!(if false { #name.replays(#replay) })
@@ -135,6 +157,7 @@ impl Compiled<'_> {
         let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
         let closure = quote!(#inline |mut #state| #state_loop);
         let run = match (self.body.shows_self, finished.is_empty()) {
+            _ if self.returns == Returns::Output => self.run_as_a_block(&state_loop),
             // A closure might capture `self`, which has no value to move.
             (true, true) => quote!(let mut #state = #frame.begin(); #state_loop),
             (true, false) => {
@@ -147,14 +170,14 @@ impl Compiled<'_> {
             #slots
             #checks
             #(#shared)*
-            let ::core::option::Option::Some(#cx) = #cx else { #cancelled return #frame.cancel() };
+            let ::core::option::Option::Some(#cx) = #context else { #cancelled return #frame.cancel() };
             #run
         };
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
         let run = if self.body.shows_self { quote!(return { #run };) } else { run };
         quote! {
-            let #frame = #support::witness(&|| #witness).passed();
+            let #frame = #support::witness(&|| #witness).__passed();
             let #frame = &#frame.frame(#future, #name::Done) #flags;
             #step
             #probed

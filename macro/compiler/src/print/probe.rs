@@ -12,6 +12,7 @@ use crate::front::signature::{self, argument_variable};
 use crate::front::tokens::{local, text};
 use crate::layout::Shape;
 use crate::layout::{Margin, Phase, Position, Release};
+use crate::mir::Returns;
 use crate::mir::SlotId;
 use crate::mir::{Sizing, copy_question};
 use crate::stages::Compiled;
@@ -29,60 +30,77 @@ impl Compiled<'_> {
     }
 
     pub(super) fn probe_signature(&self) -> Signature {
-        let mut signature = signature::with_plain_names(self.function.signature, &self.arguments);
-        let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
-        let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
+        let mut signature = signature::with_plain_names(&self.hidden_signature(), &self.arguments);
         (signature.ident, signature.safety) = (self.helper_name("probe"), Safety::Default);
         signature.inputs.extend(self.lifetime_parameter());
-        signature.output = parse_quote!(-> (#(#tokens,)*));
+        let tuple = self.probe_tuple();
+        signature.output = parse_quote!(-> #tuple);
         signature
+    }
+
+    pub(super) fn probe_tuple(&self) -> TokenStream {
+        let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
+        let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
+        quote!((#(#tokens,)*))
     }
 
     pub(super) fn probe_body(&self) -> TokenStream {
         let (support, probe) = (&self.support, &self.probe);
-        let (outer, confirmations) = (&self.body.outer_confirmations, &probe.confirmations);
-        let has_checks = probe.has_checks || !outer.is_empty();
+        let has_checks = probe.has_checks || !self.body.outer_confirmations.is_empty();
         if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
             return TokenStream::new();
         }
-        let (frame, cx, arms) = (local("frame"), local("cx"), self.arms_in_a_row());
         let output =
             signature::inferring_impl_trait(&signature::output(self.function.signature, support));
-        let (step, inferred_step) =
-            (self.step_type(&quote!(#output)).unwrap_or(quote!(_)), self.inferred_step());
+        let names = self.arguments.iter().map(|it| &it.name);
+        let (witness, lifetimes, shim) =
+            (self.helper("witness"), self.lifetime_argument(), self.recursion_shim());
+        let run =
+            self.probe_statements(&quote!(#witness(#(#names,)* #lifetimes)), &quote!(#output));
+        self.quietly(&quote!(loop {} #shim #run))
+    }
 
+    /// They take the arguments, and end in the tuple. `witness` is an expression for the native future.
+    pub(super) fn probe_statements(
+        &self,
+        witness: &TokenStream,
+        output: &TokenStream,
+    ) -> TokenStream {
+        let (support, probe) = (&self.support, &self.probe);
+        let (outer, confirmations) = (&self.body.outer_confirmations, &probe.confirmations);
+        let (frame, cx, arms) = (local("frame"), local("cx"), self.arms_in_a_row());
+        let (step, inferred_step) =
+            (self.step_type(output).unwrap_or(quote!(_)), self.inferred_step());
         let slots = self.declaration_order().into_iter().map(|slot| {
             let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
             let argument = self.argument_of(slot).into_iter();
             let argument = argument.map(|at| argument_variable(&self.arguments[at], "given"));
             quote!(let #name #annotation = &#frame.slot(); #(#name.set(#argument);)*)
         });
-        let names: Vec<_> = self.arguments.iter().map(|it| &it.name).collect();
+        let names = self.arguments.iter().map(|it| &it.name);
         let given = self.arguments.iter().map(|it| argument_variable(it, "given"));
-        let witness = self.helper("witness");
-        let lifetimes = self.lifetime_argument();
         let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
-        let (questions, items, shared, shim) =
-            (&probe.questions, &self.body.shared_items, &probe.shared, self.recursion_shim());
+        let (questions, items, shared) = (&probe.questions, &self.body.shared_items, &probe.shared);
+        let runner =
+            if self.returns == Returns::Output { quote!(run_to_the_output) } else { quote!(run) };
         let run = quote! {
             #confirmations
             #(let #questions = #support::Ty::new();)*
             #(#slots)*
             #(#shared)*
             let #cx: &mut ::core::task::Context<'_> = #support::any();
-            let _ = #frame.run(|()| { loop {} #arms loop {} });
+            let _ = #frame.#runner(|()| { loop {} #arms loop {} });
             (#(#questions,)* #(#fields.ty(),)*)
         };
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
-        self.quietly(&quote! {
-            loop {}
-            #shim #outer
-            let #frame = &#support::witness(&|| #witness(#(#names,)* #lifetimes)).passed().probe::<#step>();
+        quote! {
+            #outer
+            let #frame = &#support::witness(&|| #witness).__passed().probe::<#step>();
             #inferred_step
             #(let #given = #names;)*
             #run
-        })
+        }
     }
 
     /// The arms, one after another: only their order matters to inference.
@@ -101,7 +119,7 @@ impl Compiled<'_> {
     pub(super) fn modes(&self) -> TokenStream {
         let (probed, questions) = (local("probed"), &self.machine.questions);
         let positions = (0..questions.len()).map(Index::from);
-        quote!(#(let #questions = #probed.#positions.answer().mode();)*)
+        quote!(#(let #questions = #probed.#positions.answer().__mode();)*)
     }
 
     /// The `Ty` of an inferred field, from `probed` and the modes.

@@ -6,12 +6,13 @@
 mod selection;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Pat, Stmt, Token, TraitItem};
 
+use super::tokens::idents;
 use selection::Selection;
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
@@ -43,6 +44,10 @@ fn condition_of(attribute: &Meta) -> Option<TokenStream> {
     (!conditions.is_empty()).then(|| quote!(any(not(#premise), all(#(#conditions),*))))
 }
 
+fn mentions_async(method: &impl ToTokens) -> bool {
+    idents(method.to_token_stream()).any(|it| it == "async")
+}
+
 struct Resolver {
     condition: Option<TokenStream>,
     holds: bool,
@@ -53,7 +58,7 @@ impl Resolver {
         match item {
             Item::Fn(function) => self.visit_item_fn_mut(function),
             Item::Impl(block) => block.items.retain_mut(|item| match item {
-                ImplItem::Fn(method) if method.sig.asyncness.is_some() => {
+                ImplItem::Fn(method) if mentions_async(&*method) => {
                     let stays = self.keeps(Some(&mut method.attrs));
                     self.visit_impl_item_fn_mut(method);
                     stays
@@ -61,9 +66,7 @@ impl Resolver {
                 _ => true,
             }),
             Item::Trait(block) => block.items.retain_mut(|item| match item {
-                TraitItem::Fn(method)
-                    if method.sig.asyncness.and(method.default.as_ref()).is_some() =>
-                {
+                TraitItem::Fn(method) if method.default.is_some() && mentions_async(&*method) => {
                     let stays = self.keeps(Some(&mut method.attrs));
                     self.visit_trait_item_fn_mut(method);
                     stays

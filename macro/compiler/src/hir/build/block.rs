@@ -39,6 +39,7 @@ impl Builder {
         let (mut stmts, mut tail) = (Vec::new(), None);
         let earlier_stops = self.stop_count;
         for (position, stmt) in syntax.iter().enumerate() {
+            self.statement_count += 1;
             let is_last = position + 1 == syntax.len();
             let (expr, has_semicolon) = match stmt {
                 syn::Stmt::Local(local) => {

@@ -8,8 +8,8 @@ use super::place::{note_borrow, start_of};
 use super::{Builder, Target};
 use crate::front::tokens::hygienic;
 use crate::hir::{
-    Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, Match,
-    Refutability, TargetId,
+    Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, LoopType,
+    Match, Refutability, TargetId,
 };
 
 /// Since this version, a `for` calls `into_iter` and `next` from its own start, not its iterable's.
@@ -36,7 +36,11 @@ impl Builder {
             Syntax::ForLoop(it) => self.for_loop(it),
             Syntax::Break(jump) => {
                 let value = jump.expr.as_ref().map(|value| self.expr(value)).transpose()?;
-                Ok(Kind::Break(self.jump(jump.break_token.span, &jump.label)?, value.map(Box::new)))
+                let jump = self.jump(jump.break_token.span, &jump.label)?;
+                let targets = self.targets.iter_mut().filter(|it| it.id == jump.target);
+                let ty = if value.is_none() { LoopType::Unit } else { LoopType::Other };
+                targets.for_each(|it| it.ty = it.ty.max(ty));
+                Ok(Kind::Break(jump, value.map(Box::new)))
             }
             Syntax::Continue(jump) => {
                 Ok(Kind::Continue(self.jump(jump.continue_token.span, &jump.label)?))
@@ -143,14 +147,18 @@ impl Builder {
         let label = label.as_ref().map(|label| label.name.clone());
         let target = self.enter_target(label.clone(), true);
         let (kind, body) = self.scoped(|this| Ok((head(this)?, this.block_expr(body)?)))?;
-        self.targets.pop();
-        Ok(Kind::Loop(Box::new(Loop { keyword, target, label, kind, body })))
+        let ty = self
+            .targets
+            .pop()
+            .filter(|_| matches!(kind, LoopKind::Forever))
+            .map_or(LoopType::Unit, |it| it.ty);
+        Ok(Kind::Loop(Box::new(Loop { keyword, target, label, kind, ty, body })))
     }
 
     fn enter_target(&mut self, label: Option<Lifetime>, is_loop: bool) -> TargetId {
         let id = TargetId(self.target_count);
         self.target_count += 1;
-        self.targets.push(Target { id, label, is_loop });
+        self.targets.push(Target { id, label, is_loop, ty: LoopType::Never });
         id
     }
 

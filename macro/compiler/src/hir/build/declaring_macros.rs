@@ -9,7 +9,7 @@ use quote::{ToTokens, quote};
 use syn::{Macro, Result, parse_quote};
 
 use super::Builder;
-use super::unknown_macros::could_name_variable;
+use super::unknown_macros::{bare_await, could_name_variable};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
 use crate::front::tokens::{idents, local, rewrite};
@@ -25,16 +25,19 @@ impl Builder {
     ) -> Result<Option<[Stmt; 2]>> {
         let name = name_of(call).to_string();
         // A known macro declares nothing. If a namesake does, it fails to compile.
-        if self.closure_depth > 0 || Known::named(&name).is_some() {
+        let awaits = bare_await(call.tokens.clone()).is_some()
+            || self.options.awaits.contains(name_of(call));
+        if self.closure_depth > 0 || Known::named(&name).is_some() || awaits {
             return Ok(None);
         }
+        let has_guard = defers(call) || self.options.declares.contains(name_of(call));
         let mut declared = values(call.tokens.clone());
         declared.retain(|name| self.scopes.resolve(name).is_none());
-        if declared.is_empty() && !defers(call) {
+        if declared.is_empty() && !has_guard {
             return Ok(None);
         }
         let used = free_names(rest, &declared);
-        if used.is_empty() && !defers(call) || !idents(quote!(#(#rest)*)).any(|it| it == "await") {
+        if used.is_empty() && !has_guard || !idents(quote!(#(#rest)*)).any(|it| it == "await") {
             return Ok(None);
         }
 

@@ -12,10 +12,10 @@ use super::place::start_of;
 use super::unknown_macros::bare_await;
 use crate::front::describe::describe;
 use crate::front::spelling::{constructs, is_clone, is_exit, is_like_a_static, is_prelude_variant};
-use crate::front::tokens::{braces, group, hygienic, located, parens, postfix};
+use crate::front::tokens::{braces, group, hygienic, local, located, parens, postfix};
 use crate::hir::{
     Access, Assign, Call, Closure, ClosureKind, Compose, Expr, Extent, Form, Kind, MacroPosition,
-    Operand, Refutability, Template, Update, UseId,
+    Operand, Refutability, Template, Update, Use, UseId,
 };
 
 impl Builder {
@@ -297,8 +297,36 @@ impl Builder {
         let (keyword, capture) = (&block.async_token, &block.capture);
         let (span, head, is_move) = (keyword.span, quote!(#keyword #capture), capture.is_some());
         let (body, captures) = self.capturing(is_move, |this| this.block_expr(&block.block))?;
-        let kind = ClosureKind::AsyncBlock;
-        Ok(Kind::Closure(Box::new(Closure { span, head, kind, is_move, body, captures })))
+        self.async_blocks.insert(block, captures.clone());
+        let closure =
+            Closure { span, head, kind: ClosureKind::AsyncBlock, is_move, body, captures };
+        let Some(code) = self.replaced.get(&std::ptr::from_ref(block)).cloned() else {
+            return Ok(Kind::Closure(Box::new(closure)));
+        };
+        let machine =
+            |this: &mut Self| Ok(Kind::Closure(Box::new(this.machine_for(closure, code)?)));
+        if self.wrapped_block != Some(block) {
+            return machine(self);
+        }
+        let (operands, frame) = (vec![Operand::Value(self.node(machine)?)], local("frame"));
+        let template = Rc::new(move |x: &[TokenStream]| quote!(#frame.reporting(#(#x)*)));
+        Ok(Kind::Compose(Compose { form: Form::Other, operands, template }))
+    }
+
+    /// The machine's expression takes all of each variable that the block captures, by its own name.
+    fn machine_for(&mut self, block: Closure, code: TokenStream) -> Result<Closure> {
+        let (body, captures) = self.capturing(true, |this| {
+            for id in &block.captures {
+                let Use { variable, ident, .. } = this.uses[id.0].clone();
+                this.record_whole(variable, &ident, Access::Value);
+                if ident == "self" {
+                    this.record_whole(variable, &ident, Access::Macro);
+                    this.shows_self = true;
+                }
+            }
+            this.node(|_| Ok(Kind::Constant(code)))
+        })?;
+        Ok(Closure { head: TokenStream::new(), kind: ClosureKind::Macro, body, captures, ..block })
     }
 
     /// Builds the body of a closure, and lists the uses by which it captures variables.
@@ -321,6 +349,7 @@ impl Builder {
             // What a `move` closure borrows is its own copy.
             let variable = self.uses[id.0].variable.0;
             self.variables[variable].borrowed = borrowed[variable] || !is_move;
+            self.variables[variable].is_captured = true;
             self.uses[id.0].in_move_closure |= is_move;
         }
         Ok((body, captures))

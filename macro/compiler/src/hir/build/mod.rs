@@ -15,17 +15,18 @@ mod scopes;
 mod tests;
 mod unknown_macros;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Lifetime, Pat, Result, parse_quote};
 
 use super::{
-    Access, AwaitSite, Body, Class, Expr, ExprId, Kind, Parameter, Refutability, TargetId, Use,
-    UseId, VarId, Variable, names_in_strings,
+    Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
+    TargetId, Use, UseId, VarId, Variable, names_in_strings,
 };
 use crate::front::function::Function;
+use crate::front::options::Options;
 use crate::front::signature::Argument;
 use crate::front::spelling::PointerSigns;
 use crate::front::tokens::{hygienic, idents, text};
@@ -49,6 +50,13 @@ pub fn build(
         barriers,
         whole_body: block.to_token_stream(),
         support: support.clone(),
+        options: function.options.clone(),
+        wrapped_block: function.wrapped_block().map(|it| std::ptr::from_ref(it.0)),
+        replaced: function
+            .replaced
+            .iter()
+            .map(|it| (std::ptr::from_ref(it.block), it.code.clone()))
+            .collect(),
         ..Builder::default()
     };
     let parameters = arguments.iter().map(|argument| builder.parameter(argument));
@@ -72,6 +80,8 @@ pub fn build(
         variables: builder.variables,
         uses: builder.uses,
         awaits: builder.awaits,
+        async_blocks: builder.async_blocks,
+        wraps_a_block: builder.wrapped_block.is_some(),
         shared_items: builder.shared_items,
         item_names: builder.item_names,
         called_items: builder.called_items,
@@ -79,6 +89,7 @@ pub fn build(
         has_closure: builder.closure_count > 0,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
+        has_unhinted_macro: builder.has_unhinted_macro,
     })
 }
 
@@ -87,6 +98,7 @@ struct Builder {
     whole_body: TokenStream,
     /// The path of the support library.
     support: TokenStream,
+    options: Options,
     /// The names of the type and const parameters in scope, if they are all known.
     generics: Option<Vec<Ident>>,
     scopes: Scopes,
@@ -95,6 +107,11 @@ struct Builder {
     variables: Vec<Variable>,
     uses: Vec<Use>,
     awaits: Vec<AwaitSite>,
+    async_blocks: HashMap<*const syn::ExprAsync, Vec<UseId>>,
+    /// The expressions that stand for blocks which have become machines.
+    replaced: HashMap<*const syn::ExprAsync, TokenStream>,
+    wrapped_block: Option<*const syn::ExprAsync>,
+    statement_count: usize,
     barriers: HashSet<ExprId>,
     expr_count: usize,
     /// How many awaits, barriers and patterns that may open an array have been built.
@@ -124,6 +141,7 @@ struct Builder {
     called_items: HashSet<String>,
     has_question_mark: bool,
     has_unknown_macro: bool,
+    has_unhinted_macro: bool,
     shows_self: bool,
 }
 
@@ -131,6 +149,7 @@ struct Target {
     id: TargetId,
     label: Option<Lifetime>,
     is_loop: bool,
+    ty: LoopType,
 }
 
 impl Builder {

@@ -47,6 +47,7 @@ impl Builder {
         let before = self.stop_count;
         let variable = self.variable(root);
         let value = if variable.is_none() { Some(self.expr(root)?) } else { None };
+        value.iter().try_for_each(|root| self.check_awaiting_root(root, access))?;
         let mut projections = Vec::new();
         for &step in steps.iter().rev() {
             projections.push(match step {

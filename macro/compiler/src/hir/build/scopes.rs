@@ -76,7 +76,14 @@ impl Builder {
         let id = VarId(self.variables.len());
         let name = name.clone();
         self.scopes.define(&name, Meaning::Variable(id));
-        let variable = Variable { name, mutable, class, initialised: true, borrowed: false };
+        let variable = Variable {
+            name,
+            mutable,
+            class,
+            initialised: true,
+            borrowed: false,
+            is_captured: false,
+        };
         self.variables.push(variable);
         id
     }
@@ -85,7 +92,11 @@ impl Builder {
         self.confirm_hygiene(&use_);
         let variable = &mut self.variables[use_.variable.0];
         variable.borrowed |= use_.could_borrow(variable);
-        self.uses.push(use_);
+        self.uses.push(Use {
+            statement: self.statement_count,
+            closure_depth: self.closure_depth,
+            ..use_
+        });
         UseId(self.uses.len() - 1)
     }
 

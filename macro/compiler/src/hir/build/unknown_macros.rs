@@ -7,11 +7,11 @@ use syn::{Error, Macro, Result};
 use super::Builder;
 use super::macros::recall;
 use crate::front::spelling::macros::{Grammar, Known, name_of};
-use crate::front::tokens::{idents, named, rewrite, text};
+use crate::front::tokens::{idents, lifetimes, named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
-    Access, Kind, LocalMacro, Location, MacroHint, MacroPosition, StmtKind, UnknownMacro, Use,
-    UseId, VarId,
+    Access, Expr, Kind, LocalMacro, Location, MacroHint, MacroPosition, StmtKind, UnknownMacro,
+    Use, UseId, VarId,
 };
 
 /// The variables that some tokens could name.
@@ -23,14 +23,34 @@ struct Mentions {
 
 impl Builder {
     pub fn unknown_macro(&mut self, call: &Macro, position: MacroPosition) -> Result<Kind> {
-        let name = text(name_of(call));
-        if let (Some(keyword), 0) = (bare_await(call.tokens.clone()), self.closure_depth) {
-            let message = format!(
-                "#[unsugar] cannot see what `{name}!` does with this await; \
-                 await first, in a `let`, and give the macro the variable"
-            );
-            return Err(Error::new(keyword.span(), message));
+        let awaits = bare_await(call.tokens.clone()).is_some()
+            || self.options.awaits.contains(name_of(call));
+        if !awaits || self.closure_depth > 0 {
+            return self.opaque_call(call, position);
         }
+        let (name, awaited) =
+            (name_of(call), self.node(|this| this.opaque_call(call, MacroPosition::Awaited))?);
+        Ok(Kind::Await(Box::new(awaited), self.await_site(name.span(), format!("{name}!(..)"))?))
+    }
+
+    /// Fails for a macro that awaits, if it could be a place and more is done than to read it.
+    pub fn check_awaiting_root(&self, root: &Expr, access: Access) -> Result<()> {
+        let Kind::Await(awaited, _) = &root.without_parens().kind else { return Ok(()) };
+        let Some(call) = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited)
+        else {
+            return Ok(());
+        };
+        let is_changed = matches!(access, Access::Unique | Access::Modify | Access::Assign);
+        if self.options.awaits.contains(&call.name) && !is_changed {
+            return Ok(());
+        }
+        let message = "#[unsugar] cannot tell whether this macro, which awaits, is a place; bind its \
+                       value with `let` first";
+        Err(Error::new(call.name.span(), message))
+    }
+
+    fn opaque_call(&mut self, call: &Macro, position: MacroPosition) -> Result<Kind> {
+        let name = text(name_of(call));
         let local = self.local_macros.iter().rev().find(|(local, _)| *local == name);
         let called: Vec<_> = idents(call.tokens.clone())
             .chain([name_of(call).clone()])
@@ -67,9 +87,14 @@ impl Builder {
         let borrowed = (!is_in_loop).then(|| variables.filter(|it| was_borrowed[it.0]).collect());
 
         self.has_unknown_macro |= self.closure_depth == 0;
+        self.has_unhinted_macro |= self.closure_depth == 0
+            && hint == MacroHint::None
+            && position != MacroPosition::Awaited;
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
-        self.jump_count +=
-            idents(call.tokens.clone()).filter(|it| it == "break" || it == "continue").count();
+        // A jump with no label is one of those that any macro may hide.
+        let has_label = lifetimes(call.tokens.clone()).into_iter().next().is_some();
+        let jumps = idents(call.tokens.clone()).any(|it| it == "break" || it == "continue");
+        self.jump_count += usize::from(jumps && has_label);
         Ok(Kind::Macro(UnknownMacro {
             name: name_of(call).clone(),
             tokens: recall(call)(call.tokens.clone()),

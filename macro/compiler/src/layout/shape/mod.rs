@@ -41,6 +41,9 @@ pub enum Plan {
 
 impl Plan {
     pub fn of(function: &Function<'_>) -> syn::Result<Self> {
+        if function.origin.is_some() {
+            return Ok(Self::Opaque);
+        }
         let (is_generic, is_recursive) = match function.site {
             Site::Inherent { generics, is_recursive, .. } => {
                 (signature::has_type_parameters(generics), is_recursive)
@@ -54,6 +57,13 @@ impl Plan {
                 return Err(Error::new(span.unwrap_or(option), message));
             }
             (Naming::Declined, _) | (_, Some(_)) => Self::Opaque,
+            // The enum would need a name for any lifetime that the macro hides.
+            (Naming::IfPossible, None)
+                if function.options.name.is_none()
+                    && signature::has_type_macro(function.signature) =>
+            {
+                Self::Opaque
+            }
             (_, None) if function.options.room.is_some() => Self::Written,
             (_, None) if can_measure => Self::Measured,
             (Naming::Demanded(_), None) => Self::Written,

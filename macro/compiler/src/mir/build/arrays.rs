@@ -16,7 +16,7 @@ use quote::{ToTokens, quote};
 use super::{Copy, Lowerer, Part, ScopeId, Temps};
 use crate::front::options::Edition;
 use crate::front::tokens::{local, respanned, text};
-use crate::hir::{Access, Expr, UnknownMacro, Use};
+use crate::hir::{Expr, UnknownMacro};
 use crate::mir::{Action, NodeId, SlotId};
 
 /// The places in the code for which rustc makes one decision.
@@ -275,10 +275,7 @@ impl Lowerer<'_> {
         // A panic while the future is being dropped changes nothing, so all are told at once.
         let (mut finished, mut cancelled, mut forbids_hidden) = (quote!(), quote!(), false);
         let mut unwinding = TokenStream::new();
-        // A loop that moves the real `self` is no closure, so nothing can follow it.
-        let is_moved =
-            |it: &Use| it.ident == "self" && it.access == Access::Macro && it.in_move_closure;
-        let moves_self = self.body.uses.iter().any(is_moved);
+        let moves_self = self.body.moves_real_self();
         for &slot in slots[outermost..].iter().rev() {
             let name = self.name(slot);
             if self.has_array(slot) {

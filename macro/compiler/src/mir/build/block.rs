@@ -72,7 +72,7 @@ impl Lowerer<'_> {
             this.regions.last_mut().expect("it has just been opened").outer_values = outer_values;
             lower(this)
         });
-        if region.loans.is_empty() { code } else { self.lend(&region.loans, code) }
+        self.lend_around(&region, None, code)
     }
 
     fn tail(&mut self, tail: &Expr, temps: Temps) -> TokenStream {
@@ -207,8 +207,13 @@ impl Lowerer<'_> {
         let rest = self.block_start(block, scope, temps);
         // rustc orders an array's drops apart for the end of its block, and for all returns.
         let may_return = matches!(dest, Dest::Return)
-            && (rest.statements.is_empty() || !self.body.uses.iter().any(Use::may_open_array));
+            && (rest.statements.is_empty() || !self.body.may_open_array());
         match rest.tail {
+            // The block's type is `()` if a macro does hide the `break` that leads here.
+            None if self.out.flow.reach() == Reach::Perhaps && !matches!(dest, Dest::Discard) => {
+                let (statements, support) = (rest.statements, self.support);
+                self.deliver(dest, quote!({ { #statements }; #support::unit() }));
+            }
             Some(tail) if is_split(tail) && self.can_deliver_in_place(tail, scope) => {
                 self.deliver_to(dest, tail, rest.tail_temps);
             }

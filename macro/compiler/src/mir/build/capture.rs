@@ -7,19 +7,23 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::parted_capture::Parted;
 use super::parts::Replay;
 use super::place::{Base, Resolved, member};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::{Home, Lowerer, Temps};
-use crate::front::tokens::{local, respanned, text};
+use crate::front::tokens::{local, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
 use crate::mir::{Action, SlotId};
+
+/// The uses of one variable, by the place that they may move.
+pub(super) type Groups = BTreeMap<Option<FieldPath>, Vec<UseId>>;
 
 /// What a use inside a closure goes through.
 pub(super) struct Capture {
     /// A `Place`, or a reference to one.
-    source: TokenStream,
+    pub source: TokenStream,
     slot: SlotId,
     /// To be asked where the use stands.
     question: Option<Ident>,
@@ -103,7 +107,7 @@ impl Lowerer<'_> {
     }
 
     /// The path by which a use captures, were it alone.
-    fn captured_path(&self, id: UseId) -> &[String] {
+    pub(super) fn captured_path(&self, id: UseId) -> &[String] {
         let use_ = self.body.use_(id);
         let is_alias = matches!(self.homes[use_.variable.0], Home::Alias(_));
         if use_.in_move_closure || use_.access == Access::Macro || is_alias {
@@ -129,10 +133,10 @@ impl Lowerer<'_> {
         closure: &Closure,
         variables: &BTreeMap<VarId, Vec<UseId>>,
     ) -> TokenStream {
-        let mut bindings = TokenStream::new();
+        let (mut bindings, mut parted) = (Vec::new(), None);
         for uses in variables.values() {
             // A field that may be moved is captured by itself, with every use at or under it.
-            let mut groups: BTreeMap<Option<FieldPath>, Vec<UseId>> = BTreeMap::new();
+            let mut groups: Groups = BTreeMap::new();
             let moves: Vec<_> = uses.iter().filter(|&&id| self.may_move_into_closure(id)).collect();
             let roots = uses.iter().map(|&id| self.captured_path(id));
             let roots: Vec<_> = roots
@@ -145,7 +149,10 @@ impl Lowerer<'_> {
                     .or_default()
                     .push(id);
             }
-            bindings.extend(self.capture(&groups));
+            let can_part = parted.is_none() && self.can_take_apart(closure, &groups);
+            let (binding, found) = self.capture(&groups, can_part.then_some(closure.span));
+            parted = parted.or(found.map(|it| (bindings.len(), it)));
+            bindings.push(binding);
         }
 
         let mut code = self.capturing_places(closure, ClosureCopy::Real);
@@ -156,12 +163,17 @@ impl Lowerer<'_> {
         if has_questions && self.is_probe() {
             code = self.with_asking_copy(closure, &code, |asking| asking);
         }
-        quote!({ #bindings #code })
+        match parted.filter(|_| !self.is_probe()) {
+            Some((position, parted)) => {
+                self.in_two_forms(closure, (bindings, position), code, parted)
+            }
+            None => quote!({ #(#bindings)* #code }),
+        }
     }
 
     /// Before edition 2021 a closure captures whole variables, and so would borrow our binding and not
     /// the place that it points to. Its first token decides its edition.
-    fn capturing_places(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
+    pub(super) fn capturing_places(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
         let mut tokens: Vec<_> = self.closure_copy(closure, copy).into_iter().collect();
         if !closure.captures.iter().any(|&id| self.may_take_native_part(id)) {
             let location = tokens[0].span();
@@ -207,7 +219,8 @@ impl Lowerer<'_> {
     /// Binds what the uses of one variable go through. A group is keyed by the place that it may move.
     ///
     /// A closure drops its captures variable by variable, so the groups share one binding.
-    fn capture(&mut self, groups: &BTreeMap<Option<FieldPath>, Vec<UseId>>) -> TokenStream {
+    /// If it has the span of a closure that can take the variable apart, also gives what that needs.
+    fn capture(&mut self, groups: &Groups, parting: Option<Span>) -> (TokenStream, Option<Parted>) {
         let first = groups.values().next().expect("the variable has a use")[0];
         let (mut variable, support) = (self.variable(first), self.support);
         let slot = variable.slot().expect("the variable has a slot");
@@ -215,38 +228,48 @@ impl Lowerer<'_> {
         variable.steps.clear();
 
         let (mut before, mut sources, mut moves) = (TokenStream::new(), Vec::new(), None);
+        let mut parted = parting.map(|_| Parted::new(binding.clone(), slot, support));
         for (position, (moved, uses)) in groups.iter().enumerate() {
             let position = (groups.len() > 1).then(|| syn::Index::from(position)).into_iter();
             let mode = self.group_mode(uses, slot, &quote!(#binding #(.#position)*), &mut before);
-            let source = self.source(&variable, moved.as_deref(), &mode, uses[0]);
-            if self.is_probe() {
-                let place = self.unrecorded(&variable);
-                sources.push(quote!(#support::Place(#place)));
+            let parts = self.slot(slot).parts.len();
+            let source = self.source(&variable, moved.as_deref(), &mode, (uses, parting));
+            sources.push(match self.is_probe() {
+                true => {
+                    [quote!(#support::Place), parens(Span::call_site(), self.unrecorded(&variable))]
+                        .into_iter()
+                        .collect()
+                }
+                false => source.clone(),
+            });
+            let Some(path) = moved.as_ref().filter(|_| !self.is_probe()) else {
+                parted.iter_mut().for_each(|it| it.borrowed = Some((source.clone(), uses.clone())));
                 continue;
-            }
-            sources.push(source);
-            let Some(path) = moved else { continue };
+            };
             let span = self.body.use_(uses[0]).ident.span();
             if !path.is_empty() {
                 let sample = quote_spanned!(span=> |pair| move || pair.0);
                 before.extend(respanned(quote!(#support::takes_fields(#mode, #sample);), span));
             }
-            let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == &path[..]);
-            if outermost.all(|&id| self.body.use_(id).may_leave_a_rest()) {
-                let mode = respanned(mode.clone(), span);
-                before.extend(quote!(#support::only_borrows(#mode);));
+            let leaves_a_rest = self.leaves_a_rest(path, uses);
+            if let Some(parted) = &mut parted {
+                self.add_group(parted, (path, uses), (&mode, moves.as_ref(), parts));
+            } else {
+                let (mode, earlier) = (respanned(mode.clone(), span), moves.iter());
+                let checks = leaves_a_rest.then(|| quote!(#support::only_borrows(#mode);));
+                before.extend(quote!(#checks #(#support::not_both_moved(#earlier, #mode);)*));
             }
-            moves = Some(match moves {
-                Some(earlier) => {
-                    let both = respanned(quote!(#earlier, #mode), span);
-                    before.extend(respanned(quote!(#support::not_both_moved(#both);), span));
-                    quote!(#earlier.or(#mode))
-                }
-                None => mode,
-            });
+            moves = Some(moves.map_or(mode.clone(), |earlier| quote!(#earlier.or(#mode))));
         }
         let source = if let [only] = &sources[..] { only.clone() } else { quote!((#(#sources),*)) };
-        quote!(#before let mut #binding = #source;)
+        parted.iter_mut().for_each(|it| it.checks.extend(before.clone()));
+        (quote!(#before let mut #binding = #source;), parted)
+    }
+
+    /// Whether the uses may move some of the place at `path`, and leave the rest.
+    pub(super) fn leaves_a_rest(&self, path: &[String], uses: &[UseId]) -> bool {
+        let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == path);
+        outermost.all(|&id| self.body.use_(id).may_leave_a_rest())
     }
 
     /// Sends `uses` through `source`, and gives their strongest mode. `asking` gets the questions that
@@ -294,13 +317,16 @@ impl Lowerer<'_> {
         variable: &Resolved,
         moved: Option<&[String]>,
         mode: &TokenStream,
-        first: UseId,
+        (uses, parting): (&[UseId], Option<Span>),
     ) -> TokenStream {
-        let slot = variable.slot().expect("the variable has a slot");
+        let (first, slot) = (uses[0], variable.slot().expect("the variable has a slot"));
         let Some(path) = moved else {
             let name = self.act(slot, Action::Use);
             return quote!(#mode.borrow(#name.place()));
         };
+        if let Some(span) = parting.filter(|_| self.leaves_a_rest(path, uses)) {
+            return self.source_of_pieces(variable, (path, uses), (mode, span));
+        }
         if path.is_empty() {
             let name = self.maybe_take(slot, mode);
             return quote!(#name.by(#mode));

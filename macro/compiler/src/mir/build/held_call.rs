@@ -49,9 +49,9 @@ impl Lowerer<'_> {
 
     fn verdict(&self, way: TokenStream, earlier: TokenStream) -> TokenStream {
         quote! {
-            #way.behind().behind().behind()
+            #way.__behind().__behind().__behind()
                 .but_for(<[_]>::into_vec, <::core::primitive::str>::into_string)
-                .after(#earlier)
+                .__after(#earlier)
         }
     }
 

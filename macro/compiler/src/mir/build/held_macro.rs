@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::call::Reservation;
+use super::hidden_jumps::Catch;
 use super::loan::{Loan, Terms};
 use super::place::{Base, Resolved, Step};
 use super::question::Version;
@@ -18,6 +19,12 @@ pub(super) enum Holding {
     Operand,
     /// As the value of a `let` in this scope.
     Extended(ScopeId),
+    /// After statements that take variables into the block, and before others.
+    Keeping {
+        before: TokenStream,
+        after: TokenStream,
+        catch: Option<Catch>,
+    },
     /// As the value of a `let` with a pattern, and what the block gives if that matches or does not.
     Destructured {
         /// Set if the pattern extends the value's temporaries.
@@ -40,16 +47,16 @@ pub(super) fn path_after_macro(place: &Place) -> Resolved {
 }
 
 /// A held expression that has been graph.
-struct Held {
-    holding: Holding,
+pub(super) struct Held {
+    pub holding: Holding,
     /// An expression for the `&mut None` in which the block is to lie.
-    room: TokenStream,
+    pub room: TokenStream,
     /// The slots that drop before its temporaries, if it returns or panics.
-    operands: Vec<Ident>,
-    loans: Vec<Loan>,
-    code: TokenStream,
+    pub operands: Vec<Ident>,
+    pub loans: Vec<Loan>,
+    pub code: TokenStream,
     /// Statements for the probe.
-    check: TokenStream,
+    pub check: TokenStream,
 }
 
 impl Lowerer<'_> {
@@ -139,6 +146,7 @@ impl Lowerer<'_> {
             Holding::Operand => temps.inner().held_if(expr.is_barrier).slot_scope(),
             Holding::Extended(scope) => Some(scope),
             Holding::Destructured { scope, .. } => scope,
+            Holding::Keeping { .. } => unreachable!("that has the turn of a variable"),
         };
         let (operands, none) =
             (self.due_before_temporaries(expr, temps), quote!(::core::option::Option::None));
@@ -157,11 +165,10 @@ impl Lowerer<'_> {
 
         // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
         // borrow checker must object, for the block keeps that only to the end of the statement.
-        let (frame, alone) = (local("frame"), self.lend(&loans, Version::Asking.of(code.clone())));
+        let alone = self.lend(&loans, Version::Asking.of(code.clone()));
         let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
         let unchecked = (!may_extend).then(|| quote!(loop {}));
-        let returns =
-            self.in_closure.is_none().then(|| quote!(if false { return #frame.cancel() }));
+        let returns = self.in_closure.is_none().then(|| self.returning_alike());
         let check = self.check(quote! {
             if false { loop {} let _ = || { #unchecked #returns ::core::mem::forget(#alone); loop {} }; }
         });
@@ -170,7 +177,7 @@ impl Lowerer<'_> {
     }
 
     /// Runs `code` in a block that stays in `room`. `guard` begins each closure and block around it.
-    fn run_held(
+    pub(super) fn run_held(
         &self,
         held: &Held,
         room: &TokenStream,
@@ -192,6 +199,15 @@ impl Lowerer<'_> {
             Holding::Extended(_) => {
                 let given = give(&quote!(#value));
                 quote!({ let #value = #code; #given })
+            }
+            Holding::Keeping { before, after, catch } => {
+                let (code, given) = (
+                    catch.as_ref().map_or(code.clone(), |it| it.value(code)),
+                    give(&quote!(#value)),
+                );
+                let code = quote!({ #before let #value = #support::then(#code, ()); #after return #given });
+                let leave = |flow| [quote!(return), give(&flow)].into_iter().collect();
+                catch.as_ref().map_or(code.clone(), |it| it.around(&code, leave))
             }
             Holding::Destructured { pattern, matched, otherwise, .. } => {
                 let (given, otherwise) = (give(matched), otherwise.iter().map(give));

@@ -4,24 +4,37 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::place::Base;
-use super::{Home, Lowerer, ScopeId};
-use crate::front::tokens::{local, outer_label, text};
-use crate::hir::{Access, Class, Expr, MacroHint, UnknownMacro, Use, UseId};
+use super::{Lowerer, Returns};
+use crate::front::tokens::{local, outer_label};
+use crate::hir::{Class, MacroHint, UnknownMacro, Use, UseId};
 use crate::mir::{NodeId, SlotId};
 
 #[derive(Clone)]
 pub(super) struct Loan {
     pub id: UseId,
     pub terms: Terms,
-    place: TokenStream,
+    pub place: TokenStream,
     /// The slot that is all of the variable, outside any closure.
     pub slot: Option<SlotId>,
     /// The use of that slot in the flow.
     pub node: NodeId,
     /// Whether the macro may need more than to read it.
     pub is_doubtful: bool,
+    pub moving: Moving,
+    /// A statement that hides what follows from the borrow checker, unless the loan is made.
+    pub guard: Option<TokenStream>,
     /// Whether it must not change the variable, whatever the terms allow.
-    is_frozen: bool,
+    pub is_frozen: bool,
+}
+
+/// How far a macro can be let move the variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Moving {
+    Never,
+    /// It must be there again if the macro ends as usual.
+    OnTheWayOut,
+    /// Nothing needs it afterwards, or points to it.
+    ForGood,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,14 +45,6 @@ pub(super) enum Terms {
     Copied,
     /// The macro goes into a closure, whose capture is pointed at the slot.
     InPlace,
-}
-
-/// What drops the value of an expression, if the destructor of one of its temporaries panics.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
-    /// It leaks, as natively.
-    None,
-    Variable,
 }
 
 impl Loan {
@@ -81,6 +86,8 @@ impl Lowerer<'_> {
             let Some(terms) = self.terms(id, call) else { continue };
             let (loan, variable) = (self.loan(id, terms), self.body.use_(id).variable);
             let is_doubtful = self.may_need_more(id, call) && loan.slot.is_some();
+            let moving =
+                if is_doubtful { self.how_far_movable(&loan, call) } else { Moving::Never };
             // A part of `self` may be gone, which a macro that only reads cannot then assign.
             let is_frozen =
                 call.hint.only_reads() && terms == Terms::InPlace && self.may_have_parts(id);
@@ -91,11 +98,12 @@ impl Lowerer<'_> {
             match loans.iter_mut().find(|it| self.body.use_(it.id).variable == variable) {
                 Some(earlier) => {
                     earlier.is_doubtful |= is_doubtful;
+                    earlier.moving = earlier.moving.min(moving);
                     earlier.is_frozen &= is_frozen;
                     earlier.terms =
                         if earlier.terms == Terms::Alias { terms } else { earlier.terms };
                 }
-                None => loans.push(Loan { is_doubtful, is_frozen, ..loan }),
+                None => loans.push(Loan { is_doubtful, is_frozen, moving, ..loan }),
             }
         }
     }
@@ -107,7 +115,17 @@ impl Lowerer<'_> {
             _ => None,
         };
         let (node, place) = (NodeId(self.out.flow.len()), self.in_place(&place));
-        Loan { id, terms, place, slot, node, is_doubtful: false, is_frozen: false }
+        Loan {
+            id,
+            terms,
+            place,
+            slot,
+            node,
+            is_doubtful: false,
+            moving: Moving::Never,
+            guard: None,
+            is_frozen: false,
+        }
     }
 
     /// Whether the macro could change or move the variable, and the slot surely has its value.
@@ -138,34 +156,16 @@ impl Lowerer<'_> {
         self.body.uses[..end].iter().filter(move |it| it.variable == variable)
     }
 
-    fn lent_name(&self, loan: &Loan) -> &Ident {
+    pub(super) fn lent_name(&self, loan: &Loan) -> &Ident {
         &self.body.use_(loan.id).ident
     }
 
     /// Puts what makes the loans around `code`.
-    pub(super) fn lend(&self, loans: &[Loan], code: TokenStream) -> TokenStream {
-        self.lend_for(loans, code, Owner::None)
-    }
-
-    pub(super) fn lend_for(
-        &self,
-        loans: &[Loan],
-        mut code: TokenStream,
-        owner: Owner,
-    ) -> TokenStream {
+    pub(super) fn lend(&self, loans: &[Loan], mut code: TokenStream) -> TokenStream {
         let (support, is_enclosed) =
             (self.support, loans.iter().any(|it| it.terms == Terms::InPlace));
-        let is_in_closure = |it: &Loan| {
-            let is_real = self.lent_name(it) == "self" && self.is_probe();
-            it.terms == Terms::InPlace && it.slot.is_some() && !is_real
-        };
-        let owner = if loans.iter().any(is_in_closure) { owner } else { Owner::None };
         let (mut in_place, mut copies, mut receiver) = (Vec::new(), TokenStream::new(), None);
-        let (mut is_scoped, result) = (false, local("result"));
-        let fill = |code| quote!(#result.fill(#support::like(|| { loop {} #result.ty() }), #code));
-        if owner == Owner::Variable {
-            code = fill(code);
-        }
+        let mut is_scoped = false;
         for loan in loans {
             let (name, place) = (self.lent_name(loan), &loan.place);
             if loan.is_frozen && !self.is_probe() {
@@ -199,160 +199,74 @@ impl Lowerer<'_> {
         if !copies.is_empty() {
             code = quote!({ #copies #code });
         }
-        let code = match owner {
-            _ if in_place.is_empty() => code,
-            Owner::Variable => self.in_closure_on(&in_place, &code),
-            Owner::None => self.in_closure_on(&in_place, &fill(code)),
-        };
+        let code =
+            if in_place.is_empty() { code } else { self.in_closure_on(&in_place, loans, &code) };
         quote!((#code))
     }
 
-    /// Runs `code`, which fills `result`, in a closure in which each name is the variable in its slot.
-    fn in_closure_on(&self, variables: &[(&Ident, Ident)], code: &TokenStream) -> TokenStream {
-        let (support, frame) = (self.support, local("frame"));
-        let [result, closure, step, value, it] =
-            ["result", "closure", "step", "value", "it"].map(local);
+    /// Runs `code` in a closure in which each name is the variable in its slot.
+    fn in_closure_on(
+        &self,
+        variables: &[(&Ident, Ident)],
+        loans: &[Loan],
+        code: &TokenStream,
+    ) -> TokenStream {
+        let (support, frame, returns) = (self.support, local("frame"), self.returning_alike());
+        let [result, closure, step, value] = ["result", "closure", "step", "value"].map(local);
+        let fill = quote!(#result.fill(#support::like(|| { loop {} #result.ty() }), #code););
+        let guards = loans.iter().filter_map(|it| it.guard.as_ref()).take(1);
+        let (body, returned) = match self.context.returns {
+            _ if self.is_probe() => (quote!(loop {} #returns #fill loop {}), quote!(#step)),
+            Returns::Step => (quote!(#returns #fill #frame.cancel()), quote!(#step)),
+            Returns::Output => {
+                let block = quote!(async { #returns #fill ::core::future::pending().await });
+                (quote!(#(#guards)* #support::polled_once(#block)), quote!(#step.unwrap()))
+            }
+        };
+        let made = self.closure_on_slots(variables, None, &body);
+        let typed = outer_label("typed", code.clone());
+        quote!(#typed: {
+            let #result = #support::Lent::new();
+            if false { loop {} break #typed #result.ty().any() }
+            #made
+            let #step = #closure();
+            match #result.or(#step) {
+                ::core::result::Result::Ok(#value) => #value,
+                ::core::result::Result::Err(#step) => return #returned,
+            }
+        })
+    }
+
+    /// Statements that bind `closure`. It borrows stand-ins with the variables' names, and those
+    /// borrows are then pointed at the slots. If it awaits, it has an `outlet` into the slot `given`.
+    pub(super) fn closure_on_slots(
+        &self,
+        variables: &[(&Ident, Ident)],
+        given: Option<SlotId>,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let (support, [closure, it, outlet]) =
+            (self.support, ["closure", "it", "outlet"].map(local));
         let (names, slots): (Vec<_>, Vec<_>) = variables.iter().map(|it| (it.0, &it.1)).unzip();
         // The poll loop has a `self` already, with no value in it.
         let (stand_ins, sources): (Vec<_>, Vec<_>) =
             variables.iter().filter(|it| it.0 != "self").map(|it| (it.0, &it.1)).unzip();
-        let (typed, unchecked) =
-            (outer_label("typed", code.clone()), self.is_probe().then(|| quote!(loop {})));
-        quote!(#typed: {
-            let #result = #support::Lent::new();
-            if false { loop {} break #typed #result.ty().any() }
+        let body = quote!({ if false { #(let _whole = &#names;)* } #body });
+        let made = match given {
+            None => quote!(#support::borrowing(|| #body)),
+            Some(given) => {
+                let (given, frame) = (self.name(given), local("frame"));
+                quote!(#support::borrowing_macro(#given.ty(), #frame.output(), async |#outlet| #body))
+            }
+        };
+        quote! {
             #(let mut #stand_ins = #sources.place().read();)*
             let mut #closure = #support::redirected(
                 [#(#support::redirection(&raw const #names, #slots.place())),*],
-                || {
-                    #unchecked
-                    if false { #(let _whole = &#names;)* return #frame.cancel() }
-                    #code;
-                    #frame.cancel()
-                },
+                #made,
                 |#it| { loop {} #it },
             );
             #(::core::mem::forget(#stand_ins);)*
-            let #step = #closure();
-            match #result.or(#step) {
-                ::core::result::Result::Ok(#value) => #value,
-                ::core::result::Result::Err(#step) => return #step,
-            }
-        })
-    }
-
-    /// As `lend`, for a macro that may change or move the variables. rustc tells whether it does, by
-    /// the kind of a closure around it, and only the form for that answer is borrow-checked.
-    pub(super) fn lend_as_needed(
-        &mut self,
-        loans: &[Loan],
-        expr: &Expr,
-        code: TokenStream,
-    ) -> TokenStream {
-        let read = self.lend(loans, code.clone());
-        let first = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot);
-        let Some(first) = first.filter(|_| !expr.jumps) else { return read };
-        let mode = self.new_question(first);
-        loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
-        if self.is_probe() {
-            let asking = self.ask_kind(&mode, loans, expr, &code);
-            return quote!(({ #asking #read }));
         }
-
-        let hidden = quote!({ #mode.only_if_unique(); #code });
-        let change = self.lend(&loans.iter().map(Loan::to_change).collect::<Vec<_>>(), hidden);
-        let mut whole = quote!(if #mode.changes() { #mode.only_if_unique(); #change });
-        let mut last = quote!(#mode.unless_unique(););
-        let can_move = |it: &Loan| expr.as_macro().is_some_and(|call| self.can_check_out(it, call));
-        let (moved, others): (Vec<_>, Vec<_>) = loans.iter().cloned().partition(can_move);
-        if !moved.is_empty() && others.iter().all(|it| it.terms != Terms::InPlace) {
-            let moving = self.checked_out(&moved, &self.lend(&others, code));
-            whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
-            last.extend(quote!(#mode.unless_moved();));
-        }
-        quote!((#whole else { #last #read }))
-    }
-
-    /// A statement that asks what `code` does to the doubtful variables. It gets the others anew.
-    fn ask_kind(
-        &self,
-        mode: &Ident,
-        loans: &[Loan],
-        expr: &Expr,
-        code: &TokenStream,
-    ) -> TokenStream {
-        let (support, frame, closure) = (self.support, local("frame"), local("closure"));
-        let (mut outside, mut inside) = (TokenStream::new(), TokenStream::new());
-        for loan in loans.iter().filter(|it| self.lent_name(it) != "self") {
-            let (name, place) = (self.lent_name(loan), &loan.place);
-            let side = if loan.is_doubtful { &mut outside } else { &mut inside };
-            side.extend(quote!(let mut #name = #support::read(&#place);));
-        }
-        let uses = self.body.uses[expr.uses()].iter();
-        let natives = uses.filter(|it| !self.is_stored(it) && it.variable < expr.first_variable);
-        for name in natives.map(|it| self.native_name(&it.ident)) {
-            let ty = local(&format!("{}_type", text(&name)));
-            outside.extend(quote!(let #ty = #support::Ty::of(&#name);));
-            inside.extend(quote!(let mut #name = #ty.any();));
-        }
-        quote!({
-            #outside
-            let #closure = || { loop {} if false { return #frame.cancel() } #inside #code; loop {} };
-            #mode.tie(#support::kind_of(#closure));
-        })
-    }
-
-    /// Whether nothing could tell if the variable were on the stack while the macro runs.
-    fn can_check_out(&self, loan: &Loan, call: &UnknownMacro) -> bool {
-        let (body, liveness) = (self.body, self.context.liveness);
-        let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
-        let is_partial = |it: &Use| !it.is_whole() || it.access == Access::Pattern;
-        let mut later = body.uses.iter().enumerate().skip(loan.id.0);
-        let may_lose_a_part = !self.targets.is_empty()
-            && later.any(|(at, it)| {
-                let is_last = liveness.is_last(UseId(at)) || it.access == Access::Pattern;
-                it.variable == id && it.could_move(variable) && is_partial(it) && is_last
-            });
-        let is_whole = loan.slot.is_some_and(|it| self.out.slots[it.0].parts.is_empty());
-        // A borrow matters only if the macro can reach it. The type of an argument rules that out.
-        let is_borrowed = call.borrowed.as_ref().map_or(variable.borrowed, |it| it.contains(&id));
-        let may_hold_borrow = |&other: &UseId| {
-            let other = body.use_(other).variable;
-            other != id
-                && body.variable(other).class != Class::Scalar
-                && body.parameters.iter().all(|it| it.variable != other)
-        };
-        loan.is_doubtful
-            && is_whole
-            && !may_lose_a_part
-            && call.reaches.iter().all(|&it| body.use_(it).variable != id)
-            && !(is_borrowed && call.mentions.iter().any(may_hold_borrow))
-            && !body.pointer_signs.concern(&variable.name)
-            // Later values must drop first, which only slots can be made to do.
-            && self.native_values == 0
-            && matches!(self.homes[id.0], Home::Slot(_))
-    }
-
-    /// Moves variables to the stack for a macro that moves one on its way out, and back after it. If
-    /// it returns or panics, guards drop the slots that are due before them.
-    fn checked_out(&self, loans: &[Loan], code: &TokenStream) -> TokenStream {
-        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        for slot in self.slots_from(ScopeId::OUTERMOST).into_iter().rev() {
-            let guard = self.name(slot);
-            match loans.iter().find(|it| it.slot == Some(slot)).map(|it| self.lent_name(it)) {
-                Some(name) => {
-                    before.extend(quote!(let mut #name = #guard.take();));
-                    after.extend(quote!(#guard.set(#name);));
-                }
-                None if before.is_empty() || self.out.slots[slot.0].plain => {}
-                None => {
-                    let scope = local(&format!("{}_scope", text(&guard)));
-                    before.extend(quote!(let #scope = #guard.scope();));
-                    after.extend(quote!(#scope.disarm();));
-                }
-            }
-        }
-        let value = local("value");
-        quote!({ #before let #value = #code; #after #value })
     }
 }

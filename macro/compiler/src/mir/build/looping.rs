@@ -6,18 +6,20 @@ use syn::Lifetime;
 
 use super::{Dest, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{label, located};
-use crate::hir::{Block, BlockExpr, Expr, Jump, Loop, LoopKind, TargetId};
+use crate::hir::{Block, BlockExpr, Expr, Jump, Loop, LoopKind, LoopType, TargetId};
 use crate::mir::LabelId;
 use crate::mir::Origin;
 use crate::mir::{Cursor, NodeId};
 
 /// A loop or a labelled block around the code being graph.
 pub(super) struct Target {
-    id: TargetId,
-    shape: Shape,
+    pub id: TargetId,
+    pub shape: Shape,
+    /// `None` for a block.
+    pub loop_type: Option<LoopType>,
 }
 
-enum Shape {
+pub(super) enum Shape {
     Native(Native),
     Split {
         scope: ScopeId,
@@ -28,9 +30,9 @@ enum Shape {
     },
 }
 
-struct Native {
-    head: NodeId,
-    breaks: Vec<Cursor>,
+pub(super) struct Native {
+    pub head: NodeId,
+    pub breaks: Vec<Cursor>,
     label: Option<Lifetime>,
     /// The value of `Lowerer::wrappers` outside it.
     wrappers: usize,
@@ -38,13 +40,25 @@ struct Native {
     needs_label: bool,
 }
 
+impl Native {
+    pub fn forced_label(&mut self, id: TargetId) -> Lifetime {
+        self.needs_label = true;
+        self.label.get_or_insert_with(|| label(&format!("loop{}", id.0))).clone()
+    }
+}
+
 impl Lowerer<'_> {
-    fn enter_native(&mut self, id: TargetId, label: Option<&Lifetime>) {
+    fn enter_native(
+        &mut self,
+        id: TargetId,
+        label: Option<&Lifetime>,
+        loop_type: Option<LoopType>,
+    ) {
         let reached = self.out.flow.cursor;
         let head = self.out.flow.node([reached]);
         let (label, wrappers, needs_label) = (label.cloned(), self.wrappers, label.is_some());
         let native = Native { head, breaks: Vec::new(), label, wrappers, needs_label };
-        self.targets.push(Target { id, shape: Shape::Native(native) });
+        self.targets.push(Target { id, shape: Shape::Native(native), loop_type });
     }
 
     fn leave_native(&mut self) -> Native {
@@ -61,7 +75,7 @@ impl Lowerer<'_> {
         block: &Block,
         temps: Temps,
     ) -> TokenStream {
-        self.enter_native(id, Some(label));
+        self.enter_native(id, Some(label), None);
         let block = self.native_block(block, temps);
         let breaks = self.leave_native().breaks;
         self.out.flow.join(breaks.into_iter().chain([self.out.flow.cursor]));
@@ -76,7 +90,7 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
-        self.enter_native(it.target, it.label.as_ref());
+        self.enter_native(it.target, it.label.as_ref(), Some(it.ty));
         let (head, exits) = match &it.kind {
             LoopKind::Forever => (quote::quote_spanned!(it.keyword=> loop), Vec::new()),
             LoopKind::While(condition) => {
@@ -104,7 +118,7 @@ impl Lowerer<'_> {
         let Some((_, id)) = it.label else { return self.block_to(dest, &it.block, temps) };
         let (scope, exit) = (self.open_scope(), self.new_label("AfterBlock"));
         let shape = Shape::Split { scope, head: None, next: None, exit, dest: dest.clone() };
-        self.targets.push(Target { id, shape });
+        self.targets.push(Target { id, shape, loop_type: None });
         self.block_to(dest, &it.block, temps);
         self.targets.pop();
         self.leave_scope(scope);
@@ -132,7 +146,7 @@ impl Lowerer<'_> {
         let scope = self.open_scope();
         let breaks = if condition.is_some() { Dest::Discard } else { dest.clone() };
         let shape = Shape::Split { scope, head: Some(head), next: Some(next), exit, dest: breaks };
-        self.targets.push(Target { id: it.target, shape });
+        self.targets.push(Target { id: it.target, shape, loop_type: Some(it.ty) });
 
         let passed =
             condition.map(|it_| self.split_condition(it_, &it.body, scope, Temps::new(scope)));
@@ -170,8 +184,7 @@ impl Lowerer<'_> {
         if jump.label.is_some() || wrappers == target.wrappers {
             return jump.label.clone();
         }
-        target.needs_label = true;
-        Some(target.label.get_or_insert_with(|| label(&format!("loop{}", jump.target.0))).clone())
+        Some(target.forced_label(jump.target))
     }
 
     pub(super) fn break_(

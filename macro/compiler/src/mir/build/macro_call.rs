@@ -24,9 +24,10 @@ impl Lowerer<'_> {
         call: &UnknownMacro,
         bindings: Bindings,
     ) -> MacroStatement {
-        let (mut loans, support, tokens) = (Vec::new(), self.support, &call.tokens);
-        self.note_macro(call);
-        self.add_loans(call, &mut loans);
+        let (support, tokens) = (self.support, &call.tokens);
+        let (_, region) =
+            self.region(Some(expr), Extent::Enclosable, |this| this.lent_by_region(call));
+        let loans = &region.loans;
         let keys = call.keys.iter().filter(|it| self.homes[it.0.0] != Home::Native);
         let keys: Vec<_> = keys.map(|it| &it.1).collect();
         if loans.is_empty() && keys.is_empty() && bindings == Bindings::Native {
@@ -41,7 +42,7 @@ impl Lowerer<'_> {
         match (loans.is_empty(), keys.is_empty()) {
             (true, true) => MacroStatement::Bare(quote!((#tokens);)),
             (true, false) => MacroStatement::Enclosed(code),
-            (false, _) => MacroStatement::Enclosed(self.lend_as_needed(&loans, expr, code)),
+            (false, _) => MacroStatement::Enclosed(self.lend_around(&region, Some(expr), code)),
         }
     }
 
@@ -90,6 +91,7 @@ impl Lowerer<'_> {
 
     fn note_macro(&mut self, call: &UnknownMacro) {
         self.note_hidden_return(call);
+        self.note_hidden_jumps(call);
         let support = self.support;
         for &id in &call.reaches {
             let loan = self.loan(id, Terms::InPlace);
@@ -99,9 +101,10 @@ impl Lowerer<'_> {
 
     pub(super) fn lent_by_region(&mut self, call: &UnknownMacro) -> TokenStream {
         self.note_macro(call);
-        if let Some(mut region) = self.regions.pop() {
-            self.add_loans(call, &mut region.loans);
-            self.regions.push(region);
+        if let Some(region) = self.regions.last_mut() {
+            let mut loans = std::mem::take(&mut region.loans);
+            self.add_loans(call, &mut loans);
+            self.regions.last_mut().expect("it is still open").loans = loans;
         }
         call.tokens.clone()
     }

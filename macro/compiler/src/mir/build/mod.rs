@@ -7,16 +7,19 @@
 mod anchor;
 mod arrays;
 mod assign;
+mod awaiting_macro;
 mod block;
 mod branch;
 mod call;
 mod capture;
+mod changing_macro;
 mod compound;
 mod dismantle;
 mod doubtful_capture;
 mod guard;
 mod held_call;
 mod held_macro;
+mod hidden_jumps;
 mod loan;
 mod local_macro;
 mod looping;
@@ -25,6 +28,7 @@ mod macro_scrutinee;
 mod move_closure;
 mod moving_pattern;
 mod operand;
+mod parted_capture;
 mod parts;
 mod pattern;
 mod place;
@@ -82,6 +86,17 @@ pub struct Context<'a> {
     pub poll_fn: PollFn,
     pub dispatch: Dispatch,
     pub keeps: Keeps,
+    pub returns: Returns,
+}
+
+/// What a `return` in the poll loop takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Returns {
+    /// The loop is a closure, whose result also says whether it has suspended.
+    Step,
+    /// A `return` that is hidden may have any value. So the loop is an `async` block on the stack,
+    /// which is polled once, and suspends by not finishing.
+    Output,
 }
 
 /// What the enum can keep across an await.
@@ -109,8 +124,10 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             shared: Vec::new(),
             confirmations: TokenStream::new(),
             exits: arrays::Exits::default(),
-            has_checks: false,
+            // Only in the probe does a hidden await fail to compile.
+            has_checks: context.returns == Returns::Output,
             has_idle_bindings: false,
+            reserved_flags: if body.wraps_a_block { 8 } else { 0 },
             barriers: HashSet::new(),
         },
         segment: None,
@@ -123,6 +140,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         captures_borrow: false,
         unguarded: Vec::new(),
         targets: Vec::new(),
+        doubtful_jumps: Vec::new(),
         wrappers: 0,
         regions: Vec::new(),
         holding: 0,
@@ -171,6 +189,8 @@ struct Lowerer<'a> {
     /// The temporaries that the residual drops only at the end of their statement.
     unguarded: Vec<SlotId>,
     targets: Vec<looping::Target>,
+    /// For each macro so far that may hide a jump, how many targets are around it.
+    doubtful_jumps: Vec<usize>,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
     regions: Vec<Region>,

@@ -9,13 +9,16 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
+use super::hidden_jumps::Catch;
 use super::loan::{Loan, Terms};
 use super::{Home, Lowerer, Temps};
 use crate::front::tokens::braces;
 use crate::hir::{Access, Expr, UnknownMacro, Use};
+use crate::mir::NodeId;
 
 pub(super) struct Region {
     uses: Range<usize>,
+    pub first_node: NodeId,
     pub extent: Extent,
     /// How many loops and labelled blocks are around it.
     targets: usize,
@@ -26,6 +29,10 @@ pub(super) struct Region {
     pub can_change: bool,
     /// Whether a macro in it stands where a place would be changed.
     pub has_macro_as_place: bool,
+    /// Whether a macro in it may hide a jump out of it.
+    may_jump: bool,
+    /// Whether its code can be written several times: it has no question and no slot of its own.
+    can_repeat: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,17 +81,24 @@ impl Lowerer<'_> {
         let outer_values = self.native_values;
         self.regions.push(Region {
             uses,
+            first_node: NodeId(self.out.flow.len()),
             extent,
             targets,
             outer_values,
             loans,
             can_change,
             has_macro_as_place,
+            may_jump: false,
+            can_repeat: false,
         });
         self.wrappers += usize::from(may_wrap);
+        let made = |this: &Self| (this.out.questions.len(), this.out.slots.len());
+        let (made_before, jumps_before) = (made(self), self.doubtful_jumps.len());
         let lowered = lower(self);
         self.wrappers -= usize::from(may_wrap);
         let (mut region, support) = (self.regions.pop().expect("regions nest"), self.support);
+        region.may_jump = self.doubtful_jumps[jumps_before..].contains(&targets);
+        region.can_repeat = made(self) == made_before;
         // If a macro is a place that may be changed, its loans allow that where they can.
         if region.has_macro_as_place && region.can_change {
             for loan in region.loans.iter_mut().filter(|it| it.is_doubtful) {
@@ -108,12 +122,45 @@ impl Lowerer<'_> {
             return code;
         }
         let code = if ending == Ending::Terminal { quote!({ #code }) } else { code };
-        match expr.as_macro() {
-            Some(call) if call.hint == crate::hir::MacroHint::Fails => {
-                self.lend_as_needed(&region.loans, expr, code)
+        self.lend_around(&region, Some(expr), code)
+    }
+
+    /// Makes a region's loans around its code, in the form that its macros need.
+    pub(super) fn lend_around(
+        &mut self,
+        region: &Region,
+        whole: Option<&Expr>,
+        code: TokenStream,
+    ) -> TokenStream {
+        let asked = whole.filter(|it| self.can_ask_about(region, it));
+        let lend = |this: &mut Self, catch: Option<Catch>| match asked {
+            Some(expr) => this.lend_as_needed(region, expr, &code, catch.as_ref()),
+            None => this.lend(&region.loans, catch.map_or(code.clone(), |it| it.flow_of(&code))),
+        };
+        match region {
+            Region { loans, .. } if loans.is_empty() => code,
+            Region { may_jump: true, .. } => {
+                self.with_jumps_caught(|this, catch| lend(this, Some(catch)))
             }
-            _ => self.lend(&region.loans, code),
+            _ => lend(self, None),
         }
+    }
+
+    /// Whether the region can have a form for each thing that its macros may do to the variables.
+    fn can_ask_about(&self, region: &Region, expr: &Expr) -> bool {
+        let is_doubtful = |it: &&Use| {
+            region
+                .loans
+                .iter()
+                .any(|loan| loan.is_doubtful && self.body.use_(loan.id).variable == it.variable)
+        };
+        let only_in_macros = self.body.uses[expr.uses()]
+            .iter()
+            .filter(is_doubtful)
+            .all(|it| it.access == Access::Macro);
+        let is_simple =
+            region.can_change && !region.has_macro_as_place && !expr.has_closure && only_in_macros;
+        region.can_repeat && !expr.jumps && (expr.as_macro().is_some() || is_simple)
     }
 
     fn can_enclose(&self, expr: &Expr) -> bool {

@@ -175,6 +175,15 @@ impl Lowerer<'_> {
         slot
     }
 
+    /// A slot for a held block that drops in the turn of this variable.
+    pub(super) fn add_heir(&mut self, variable: SlotId) -> SlotId {
+        let scope = self.out.slots[variable.0].scope;
+        let heir = self.add_held_slot(scope, Role::Temporary);
+        self.slot(heir).heir_of = Some(variable);
+        self.scopes[scope.0].sort_by_key(|&it| self.out.rank(it));
+        heir
+    }
+
     /// Gives a variable a slot.
     pub(super) fn store(&mut self, id: VarId, scope: ScopeId, origin: Origin) -> SlotId {
         let variable = self.body.variable(id);
@@ -223,6 +232,7 @@ impl Lowerer<'_> {
             is_scalar: false,
             is_pinned: false,
             scope,
+            heir_of: None,
             retention,
             plain: false,
             ty: None,

@@ -4,15 +4,14 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arrays::Way;
-use super::loan::{Loan, Owner, Terms};
 use super::macro_call::MacroStatement;
 use super::pattern::Bindings;
 use super::place::without_destructors;
-use super::region::Extent;
+use super::region::{Extent, Region};
 use super::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::local;
-use crate::hir::{Destructure, Expr, Kind, Stmt, StmtKind, VarId};
+use crate::hir::{Destructure, Expr, Kind, LoopType, Stmt, StmtKind, VarId};
 use crate::mir::Origin;
 use crate::mir::{Action, SlotId, Step};
 
@@ -53,14 +52,19 @@ impl Lowerer<'_> {
                 let (value, region) = self.region(Some(init), extent, |this| {
                     this.initialiser(init, ty, let_temps, bindings)
                 });
-                let loans = region.loans;
-                self.bind_lending(variable, pattern, ty, (value, &loans), bindings)
+                self.bind_lending(variable, pattern, ty, (value, &region, init), bindings)
             }
             StmtKind::Destructure(it) => {
                 self.region(None, Extent::Closed, |this| this.destructure(it, bindings, let_temps))
                     .0
             }
             StmtKind::Unit(expr) if is_split(expr) => {
+                self.deliver_to(&Dest::Discard, expr, temps);
+                TokenStream::new()
+            }
+            StmtKind::Semi(expr @ Expr { kind: Kind::Loop(it), .. })
+                if is_split(expr) && it.ty != LoopType::Other =>
+            {
                 self.deliver_to(&Dest::Discard, expr, temps);
                 TokenStream::new()
             }
@@ -91,7 +95,7 @@ impl Lowerer<'_> {
         if region.loans.is_empty() {
             return self.statement(value);
         }
-        let code = self.lend(&region.loans, quote!({ #value; }));
+        let code = self.lend_around(&region, Some(expr), quote!({ #value; }));
         let diverges = self.out.flow.cursor.is_none().then(|| quote!(loop {};));
         quote!(#code; #diverges)
     }
@@ -127,25 +131,21 @@ impl Lowerer<'_> {
         variable: VarId,
         pattern: &TokenStream,
         ty: Option<&syn::Type>,
-        (init, loans): (TokenStream, &[Loan]),
+        (init, region, source): (TokenStream, &Region, &Expr),
         bindings: Bindings,
     ) -> TokenStream {
-        if loans.is_empty() {
+        if region.loans.is_empty() {
             return self.bind(variable, pattern, ty, Some(init), bindings);
         }
         if bindings != Bindings::Native {
             let set = self.bind(variable, pattern, ty, Some(init), bindings);
-            let set = self.lend(loans, quote!({ #set }));
+            let set = self.lend_around(region, Some(source), quote!({ #set }));
             return quote!(#set;);
         }
-        let (initial, annotation) = (local("initial"), ty.into_iter());
-        let init = match loans.iter().any(|it| it.terms == Terms::InPlace) {
-            true => self.lend_for(loans, init, Owner::Variable),
-            false => {
-                let set = self.lend(loans, quote!(#initial = #init));
-                quote!({ let #initial #(: #annotation)*; #set; #initial })
-            }
-        };
+        // A variable owns the value while the temporaries drop, and none of them is extended.
+        let (initial, annotation, support) = (local("initial"), ty.into_iter(), self.support);
+        let init = quote!({ let #initial #(: #annotation)* = #support::then(#init, ()); #initial });
+        let init = self.lend_around(region, Some(source), init);
         self.bind(variable, pattern, ty, Some(init), bindings)
     }
 
@@ -219,7 +219,8 @@ impl Lowerer<'_> {
                 value = quote!((#value));
             }
             let mut temporaries: Vec<_> = self.slots_from(ScopeId::OUTERMOST);
-            temporaries.retain(|slot| slot.0 >= first_slot);
+            temporaries
+                .retain(|slot| slot.0 >= first_slot && self.out.slots[slot.0].heir_of.is_none());
             self.let_else(quote!(let #pattern #(: #ty)* = #value), otherwise, &temporaries)
         } else {
             quote!(let #pattern #(: #ty)* = #value;)

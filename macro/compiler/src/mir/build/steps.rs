@@ -4,9 +4,8 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arrays::Way;
-use super::{Lowerer, ScopeId};
-use crate::front::options::Dispatch;
-use crate::front::tokens::{label, local};
+use super::{Lowerer, Returns, ScopeId};
+use crate::front::tokens::local;
 use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};
 
 /// What becomes of the value of split control flow.
@@ -38,6 +37,11 @@ impl Lowerer<'_> {
             self.begin_arm(label);
         }
         self.segment.expect("an arm is open")
+    }
+
+    /// The position of the arm that the open segment is in.
+    pub(super) fn arm(&self) -> usize {
+        self.segment.map_or(self.out.arms.arms.len() - 1, |it| self.out.arms.owners[it.0])
     }
 
     pub(super) fn push(&mut self, step: Step) {
@@ -75,9 +79,25 @@ impl Lowerer<'_> {
                 self.note_return(inner);
                 let value = self.returning_arrays(inner, value);
                 self.out.flow.cursor = None;
-                let frame = local("frame");
-                quote!(return #frame.finish(#value))
+                self.returning_value(&value)
             }
+        }
+    }
+
+    pub(super) fn returning_value(&self, value: &TokenStream) -> TokenStream {
+        let frame = local("frame");
+        match self.context.returns {
+            Returns::Step => quote!(return #frame.finish(#value)),
+            Returns::Output => quote!(return #value),
+        }
+    }
+
+    /// A statement that never runs. It makes a closure or a block return what the poll loop does.
+    pub(super) fn returning_alike(&self) -> TokenStream {
+        let frame = local("frame");
+        match self.context.returns {
+            Returns::Step => quote!(if false { return #frame.cancel() }),
+            Returns::Output => quote!(if false { return #frame.output().any() }),
         }
     }
 
@@ -109,12 +129,13 @@ impl Lowerer<'_> {
     }
 
     /// Notes a way to `label` that leaves the scopes from `scope` inwards.
-    fn arrive(&mut self, label: LabelId, leaving: Option<ScopeId>) {
+    pub(super) fn arrive(&mut self, label: LabelId, leaving: Option<ScopeId>) {
         let left = leaving.map(|scope| self.slots_from(scope)).unwrap_or_default();
+        let left: Vec<_> = left.into_iter().map(|slot| self.out.rank(slot)).collect();
         let cursor = self.out.flow.cursor.take();
         let latest_arm = self.out.arms.arms.len() - 1;
         let label = &mut self.out.arms.labels[label.0];
-        label.left.extend(left.into_iter().map(|slot| (self.out.slots[slot.0].scope, slot)));
+        label.left.extend(left);
         match label.entry {
             Some(entry) => {
                 label.last_way_back = Some(latest_arm);
@@ -136,6 +157,11 @@ impl Lowerer<'_> {
     /// As `goto`, from the middle of the user's code.
     pub(super) fn jump(&mut self, target: LabelId, leaving: Option<ScopeId>) -> TokenStream {
         self.arrive(target, leaving);
+        self.jump_to(target)
+    }
+
+    /// The code of a jump, whose way has been noted.
+    pub(super) fn jump_to(&mut self, target: LabelId) -> TokenStream {
         self.out.arms.labels[target.0].is_named = true;
         let (variable, state, again) = (local("state"), self.state(target), self.poll_again());
         if self.is_probe() { again } else { quote!(#variable = #state; #again) }
@@ -143,11 +169,7 @@ impl Lowerer<'_> {
 
     pub(super) fn poll_again(&mut self) -> TokenStream {
         self.out.arms.continues = true;
-        let poll = label("poll");
-        match self.context.dispatch {
-            Dispatch::Match => quote!(continue #poll;),
-            Dispatch::Chain => quote!(break #poll;),
-        }
+        self.context.dispatch.leaving_an_arm()
     }
 
     fn state(&self, label: LabelId) -> TokenStream {
@@ -156,7 +178,7 @@ impl Lowerer<'_> {
     }
 
     fn begin_arm(&mut self, label: LabelId) {
-        let segment = self.out.arms.add_segment();
+        let segment = self.out.arms.add_segment(self.out.arms.arms.len());
         self.out.arms.arms.push((label, segment));
         self.segment = Some(segment);
     }
@@ -164,7 +186,7 @@ impl Lowerer<'_> {
     /// Goes on in the arm of a join, if anything leads there.
     pub(super) fn enter(&mut self, id: LabelId) {
         let label = &mut self.out.arms.labels[id.0];
-        let left: Vec<_> = label.left.iter().rev().map(|&(_, slot)| slot).collect();
+        let left: Vec<_> = label.left.iter().rev().map(|it| it.slot).collect();
         let arrivals = std::mem::take(&mut label.arrivals);
         if arrivals.is_empty() {
             (self.segment, self.out.flow.cursor) = (None, None);
@@ -198,7 +220,8 @@ impl Lowerer<'_> {
     /// Opens a branch that begins at the current point of the flow.
     pub(super) fn entry(&mut self) -> Entry {
         self.out.flow.end_statement();
-        Entry { segment: self.out.arms.add_segment(), cursor: self.out.flow.cursor }
+        let arm = self.arm();
+        Entry { segment: self.out.arms.add_segment(arm), cursor: self.out.flow.cursor }
     }
 
     pub(super) fn resume_at(&mut self, entry: Entry) {

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::{Home, Lowerer, Role, Temps};
 use crate::front::tokens::idents;
-use crate::hir::{Compose, Expr, Form, Kind, Operand};
+use crate::hir::{Compose, Expr, Form, Kind, MacroPosition, Operand};
 use crate::mir::{Action, Polled, SlotId, Step};
 
 /// Which paths are taken to name core's `poll_fn`. If one does not, the build fails.
@@ -65,7 +65,11 @@ impl Lowerer<'_> {
         }
 
         let source = self.whole_variable(awaited);
-        let awaited = self.value(awaited, temps.inner().held());
+        let hidden = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited);
+        let awaited = match hidden {
+            Some(call) => self.begin_awaiting_macro(call, temps),
+            None => self.value(awaited, temps.inner().held()),
+        };
         let scope = self.open_scope();
         let slot = self.add_slot(scope, Role::Future(site));
         self.slot(slot).source = source;
@@ -76,7 +80,7 @@ impl Lowerer<'_> {
         let value = self.wait(Polled::Stored(slot), span, start);
         self.act(slot, Action::Take);
         self.scopes.pop();
-        value
+        if hidden.is_some() { self.finish_awaiting_macro(&value, start) } else { value }
     }
 
     /// Emits the poll that opens a state, and gives its result, which stands at `start`.

@@ -16,6 +16,7 @@ fn graph_in(edition: Edition, function: &str) -> Graph {
         poll_fn: PollFn::FullPath,
         dispatch: Dispatch::Match,
         keeps: super::Keeps::Anything,
+        returns: super::Returns::Step,
     };
     let probe = build(&context, Copy::Probe).unwrap();
     let machine = build(&context, Copy::Machine(&probe)).unwrap();

@@ -68,7 +68,7 @@ impl Named<'_> {
             #(type #aliases =
                 #support::Inferred<{ #layouts[#indices].size }, { #layouts[#indices].align }>;)*
             #lints
-            const #layouts: [#support::Layout; #count] = { let #value; [#(#tokens.#measures()),*] };
+            const #layouts: [#support::Layout; #count] = { use #support::names::probed; let #value; [#(#tokens.#measures()),*] };
         }
     }
 }

@@ -102,7 +102,15 @@ impl<'a> Named<'a> {
         let lifetimes = signature::unmentioned_lifetimes(&self.generics, arguments.clone());
         let types = self.generics.type_params().map(|it| &it.ident);
         let types = types.filter(|it| idents(arguments.clone()).all(|ident| ident != **it));
-        let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)*);
+        // The `impl` may rely on the bounds that its type implies.
+        let has_lifetimes = self
+            .compiled
+            .function
+            .outer_generics()
+            .is_some_and(|it| it.lifetimes().next().is_some());
+        let owner = (has_lifetimes && self.signature.receiver().is_none())
+            .then(|| self.outside(quote!(*const Self,)));
+        let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)* #owner);
         let support = &self.compiled.support;
         (!sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_)))
             .then(|| quote!(seal: #support::Seal<(#sealed)>,))
@@ -160,7 +168,7 @@ impl<'a> Named<'a> {
         let (compiled, attributes, future_type) =
             (self.compiled, self.compiled.hidden_attributes(), self.header().ty);
         let (support, probe) = (&compiled.support, compiled.helper("probe"));
-        let (future, cx, probed) = (local("future"), local("cx"), local("probed"));
+        let (future, cx, probed) = (local("future"), local("context"), local("probed"));
         let anys = vec![quote!(#support::any()); self.arguments.len()];
         let witness = compiled.helper("witness");
         let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();

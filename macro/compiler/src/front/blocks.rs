@@ -1,0 +1,122 @@
+//! Finds the `async move` blocks of a function that are to become machines.
+
+use proc_macro2::TokenStream;
+use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, ExprAsync, Pat, Signature, Stmt};
+
+use super::options::Options;
+
+/// The variable in which `#[instrument]` keeps the body. Any block could be chosen, so this is a hint.
+const INSTRUMENTED: &str = "__tracing_instrument_future";
+
+/// A block that has become a machine, and the expression that stands for it.
+pub struct Replaced<'a> {
+    pub block: &'a ExprAsync,
+    pub code: TokenStream,
+    /// The body that only wraps this block, and the table of states that it shows for its own.
+    pub stands_for: Option<(&'a Block, TokenStream)>,
+}
+
+pub fn replacement<'r>(all: &'r [Replaced<'_>], block: &ExprAsync) -> Option<&'r TokenStream> {
+    all.iter().find(|it| std::ptr::eq(it.block, block)).map(|it| &it.code)
+}
+
+/// Outer blocks come before those in them.
+pub fn chosen<'a>(signature: &Signature, body: &'a Block, options: &Options) -> Vec<&'a ExprAsync> {
+    let mut blocks = match signature.asyncness {
+        _ if options.blocks => all_in(body),
+        Some(_) => instrumented(body),
+        None => returned(body)
+            .into_iter()
+            .flat_map(|it| [vec![it], instrumented(&it.block)].concat())
+            .collect(),
+    };
+    blocks.retain(|it| it.capture.is_some());
+    blocks
+}
+
+/// The block that a plain function ends in, bare or in `Box::pin`.
+pub fn returned(body: &Block) -> Option<&ExprAsync> {
+    let Some(Stmt::Expr(tail, None)) = body.stmts.last() else { return None };
+    match tail {
+        Expr::Async(block) => Some(block),
+        Expr::Call(call) => match (&*call.func, call.args.first()) {
+            (Expr::Path(callee), Some(Expr::Async(block))) => {
+                callee.path.segments.last().filter(|it| it.ident == "pin").map(|_| block)
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The body that `#[instrument]` has put around this block, in a function with the body `whole`.
+pub fn wrapper_of<'a>(block: &ExprAsync, whole: &'a Block) -> Option<&'a Block> {
+    let outermost = returned(whole).map_or(whole, |it| &it.block);
+    let blocks = instrumented(outermost);
+    let wrappers = std::iter::once(outermost).chain(blocks.iter().map(|it| &it.block));
+    wrappers.zip(&blocks).find(|(_, inner)| std::ptr::eq(**inner, block)).map(|it| it.0)
+}
+
+/// With `err` or `ret`, the body is in a second block, which the first awaits at once.
+fn instrumented(body: &Block) -> Vec<&ExprAsync> {
+    let holds_body =
+        |it: &&syn::Local| matches!(&it.pat, Pat::Ident(it) if it.ident == INSTRUMENTED);
+    let outer = body.stmts.iter().find_map(|stmt| match stmt {
+        Stmt::Local(local) => Some(local).filter(holds_body)?.init.as_ref(),
+        _ => None,
+    });
+    let Some(Expr::Async(outer)) = outer.map(|it| &*it.expr) else { return Vec::new() };
+    let first = match outer.block.stmts.first() {
+        Some(Stmt::Expr(Expr::Match(it), _)) => Some(&*it.expr),
+        Some(Stmt::Local(it)) => it.init.as_ref().map(|it| &*it.expr),
+        _ => None,
+    };
+    match first {
+        Some(Expr::Await(syn::ExprAwait { base, .. })) => match &**base {
+            Expr::Async(inner) => vec![outer, inner],
+            _ => vec![outer],
+        },
+        _ => vec![outer],
+    }
+}
+
+fn all_in(body: &Block) -> Vec<&ExprAsync> {
+    struct Search<'a>(Vec<&'a ExprAsync>);
+
+    impl<'a> Visit<'a> for Search<'a> {
+        fn visit_expr_async(&mut self, block: &'a ExprAsync) {
+            self.0.push(block);
+            visit::visit_expr_async(self, block);
+        }
+
+        fn visit_item(&mut self, _: &syn::Item) {}
+    }
+
+    let mut search = Search(Vec::new());
+    search.visit_block(body);
+    search.0
+}
+
+/// A copy of the body with these replacements.
+pub fn replace(body: &Block, replaced: &[Replaced<'_>]) -> Block {
+    struct Replace<'r, I: Iterator<Item = Option<&'r TokenStream>>>(I);
+
+    impl<'r, I: Iterator<Item = Option<&'r TokenStream>>> VisitMut for Replace<'r, I> {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            let code = matches!(expr, Expr::Async(_)).then(|| self.0.next()).flatten().flatten();
+            visit_mut::visit_expr_mut(self, expr);
+            if let Some(code) = code {
+                *expr = Expr::Verbatim(code.clone());
+            }
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+
+    let mut copy = body.clone();
+    Replace(all_in(body).into_iter().map(|it| replacement(replaced, it)))
+        .visit_block_mut(&mut copy);
+    copy
+}

@@ -1,0 +1,153 @@
+//! Turns the chosen `async` blocks of a function into machines.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
+
+use crate::analysis::whole_captures;
+use crate::front::blocks::{self, Replaced};
+use crate::front::function::{Function, Origin, Site};
+use crate::front::options::Edition;
+use crate::front::tokens::{braces, idents, text};
+use crate::front::{attributes, signature};
+use crate::hir::{self, Body, Class, Variable};
+use crate::print::{self, Pieces};
+use crate::stages::Compiled;
+
+#[derive(Default)]
+pub struct Blocks<'a> {
+    pub replaced: Vec<Replaced<'a>>,
+    pub probes: Pieces,
+    /// Why a block stays native.
+    pub obstacle: Option<Error>,
+    /// Whether some machine needs a `self` that it can assign.
+    shows_self: bool,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn of(function: &'a Function<'a>, edition: Edition) -> Self {
+        let mut blocks = Self::default();
+        let chosen = blocks::chosen(function.signature, function.block, function.options);
+        if chosen.is_empty() {
+            return blocks;
+        }
+        let body = body_around_blocks(function);
+        for (at, block) in chosen.into_iter().enumerate().rev() {
+            let origin = Origin { function, block, number: at + 1 };
+            let added = body
+                .as_ref()
+                .map_err(Error::clone)
+                .and_then(|body| blocks.add(body, origin, edition));
+            blocks.obstacle = added.err().or(blocks.obstacle);
+        }
+        blocks
+    }
+
+    fn add(&mut self, outer: &Body, origin: Origin<'a>, edition: Edition) -> Result<()> {
+        let Some(uses) = outer.async_blocks.get(&std::ptr::from_ref(origin.block)) else {
+            return Ok(());
+        };
+        let captures = whole_captures(outer, uses)?.into_iter().rev();
+        let signature = Signature {
+            inputs: captures.map(|it| as_parameter(outer.variable(it))).collect(),
+            output: parse_quote!(-> _),
+            ..origin.function.signature.clone()
+        };
+        let function = Function {
+            signature: &signature,
+            block: &origin.block.block,
+            replaced: &self.replaced,
+            origin: Some(origin),
+            ..*origin.function
+        };
+        let compiled = Compiled::of(&function, edition)?;
+        let (code, probe) = print::block::pieces(&compiled, origin);
+        self.shows_self |= compiled.body.shows_self;
+        let stands_for =
+            blocks::wrapper_of(origin.block, origin.function.block).zip(compiled.shown_states());
+        self.probes.extend(probe);
+        self.replaced.push(Replaced { block: origin.block, code, stands_for });
+        Ok(())
+    }
+
+    /// The function, which is not `async`, with its machines.
+    pub fn in_plain_function(self, function: &Function<'_>) -> Pieces {
+        let signature = function.signature.clone();
+        let mut signature =
+            if self.shows_self { signature::with_mutable_self(signature) } else { signature };
+        if let (ReturnType::Type(_, output), true) =
+            (&mut signature.output, self.is_returned_bare(function))
+        {
+            if let Type::ImplTrait(output) = &mut **output {
+                let krate = function.options.krate();
+                output.bounds.extend::<[syn::TypeParamBound; 2]>([
+                    parse_quote!(#krate::Inspect),
+                    parse_quote!(::core::fmt::Debug),
+                ]);
+            }
+        }
+        let (stmts, visibility) =
+            (blocks::replace(function.block, &self.replaced).stmts, function.visibility);
+        let attributes = function.attributes.iter().map(|it| attributes::outer(it, &it.meta));
+        let body = braces(function.block.brace_token.span.join(), quote!(#(#stmts)*));
+        // No `impl` can have this item. In one, the probe's bare name could be that of a free function's.
+        let hidden = matches!(function.site, Site::Free)
+            .then(|| {
+                quote!(
+                    const _: () = ();
+                )
+            })
+            .into_token_stream();
+        Pieces {
+            constructor: quote!(#(#attributes)* #visibility #signature #body),
+            hidden,
+            ..self.probes
+        }
+    }
+
+    /// Whether callers get a machine as it is, and no trait says what they may know of it.
+    fn is_returned_bare(&self, function: &Function<'_>) -> bool {
+        let Some(Stmt::Expr(syn::Expr::Async(tail), None)) = function.block.stmts.last() else {
+            return false;
+        };
+        blocks::replacement(&self.replaced, tail).is_some()
+            && !matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
+    }
+}
+
+/// The tree of the function, unless its probes could not be called.
+fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
+    let (signature, krate) = (function.signature, function.options.krate());
+    let body = hir::build(
+        function,
+        &signature::arguments(signature),
+        &quote!(#krate::machine),
+        HashSet::new(),
+    )?;
+    let is_recursive = matches!(function.site, Site::Inherent { is_recursive: true, .. })
+        || body.called_items.contains(&text(&signature.ident));
+    let span = match idents(signature.inputs.to_token_stream()).find(|it| it == "impl") {
+        Some(keyword) => keyword.span(),
+        // The size of its future would depend on itself.
+        None if is_recursive && signature.asyncness.is_some() => Span::call_site(),
+        None => return Ok(body),
+    };
+    let message = "#[unsugar] cannot make a machine of a block in this function; write a type \
+                   parameter for each `impl Trait`, or move the block into an `async fn`";
+    Err(Error::new(span, message))
+}
+
+/// Its type says no more than the variable's class, and is never printed.
+fn as_parameter(variable: &Variable) -> FnArg {
+    let ty: TokenStream = match variable.class {
+        Class::Scalar => quote!(()),
+        Class::SharedRef => quote!(&_),
+        Class::UniqueRef => quote!(&mut _),
+        Class::Pointer => quote!(Pin<_>),
+        Class::Unknown => quote!(_),
+    };
+    let (name, mutable) = (&variable.name, variable.mutable.then(|| quote!(mut)));
+    parse_quote!(#mutable #name: #ty)
+}

@@ -1,0 +1,227 @@
+//! Lets an unknown macro change or move a stored variable.
+//!
+//! rustc tells which it does, by the kind of a closure around it. The machine has a form for each
+//! answer, and only one is borrow-checked.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::held_macro::{Held, Holding};
+use super::hidden_jumps::Catch;
+use super::loan::{Loan, Moving, Terms};
+use super::region::Region;
+use super::{Home, Lowerer, Role, ScopeId, Sizing};
+use crate::front::tokens::{local, text};
+use crate::hir::{Access, Class, Expr, MacroHint, UnknownMacro, Use, UseId};
+use crate::mir::{Action, SlotId};
+
+impl Lowerer<'_> {
+    /// As `lend`, if some of the loans are doubtful.
+    pub(super) fn lend_as_needed(
+        &mut self,
+        region: &Region,
+        expr: &Expr,
+        code: &TokenStream,
+        catch: Option<&Catch>,
+    ) -> TokenStream {
+        let loans = &region.loans;
+        let caught = catch.map_or(code.clone(), |it| it.flow_of(code));
+        let read = self.lend(loans, caught.clone());
+        let Some(first) = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot) else {
+            return read;
+        };
+        let mode = self.new_question(first);
+        loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
+        let kept = self.keeping_the_rest(region, &mode, code, catch);
+        if self.is_probe() {
+            let (asking, kept) = (self.ask_kind(&mode, loans, expr, &caught), kept.into_iter());
+            return quote!(({ #asking #(if false { #kept } else)* { #read } }));
+        }
+
+        let hidden = quote!({ #mode.only_if_unique(); #caught });
+        let guarded =
+            |it: &Loan| Loan { guard: Some(quote!(#mode.only_if_unique();)), ..it.to_change() };
+        let change = self.lend(&loans.iter().map(guarded).collect::<Vec<_>>(), hidden);
+        let mut whole = quote!(if #mode.changes() { #mode.only_if_unique(); #change });
+        let mut last = quote!(#mode.unless_unique(););
+        if let Some(moving) = kept.or_else(|| self.putting_back(loans, caught)) {
+            whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
+            last.extend(quote!(#mode.unless_moved();));
+        }
+        quote!((#whole else { #last #read }))
+    }
+
+    /// A statement that asks what `code` does to the doubtful variables. It gets the others anew.
+    fn ask_kind(
+        &self,
+        mode: &Ident,
+        loans: &[Loan],
+        expr: &Expr,
+        code: &TokenStream,
+    ) -> TokenStream {
+        let (support, returns, closure) = (self.support, self.returning_alike(), local("closure"));
+        let (mut outside, mut inside) = (TokenStream::new(), TokenStream::new());
+        for loan in loans.iter().filter(|it| self.lent_name(it) != "self") {
+            let (name, place) = (self.lent_name(loan), &loan.place);
+            let side = if loan.is_doubtful { &mut outside } else { &mut inside };
+            side.extend(quote!(let mut #name = #support::read(&#place);));
+        }
+        let uses = self.body.uses[expr.uses()].iter();
+        let natives = uses.filter(|it| !self.is_stored(it) && it.variable < expr.first_variable);
+        for name in natives.map(|it| self.native_name(&it.ident)) {
+            let ty = local(&format!("{}_type", text(&name)));
+            outside.extend(quote!(let #ty = #support::Ty::of(&#name);));
+            inside.extend(quote!(let mut #name = #ty.any();));
+        }
+        quote!({
+            #outside
+            let #closure = || { loop {} #returns #inside ::core::mem::forget(#code); loop {} };
+            #mode.tie(#support::kind_of(#closure));
+        })
+    }
+
+    pub(super) fn how_far_movable(&self, loan: &Loan, call: &UnknownMacro) -> Moving {
+        let Some(slot) = loan.slot.filter(|_| self.can_check_out(loan, call)) else {
+            return Moving::Never;
+        };
+        let (body, slot) = (self.body, &self.out.slots[slot.0]);
+        let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
+        let mut others = body
+            .uses
+            .iter()
+            .enumerate()
+            .filter(|(at, it)| it.variable == id && !call.mentions.contains(&UseId(*at)));
+        let is_alone = others.all(|(at, it)| {
+            at < loan.id.0 && !it.could_borrow(variable) && it.access != Access::Pattern
+        });
+        let is_new_each_round = self.targets.iter().all(|it| it.loop_type.is_none())
+            || self.split_loop_scope().is_some_and(|scope| slot.scope >= scope);
+        let can_be_kept = call.hint == MacroHint::None && !(slot.plain || variable.is_captured);
+        if is_alone && is_new_each_round && can_be_kept {
+            Moving::ForGood
+        } else {
+            Moving::OnTheWayOut
+        }
+    }
+
+    /// Whether nothing could tell if the variable were on the stack while the macro runs.
+    fn can_check_out(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        let (body, liveness) = (self.body, self.context.liveness);
+        let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
+        let is_partial = |it: &Use| !it.is_whole() || it.access == Access::Pattern;
+        let mut later = body.uses.iter().enumerate().skip(loan.id.0);
+        let may_lose_a_part = !self.targets.is_empty()
+            && later.any(|(at, it)| {
+                let is_last = liveness.is_last(UseId(at)) || it.access == Access::Pattern;
+                it.variable == id && it.could_move(variable) && is_partial(it) && is_last
+            });
+        let is_whole = loan.slot.is_some_and(|it| self.out.slots[it.0].parts.is_empty());
+        // A borrow matters only if the macro can reach it. The type of an argument rules that out.
+        let is_borrowed = call.borrowed.as_ref().map_or(variable.borrowed, |it| it.contains(&id));
+        let may_hold_borrow = |&other: &UseId| {
+            let other = body.use_(other).variable;
+            other != id
+                && body.variable(other).class != Class::Scalar
+                && body.parameters.iter().all(|it| it.variable != other)
+        };
+        is_whole
+            && !may_lose_a_part
+            && call.reaches.iter().all(|&it| body.use_(it).variable != id)
+            && !(is_borrowed && call.mentions.iter().any(may_hold_borrow))
+            && !body.pointer_signs.concern(&variable.name)
+            // Later values must drop first, which only slots can be made to do.
+            && self.regions.last().is_some_and(|it| it.outer_values == 0)
+            && matches!(self.homes[id.0], Home::Slot(_))
+    }
+
+    /// Moves variables to the stack for a macro that moves one on its way out, and back after it.
+    fn putting_back(&self, loans: &[Loan], code: TokenStream) -> Option<TokenStream> {
+        let (moved, others): (Vec<_>, Vec<_>) =
+            loans.iter().cloned().partition(|it| it.moving != Moving::Never);
+        if moved.is_empty() || others.iter().any(|it| it.terms == Terms::InPlace) {
+            return None;
+        }
+        let ((before, after), code) = (self.checking_out(&moved), self.lend(&others, code));
+        let names = moved.iter().map(|it| self.lent_name(it));
+        let (slots, value) =
+            (moved.iter().filter_map(|it| it.slot).map(|it| self.name(it)), local("value"));
+        Some(quote!({ #before let #value = #code; #after #(#slots.set(#names);)* #value }))
+    }
+
+    /// Statements that take the variables, and others for when the macro has ended as usual. If it
+    /// returns or panics, guards drop the slots that are due before them.
+    fn checking_out(&self, loans: &[Loan]) -> (TokenStream, TokenStream) {
+        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
+        for slot in self.slots_from(ScopeId::OUTERMOST).into_iter().rev() {
+            let guard = self.name(slot);
+            match loans.iter().find(|it| it.slot == Some(slot)).map(|it| self.lent_name(it)) {
+                Some(name) => before.extend(quote!(let mut #name = #guard.take();)),
+                None if before.is_empty() || self.out.slots[slot.0].plain => {}
+                None => {
+                    let scope = local(&format!("{}_scope", text(&guard)));
+                    before.extend(quote!(let #scope = #guard.scope();));
+                    after.extend(quote!(#scope.disarm();));
+                }
+            }
+        }
+        (before, after)
+    }
+
+    /// Moves variables into a held block, which keeps what the macro leaves of them until they are due.
+    fn keeping_the_rest(
+        &mut self,
+        region: &Region,
+        mode: &Ident,
+        code: &TokenStream,
+        catch: Option<&Catch>,
+    ) -> Option<TokenStream> {
+        let (kept, others): (Vec<_>, Vec<_>) =
+            region.loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
+        let is_final = |it: &Loan| it.is_doubtful && self.context.liveness.is_final(it.id);
+        if others.iter().any(is_final)
+            || self.wants_written_types()
+            || self.body.may_open_array()
+            || self.holding > 0
+        {
+            return None;
+        }
+        let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
+        let last = self.last_of_a_row(&slots)?;
+        let (before, after) = self.checking_out(&kept);
+
+        let heir = self.add_heir(last);
+        self.slot(heir).sizing = Sizing::IfMoved(quote!(#mode));
+        let (heir, none) = (self.act(heir, Action::Set), quote!(::core::option::Option::None));
+        // The block lies in its room before its code runs, so all that the code touches is needed now.
+        for slot in self.out.flow.slots_since(region.first_node) {
+            self.act(slot, Action::Use);
+        }
+        slots.iter().for_each(|&slot| drop(self.maybe_take(slot, &quote!(#mode))));
+        let room = if self.is_probe() {
+            quote!(#heir.lend_mut(#none))
+        } else {
+            quote!(#heir.lend_if_moved(#mode, #none))
+        };
+        let held = Held {
+            holding: Holding::Keeping { before, after, catch: catch.cloned() },
+            room,
+            operands: Vec::new(),
+            loans: others.iter().map(Loan::to_change).collect(),
+            code: code.clone(),
+            check: TokenStream::new(),
+        };
+        Some(self.run_held(&held, &held.room, code, &TokenStream::new()))
+    }
+
+    /// The last of these slots, if they always drop together and no other drops among them.
+    fn last_of_a_row(&self, slots: &[SlotId]) -> Option<SlotId> {
+        let mut open = self.slots_from(ScopeId::OUTERMOST);
+        open.retain(|it| !self.out.slots[it.0].plain);
+        let row = open[open.iter().position(|it| slots.contains(it))?..].get(..slots.len())?;
+        let scope = |it: &SlotId| match &self.out.slots[it.0] {
+            slot if matches!(slot.role, Role::Argument(_)) => None,
+            slot => Some(slot.scope),
+        };
+        row.iter().all(|it| slots.contains(it) && scope(it) == scope(&row[0])).then_some(row[0])
+    }
+}

@@ -1,0 +1,107 @@
+//! An `async` block as a machine.
+//!
+//! No function could name what it captures. So the enum, the witness and the poll loop stand where the
+//! block stood, and the probe is in a copy of the function around it.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Safety, Signature, Visibility, parse_quote};
+
+use super::Pieces;
+use super::opaque::{enum_and_impls, tree, twin};
+use crate::front::blocks::{self, Replaced};
+use crate::front::function::{Origin, Site};
+use crate::front::signature::{self, Argument, argument_variable};
+use crate::front::tokens::local;
+use crate::stages::Compiled;
+
+/// The expression that replaces the block, and the probe.
+pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (TokenStream, Pieces) {
+    (expression(compiled, origin), probe(compiled, origin))
+}
+
+fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
+    let (support, arguments, witness) = (&compiled.support, &compiled.arguments, origin.block);
+    let [probed, native, code, future, context] =
+        ["probed", "native", "code", "future", "context"].map(local);
+    let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
+    let types = arguments.iter().map(|it| argument_variable(it, "type"));
+
+    // It is called inside the closures, so that their types owe nothing to the function's lifetimes.
+    let (probe, modes) = (compiled.helper("probe"), compiled.modes());
+    let anys = origin.function.signature.inputs.iter().map(|_| quote!(#support::any()));
+    let probed = quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*).1); #modes);
+    let fields = tree(compiled, &compiled.layout.positions_and_margins());
+    let poll_loop = compiled.poll_loop(
+        &probed,
+        &quote!(#native.any()),
+        &|it| twin(compiled, it),
+        &TokenStream::new(),
+    );
+    let (inline, capture) = (compiled.inline_always(), compiled.capture_self());
+    let machine = compiled.quietly(&quote! {
+        #code.is(#support::Compiled::new(
+            #native.any(),
+            #support::lazily(move || { #probed #fields }),
+            #inline
+            move |#future, #context| -> ::core::task::Poll<_> { #capture #poll_loop },
+        ))
+    });
+
+    let values: Vec<_> = names.iter().map(|name| quote!(#support::Field::hiding(#name))).collect();
+    let start = compiled.start(&values, Some(quote!(code: #support::Seal::of(#code),)));
+    let ((definition, impls), seen) =
+        (enum_and_impls(compiled, &Visibility::Inherited), compiled.seen_by_clippy());
+    quote!(({
+        #definition
+        #impls
+        let (#native, #code) = (#support::Ty::new(), #support::Ty::new());
+        #(let #types = #support::Ty::of(&#names);)*
+        if false { #native.is(#witness) }
+        #seen
+        if false { #machine }
+        #start
+    }))
+}
+
+/// It returns what the function does, for the block's output may be inferred from that, and the tuple.
+fn probe(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) -> Pieces {
+    let (support, [native, types]) = (&compiled.support, ["native", "types"].map(local));
+    let statements = compiled.probe_statements(&quote!(#native.any()), &quote!(_));
+    let code = quote!(({
+        let #native = #support::Ty::new();
+        if true { #native.tie(#block) } else { loop {} let _ = #types.tie({ #statements }); loop {} }
+    }));
+    let body = blocks::replace(function.block, &[Replaced { block, code, stands_for: None }]);
+    let (output, tuple) = (signature::output(function.signature, support), compiled.probe_tuple());
+    let inferred = signature::inferring_impl_trait(&output);
+    let value = match function.signature.asyncness {
+        Some(_) => {
+            quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
+        }
+        None => quote!((|| -> #inferred { loop {} #body })()),
+    };
+    let arguments = signature::arguments(function.signature);
+    let bindings = arguments
+        .iter()
+        .filter(|it| it.name != "self")
+        .map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
+    let body = compiled.quietly(
+        &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
+    );
+
+    let signature = Signature {
+        ident: compiled.helper_name("probe"),
+        constness: None,
+        safety: Safety::Default,
+        abi: None,
+        output: parse_quote!(-> (#output, #tuple)),
+        ..signature::with_plain_names(function.signature, &arguments)
+    };
+    let declarations = matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
+        .then(|| compiled.declaration(signature.clone()));
+    let (attributes, signature) =
+        (compiled.hidden_attributes(), signature::with_mutable_self(signature));
+    let members = quote!(#attributes #signature { #body });
+    Pieces { members, declarations: declarations.into_token_stream(), ..Pieces::default() }
+}

@@ -8,6 +8,7 @@ crate::wiring::topics![
     borrows,
     closures,
     control_flow,
+    decided_by_types,
     exits_and_panics,
     hygiene,
     inference,

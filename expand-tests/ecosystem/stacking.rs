@@ -70,7 +70,10 @@ fn an_instrumented_function_shows_its_own_awaits() {
     }
     assert_eq!(names, ["Start", "State1", "State2", "State3"]);
     assert_eq!(future.state().name(), "Done");
-    assert_eq!(backtrace(instrumented(1)), [("double", "yield_now()"), ("instrumented", "double(number)")]);
+    assert_eq!(
+        backtrace(instrumented(1)),
+        [("double", "yield_now()"), ("instrumented", "double(number)")]
+    );
 }
 
 #[derive(Debug)]

@@ -16,82 +16,91 @@ impl ::core::future::Future for PriceFuture {
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
-        future: *mut PriceFuture,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut PriceFuture,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<u32> {
-        let frame = ::unsugar::machine::witness(
-                &|| __price_witness(::unsugar::machine::any()),
-            )
-            .passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(
-            &|| __price_probe(::unsugar::machine::any()),
-        );
-        let is_cached = &frame
-            .first(::unsugar::machine::Ty::<bool>::new())
-            .typed()
-            .scalar();
-        let fut2 = &frame.first(probed.1).held(State::State2..=State::State2);
-        let fut3 = &frame.first(probed.2).held(State::State3..=State::State3);
-        let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            if *is_cached.place() {
-                                fut1.start(yield_now());
-                                state = frame.enter(State::State1);
-                            } else {
-                                fut2.start(yield_now());
-                                state = frame.enter(State::State2);
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            let frame = ::unsugar::machine::witness(
+                    &|| __price_witness(::unsugar::machine::any()),
+                )
+                .__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(
+                &|| __price_probe(::unsugar::machine::any()),
+            );
+            let is_cached = &frame
+                .first(::unsugar::machine::Ty::<bool>::new())
+                .typed()
+                .scalar();
+            let fut2 = &frame.first(probed.1).held(State::State2..=State::State2);
+            let fut3 = &frame.first(probed.2).held(State::State3..=State::State3);
+            let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                if *is_cached.place() {
+                                    fut1.start(yield_now());
+                                    state = frame.enter(State::State1);
+                                } else {
+                                    fut2.start(yield_now());
+                                    state = frame.enter(State::State2);
+                                }
                             }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                return frame.finish(10);
+                            }
+                            State::State2 => {
+                                let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                fut3.start(yield_now());
+                                state = frame.enter(State::State3);
+                            }
+                            State::State3 => {
+                                let ::core::task::Poll::Ready(mut value) = fut3.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                return frame.finish(12);
+                            }
+                            State::Done => frame.polled_again(&"price"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            return frame.finish(10);
-                        }
-                        State::State2 => {
-                            let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            fut3.start(yield_now());
-                            state = frame.enter(State::State3);
-                        }
-                        State::State3 => {
-                            let ::core::task::Poll::Ready(mut value) = fut3.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            return frame.finish(12);
-                        }
-                        State::Done => frame.polled_again(&"price"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            State2,
-            State3,
-            Done,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                State2,
+                State3,
+                Done,
+            }
         }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn price(is_cached: bool) -> PriceFuture {
     unsafe {
         PriceFuture::Start {
@@ -103,8 +112,8 @@ impl ::core::ops::Drop for PriceFuture {
     #[inline]
     fn drop(&mut self) {
         match self {
-            Self::Start { is_cached: argument0, .. } => {
-                let _arguments = unsafe { (argument0.take(),) };
+            Self::Start { is_cached: _argument0, .. } => {
+                let _arguments = unsafe { (_argument0.take(),) };
             }
             Self::Done => {}
             _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
@@ -131,8 +140,8 @@ unsafe impl ::unsugar::machine::Machine for PriceFuture {
     );
 }
 impl ::core::fmt::Debug for PriceFuture {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl ::core::marker::Send for PriceFuture
@@ -147,17 +156,19 @@ impl ::core::panic::UnwindSafe for PriceFuture
 where
     for<'__any> PriceFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type PriceFuture_native = ::unsugar::machine::Native<
     {
         ::unsugar::machine::auto_traits_of(
             &|| {
                 use ::unsugar::machine::Neither as _;
-                let native = ::unsugar::machine::AutoTraits::of(
+                let _native = ::unsugar::machine::AutoTraits::of(
                     &unsafe { __price_witness(::unsugar::machine::any::<bool>()) },
                 );
-                (native.native_send(), native.native_sync(), native.native_unwind_safe())
+                (
+                    _native.native_send(),
+                    _native.native_sync(),
+                    _native.native_unwind_safe(),
+                )
             },
         )
     },
@@ -174,15 +185,13 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
     { PriceFuture_LAYOUTS[2].size },
     { PriceFuture_LAYOUTS[2].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const PriceFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(&|| __price_probe(::unsugar::machine::any()))
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
-#[allow(clippy::extra_unused_lifetimes)]
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
     if is_cached {
         yield_now().await;
@@ -193,8 +202,6 @@ async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
         12
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __price_probe(
     is_cached: bool,
 ) -> (
@@ -202,19 +209,27 @@ fn __price_probe(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(&|| __price_witness(is_cached))
-            .passed()
+            .__passed()
             .probe::<::core::task::Poll<u32>>();
-        let is_cached_given = is_cached;
+        let _is_cached_given = is_cached;
         let is_cached = &frame.slot();
-        is_cached.set(is_cached_given);
+        is_cached.set(_is_cached_given);
         let fut2 = &frame.slot();
         let fut3 = &frame.slot();
         let fut1 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -250,8 +265,6 @@ fn __price_probe(
         (fut1.ty(), fut2.ty(), fut3.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __price_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __price_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __price_in_an_impl_needs_unsugar_on_the_impl_block;
 }

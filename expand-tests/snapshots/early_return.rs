@@ -25,73 +25,91 @@ impl ::core::future::Future for ShareFuture {
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 impl ShareFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe fn resume(
-        future: *mut ShareFuture,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut ShareFuture,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> <Option<u32> as ::unsugar::machine::Fallible>::Step {
-        let frame = ::unsugar::machine::witness(
-                &|| __share_witness(::unsugar::machine::any(), ::unsugar::machine::any()),
-            )
-            .passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(
-            &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
-        );
-        let cake = &frame.first(::unsugar::machine::Ty::<u32>::new()).typed().scalar();
-        let guests = &cake.next(::unsugar::machine::Ty::<u32>::new()).typed().scalar();
-        let slice = &cake.next(probed.1).held(State::State2..=State::State2);
-        let fut1 = &guests.next(probed.0).held(State::State1..=State::State1);
-        let fut2 = &slice.next(probed.2).held(State::State2..=State::State2);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            if *cake.place() == 0 {
-                                return frame.finish(Some(0));
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs,
+            never_type_fallback_flowing_into_unsafe
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            let frame = ::unsugar::machine::witness(
+                    &|| __share_witness(
+                        ::unsugar::machine::any(),
+                        ::unsugar::machine::any(),
+                    ),
+                )
+                .__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(
+                &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
+            );
+            let cake = &frame
+                .first(::unsugar::machine::Ty::<u32>::new())
+                .typed()
+                .scalar();
+            let guests = &cake
+                .next(::unsugar::machine::Ty::<u32>::new())
+                .typed()
+                .scalar();
+            let slice = &cake.next(probed.1).held(State::State2..=State::State2);
+            let fut1 = &guests.next(probed.0).held(State::State1..=State::State1);
+            let fut2 = &slice.next(probed.2).held(State::State2..=State::State2);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                if *cake.place() == 0 {
+                                    return frame.finish(Some(0));
+                                }
+                                fut1.start(yield_now());
+                                state = frame.enter(State::State1);
                             }
-                            fut1.start(yield_now());
-                            state = frame.enter(State::State1);
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                slice.set((*cake.place()).checked_div(*guests.place())?);
+                                fut2.start(yield_now());
+                                state = frame.enter(State::State2);
+                            }
+                            State::State2 => {
+                                let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                return frame.finish(Some(slice.take()));
+                            }
+                            State::Done => frame.polled_again(&"share"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            slice.set((*cake.place()).checked_div(*guests.place())?);
-                            fut2.start(yield_now());
-                            state = frame.enter(State::State2);
-                        }
-                        State::State2 => {
-                            let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            return frame.finish(Some(slice.take()));
-                        }
-                        State::Done => frame.polled_again(&"share"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            State2,
-            Done,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                State2,
+                Done,
+            }
         }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn share(cake: u32, guests: u32) -> ShareFuture {
     unsafe {
         ShareFuture::Start {
@@ -104,8 +122,8 @@ impl ::core::ops::Drop for ShareFuture {
     #[inline]
     fn drop(&mut self) {
         match self {
-            Self::Start { cake: argument0, guests: argument1, .. } => {
-                let _arguments = unsafe { (argument0.take(), argument1.take()) };
+            Self::Start { cake: _argument0, guests: _argument1, .. } => {
+                let _arguments = unsafe { (_argument0.take(), _argument1.take()) };
             }
             Self::Done => {}
             _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
@@ -131,8 +149,8 @@ unsafe impl ::unsugar::machine::Machine for ShareFuture {
     );
 }
 impl ::core::fmt::Debug for ShareFuture {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl ::core::marker::Send for ShareFuture
@@ -147,14 +165,12 @@ impl ::core::panic::UnwindSafe for ShareFuture
 where
     for<'__any> ShareFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type ShareFuture_native = ::unsugar::machine::Native<
     {
         ::unsugar::machine::auto_traits_of(
             &|| {
                 use ::unsugar::machine::Neither as _;
-                let native = ::unsugar::machine::AutoTraits::of(
+                let _native = ::unsugar::machine::AutoTraits::of(
                     &unsafe {
                         __share_witness(
                             ::unsugar::machine::any::<u32>(),
@@ -162,7 +178,11 @@ type ShareFuture_native = ::unsugar::machine::Native<
                         )
                     },
                 );
-                (native.native_send(), native.native_sync(), native.native_unwind_safe())
+                (
+                    _native.native_send(),
+                    _native.native_sync(),
+                    _native.native_unwind_safe(),
+                )
             },
         )
     },
@@ -179,9 +199,8 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
     { ShareFuture_LAYOUTS[2].size },
     { ShareFuture_LAYOUTS[2].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ShareFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
             &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
@@ -189,7 +208,6 @@ const ShareFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
-#[allow(clippy::extra_unused_lifetimes)]
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     if cake == 0 {
         return Some(0);
@@ -199,9 +217,6 @@ async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     yield_now().await;
     Some(slice)
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-#[allow(never_type_fallback_flowing_into_unsafe)]
 fn __share_probe(
     cake: u32,
     guests: u32,
@@ -210,22 +225,31 @@ fn __share_probe(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs,
+        never_type_fallback_flowing_into_unsafe
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(&|| __share_witness(cake, guests))
-            .passed()
+            .__passed()
             .probe::<<Option<u32> as ::unsugar::machine::Fallible>::Step>();
-        let cake_given = cake;
-        let guests_given = guests;
+        let _cake_given = cake;
+        let _guests_given = guests;
         let cake = &frame.slot();
-        cake.set(cake_given);
+        cake.set(_cake_given);
         let guests = &frame.slot();
-        guests.set(guests_given);
+        guests.set(_guests_given);
         let slice = &frame.slot();
         let fut1 = &frame.slot();
         let fut2 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -254,8 +278,6 @@ fn __share_probe(
         (fut1.ty(), slice.ty(), fut2.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __share_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __share_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __share_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -22,53 +22,58 @@ impl<Code: ::unsugar::machine::Resume> ::core::future::Future for CallTwiceFutur
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Code::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Code::resume) }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn call_twice<S: Service>(
     service: &mut S,
     request: S::Request,
 ) -> CallTwiceFuture<impl ::unsugar::machine::Resume<Output = S::Response>> {
-    let arguments = ::unsugar::machine::Ty::new();
+    let _arguments = ::unsugar::machine::Ty::new();
     if false {
-        arguments.is(((service, request),))
+        _arguments.is(((service, request),))
     }
     unsafe {
         CallTwiceFuture::Start {
             service: ::unsugar::machine::Field::hiding(service),
             request: ::unsugar::machine::Field::hiding(request),
-            code: ::unsugar::machine::code(__call_twice_machine::<S>, arguments),
+            code: ::unsugar::machine::code(__call_twice_machine::<S>, _arguments),
         }
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_machine<S: Service>(
     (service, request): (&mut S, S::Request),
 ) -> impl ::unsugar::machine::Resume<Output = S::Response> {
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
-        let service_type = ::unsugar::machine::Ty::of(&service);
-        let request_type = ::unsugar::machine::Ty::of(&request);
-        let probed = __call_twice_probe::<S>(service_type.any(), request_type.any());
-        let native = ::unsugar::machine::Ty::of(
-            &__call_twice_witness::<S>(service_type.any(), request_type.any()),
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        let _service_type = ::unsugar::machine::Ty::of(&service);
+        let _request_type = ::unsugar::machine::Ty::of(&request);
+        let probed = __call_twice_probe::<S>(_service_type.any(), _request_type.any());
+        let _native = ::unsugar::machine::Ty::of(
+            &__call_twice_witness::<S>(_service_type.any(), _request_type.any()),
         );
-        let first_use = probed.0.answer().mode();
+        let first_use = probed.0.answer().__mode();
         ::unsugar::machine::Compiled::new(
-            native.any(),
+            _native.any(),
             (
-                (service_type, request_type),
+                (_service_type, _request_type),
                 (probed.1, (first_use.remains(probed.2), probed.3)),
             ),
-            move |future, cx| -> ::core::task::Poll<S::Response> {
-                let frame = ::unsugar::machine::witness(&|| native.any()).passed();
-                let frame = &frame.frame(future, State::Done);
-                let service = &frame.first(service_type).typed().plain();
+            move |_future, _context| -> ::core::task::Poll<S::Response> {
+                let frame = ::unsugar::machine::witness(&|| _native.any()).__passed();
+                let frame = &frame.frame(_future, State::Done);
+                let service = &frame.first(_service_type).typed().plain();
                 let request = &service
-                    .next(request_type)
+                    .next(_request_type)
                     .typed()
                     .held(State::Start..=State::Start);
                 let _first_if_kept = service.next(first_use.remains(probed.2)).typed();
@@ -81,7 +86,9 @@ fn __call_twice_machine<S: Service>(
                 let fut2 = &_first_if_kept
                     .next(probed.3)
                     .held(State::State2..=State::State2);
-                let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
+                let ::core::option::Option::Some(cx) = _context else {
+                    return frame.cancel()
+                };
                 return frame
                     .run(|mut state| {
                         loop {
@@ -123,8 +130,8 @@ impl<Code: ::unsugar::machine::Resume> ::core::ops::Drop for CallTwiceFuture<Cod
     #[inline]
     fn drop(&mut self) {
         match self {
-            Self::Start { service: argument0, request: argument1, .. } => {
-                let _arguments = unsafe { (argument0.take(), argument1.take()) };
+            Self::Start { service: _argument0, request: _argument1, .. } => {
+                let _arguments = unsafe { (_argument0.take(), _argument1.take()) };
             }
             Self::Done => {}
             _ => _ = unsafe { Code::resume(self, ::core::option::Option::None) },
@@ -156,8 +163,8 @@ for CallTwiceFuture<Code> {
     );
 }
 impl<Code: ::unsugar::machine::Resume> ::core::fmt::Debug for CallTwiceFuture<Code> {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl<Code: ::unsugar::machine::Resume + ::core::marker::Send> ::core::marker::Send
@@ -197,8 +204,6 @@ async fn __call_twice_witness<S: Service>(
     let first = service.call(request).await;
     service.call(first.into()).await
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_probe<S: Service>(
     service: &mut S,
     request: S::Request,
@@ -208,25 +213,33 @@ fn __call_twice_probe<S: Service>(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(
                 &|| __call_twice_witness::<S>(service, request),
             )
-            .passed()
+            .__passed()
             .probe::<::core::task::Poll<S::Response>>();
-        let service_given = service;
-        let request_given = request;
+        let _service_given = service;
+        let _request_given = request;
         let first_use = ::unsugar::machine::Ty::new();
         let service = &frame.slot();
-        service.set(service_given);
+        service.set(_service_given);
         let request = &frame.slot();
-        request.set(request_given);
+        request.set(_request_given);
         let first = &frame.slot();
         let fut1 = &frame.slot();
         let fut2 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -241,16 +254,16 @@ fn __call_twice_probe<S: Service>(
                         (*service.place())
                             .call(
                                 ({
-                                    let ty0 = ::unsugar::machine::Ty::new();
+                                    let _ty0 = ::unsugar::machine::Ty::new();
                                     ::unsugar::machine::then(
-                                        ty0.tie((*first.place()).into()),
+                                        _ty0.tie((*first.place()).into()),
                                         {
-                                            let mut held = first.ty().held();
+                                            let mut _held = first.ty().held();
                                             first_use
                                                 .watch(|| {
                                                     loop {}
-                                                    let _whole = &held;
-                                                    ty0.tie(held.0.into());
+                                                    let _whole = &_held;
+                                                    let _ = _ty0.tie(_held.0.into());
                                                 })
                                         },
                                     )
@@ -269,8 +282,6 @@ fn __call_twice_probe<S: Service>(
         (first_use, fut1.ty(), first.ty(), fut2.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __call_twice_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -29,18 +29,17 @@ where
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
         <::unsugar::machine::Returned<
             fn(&'a ()) -> io::Result<Frame>,
         > as ::unsugar::machine::Itself>::convert(unsafe {
-            ::unsugar::machine::poll(self, cx, <Connection>::__read_frame_resume)
+            ::unsugar::machine::poll(self, _context, <Connection>::__read_frame_resume)
         })
     }
 }
 impl Connection {
     /// Reads until the buffer holds a frame.
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     pub fn read_frame<'a>(&'a mut self) -> ConnectionReadFrameFuture<'a> {
         unsafe {
             ConnectionReadFrameFuture::Start {
@@ -49,68 +48,77 @@ impl Connection {
         }
     }
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe fn __read_frame_resume<'a>(
-        future: *mut ConnectionReadFrameFuture<'a>,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut ConnectionReadFrameFuture<'a>,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> <::unsugar::machine::Returned<
         fn(&'a ()) -> io::Result<Frame>,
     > as ::unsugar::machine::Fallible>::Step {
-        let frame = ::unsugar::machine::witness(
-                &|| Self::__read_frame_witness(::unsugar::machine::any()),
-            )
-            .passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(
-            &|| Self::__read_frame_probe(::unsugar::machine::any()),
-        );
-        let this = &frame
-            .first(::unsugar::machine::Ty::<&'a mut Connection>::new())
-            .typed()
-            .plain();
-        let fut1 = &this.next(probed.0).held(State::State1..=State::State1);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            state = State::Loop1;
-                        }
-                        State::Loop1 => {
-                            if let Some(frame) = (*this.place()).parse()? {
-                                return frame.finish(Ok(frame));
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs,
+            never_type_fallback_flowing_into_unsafe
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, probed, state, value};
+            let frame = ::unsugar::machine::witness(
+                    &|| Self::__read_frame_witness(::unsugar::machine::any()),
+                )
+                .__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(
+                &|| Self::__read_frame_probe(::unsugar::machine::any()),
+            );
+            let this = &frame
+                .first(::unsugar::machine::Ty::<&'a mut Connection>::new())
+                .typed()
+                .plain();
+            let fut1 = &this.next(probed.0).held(State::State1..=State::State1);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                state = State::Loop1;
                             }
-                            fut1.start(
-                                (*this.place())
-                                    .stream
-                                    .read_into(&mut (*this.place()).buffer),
-                            );
-                            state = frame.enter(State::State1);
+                            State::Loop1 => {
+                                if let Some(frame) = (*this.place()).parse()? {
+                                    return frame.finish(Ok(frame));
+                                }
+                                fut1.start(
+                                    (*this.place())
+                                        .stream
+                                        .read_into(&mut (*this.place()).buffer),
+                                );
+                                state = frame.enter(State::State1);
+                            }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                {
+                                    value?;
+                                };
+                                state = State::Loop1;
+                            }
+                            State::Done => frame.polled_again(&"Connection::read_frame"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            {
-                                value?;
-                            };
-                            state = State::Loop1;
-                        }
-                        State::Done => frame.polled_again(&"Connection::read_frame"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            Done,
-            Loop1,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                Done,
+                Loop1,
+            }
         }
     }
-    #[allow(clippy::extra_unused_lifetimes)]
     async fn __read_frame_witness<'__witness>(&mut self) -> io::Result<Frame> {
         loop {
             if let Some(frame) = self.parse()? {
@@ -119,25 +127,31 @@ impl Connection {
             self.stream.read_into(&mut self.buffer).await?;
         }
     }
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
     fn __read_frame_probe(
         &mut self,
     ) -> (::unsugar::machine::Ty<impl ::core::marker::Sized>,) {
-        loop {}
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs,
+            never_type_fallback_flowing_into_unsafe
+        )]
         unsafe {
+            use ::unsugar::machine::names::{cx, probed, state, value};
+            loop {}
             let frame = &::unsugar::machine::witness(
                     &|| Self::__read_frame_witness(self),
                 )
-                .passed()
+                .__passed()
                 .probe::<<io::Result<Frame> as ::unsugar::machine::Fallible>::Step>();
-            let self_given = self;
+            let _self_given = self;
             let this = &frame.slot();
-            this.set(self_given);
+            this.set(_self_given);
             let fut1 = &frame.slot();
             let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-            frame
+            let _ = frame
                 .run(|()| {
                     loop {}
                     {
@@ -166,8 +180,8 @@ impl<'a> ::core::ops::Drop for ConnectionReadFrameFuture<'a> {
     #[inline]
     fn drop(&mut self) {
         match self {
-            Self::Start { this: argument0, .. } => {
-                let _arguments = unsafe { (argument0.take(),) };
+            Self::Start { this: _argument0, .. } => {
+                let _arguments = unsafe { (_argument0.take(),) };
             }
             Self::Done => {}
             _ => {
@@ -201,8 +215,8 @@ unsafe impl<'a> ::unsugar::machine::Machine for ConnectionReadFrameFuture<'a> {
     );
 }
 impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl<'a> ::core::marker::Send for ConnectionReadFrameFuture<'a>
@@ -217,8 +231,6 @@ impl<'a> ::core::panic::UnwindSafe for ConnectionReadFrameFuture<'a>
 where
     for<'__any> ConnectionReadFrameFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type ConnectionReadFrameFuture_native = ::unsugar::machine::Native<
     {
         const fn __evaluate<'a>(
@@ -227,7 +239,7 @@ type ConnectionReadFrameFuture_native = ::unsugar::machine::Native<
             ::unsugar::machine::auto_traits_of(
                 &|| {
                     use ::unsugar::machine::Neither as _;
-                    let native = ::unsugar::machine::AutoTraits::of(
+                    let _native = ::unsugar::machine::AutoTraits::of(
                         &unsafe {
                             <Connection>::__read_frame_witness(
                                 ::unsugar::machine::any::<&'a mut Connection>(),
@@ -235,9 +247,9 @@ type ConnectionReadFrameFuture_native = ::unsugar::machine::Native<
                         },
                     );
                     (
-                        native.native_send(),
-                        native.native_sync(),
-                        native.native_unwind_safe(),
+                        _native.native_send(),
+                        _native.native_sync(),
+                        _native.native_unwind_safe(),
                     )
                 },
             )
@@ -249,9 +261,8 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_LAYOUTS[0].size },
     { ConnectionReadFrameFuture_LAYOUTS[0].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const ConnectionReadFrameFuture_LAYOUTS: [::unsugar::machine::Layout; 1] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
             &|| <Connection>::__read_frame_probe(::unsugar::machine::any()),

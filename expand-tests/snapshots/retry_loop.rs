@@ -16,74 +16,86 @@ impl ::core::future::Future for RetryFuture {
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
-        future: *mut RetryFuture,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut RetryFuture,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<u32> {
-        let frame = ::unsugar::machine::witness(
-                &|| __retry_witness(::unsugar::machine::any()),
-            )
-            .passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(
-            &|| __retry_probe(::unsugar::machine::any()),
-        );
-        let limit = &frame.first(::unsugar::machine::Ty::<u32>::new()).typed().scalar();
-        let attempts = &limit.next(probed.0).scalar();
-        let fut1 = &attempts.next(probed.1).held(State::State1..=State::State1);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            attempts.set(0);
-                            state = State::Loop1;
-                        }
-                        State::Loop1 => {
-                            if *attempts.place() < *limit.place() {
-                                fut1.start(yield_now());
-                                state = frame.enter(State::State1);
-                            } else {
-                                state = State::AfterLoop1;
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            let frame = ::unsugar::machine::witness(
+                    &|| __retry_witness(::unsugar::machine::any()),
+                )
+                .__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(
+                &|| __retry_probe(::unsugar::machine::any()),
+            );
+            let limit = &frame
+                .first(::unsugar::machine::Ty::<u32>::new())
+                .typed()
+                .scalar();
+            let attempts = &limit.next(probed.0).scalar();
+            let fut1 = &attempts.next(probed.1).held(State::State1..=State::State1);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                attempts.set(0);
+                                state = State::Loop1;
                             }
+                            State::Loop1 => {
+                                if *attempts.place() < *limit.place() {
+                                    fut1.start(yield_now());
+                                    state = frame.enter(State::State1);
+                                } else {
+                                    state = State::AfterLoop1;
+                                }
+                            }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                {
+                                    value;
+                                    *attempts.place() += 1;
+                                };
+                                state = State::Loop1;
+                            }
+                            State::AfterLoop1 => {
+                                return frame.finish(*attempts.place());
+                            }
+                            State::Done => frame.polled_again(&"retry"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            {
-                                value;
-                                *attempts.place() += 1;
-                            };
-                            state = State::Loop1;
-                        }
-                        State::AfterLoop1 => {
-                            return frame.finish(*attempts.place());
-                        }
-                        State::Done => frame.polled_again(&"retry"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            Done,
-            Loop1,
-            AfterLoop1,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                Done,
+                Loop1,
+                AfterLoop1,
+            }
         }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn retry(limit: u32) -> RetryFuture {
     unsafe {
         RetryFuture::Start {
@@ -95,8 +107,8 @@ impl ::core::ops::Drop for RetryFuture {
     #[inline]
     fn drop(&mut self) {
         match self {
-            Self::Start { limit: argument0, .. } => {
-                let _arguments = unsafe { (argument0.take(),) };
+            Self::Start { limit: _argument0, .. } => {
+                let _arguments = unsafe { (_argument0.take(),) };
             }
             Self::Done => {}
             _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
@@ -121,8 +133,8 @@ unsafe impl ::unsugar::machine::Machine for RetryFuture {
     );
 }
 impl ::core::fmt::Debug for RetryFuture {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl ::core::marker::Send for RetryFuture
@@ -137,17 +149,19 @@ impl ::core::panic::UnwindSafe for RetryFuture
 where
     for<'__any> RetryFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type RetryFuture_native = ::unsugar::machine::Native<
     {
         ::unsugar::machine::auto_traits_of(
             &|| {
                 use ::unsugar::machine::Neither as _;
-                let native = ::unsugar::machine::AutoTraits::of(
+                let _native = ::unsugar::machine::AutoTraits::of(
                     &unsafe { __retry_witness(::unsugar::machine::any::<u32>()) },
                 );
-                (native.native_send(), native.native_sync(), native.native_unwind_safe())
+                (
+                    _native.native_send(),
+                    _native.native_sync(),
+                    _native.native_unwind_safe(),
+                )
             },
         )
     },
@@ -160,15 +174,13 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
     { RetryFuture_LAYOUTS[1].size },
     { RetryFuture_LAYOUTS[1].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RetryFuture_LAYOUTS: [::unsugar::machine::Layout; 2] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(&|| __retry_probe(::unsugar::machine::any()))
     };
     [probed.0.layout(), probed.1.layout()]
 };
-#[allow(clippy::extra_unused_lifetimes)]
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     let mut attempts = 0;
     while attempts < limit {
@@ -177,26 +189,32 @@ async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     }
     attempts
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __retry_probe(
     limit: u32,
 ) -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(&|| __retry_witness(limit))
-            .passed()
+            .__passed()
             .probe::<::core::task::Poll<u32>>();
-        let limit_given = limit;
+        let _limit_given = limit;
         let limit = &frame.slot();
-        limit.set(limit_given);
+        limit.set(_limit_given);
         let attempts = &frame.slot();
         let fut1 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -224,8 +242,6 @@ fn __retry_probe(
         (attempts.ty(), fut1.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __retry_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __retry_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __retry_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -16,56 +16,66 @@ impl ::core::future::Future for RaiseFirstFuture {
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
-        future: *mut RaiseFirstFuture,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut RaiseFirstFuture,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<[u8; 3]> {
-        let frame = ::unsugar::machine::witness(&|| __raise_first_witness()).passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(&|| __raise_first_probe());
-        let scores = &frame.first(probed.0).held(State::State1..=State::State1);
-        let first = &scores.next(probed.1).plain();
-        let fut1 = &first.next(probed.2).held(State::State1..=State::State1);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            scores.set([1, 2, 3]);
-                            first.set(&mut (*scores.place())[0]);
-                            fut1.start(yield_now());
-                            state = frame.enter(State::State1);
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
+                .__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(&|| __raise_first_probe());
+            let scores = &frame.first(probed.0).held(State::State1..=State::State1);
+            let first = &scores.next(probed.1).plain();
+            let fut1 = &first.next(probed.2).held(State::State1..=State::State1);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                scores.set([1, 2, 3]);
+                                first.set(&mut (*scores.place())[0]);
+                                fut1.start(yield_now());
+                                state = frame.enter(State::State1);
+                            }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                value;
+                                *(*first.place()) += 10;
+                                return frame.finish(scores.take());
+                            }
+                            State::Done => frame.polled_again(&"raise_first"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            value;
-                            *(*first.place()) += 10;
-                            return frame.finish(scores.take());
-                        }
-                        State::Done => frame.polled_again(&"raise_first"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            Done,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                Done,
+            }
         }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn raise_first() -> RaiseFirstFuture {
     RaiseFirstFuture::Start
 }
@@ -96,8 +106,8 @@ unsafe impl ::unsugar::machine::Machine for RaiseFirstFuture {
     );
 }
 impl ::core::fmt::Debug for RaiseFirstFuture {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl ::core::marker::Send for RaiseFirstFuture
@@ -112,17 +122,19 @@ impl ::core::panic::UnwindSafe for RaiseFirstFuture
 where
     for<'__any> RaiseFirstFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type RaiseFirstFuture_native = ::unsugar::machine::Native<
     {
         ::unsugar::machine::auto_traits_of(
             &|| {
                 use ::unsugar::machine::Neither as _;
-                let native = ::unsugar::machine::AutoTraits::of(
+                let _native = ::unsugar::machine::AutoTraits::of(
                     &unsafe { __raise_first_witness() },
                 );
-                (native.native_send(), native.native_sync(), native.native_unwind_safe())
+                (
+                    _native.native_send(),
+                    _native.native_sync(),
+                    _native.native_unwind_safe(),
+                )
             },
         )
     },
@@ -139,15 +151,13 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
     { RaiseFirstFuture_LAYOUTS[2].size },
     { RaiseFirstFuture_LAYOUTS[2].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const RaiseFirstFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(&|| __raise_first_probe())
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
-#[allow(clippy::extra_unused_lifetimes)]
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     let mut scores = [1, 2, 3];
     let first = &mut scores[0];
@@ -155,23 +165,29 @@ async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     *first += 10;
     scores
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __raise_first_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(&|| __raise_first_witness())
-            .passed()
+            .__passed()
             .probe::<::core::task::Poll<[u8; 3]>>();
         let scores = &frame.slot();
         let first = &frame.slot();
         let fut1 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -192,8 +208,6 @@ fn __raise_first_probe() -> (
         (scores.ty(), first.ty(), fut1.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __raise_first_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -14,61 +14,70 @@ impl ::core::future::Future for FooFuture {
     #[inline]
     fn poll(
         self: ::core::pin::Pin<&mut Self>,
-        cx: &mut ::core::task::Context<'_>,
+        _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, cx, Self::resume) }
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
-    #[allow(warnings, unused, dangerous_implicit_autorefs)]
-    #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
     unsafe fn resume(
-        future: *mut FooFuture,
-        cx: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _future: *mut FooFuture,
+        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
     ) -> ::core::task::Poll<i32> {
-        let frame = ::unsugar::machine::witness(&|| __foo_witness()).passed();
-        let frame = &frame.frame(future, State::Done);
-        let probed = ::unsugar::machine::conjure_result(&|| __foo_probe());
-        let a = &frame.first(probed.1).held(State::State2..=State::State2);
-        let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
-        let fut2 = &a.next(probed.2).held(State::State2..=State::State2);
-        let ::core::option::Option::Some(cx) = cx else { return frame.cancel() };
-        return frame
-            .run(|mut state| {
-                loop {
-                    match state {
-                        State::Start => {
-                            fut1.start(bar());
-                            state = frame.enter(State::State1);
+        #[allow(
+            warnings,
+            unreachable_code,
+            unused_parens,
+            path_statements,
+            dangerous_implicit_autorefs
+        )]
+        unsafe {
+            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            let frame = ::unsugar::machine::witness(&|| __foo_witness()).__passed();
+            let frame = &frame.frame(_future, State::Done);
+            let probed = ::unsugar::machine::conjure_result(&|| __foo_probe());
+            let a = &frame.first(probed.1).held(State::State2..=State::State2);
+            let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
+            let fut2 = &a.next(probed.2).held(State::State2..=State::State2);
+            let ::core::option::Option::Some(cx) = _context else {
+                return frame.cancel()
+            };
+            return frame
+                .run(|mut state| {
+                    loop {
+                        match state {
+                            State::Start => {
+                                fut1.start(bar());
+                                state = frame.enter(State::State1);
+                            }
+                            State::State1 => {
+                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
+                                else { return frame.suspend() };
+                                a.set(value);
+                                fut2.start(baz(*a.place()));
+                                state = frame.enter(State::State2);
+                            }
+                            State::State2 => {
+                                let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
+                                else { return frame.suspend() };
+                                let b = value;
+                                return frame.finish(a.take() + b);
+                            }
+                            State::Done => frame.polled_again(&"foo"),
                         }
-                        State::State1 => {
-                            let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                            else { return frame.suspend() };
-                            a.set(value);
-                            fut2.start(baz(*a.place()));
-                            state = frame.enter(State::State2);
-                        }
-                        State::State2 => {
-                            let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                            else { return frame.suspend() };
-                            let b = value;
-                            return frame.finish(a.take() + b);
-                        }
-                        State::Done => frame.polled_again(&"foo"),
                     }
-                }
-            });
-        #[repr(u8)]
-        enum State {
-            Start,
-            State1,
-            State2,
-            Done,
+                });
+            #[repr(u8)]
+            enum State {
+                Start,
+                State1,
+                State2,
+                Done,
+            }
         }
     }
 }
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn foo() -> FooFuture {
     FooFuture::Start
 }
@@ -100,8 +109,8 @@ unsafe impl ::unsugar::machine::Machine for FooFuture {
     );
 }
 impl ::core::fmt::Debug for FooFuture {
-    fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), formatter)
+    fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
 unsafe impl ::core::marker::Send for FooFuture
@@ -116,17 +125,19 @@ impl ::core::panic::UnwindSafe for FooFuture
 where
     for<'__any> FooFuture_native: ::unsugar::machine::IsUnwindSafe,
 {}
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 type FooFuture_native = ::unsugar::machine::Native<
     {
         ::unsugar::machine::auto_traits_of(
             &|| {
                 use ::unsugar::machine::Neither as _;
-                let native = ::unsugar::machine::AutoTraits::of(
+                let _native = ::unsugar::machine::AutoTraits::of(
                     &unsafe { __foo_witness() },
                 );
-                (native.native_send(), native.native_sync(), native.native_unwind_safe())
+                (
+                    _native.native_send(),
+                    _native.native_sync(),
+                    _native.native_unwind_safe(),
+                )
             },
         )
     },
@@ -143,35 +154,39 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
     { FooFuture_LAYOUTS[2].size },
     { FooFuture_LAYOUTS[2].align },
 >;
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 const FooFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+    use ::unsugar::machine::names::probed;
     let probed = unsafe { ::unsugar::machine::conjure_result(&|| __foo_probe()) };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
-#[allow(clippy::extra_unused_lifetimes)]
 async fn __foo_witness<'__witness>() -> i32 {
     let a = bar().await;
     let b = baz(a).await;
     a + b
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __foo_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    loop {}
+    #[allow(
+        warnings,
+        unreachable_code,
+        unused_parens,
+        path_statements,
+        dangerous_implicit_autorefs
+    )]
     unsafe {
+        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        loop {}
         let frame = &::unsugar::machine::witness(&|| __foo_witness())
-            .passed()
+            .__passed()
             .probe::<::core::task::Poll<i32>>();
         let a = &frame.slot();
         let fut1 = &frame.slot();
         let fut2 = &frame.slot();
         let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        frame
+        let _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -196,8 +211,6 @@ fn __foo_probe() -> (
         (fut1.ty(), a.ty(), fut2.ty())
     }
 }
-#[allow(warnings, unused, dangerous_implicit_autorefs)]
-#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 fn __foo_in_an_impl_needs_unsugar_on_the_impl_block() {
-    __foo_in_an_impl_needs_unsugar_on_the_impl_block;
+    let _ = __foo_in_an_impl_needs_unsugar_on_the_impl_block;
 }

@@ -57,7 +57,9 @@ impl<'a> Batch<'a> {
         let verdict = |at| match (self.invalid.get(&at), refused.get(&at)) {
             (Some(error), _) => Verdict::Invalid(error.clone()),
             // The validator has found a fault, or the macro has another.
-            (_, Some(error)) if error.contains("attribute panicked") => Verdict::Crashed(error.clone()),
+            (_, Some(error)) if error.contains("attribute panicked") => {
+                Verdict::Crashed(error.clone())
+            }
             (_, Some(error)) => Verdict::Refused(error.clone()),
             _ => match ran.next().expect("each compiled function has run") {
                 Verdict::Different(text) => {
@@ -175,7 +177,9 @@ fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String
             continue;
         }
         let (Function { declaration, call, .. }, item) = (function, function.annotated(attribute));
-        let case = format!("{declaration} pub fn case(driver: &Driver) {{ {call} }}");
+        // Native Rust leaks a result if a destructor panics on the way out. The traces still show it.
+        let case =
+            format!("{declaration} pub fn case(driver: &Driver) {{ driver.may_leak(); {call} }}");
         writeln!(source, "pub mod m{at} {{ use support::*; {item} {case} }}")?;
     }
     if let Crate::Machines(_) = which {

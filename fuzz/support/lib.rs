@@ -21,7 +21,7 @@ pub use addresses::*;
 pub use futures::{pause, pause_with};
 pub use harness::{Case, Driver, Fragile, Noisy, fragile, noisy};
 pub use locations::*;
-pub use macros::log_tokens;
+pub use macros::{Success, log_tokens};
 pub use namesakes::process::exit;
 pub use namesakes::*;
 pub use pointers::*;

@@ -1,6 +1,6 @@
 //! Macros that `#[unsugar]` does not know.
 
-use crate::harness::log;
+use crate::harness::{Noisy, log, noisy};
 
 /// Spacing is left out, since it may differ.
 #[inline(never)]
@@ -178,6 +178,57 @@ macro_rules! may_break {
         if $crate::flip() {
             break;
         }
+    };
+}
+
+#[macro_export]
+macro_rules! or_continue {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(_) => continue,
+        }
+    };
+}
+
+/// May return a value that is no failure.
+#[macro_export]
+macro_rules! may_succeed {
+    () => {
+        if $crate::flip() {
+            return $crate::Success::success();
+        }
+    };
+}
+
+/// The outputs of the random functions.
+pub trait Success {
+    fn success() -> Self;
+}
+
+impl Success for i32 {
+    fn success() -> Self {
+        -1
+    }
+}
+
+impl Success for Option<Noisy> {
+    fn success() -> Self {
+        Some(noisy("success"))
+    }
+}
+
+impl Success for Result<Noisy, Noisy> {
+    fn success() -> Self {
+        Ok(noisy("success"))
+    }
+}
+
+/// Evaluates a number twice, beside a temporary.
+#[macro_export]
+macro_rules! twice {
+    ($number:expr) => {
+        $crate::both(&$crate::noisy("beside"), $number) + $number
     };
 }
 

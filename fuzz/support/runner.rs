@@ -45,8 +45,6 @@ pub fn again() -> bool {
 type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 fn run<T: Debug>(driver: &Driver, mut future: Boxed<'_, T>) {
-    // Native Rust leaks a result if a destructor panics on the way out. The traces still show it.
-    driver.may_leak();
     let mut has_ended = false;
     driver.run_and_poll_again(poll_fn(move |cx| {
         IS_OVERDRAWN.set(mem::replace(&mut has_ended, true));

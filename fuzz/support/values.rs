@@ -170,6 +170,11 @@ pub fn abandon<T>(_first: T, _jump: ()) -> ! {
 }
 
 #[inline(never)]
+pub fn same_place<T>(place: &mut T) -> &mut T {
+    noisy("place").look(0);
+    place
+}
+
 pub fn index(number: i32) -> usize {
     usize::from(used("index", &number, 0) % 2 == 0)
 }

@@ -12,7 +12,8 @@ use super::Unit;
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
 
 /// A probe uses no attribute of ours, so `unsugar` can re-export anything by these names.
-const ATTRIBUTES: &str = "#![no_std] pub fn unsugar() {} pub fn __compile() {}";
+const ATTRIBUTES: &str =
+    "#![no_std] pub fn unsugar() {} pub fn __compile() {} pub fn __return_to_impl() {}";
 
 pub struct Support {
     directory: PathBuf,

@@ -4,7 +4,7 @@ const value: u8 = 0;
 
 #[unsugar::unsugar]
 async fn five() -> u8 {
-    later(5).await //~ error: cannot shadow constants
+    later(5).await
 }
 
 fn main() {

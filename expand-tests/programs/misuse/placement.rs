@@ -3,20 +3,20 @@
 use unsugar::unsugar;
 
 #[unsugar]
-pub fn not_async() {} //~ error: needs an `async fn`; if another attribute has removed the `async`
+pub fn not_async() {} //~ error: needs an `async fn`, or one that returns an `async move` block
 
-#[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block or a trait
+#[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block, a trait or a module
 pub struct Connection;
 
-#[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block or a trait
-pub mod module {}
+#[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block, a trait or a module
+pub const NUMBER: u8 = 1;
 
 trait Whole {
     async fn run(&self);
 }
 
 trait Declared {
-    #[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block or a trait
+    #[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block, a trait or a module
     async fn declared(&self);
 }
 
@@ -33,14 +33,4 @@ impl Whole for Connection {
 pub fn user() -> Connection {
     not_async();
     Connection
-}
-
-trait Boxed {
-    fn run<'async_trait>(&'async_trait self);
-}
-
-// As `#[async_trait]` leaves the block.
-#[unsugar]
-impl Boxed for Connection { //~ error: boxes native futures, which #[unsugar] cannot change
-    fn run<'async_trait>(&'async_trait self) {}
 }

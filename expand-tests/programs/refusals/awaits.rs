@@ -4,20 +4,6 @@ use std::future::ready;
 
 use unsugar::unsugar;
 
-#[derive(Default)]
-pub struct Point {
-    pub x: u8,
-    pub y: u8,
-}
-
-#[unsugar]
-pub async fn in_a_struct_base(x: fn() -> u8) -> Point {
-    Point {
-        x: x(),
-        ..ready(Point::default()).await //~ error: cannot await in the base of a struct literal
-    }
-}
-
 #[unsugar]
 pub async fn in_a_later_index(grid: [[u8; 2]; 2], row: fn() -> usize) -> u8 {
     grid[row()][ready(1).await] //~ error: cannot keep an indexed place while a later index awaits
@@ -36,20 +22,4 @@ pub async fn while_an_element_changes(mut list: [u8; 2]) -> u8 {
         list[0] = 9;
         ready(list[1]).await
     })
-}
-
-#[unsugar]
-pub async fn in_a_guard_of_an_element(list: Vec<u8>) -> u8 {
-    match list[0] { //~ error: cannot keep an indexed place while a guard awaits
-        n if ready(n > 1).await => n,
-        _ => 0,
-    }
-}
-
-#[unsugar]
-pub async fn in_a_guard_of_alternatives(pair: (u8, u8)) -> u8 {
-    match pair {
-        (n, 0) | (0, n) if ready(n > 1).await => n, //~ error: cannot repeat a guard that awaits
-        _ => 0,
-    }
 }

@@ -23,13 +23,14 @@ macro_rules! some {
 }
 
 #[unsugar]
-pub async fn await_in_an_unknown_macro() -> u8 {
-    twice!(ready(1).await) //~ error: cannot see what `twice!` does with this await
+pub async fn await_in_a_macro_as_a_receiver() -> u8 {
+    twice!(ready(1_u8).await).max(3) //~ error: cannot tell whether this macro, which awaits, is a place
 }
 
 #[unsugar]
-pub async fn await_in_a_failure_message(n: u8) {
-    assert_eq!(n, 1, "{}", ready("why").await); //~ error: cannot await in a message that this macro makes only on failure
+pub async fn await_in_a_macro_after_an_operand() -> (String, u8) {
+    let pair = (String::new(), twice!(ready(1).await)); //~ error: cannot keep the order of drops around this macro
+    ready(pair).await
 }
 
 #[unsugar]

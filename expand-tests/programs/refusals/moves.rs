@@ -18,11 +18,11 @@ pub async fn nested_move_closure(two: Two) -> usize {
 
 #[unsugar]
 pub async fn closure_that_destructures(pair: (String, String)) -> String {
-    let first = || {
+    let first = |()| {
         let (first, _) = pair; //~ error: cannot tell how this closure takes the variable apart
         first
     };
-    ready(first()).await
+    ready(first(())).await
 }
 
 #[unsugar]
@@ -33,8 +33,14 @@ pub async fn closure_that_moves_out_of_a_box(two: Box<Two>) -> String {
 
 #[unsugar]
 pub async fn closure_that_moves_two_fields(two: Two) -> [String; 2] {
-    let both = || [two.a, two.b]; //~ error: cannot tell in which order this closure drops the fields
-    ready(both()).await
+    let both = |()| [two.a, two.b]; //~ error: cannot tell in which order this closure drops the fields
+    ready(both(())).await
+}
+
+#[unsugar]
+pub async fn closure_that_also_borrows(three: (String, String, String)) -> [String; 3] {
+    let all = || [three.0, three.1, three.2.to_lowercase()]; //~ error: both take the variable apart and borrow from it
+    ready(all()).await
 }
 
 #[unsugar]

@@ -14,7 +14,7 @@ pub enum State {
 }
 
 unsafe fn frame(future: *mut ()) -> Frame<State, Poll<()>> {
-    unsafe { witness(&|| async {}).passed().frame(future, State::Done) }
+    unsafe { witness(&|| async {}).__passed().frame(future, State::Done) }
 }
 
 pub unsafe fn stores_a_borrow_of_an_argument(future: *mut (), outside: &u8) -> Poll<()> {

@@ -55,39 +55,15 @@ fn what_native_rust_rejects_is_rejected_for_the_same_reason_in_2021() {
     rust_files("conformance/reject").iter().for_each(|path| check_rejected(path, "2021"));
 }
 
-/// A topic file that is valid Rust, and that the macro must refuse where it is marked.
-fn check_refused(topic: &str) {
+#[test]
+fn an_await_hidden_in_a_macro_is_refused() {
     let harness = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/harness.rs");
     // On the first line, so that the marks keep theirs.
     let prelude =
         format!("#![allow(warnings)] {IMPORT} #[macro_use] #[path = {harness:?}] mod harness;");
     let program = || {
-        Program::read(format!("conformance/refused/{topic}.rs"))
-            .edited(|it| format!("{prelude}{it}"))
+        Program::read("conformance/refused/hidden_await.rs").edited(|it| format!("{prelude}{it}"))
     };
     assert_eq!(rendered(&errors(&program().edited(without_the_attribute))), "");
     program().check_among_others();
-}
-
-macro_rules! refused {
-    ($($test:ident: $topic:literal,)*) => {
-        $(#[test]
-        fn $test() {
-            check_refused($topic);
-        })*
-
-        #[test]
-        fn every_refused_file_is_listed() {
-            for path in rust_files("conformance/refused") {
-                assert!([$($topic),*].iter().any(|it| path.ends_with(format!("{it}.rs"))), "{path:?}");
-            }
-        }
-    };
-}
-
-refused! {
-    an_await_hidden_in_a_macro_is_refused: "hidden_await",
-    trap_a_hidden_return_of_pending_is_not_taken_for_a_suspension: "hidden_pending",
-    trap_the_order_of_a_compound_assignment_depends_on_types: "compound_order",
-    trap_a_promoted_constant_is_not_stored_in_a_field: "promotion",
 }

@@ -9,7 +9,7 @@ use unsugar_expand_tests::{Program, marks, rust_files};
 use crate::limits::{TOO_DEEP, TOO_MANY_AWAITS};
 
 macro_rules! programs {
-    ($($directory:ident by $check:ident { $($(#[$attribute:meta])* $test:ident: $file:literal,)* })*) => {
+    ($($directory:ident by $check:ident { $($test:ident: $file:literal,)* })*) => {
         const DIRECTORIES: &[&str] = &[$(stringify!($directory)),*];
 
         $(mod $directory {
@@ -17,8 +17,7 @@ macro_rules! programs {
 
             const DIRECTORY: &str = concat!("programs/", stringify!($directory));
 
-            $($(#[$attribute])*
-            #[test]
+            $(#[test]
             fn $test() {
                 Program::read(Path::new(DIRECTORY).join($file)).$check();
             })*
@@ -44,8 +43,7 @@ programs! {
         syntax_that_is_not_stable: "unknown_syntax.rs",
         a_named_future_says_which_type_is_missing: "named.rs",
         a_room_that_is_too_small_fails_the_build: "small_room.rs",
-        #[rustversion::since(1.95)]
-        a_binding_of_an_if_let_guard: "if_let_guard.rs",
+        blocks_whose_captures_or_output_are_unknown: "blocks.rs",
     }
     misuse by check {
         a_misplaced_attribute_says_where_it_goes: "placement.rs",

@@ -54,7 +54,16 @@ impl Generator<'_> {
         };
         let signature = |parameters| format!("async fn f{generics}({parameters}) -> {output}");
         let function = signature(list(|it| format!("{}: {}", it.pattern, it.ty)));
-        let function = format!("{function} {{ {items}{statements}{tail} }}");
+        let body = format!("{{ {items}{statements}{tail} }}");
+        // In an `impl`, a block whose captures are in doubt stays native and is not refused.
+        let function = match host.is_some() && self.percent(40) {
+            true => {
+                let returned = format!("-> impl std::future::Future<Output = {output}>");
+                let head = function["async ".len()..].replace(&format!("-> {output}"), &returned);
+                format!("{head} {{ async move {body} }}")
+            }
+            false => format!("{function} {body}"),
+        };
         let (definition, declaration, path) = match host {
             None if self.percent(10) => (
                 format!("trait Host {{ {function} }}"),

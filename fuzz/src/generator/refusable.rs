@@ -20,7 +20,7 @@ const GAP: &str = "GAP ";
 /// The topic, an import for the function's module, and the statements.
 pub type Form = (Topic, &'static str, &'static str);
 
-static FORMS: [Form; 20] = [
+static FORMS: [Form; 32] = [
     (Topic::Namesakes, "", "let mut kept = noisy(\"kept\"); GAP debug!(\"{:?}\", kept);"),
     (Topic::Namesakes, "use own::assert;", "assert!(pause_with(flip()).await);"),
     (Topic::Namesakes, "use own::vec;", "both(&vec![pause_with(1).await], 0);"),
@@ -53,6 +53,62 @@ static FORMS: [Form; 20] = [
     (Topic::Shadows, "", "let kept = || 1; { use impostors::*; GAP both(&kept(), 0); }"),
     (Topic::Shadows, "", "{ const LIMIT: i32 = 9; GAP both(&LIMIT, 0); } both(&LIMIT, 0);"),
     (Topic::Shadows, "", "declare!(Anchor); let kept: Anchor = Anchor([1; 16]); GAP show!(kept);"),
+    (Topic::Macros, "", "may_succeed!(); GAP "),
+    (
+        Topic::Macros,
+        "",
+        "let kept = noisy(\"kept\"); let _late = noisy(\"late\"); GAP may_succeed!(); consume!(kept); GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = Pair::make(\"kept\"); GAP let n = consume!(kept.a); GAP n.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let kept = attempt(noisy(\"kept\")); let _late = noisy(\"late\"); GAP let kept = or_continue!(kept); GAP may_break!(); }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = noisy(\"kept\"); while again() { GAP or_continue!(attempt(bump!(kept))); GAP }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = noisy(\"kept\"); GAP let n = twice!(pause_with(kept.poke(0)).await); GAP kept.look(n);",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut total = String::new(); *same_place(&mut total) += [\"a\"][pause_with(0).await]; GAP ",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut totals = [0; 4]; GAP totals[index(noisy(\"index\").look(0))] += pause_with(fragile(\"value\")).await.look(0); both(&totals, 0);",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let kept = Pair { a: noisy(\"a\"), ..pause_with(Pair::make(\"base\")).await }; GAP kept.look(0);",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "match (noisy(\"a\").look(1), 2) { (n, _) | (_, n) if pause_with(flip()).await => { GAP n.look(0); } _ => {} }",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let kept = Pair::make(\"kept\"); GAP let job = || (kept.b, kept.a); GAP if flip() { job(); }",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let kept = Pair::make(\"kept\"); let job = || { let Pair { b, .. } = kept; b }; GAP if flip() { job(); }",
+    ),
 ];
 
 impl Refusable {

@@ -15,6 +15,8 @@ use crate::front::tokens::{idents, local, rewrite, text};
 pub struct Argument {
     /// What the constructor calls it.
     pub name: Ident,
+    /// A word for it that no other argument has, whatever their hygiene.
+    stem: String,
     pub pattern: Pat,
     pub ty: Type,
 }
@@ -42,7 +44,7 @@ pub fn arguments(signature: &Signature) -> Vec<Argument> {
                 ident: name.clone(),
                 subpat: None,
             };
-            Argument { name, pattern: Pat::Ident(pattern), ty }
+            Argument { name, stem: "self".into(), pattern: Pat::Ident(pattern), ty }
         }
         FnArg::Typed(typed) => {
             let name = match &*typed.pat {
@@ -56,8 +58,8 @@ pub fn arguments(signature: &Signature) -> Vec<Argument> {
                 }
                 _ => format!("argument_{position}"),
             };
-            let name = crate::front::tokens::named(&name, Span::call_site());
-            Argument { name, pattern: (*typed.pat).clone(), ty: (*typed.ty).clone() }
+            let (name, stem) = (crate::front::tokens::named(&name, Span::call_site()), name);
+            Argument { name, stem, pattern: (*typed.pat).clone(), ty: (*typed.ty).clone() }
         }
     });
     arguments.collect()
@@ -339,5 +341,5 @@ pub fn name_lifetimes(signature: &mut Signature, in_scope: TokenStream) -> Optio
 
 /// A variable of ours that stands for an argument.
 pub fn argument_variable(argument: &Argument, suffix: &str) -> Ident {
-    local(&format!("{}_{suffix}", text(&argument.name)))
+    local(&format!("{}_{suffix}", argument.stem))
 }

@@ -462,7 +462,9 @@ impl Body {
     /// A variable of ours that stands at `span`. For that location it needs the user's hygiene, and
     /// so a name that they do not use.
     pub fn guest(&self, stem: &str, span: Span) -> Ident {
-        let mut names = std::iter::once(stem.into()).chain((1..).map(|n| format!("{stem}_{n}")));
+        // Such a macro may name an item of the user's, so no import of ours can hide that.
+        let stem = &if self.has_unhinted_macro { format!("__{stem}") } else { stem.into() };
+        let mut names = std::iter::once(stem.clone()).chain((1..).map(|n| format!("{stem}_{n}")));
         Ident::new(&names.find(|it| !self.names.contains(it)).expect("there is no last name"), span)
     }
 

@@ -124,6 +124,13 @@ impl Opener<'_> {
             {
                 parse_quote!(if !(#condition) { panic!(#(#message),*) })
             }
+            [left, right, message @ ..]
+                if (name == "assert_eq" || name == "assert_ne")
+                    && self.0.are_among(&quote!(#(#message)*)) =>
+            {
+                let fails = if name == "assert_eq" { quote!(!=) } else { quote!(==) };
+                parse_quote!(if (#left) #fails (#right) { panic!(#(#message),*) })
+            }
             _ => with_arguments(call, arguments),
         })
     }

@@ -27,10 +27,11 @@ fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
     let types = arguments.iter().map(|it| argument_variable(it, "type"));
 
-    // It is called inside the closures, so that their types owe nothing to the function's lifetimes.
+    // The call is unreachable, and inside the closures, so that their types ask nothing of the
+    // function's lifetimes.
     let (probe, modes) = (compiled.helper("probe"), compiled.modes());
     let anys = origin.function.signature.inputs.iter().map(|_| quote!(#support::any()));
-    let probed = quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*).1); #modes);
+    let probed = quote!(let #probed = #support::conjure_result(&|| { loop {} #probe(#(#anys),*).1 }); #modes);
     let fields = tree(compiled, &compiled.layout.positions_and_margins());
     let poll_loop = compiled.poll_loop(
         &probed,

@@ -23,8 +23,7 @@ pub(super) enum Holding {
     Keeping {
         before: TokenStream,
         after: TokenStream,
-        catch: Option<Catch>,
-    },
+        catch: Option<Catch>, slots: Vec<Ident> },
     /// As the value of a `let` with a pattern, and what the block gives if that matches or does not.
     Destructured {
         /// Set if the pattern extends the value's temporaries.
@@ -200,7 +199,7 @@ impl Lowerer<'_> {
                 let given = give(&quote!(#value));
                 quote!({ let #value = #code; #given })
             }
-            Holding::Keeping { before, after, catch } => {
+            Holding::Keeping { before, after, catch, .. } => {
                 let (code, given) = (
                     catch.as_ref().map_or(code.clone(), |it| it.value(code)),
                     give(&quote!(#value)),
@@ -215,6 +214,19 @@ impl Lowerer<'_> {
             }
         };
         let given = if loans.is_empty() { given } else { self.lend(&loans, given) };
+        let given = match &held.holding {
+            // Unless the macro does move, this may not pass the borrow checker. So it is only sized,
+            // with spare words for its drop flags and its loans.
+            Holding::Keeping { slots, .. } if self.is_probe() => {
+                let (kept, spare) = (local("kept"), 1 + loans.len());
+                quote! {
+                    if false { loop {} return #given }
+                    let #kept = (#(#slots.ty().any(),)* [0_usize; #spare]);
+                    (::core::future::pending().await, #kept).0
+                }
+            }
+            _ => given,
+        };
         let guarded = |code| if guard.is_empty() { code } else { quote!({ #guard #code }) };
         let block = guarded(quote!(async { #guard #given }));
         let run = quote! {

@@ -137,11 +137,6 @@ impl Lowerer<'_> {
         if region.loans.is_empty() {
             return self.bind(variable, pattern, ty, Some(init), bindings);
         }
-        if bindings != Bindings::Native {
-            let set = self.bind(variable, pattern, ty, Some(init), bindings);
-            let set = self.lend_around(region, Some(source), quote!({ #set }));
-            return quote!(#set;);
-        }
         // A variable owns the value while the temporaries drop, and none of them is extended.
         let (initial, annotation, support) = (local("initial"), ty.into_iter(), self.support);
         let init = quote!({ let #initial #(: #annotation)* = #support::then(#init, ()); #initial });

@@ -1,0 +1,24 @@
+//! Blocks that stay native, though the attribute asks for them.
+
+use std::future::ready;
+
+use unsugar::unsugar;
+
+#[unsugar]
+pub fn uses_only_a_field(pair: (String, String)) -> impl Future<Output = usize> {
+    async move { ready(pair.0.len()).await } //~ error: cannot tell how the block captures `pair`
+}
+
+#[unsugar]
+pub fn takes_an_unnamed_type(value: impl Send) -> impl Future<Output = ()> { //~ error: cannot make a machine of a block in this function
+    async move { drop(ready(value).await) }
+}
+
+#[unsugar]
+pub fn opens_an_array(array: [String; 2]) -> impl Future<Output = Option<String>> {
+    async move { //~ error: cannot tell what this block may return
+        let array = ready(Some(array)).await?;
+        let [first, _] = array;
+        Some(first)
+    }
+}

@@ -112,6 +112,11 @@ impl<'a> Compiled<'a> {
         })
     }
 
+    /// Whether it is `Unpin` if what it awaits is.
+    pub fn is_movable(&self) -> bool {
+        self.function.options.is_movable && self.function.origin.is_none()
+    }
+
     /// Panics at a fault of the compiler's own.
     #[cfg(any(test, feature = "validate"))]
     fn validate(&self) {

@@ -6,6 +6,7 @@
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
 use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
+use core::panic::RefUnwindSafe;
 
 use super::Ty;
 
@@ -15,6 +16,10 @@ pub struct Field<T>(UnsafeCell<MaybeUninit<T>>, PhantomPinned);
 
 // SAFETY: a shared reference gives no access.
 unsafe impl<T: Sync> Sync for Field<T> {}
+
+// A shared reference gives no access here either.
+impl<T: RefUnwindSafe> RefUnwindSafe for Field<T> {}
+impl<F> RefUnwindSafe for Hole<F> {}
 
 impl<T> Field<T> {
     /// Unsafe because the variants are public, and safe code must not forge a state.

@@ -276,6 +276,13 @@ impl<State, S: Step> Frame<State, S> {
     }
 }
 
+/// A frame whose slots only drop their values.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn cancelling<E, State>(future: *mut E, done: State) -> Frame<State, ()> {
+    // SAFETY: the caller's contract.
+    unsafe { Frame::new(future.cast(), done) }
+}
+
 impl RawFrame {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn locate<T>(&self, address: Address<T>) -> *mut T {

@@ -215,6 +215,19 @@ impl MovesOneWay for Unique {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn moves_one_way<M: MovesOneWay>(_: Ty<M>) {}
 
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot drop the rest of this variable in a type with these parameters",
+    label = "a part of it is moved out before an await",
+    note = "take it apart in a block that ends before the await, or pass its parts as arguments"
+)]
+pub trait NeedsNoReplay {}
+
+impl NeedsNoReplay for Shared {}
+impl NeedsNoReplay for Unique {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn needs_no_replay<M: NeedsNoReplay>(_: Ty<M>) {}
+
 /// Aborts. Unwinding would drop a part that is gone, and `extern "C"` does not unwind.
 #[cold]
 pub extern "C" fn moved_twice() -> ! {

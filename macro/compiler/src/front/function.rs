@@ -148,11 +148,15 @@ impl<'a> Function<'a> {
         }
     }
 
+    pub fn future_visibility(&self) -> &Visibility {
+        self.options.name.as_ref().and_then(|it| it.visibility.as_ref()).unwrap_or(self.visibility)
+    }
+
     pub fn future_name(&self) -> Ident {
         if let Some(Origin { function, number, .. }) = self.origin {
             return format_ident!("{}Block{number}", function.future_name());
         }
-        self.options.name.clone().unwrap_or_else(|| {
+        self.options.name.as_ref().map(|it| it.ident.clone()).unwrap_or_else(|| {
             // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
             let function = text(&self.signature.ident);
             let words = function.trim_matches('_');

@@ -6,7 +6,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, Path, Result, Token, Type, WherePredicate, parenthesized};
+use syn::{
+    Attribute, Error, Generics, Path, Result, Token, Type, Visibility, WherePredicate,
+    parenthesized,
+};
 
 /// The edition of the annotated code. It decides when some temporaries drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +77,32 @@ pub struct StatedRoom {
     pub types: Vec<Type>,
 }
 
+/// `name = #[attributes] pub Type<Parameters>`, of which only `Type` is needed.
+#[derive(Clone)]
+pub struct Name {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Option<Visibility>,
+    pub ident: Ident,
+    pub parameters: Option<Generics>,
+}
+
+impl Parse for Name {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let visibility = input.peek(Token![pub]).then(|| input.parse()).transpose()?;
+        let ident = input.parse()?;
+        let parameters = input.peek(Token![<]).then(|| input.parse()).transpose()?;
+        Ok(Self { attributes, visibility, ident, parameters })
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Options {
-    pub name: Option<Ident>,
+    pub name: Option<Name>,
+    /// Whether the function that callers see is `const`.
+    pub is_const: bool,
+    /// Whether the future is `Unpin` if those that it awaits are.
+    pub is_movable: bool,
     pub skip: bool,
     /// Whether every `async move` block that awaits becomes a machine.
     pub blocks: bool,
@@ -101,6 +127,11 @@ impl Options {
         self.krate.as_ref().map_or(quote!(::unsugar), |path| quote!(#path))
     }
 
+    /// The type's parameters, if the user has chosen them.
+    pub fn parameters(&self) -> Option<&Generics> {
+        self.name.as_ref()?.parameters.as_ref()
+    }
+
     /// Adds the options in `input` to these, which an `impl` block may have given.
     pub fn extend(&mut self, input: ParseStream<'_>) -> Result<()> {
         let mut naming = None;
@@ -109,7 +140,20 @@ impl Options {
             let option = Ident::parse_any(input)?;
             let span = option.span();
             match (is_maybe, option.to_string().as_str()) {
-                (false, "name") => self.name = Some(value(input, Ident::parse)?),
+                (false, "name") => {
+                    let name = self.name.insert(value(input, Name::parse)?);
+                    if name.parameters.is_some() || name.visibility.is_some() {
+                        choose(&mut naming, Naming::Demanded(span), span)?;
+                    }
+                }
+                (false, "const") => {
+                    choose(&mut naming, Naming::Demanded(span), span)?;
+                    self.is_const = true;
+                }
+                (false, "Unpin") => {
+                    choose(&mut naming, Naming::Demanded(span), span)?;
+                    self.is_movable = true;
+                }
                 (false, "crate") => self.krate = Some(value(input, Path::parse_mod_style)?),
                 (false, "awaits") => self.awaits.extend(list(input)?),
                 (false, "declares") => self.declares.extend(list(input)?),
@@ -129,8 +173,9 @@ impl Options {
                 (true, "Send") => self.sendness = Sendness::Never,
                 _ => {
                     let message = "unknown option; #[unsugar] takes `name = Type`, `skip`, `named`, \
-                                   `room(types)`, `opaque`, `method`, `Send`, `Send(bounds)`, \
-                                   `?Send`, `blocks`, `awaits(macros)`, `declares(macros)` and `crate = path`";
+                                   `room(types)`, `opaque`, `method`, `Send`, `Send(bounds)`, `?Send`, \
+                                   `Unpin`, `const`, `blocks`, `awaits(macros)`, `declares(macros)` \
+                                   and `crate = path`";
                     return Err(Error::new(span, message));
                 }
             }
@@ -145,9 +190,10 @@ impl Options {
 
 fn choose(chosen: &mut Option<Naming>, naming: Naming, span: Span) -> Result<()> {
     match chosen.replace(naming) {
-        Some(other) if discriminant(&other) != discriminant(&naming) => {
-            Err(Error::new(span, "`opaque` rules out `named` and `room`; remove one of them"))
-        }
+        Some(other) if discriminant(&other) != discriminant(&naming) => Err(Error::new(
+            span,
+            "`opaque` rules out `named`, `room`, `const`, `Unpin` and a type of your own shape; remove one of them",
+        )),
         _ => Ok(()),
     }
 }

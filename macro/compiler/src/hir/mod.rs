@@ -26,7 +26,7 @@ pub use constant::Promotion;
 pub use format_string::name_ranges;
 pub use format_string::names_in_strings;
 pub use location::Location;
-pub use pattern::{Binding, Pattern, Refutability, has_slice, member_name};
+pub use pattern::{Binding, Pattern, Refutability, bound_names, has_slice, member_name};
 pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable};
 
 pub struct Body {
@@ -129,6 +129,8 @@ pub struct Expr {
     pub start: Span,
     /// See [`build::start_and_mark`].
     pub mark: Span,
+    /// Its address in the syntax tree, which only tells it from others. One of ours has none.
+    pub syntax: Option<*const syn::Expr>,
     /// The outermost parentheses around it.
     pub parens: Option<Span>,
     pub kind: Kind,

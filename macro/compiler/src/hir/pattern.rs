@@ -178,6 +178,14 @@ pub enum Leaf<'a> {
     Macro(proc_macro2::TokenStream),
 }
 
+pub fn bound_names(pattern: &Pat) -> Vec<&Ident> {
+    let names = leaves(pattern).into_iter().filter_map(|leaf| match leaf {
+        Leaf::Name(name, _) => Some(&name.ident),
+        Leaf::Macro(_) => None,
+    });
+    names.collect()
+}
+
 /// The names and macros in a pattern, in the order in which they are declared.
 pub fn leaves(pattern: &Pat) -> Vec<Leaf<'_>> {
     let mut walk = Walk { path: Vec::new(), leaves: Vec::new() };
@@ -203,6 +211,7 @@ impl<'a> Walk<'a> {
             Pat::Macro(call) => self.leaves.push(Leaf::Macro(call.mac.tokens.to_token_stream())),
             Pat::Or(or) => or.cases.iter().for_each(|case| self.visit(case, false)),
             Pat::Paren(inner) => self.visit(&inner.pat, exact),
+            Pat::Guard(inner) => self.visit(&inner.pat, exact),
             Pat::Type(inner) => self.visit(&inner.pat, exact),
             Pat::Reference(inner) => self.visit(&inner.pat, false),
             Pat::Slice(slice) => self.elements(slice, exact),

@@ -24,6 +24,8 @@ pub struct Variable {
     pub borrowed: bool,
     /// Whether a closure uses it.
     pub is_captured: bool,
+    /// Whether a `pin!` or the like has declared it.
+    pub is_pinned: bool,
 }
 
 /// What the source says about a variable's type.

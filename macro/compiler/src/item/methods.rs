@@ -127,7 +127,7 @@ fn compile_all<'a>(
     if let Some(name) = &options.name {
         let message =
             "each method has a future of its own; put `#[unsugar(name = ..)]` on the method";
-        errors.extend(Error::new(name.span(), message).into_compile_error());
+        errors.extend(Error::new(name.ident.span(), message).into_compile_error());
     }
     let inherited =
         Options { name: None, outer_attributes: attributes.to_vec(), ..options.clone() };

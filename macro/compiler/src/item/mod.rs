@@ -124,7 +124,7 @@ fn function(
     if let (Site::Lone, Some(name)) = (site, &options.name) {
         let message =
             "a method's future can have a name only if #[unsugar] is on the `impl` block too";
-        return Err(Error::new(name.span(), message));
+        return Err(Error::new(name.ident.span(), message));
     }
     let function = Function { site, ..Function::free(item, options) };
     let (Pieces { future, constructor, members, hidden, .. }, obstacle) =

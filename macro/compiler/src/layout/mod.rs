@@ -130,7 +130,11 @@ impl Layout {
             let room = match tenancy {
                 None => Room::Stack,
                 Some(_) => {
-                    let filled = occupancy.filled().unwrap_or_else(|| {
+                    // A type with written fields is dropped by code that knows no mode.
+                    let needs_no_mode = |it: &Filled| {
+                        !matches!((it, types), (Filled::UnlessMoved(..), Types::Written(_)))
+                    };
+                    let filled = occupancy.filled().filter(needs_no_mode).unwrap_or_else(|| {
                         flags += 1;
                         Filled::Flag(flags - 1)
                     });

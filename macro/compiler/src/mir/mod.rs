@@ -55,6 +55,20 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// The mode of each use that may move a part out of a slot before an await, and that slot.
+    pub fn moves_before_awaits(&self) -> Vec<(SlotId, &TokenStream)> {
+        let parts = self
+            .slots
+            .iter()
+            .enumerate()
+            .flat_map(|(at, slot)| slot.parts.iter().map(move |it| (SlotId(at), it)));
+        let reaches_an_await = |(slot, part): &(SlotId, &build::Part)| {
+            let region = self.flow.until_renewed(*slot, part.node);
+            self.suspensions.iter().any(|it| region.contains(it))
+        };
+        parts.filter(reaches_an_await).map(|(slot, part)| (slot, &part.mode)).collect()
+    }
+
     /// Orders the slots as native code would declare them. They drop in the reverse of that.
     pub fn rank(&self, id: SlotId) -> Rank {
         let slot = &self.slots[id.0];

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 use super::SlotId;
 use super::build::Part;
-use crate::hir::Location;
+use crate::hir::{Location, VarId};
 
 /// A variable or a temporary that the poll loop owns through a guard.
 pub struct Slot {
@@ -16,11 +16,14 @@ pub struct Slot {
     pub field: String,
     /// The name of the user's variable, if it is one.
     pub variable: Option<String>,
+    pub variable_id: Option<VarId>,
     /// Where the variable is declared.
     pub declared: Option<(Span, Origin)>,
     pub role: Role,
     /// For an operand, which one of the source it is.
     pub operand: Option<Operand>,
+    /// The expression whose value it holds, or from which its iterator or its future is made.
+    pub made_from: Option<*const syn::Expr>,
     /// For a future, the variable that is awaited, if that is all there is before `.await`.
     pub source: Option<SlotId>,
     /// Whether it keeps an expression that has begun, in a native block.
@@ -29,8 +32,8 @@ pub struct Slot {
     pub is_deferred: bool,
     /// Whether its type is written as a number or the like.
     pub is_scalar: bool,
-    /// Whether it is the temporary of a `pin!`.
-    pub is_pinned: bool,
+    /// For the temporary of a `pin!`, where that stands.
+    pub pinned_at: Option<Span>,
     /// Inner scopes drop first, and within a scope, later slots.
     pub scope: ScopeId,
     /// The variable in whose turn it drops, because it keeps what a macro has left of that.

@@ -27,21 +27,32 @@ impl Twin {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Poll,
+    /// Only the fields drop, and each as a whole.
+    Cancel,
+}
+
 /// Gives statements that must stand where the body's items are not in scope, and the others.
 pub fn declarations(
     compiled: &Compiled<'_>,
     twin: &dyn Fn(Position) -> Twin,
+    purpose: Purpose,
 ) -> (TokenStream, TokenStream) {
     let mut declarations = Declarations {
         compiled,
         twin,
+        purpose,
         positions: compiled.layout.positions(),
         placed: HashSet::new(),
         types: TokenStream::new(),
         code: TokenStream::new(),
     };
     for slot in compiled.declaration_order() {
-        declarations.declare(slot);
+        if purpose == Purpose::Poll || compiled.layout.is_field(slot) {
+            declarations.declare(slot);
+        }
     }
     (declarations.types, declarations.code)
 }
@@ -49,6 +60,7 @@ pub fn declarations(
 struct Declarations<'a> {
     compiled: &'a Compiled<'a>,
     twin: &'a dyn Fn(Position) -> Twin,
+    purpose: Purpose,
     positions: Vec<Position>,
     /// Those whose name is bound yet, to an offset or to a guard.
     placed: HashSet<Position>,
@@ -137,12 +149,12 @@ impl Declarations<'_> {
                 self.guard(&quote!(#remains.or(&#name)), slot, filled)
             }
         };
-        if !placement.part_flags.is_empty() {
+        if !placement.part_flags.is_empty() && self.purpose == Purpose::Poll {
             let [start, end] = [placement.part_flags.start, placement.part_flags.end]
                 .map(Literal::usize_unsuffixed);
             guard.extend(quote!(.in_parts(#start..#end)));
         }
-        let annotation = compiled.annotation(slot);
+        let annotation = compiled.annotation(slot).filter(|_| self.purpose == Purpose::Poll);
         // On a reference, no method of the user's blanket trait comes before ours.
         self.code.extend(quote!(let #name #annotation = &#guard;));
     }

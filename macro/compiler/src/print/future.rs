@@ -33,6 +33,15 @@ impl Compiled<'_> {
         }
     }
 
+    /// The slots that may be pinned. Only `unsafe` code could pin any but an awaited future.
+    pub(super) fn pinned_slots(&self) -> impl Iterator<Item = SlotId> {
+        let is_pinned = |it: &SlotId| {
+            matches!(self.machine.slots[it.0].role, Role::Future(_))
+                || self.body.pointer_signs.any()
+        };
+        self.fields().filter(is_pinned)
+    }
+
     fn field_name(&self, slot: SlotId) -> Ident {
         named(&self.machine.slots[slot.0].field, Span::call_site())
     }
@@ -113,12 +122,18 @@ impl Compiled<'_> {
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
             quote!(#(#[doc = #doc])* #name #fields)
         });
-        let doc = format!(" The future of `{}`.", self.function.display_name());
+        let name = self.function.options.name.as_ref().filter(|_| self.function.origin.is_none());
+        let attributes = name.map_or(&[][..], |it| &it.attributes);
+        let has_docs = attributes.iter().any(|it| it.path().is_ident("doc"));
+        let doc = (!has_docs)
+            .then(|| format!(" The future of `{}`.", self.function.display_name()))
+            .into_iter();
         let (name, repr) = (&self.future, self.tag_type());
         let exported = (!matches!(visibility, Visibility::Inherited))
             .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
         quote! {
-            #[doc = #doc]
+            #(#[doc = #doc])*
+            #(#attributes)*
             #[must_use = "futures do nothing unless you `.await` or poll them"]
             #[repr(#repr)]
             #exported
@@ -178,8 +193,14 @@ impl Compiled<'_> {
         }
     }
 
-    /// `Drop`, `Unpin`, the table of states and `Debug`.
-    pub(super) fn other_impls(&self, header: &ImplHeader, resume: &TokenStream) -> TokenStream {
+    /// `Drop`, `Unpin`, the table of states and `Debug`. `cancel` is a call on `self`, and `pinned` has
+    /// the bounds under which a future that may move does.
+    pub(super) fn other_impls(
+        &self,
+        header: &ImplHeader,
+        cancel: &TokenStream,
+        pinned: Option<TokenStream>,
+    ) -> TokenStream {
         let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
         let (krate, states) = (self.function.options.krate(), self.state_table());
         let wrapped = self.function.wrapped_block().map(|it| it.1).into_iter();
@@ -200,8 +221,10 @@ impl Compiled<'_> {
                 Self::Done => {}
             },
         };
-        let cancel = (self.layout.variants.len() > 1)
-            .then(|| quote!(_ => _ = unsafe { #resume(self, ::core::option::Option::None) },));
+        let cancel = (self.layout.variants.len() > 1).then(|| quote!(_ => _ = unsafe { #cancel },));
+        let doc = pinned.is_none().then(|| quote!(#[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]));
+        let pinned = pinned
+            .unwrap_or(quote!(for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,));
         quote! {
             #lints impl #parameters ::core::ops::Drop for #ty where #bounds {
                 #[inline]
@@ -210,13 +233,8 @@ impl Compiled<'_> {
                 }
             }
 
-            #[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]
-            #lints impl #parameters ::core::marker::Unpin for #ty
-            where
-                for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
-                #bounds
-            {
-            }
+            #doc
+            #lints impl #parameters ::core::marker::Unpin for #ty where #pinned #bounds {}
 
             #lints unsafe impl #parameters #support::Machine for #ty where #bounds {
                 type Tag = ::core::primitive::#tag;

@@ -6,6 +6,7 @@ mod chain;
 mod declarations;
 mod future;
 pub mod lints;
+mod movable;
 mod named;
 mod names;
 mod opaque;
@@ -59,6 +60,9 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Shape::Opaque => opaque::pieces(compiled),
     };
     pieces.extend(compiled.copies());
+    if compiled.is_movable() {
+        pieces.extend(compiled.movable_copy());
+    }
     pieces
 }
 
@@ -282,7 +286,9 @@ impl Compiled<'_> {
         let mut future: Vec<_> = future.into_iter().collect();
         future.last_mut().expect("a type has tokens").set_span(signature.ident.span());
         let mut signature = crate::front::signature::with_plain_names(signature, &self.arguments);
-        signature.output = syn::parse_quote!(-> #(#future)*);
+        signature.output = parse_quote!(-> #(#future)*);
+        signature.constness =
+            function.options.is_const.then(|| syn::Token![const](signature.fn_token.span));
         let (attributes, visibility) =
             (function.attributes.iter().map(attributes::without_levels), function.visibility);
         let (lints, seen) = (self.levels_for(Seen::ByCallers), self.seen_by_clippy());

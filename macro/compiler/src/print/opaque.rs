@@ -94,8 +94,9 @@ pub(super) fn enum_and_impls(
     let resume = quote!(Code::resume);
     let implementation = compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll);
 
+    let cancel = quote!(#resume(self, ::core::option::Option::None));
     let (impls, fields) =
-        (compiled.other_impls(&header, &resume), compiled.layout.positions_and_margins());
+        (compiled.other_impls(&header, &cancel, None), compiled.layout.positions_and_margins());
     let aliases = aliases(compiled, &fields, &quote!(#support::Fields<Code>));
     let hidden = quote! {
         #impls

@@ -4,8 +4,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Lifetime;
 
-use super::arms::{Arm, Rendered};
-use super::declarations::{Twin, declarations};
+use super::arms::Arm;
+use super::declarations::{Purpose, Twin, declarations};
 use crate::front::options::Dispatch;
 use crate::front::signature::type_name;
 use crate::front::spelling::{is_fallible, may_be_result};
@@ -73,8 +73,8 @@ impl Compiled<'_> {
     }
 
     /// The enum of the loop's states: those of the future, then loop heads and joins.
-    fn state_enum(&self, rendered: &Rendered) -> TokenStream {
-        let (name, repr, joins) = (&self.state, self.tag_type(), &rendered.joins);
+    fn state_enum(&self, joins: &[Ident]) -> TokenStream {
+        let (name, repr) = (&self.state, self.tag_type());
         let states = (0..self.layout.variants.len()).map(state_name);
         quote!(#[repr(#repr)] enum #name { #(#states,)* Done, #(#joins,)* })
     }
@@ -96,7 +96,7 @@ impl Compiled<'_> {
                 quote!({ #chain #last_arm })
             }
         };
-        (code, self.state_enum(&rendered))
+        (code, self.state_enum(&rendered.joins))
     }
 
     pub(super) fn declaration_order(&self) -> Vec<SlotId> {
@@ -109,6 +109,21 @@ impl Compiled<'_> {
     pub(super) fn annotation(&self, slot: SlotId) -> Option<TokenStream> {
         let support = &self.support;
         self.machine.slots[slot.0].ty.as_ref().map(|ty| quote!(: &#support::Slot<'_, #ty, _, _>))
+    }
+
+    fn with_flags(&self) -> Option<TokenStream> {
+        let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
+        (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)))
+    }
+
+    /// The body of a function that only cancels, and so needs nothing but the fields' types.
+    pub(super) fn cancellation(&self, twin: &dyn Fn(Position) -> Twin) -> TokenStream {
+        let (support, name, [frame, future]) =
+            (&self.support, &self.state, ["frame", "future"].map(local));
+        let ((types, slots), flags) =
+            (declarations(self, twin, Purpose::Cancel), self.with_flags());
+        let states = self.state_enum(&[]);
+        quote!(let #frame = &#support::cancelling(#future, #name::Done) #flags; #types #slots #states)
     }
 
     /// The statement that runs a loop whose `return` takes the function's output.
@@ -149,10 +164,10 @@ impl Compiled<'_> {
         let last_arm = if replays.is_empty() { panic } else { quote!({ #replays #panic }) };
         let (state_loop, states) = self.state_loop(&last_arm);
 
-        let bytes = Literal::usize_unsuffixed(self.layout.flag_bytes);
-        let flags = (self.layout.flag_bytes > 0).then(|| quote!(.with_flags(#bytes)));
+        let flags = self.with_flags();
         let (items, shared) = (&self.body.shared_items, &machine.shared);
-        let (types, slots) = declarations(self, twin);
+        let ((types, slots), movable) =
+            (declarations(self, twin, Purpose::Poll), self.movable_checks());
         let (inline, step) = (self.inline_always(), self.inferred_step());
         let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
         let closure = quote!(#inline |mut #state| #state_loop);
@@ -169,6 +184,7 @@ impl Compiled<'_> {
         let run = quote! {
             #slots
             #checks
+            #movable
             #(#shared)*
             let ::core::option::Option::Some(#cx) = #context else { #cancelled return #frame.cancel() };
             #run

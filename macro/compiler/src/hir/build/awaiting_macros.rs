@@ -237,7 +237,7 @@ impl Builder {
             return None;
         }
         *future = parse_quote!(&mut #name);
-        (flavour.is_none() && !self.pinned.contains(&variable)).then_some(variable)
+        (flavour.is_none() && !self.variables[variable.0].is_pinned).then_some(variable)
     }
 
     fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {

@@ -8,7 +8,7 @@ use super::{Builder, simple_binding};
 use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::{
-    Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind, VarId,
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind,
 };
 
 impl Builder {
@@ -63,7 +63,8 @@ impl Builder {
                         self.confirm(only_pins(&call.mac, &self.support));
                         for local in &lets {
                             stmts.push(self.local(local)?);
-                            self.pinned.insert(VarId(self.variables.len() - 1));
+                            self.variables.last_mut().expect("the `let` declares one").is_pinned =
+                                true;
                         }
                         continue;
                     }
@@ -119,7 +120,7 @@ impl Builder {
             let init = value.map(|value| self.expr(value)).transpose()?;
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
             if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
-                self.pinned.insert(variable);
+                self.variables[variable.0].is_pinned = true;
             }
             self.variables[variable.0].initialised = init.is_some();
             return Ok(StmtKind::Bind { variable, pattern: name.to_token_stream(), ty, init });

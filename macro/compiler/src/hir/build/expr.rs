@@ -21,7 +21,7 @@ use crate::hir::{
 impl Builder {
     pub fn expr(&mut self, syntax: &Syntax) -> Result<Expr> {
         let (start, mark) = super::start_and_mark(syntax);
-        Ok(Expr { start, mark, ..self.node(|this| this.kind(syntax))? })
+        Ok(Expr { start, mark, syntax: Some(syntax), ..self.node(|this| this.kind(syntax))? })
     }
 
     pub fn kind(&mut self, syntax: &Syntax) -> Result<Kind> {

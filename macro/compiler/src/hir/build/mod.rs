@@ -131,8 +131,6 @@ struct Builder {
     redefined_macros: HashSet<String>,
     /// The names that the body imports, other than from the standard library.
     imported: HashSet<String>,
-    /// The variables that a `pin!` or the like has declared. They have nothing to drop.
-    pinned: HashSet<VarId>,
     guessed_borrows: Vec<UseId>,
     /// How many closures and `async` blocks are around this point.
     closure_depth: usize,
@@ -187,6 +185,7 @@ impl Builder {
         Ok(Expr {
             start: Span::call_site(),
             mark: Span::call_site(),
+            syntax: None,
             parens: None,
             kind,
             id,

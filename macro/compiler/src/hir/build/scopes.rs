@@ -83,6 +83,7 @@ impl Builder {
             initialised: true,
             borrowed: false,
             is_captured: false,
+            is_pinned: false,
         };
         self.variables.push(variable);
         id

@@ -38,7 +38,7 @@ impl WrittenTypes {
             let ty = match slot.source.map(|source| (source, graph.slots[source.0].role)) {
                 Some((_, Role::Argument(position))) => WrittenType::AwaitedArgument(position),
                 Some((source, _)) => WrittenType::Awaited(of_variable(source)?),
-                None if slot.is_pinned => {
+                None if slot.pinned_at.is_some() => {
                     WrittenType::Variable(pinned_type(&of_variable(pin_variable(graph, at)?)?)?)
                 }
                 None => WrittenType::Variable(of_variable(SlotId(at))?),
@@ -56,12 +56,24 @@ impl WrittenTypes {
         self.0.contains_key(&slot) || matches!(graph.slots[slot.0].role, Role::Argument(_))
     }
 
-    /// An error for the first field that has no type, which says what to write.
+    /// An error for each field that has no type, which says what to write.
     pub fn check(&self, body: &Body, graph: &Graph, layout: &Layout) -> syn::Result<()> {
-        let mut slots = (0..graph.slots.len()).map(SlotId);
-        let Some(id) = slots.find(|&it| layout.is_field(it) && !self.covers(graph, it)) else {
-            return Ok(());
-        };
+        let is_missing = |&it: &SlotId| layout.is_field(it) && !self.covers(graph, it);
+        let missing: Vec<_> = (0..graph.slots.len()).map(SlotId).filter(is_missing).collect();
+        // The type of a variable is also that of the future which it becomes.
+        let is_its_own =
+            |it: &&SlotId| graph.slots[it.0].source.is_none_or(|it| !missing.contains(&it));
+        let errors =
+            missing.iter().filter(is_its_own).map(|&it| Self::missing(it, body, graph, layout));
+        errors
+            .reduce(|mut all, error| {
+                all.combine(error);
+                all
+            })
+            .map_or(Ok(()), Err)
+    }
+
+    fn missing(id: SlotId, body: &Body, graph: &Graph, layout: &Layout) -> Error {
         let slot = &graph.slots[id.0];
         let variable = slot.source.map_or(slot, |source| &graph.slots[source.0]);
         let name = variable.variable.as_deref().unwrap_or_default();
@@ -91,7 +103,7 @@ impl WrittenTypes {
                 "the type of this future".into(),
                 format!("write `let future: Type = {};` and await that", body.awaits[site].awaited),
             ),
-            (None, ..) if slot.is_pinned => (
+            (None, ..) if slot.pinned_at.is_some() => (
                 pin_variable(graph, id.0)
                     .and_then(|variable| graph.slots[variable.0].declared)
                     .map_or(body.awaits[layout.first_state(id) - 1].span, |(span, _)| span),
@@ -107,7 +119,7 @@ impl WrittenTypes {
         let message = format!(
             "a named future needs {what}; {fix}, or set room aside with `#[unsugar(room(Type))]`"
         );
-        Err(Error::new(span, message))
+        Error::new(span, message)
     }
 }
 

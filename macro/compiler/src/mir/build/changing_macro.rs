@@ -203,15 +203,24 @@ impl Lowerer<'_> {
             quote!(#heir.lend_if_moved(#mode, #none))
         };
         let held = Held {
-            holding: Holding::Keeping { before, after, catch: catch.cloned(), slots: slots.iter().map(|&it| self.name(it)).collect() },
+            holding: Holding::Keeping {
+                before,
+                after,
+                catch: catch.cloned(),
+                slots: slots.iter().map(|&it| self.name(it)).collect(),
+            },
             room,
             operands: Vec::new(),
             loans: others.iter().map(Loan::to_change).collect(),
             code: code.clone(),
             check: TokenStream::new(),
         };
-        let guard = if self.is_probe() { quote!(let _captured = &#mode;) } else { quote!(#mode.only_if_moved();) };
- Some(self.run_held(&held, &held.room, code, &guard))
+        let guard = if self.is_probe() {
+            quote!(let _captured = &#mode;)
+        } else {
+            quote!(#mode.only_if_moved();)
+        };
+        Some(self.run_held(&held, &held.room, code, &guard))
     }
 
     /// The last of these slots, if they always drop together and no other drops among them.

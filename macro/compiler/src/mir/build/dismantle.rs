@@ -12,6 +12,9 @@ use crate::hir::Pattern;
 use crate::mir::Action;
 use crate::mir::Head;
 
+/// The scope for what a pattern leaves, and the expression that it is left of.
+type Home = (ScopeId, Option<*const syn::Expr>);
+
 pub(super) fn can_dismantle(pattern: &Pattern) -> bool {
     Dismantler::run(pattern).is_some()
 }
@@ -22,8 +25,8 @@ impl Lowerer<'_> {
         let leaves_only_none = matches!(&pattern.syntax, Pat::TupleStruct(some)
             if last_name(&some.path) == "Some" && some.elems.iter().all(|it| is_irrefutable(it, pattern)));
         match subject.strategy {
-            Strategy::Dismantled(scope) if !leaves_only_none => {
-                let prologue = self.keep_unbound(1, scope);
+            Strategy::Dismantled(scope, value) if !leaves_only_none => {
+                let prologue = self.keep_unbound(1, (scope, value));
                 Head { pattern: unbound_name(0).to_token_stream(), ..Head::wildcard(prologue) }
             }
             _ => Head::wildcard(TokenStream::new()),
@@ -33,18 +36,19 @@ impl Lowerer<'_> {
     pub(super) fn dismantle(
         &mut self,
         pattern: &Pattern,
-        scope: ScopeId,
+        home: Home,
     ) -> (TokenStream, TokenStream) {
         let (syntax, dismantler) = Dismantler::run(pattern).expect("the subject has checked it");
-        let mut prologue = self.keep_unbound(dismantler.unbound, scope);
+        let mut prologue = self.keep_unbound(dismantler.unbound, home);
         prologue.extend(self.check(dismantler.checks));
         (syntax.to_token_stream(), prologue)
     }
 
-    fn keep_unbound(&mut self, count: usize, scope: ScopeId) -> TokenStream {
+    fn keep_unbound(&mut self, count: usize, (scope, value): Home) -> TokenStream {
         // Fields drop first to last, and slots last to first.
         let sets = (0..count).rev().map(|position| {
             let slot = self.add_slot(scope, Role::Temporary);
+            self.slot(slot).made_from = value;
             let (slot, name) = (self.act(slot, Action::Set), unbound_name(position));
             quote!(#slot.set(#name);)
         });

@@ -23,7 +23,9 @@ pub(super) enum Holding {
     Keeping {
         before: TokenStream,
         after: TokenStream,
-        catch: Option<Catch>, slots: Vec<Ident> },
+        catch: Option<Catch>,
+        slots: Vec<Ident>,
+    },
     /// As the value of a `let` with a pattern, and what the block gives if that matches or does not.
     Destructured {
         /// Set if the pattern extends the value's temporaries.

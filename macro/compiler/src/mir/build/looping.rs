@@ -132,9 +132,11 @@ impl Lowerer<'_> {
             LoopKind::Forever => None,
             LoopKind::While(condition) => Some(condition),
             LoopKind::For { iterable, start, iterator, next, .. } => {
-                let iterable = self.value(iterable, Temps::new(whole).held());
+                let (made_from, iterable) =
+                    (iterable.syntax, self.value(iterable, Temps::new(whole).held()));
                 let slot = self.store(*iterator, whole, Origin::Loop);
                 self.slot(slot).declared = Some((it.keyword, Origin::Loop));
+                self.slot(slot).made_from = made_from;
                 let iterator = quote::quote_spanned!(*start=> ::core::iter::IntoIterator::into_iter(#iterable));
                 self.emit_set(slot, iterator);
                 Some(next)

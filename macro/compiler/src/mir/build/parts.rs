@@ -16,8 +16,8 @@ use crate::mir::{Action, NodeId, SlotId};
 ///
 /// A use that moves several fields has a part for each one that is assigned again.
 pub struct Part {
-    pub(super) mode: TokenStream,
-    pub(super) node: NodeId,
+    pub mode: TokenStream,
+    pub node: NodeId,
     /// The way to the place that is used.
     steps: Vec<Step>,
     pub(super) location: Location,

@@ -32,7 +32,7 @@ pub(super) enum Strategy {
     Native,
     /// A temporary that every pattern takes apart completely. What they do not bind goes into slots
     /// of this scope, and the scrutinee needs none.
-    Dismantled(ScopeId),
+    Dismantled(ScopeId, Option<*const syn::Expr>),
     /// A place in a slot, and a number for this `match`.
     InPlace(Resolved, usize),
     /// A held block has matched a macro, and gives the bindings.
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
                 Some(scope) => patterns
                     .iter()
                     .all(|it| can_dismantle(it))
-                    .then_some(Strategy::Dismantled(scope)),
+                    .then_some(Strategy::Dismantled(scope, value.syntax)),
             };
             if let Some(strategy) = strategy {
                 return Subject { tokens: self.temporary_value(value, temps), strategy };
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
             self.note_lent_subject(subject);
         }
         let (syntax, mut prologue) = match &subject.strategy {
-            Strategy::Dismantled(scope) => self.dismantle(pattern, *scope),
+            Strategy::Dismantled(scope, value) => self.dismantle(pattern, (*scope, *value)),
             Strategy::Sorted(sorted) => {
                 let prologue = self.keep_bindings(pattern, bindings, |name| quote!(#name));
                 return Head { pattern: sorted.receive(pattern), ..Head::wildcard(prologue) };
@@ -251,7 +251,7 @@ impl Lowerer<'_> {
         let (outer_values, tested) = (self.native_values, self.out.flow.cursor);
         let head = self.head(&subject, pattern, Bindings::Native);
         self.native_values = outer_values;
-        if head.prologue.is_empty() && !matches!(subject.strategy, Strategy::Dismantled(_)) {
+        if head.prologue.is_empty() && !matches!(subject.strategy, Strategy::Dismantled(..)) {
             return Test { pattern: head.pattern, value: subject.tokens, is_verbatim: true };
         }
 

@@ -269,6 +269,7 @@ impl Lowerer<'_> {
             Some(scope) => {
                 let tokens = self.value(value, temps);
                 let slot = self.add_slot(scope, Role::Temporary);
+                self.slot(slot).made_from = value.syntax;
                 if promotion == Promotion::Possible {
                     self.slot(slot).retention = Retention::Function;
                 }
@@ -441,7 +442,7 @@ impl Lowerer<'_> {
         let value = self.value(value, temps);
         let Some(scope) = temps.slot_scope() else { return quote!(#path!(#value)) };
         let slot = self.add_slot(scope, Role::Temporary);
-        self.slot(slot).is_pinned = true;
+        self.slot(slot).pinned_at = Some(syn::spanned::Spanned::span(path));
         let slot = self.act(slot, Action::Set);
         quote!(::core::pin::Pin::new_unchecked(#slot.lend_mut(#value)))
     }

@@ -162,6 +162,7 @@ impl Lowerer<'_> {
     pub(super) fn add_operand_slot(&mut self, scope: ScopeId, value: &Expr) -> SlotId {
         let slot = self.add_slot(scope, Role::Operand);
         self.slot(slot).operand = Some(Operand::Value(value.mark));
+        self.slot(slot).made_from = value.syntax;
         slot
     }
 
@@ -202,6 +203,7 @@ impl Lowerer<'_> {
         let field = self.names.field(&stem);
         let slot = self.push_slot(scope, role, name, field, retention);
         self.slot(slot).variable = Some(text(&variable.name));
+        self.slot(slot).variable_id = Some(id);
         self.slot(slot).declared = Some((variable.name.span(), origin));
         self.slot(slot).is_deferred = !variable.initialised;
         self.slot(slot).plain = variable.class.is_plain();
@@ -223,14 +225,16 @@ impl Lowerer<'_> {
             name,
             field,
             variable: None,
+            variable_id: None,
             declared: None,
             role,
             operand: None,
+            made_from: None,
             source: None,
             is_held: false,
             is_deferred: false,
             is_scalar: false,
-            is_pinned: false,
+            pinned_at: None,
             scope,
             heir_of: None,
             retention,

@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             return self.wait(Polled::Anew(future), span, start);
         }
 
-        let source = self.whole_variable(awaited);
+        let (source, made_from) = (self.whole_variable(awaited), awaited.syntax);
         let hidden = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited);
         let awaited = match hidden {
             Some(call) => self.begin_awaiting_macro(call, temps),
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
         };
         let scope = self.open_scope();
         let slot = self.add_slot(scope, Role::Future(site));
-        self.slot(slot).source = source;
+        (self.slot(slot).source, self.slot(slot).made_from) = (source, made_from);
         self.act(slot, Action::Set);
         self.push(Step::Start { future: slot, awaited, span });
         self.enter_state(site);

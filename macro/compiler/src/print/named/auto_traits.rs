@@ -57,7 +57,7 @@ impl Named<'_> {
     ///
     /// Its signature has only a pointer and a number. For any other, optimised builds look at all the
     /// crate's `async` closures first, and one that needs its result makes a cycle.
-    fn generic_function(
+    pub(super) fn generic_function(
         &self,
         more_bounds: &TokenStream,
         output: &TokenStream,

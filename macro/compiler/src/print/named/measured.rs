@@ -2,12 +2,12 @@
 //! types that the probe gives.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::Index;
 
 use super::Named;
 use crate::front::tokens::{local, rewrite, text};
-use crate::layout::{Phase, Position, Release};
+use crate::layout::{Phase, Position, Release, Shape};
 use crate::mir::Sizing;
 
 impl Named<'_> {
@@ -32,11 +32,38 @@ impl Named<'_> {
         quote!(#probe(#(#arguments),*))
     }
 
+    /// A constant that tells whether the pinned values, whose types the probe gives, are `Unpin`.
+    pub(super) fn inferred_unpin(&self) -> Option<TokenStream> {
+        matches!(self.compiled.shape, Shape::Measured)
+            .then(|| self.item("IS_UNPIN").into_token_stream())
+    }
+
+    fn unpin_constant(&self) -> Option<TokenStream> {
+        let name = self.inferred_unpin().filter(|_| self.compiled.is_movable())?;
+        let (compiled, support, probed) = (self.compiled, &self.compiled.support, local("probed"));
+        let slots = compiled.pinned_slots().filter(|&it| compiled.argument_of(it).is_none());
+        let types =
+            slots.map(|slot| compiled.field_type_token(Position { slot, phase: Phase::Whole }));
+        let (arguments, probe) = (&self.arguments, self.helper("probe"));
+        let (modes, lints) = (compiled.modes(), compiled.allowances());
+        let answer = quote!(#support::is_unpin(&|| {
+            use #support::names::probed;
+            let #probed = #probe(#(#support::any::<#arguments>()),*);
+            #modes
+            #support::may_be_unpin(#support::Ty::of(&(#(#types.any(),)*))).__unpin()
+        }));
+        // In a constant, rustc would be free to take the lifetimes for `'static`.
+        let function = self.generic_function(&quote!(), &quote!(::core::primitive::bool), &answer);
+        Some(
+            quote!(#lints const #name: ::core::primitive::bool = { #function __evaluate(::core::ptr::null()) };),
+        )
+    }
+
     pub(super) fn measured_types(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
         let fields = compiled.inferred_fields();
         if fields.is_empty() {
-            return TokenStream::new();
+            return self.unpin_constant().into_token_stream();
         }
         let (layouts, probed, types) = (self.item("LAYOUTS"), local("probed"), local("types"));
         let (probe, modes) = (self.probe_call(), compiled.modes());
@@ -63,8 +90,10 @@ impl Named<'_> {
         };
         let (aliases, lints) =
             (fields.iter().map(|&it| self.compiled.field_alias(it)), compiled.allowances());
+        let unpin = self.unpin_constant();
         let count = Literal::usize_unsuffixed(fields.len());
         quote! {
+            #unpin
             #(type #aliases =
                 #support::Inferred<{ #layouts[#indices].size }, { #layouts[#indices].align }>;)*
             #lints

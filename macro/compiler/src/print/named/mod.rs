@@ -2,6 +2,7 @@
 
 mod auto_traits;
 mod measured;
+mod parameters;
 mod written;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -25,6 +26,9 @@ struct Named<'a> {
     signature: Signature,
     /// The parameters of the `impl` and of the function, lifetimes first.
     generics: Generics,
+    /// Those of the enum. If it lacks a bound, it has a function of its own to cancel it.
+    of_the_type: Generics,
+    cancels_by_itself: bool,
     /// The types of the arguments and the output, as they are written outside the `impl`.
     arguments: Vec<TokenStream>,
     output: TokenStream,
@@ -67,8 +71,21 @@ impl<'a> Named<'a> {
             .iter()
             .map(|it| outside(it.ty.to_token_stream()))
             .collect();
-        let may_be_private = is_unfamiliar && !matches!(function.visibility, Visibility::Inherited);
-        Self { compiled, signature, generics, arguments, output: outside(output), may_be_private }
+        let may_be_private =
+            is_unfamiliar && !matches!(function.future_visibility(), Visibility::Inherited);
+        let (output, of_the_type) = (outside(output), generics.clone());
+        let mut named = Self {
+            compiled,
+            signature,
+            generics,
+            of_the_type,
+            cancels_by_itself: false,
+            arguments,
+            output,
+            may_be_private,
+        };
+        named.choose_parameters();
+        named
     }
 
     /// Makes the user's tokens fit to stand outside the `impl` block.
@@ -76,12 +93,16 @@ impl<'a> Named<'a> {
         replace_self(tokens.into_token_stream(), self.compiled.function.self_type())
     }
 
+    /// For an `impl` that needs all that the function does.
     fn header(&self) -> ImplHeader {
-        let (name, (parameters, arguments, _)) =
-            (&self.compiled.future, self.generics.split_for_impl());
-        let bounds = self.generics.where_clause.iter().flat_map(|it| &it.predicates);
+        self.header_with(&self.generics)
+    }
+
+    fn header_with(&self, generics: &Generics) -> ImplHeader {
+        let (name, arguments) = (&self.compiled.future, self.of_the_type.split_for_impl().1);
+        let bounds = generics.where_clause.iter().flat_map(|it| &it.predicates);
         ImplHeader {
-            parameters: self.outside(parameters),
+            parameters: self.outside(generics.split_for_impl().0),
             ty: quote!(#name #arguments),
             bounds: self.outside(quote!(#(#bounds,)*)),
             lints: self.compiled.allowances(),
@@ -99,8 +120,8 @@ impl<'a> Named<'a> {
     /// What `Start` must mention besides the arguments, or keep safe code from making.
     fn seal(&self) -> Option<TokenStream> {
         let arguments: TokenStream = self.arguments.iter().cloned().collect();
-        let lifetimes = signature::unmentioned_lifetimes(&self.generics, arguments.clone());
-        let types = self.generics.type_params().map(|it| &it.ident);
+        let lifetimes = signature::unmentioned_lifetimes(&self.of_the_type, arguments.clone());
+        let types = self.of_the_type.type_params().map(|it| &it.ident);
         let types = types.filter(|it| idents(arguments.clone()).all(|ident| ident != **it));
         // The `impl` may rely on the bounds that its type implies.
         let has_lifetimes = self
@@ -118,7 +139,7 @@ impl<'a> Named<'a> {
 
     fn definition(&self) -> TokenStream {
         let (compiled, ImplHeader { parameters, bounds, lints, .. }) =
-            (self.compiled, self.header());
+            (self.compiled, self.header_with(&self.of_the_type));
         let support = &compiled.support;
         let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
             (None, Shape::Measured) => self.compiled.field_alias(it).into_token_stream(),
@@ -128,8 +149,12 @@ impl<'a> Named<'a> {
             }
         };
         let generics = quote!(#parameters where #bounds);
-        let definition =
-            compiled.definition(compiled.function.visibility, &generics, field_type, self.seal());
+        let definition = compiled.definition(
+            compiled.function.future_visibility(),
+            &generics,
+            field_type,
+            self.seal(),
+        );
         quote!(#lints #definition)
     }
 
@@ -174,7 +199,10 @@ impl<'a> Named<'a> {
         let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();
         let probed = is_needed
             .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
-        let (witness, checks) = (quote!(#witness(#(#anys),*)), self.room_checks());
+        let (witness, checks) = (
+            quote!(#witness(#(#anys),*)),
+            [self.room_checks(), self.replay_checks()].into_iter().collect(),
+        );
         let modes = compiled.modes();
         let body =
             compiled.poll_loop(&quote!(#probed #modes), &witness, &|it| self.twin(it), &checks);
@@ -231,6 +259,45 @@ impl<'a> Named<'a> {
         quote!(use<#(#captured),*>)
     }
 
+    fn other_impls(&self, resume: &TokenStream) -> TokenStream {
+        let (compiled, header) = (self.compiled, self.header_with(&self.of_the_type));
+        let pinned = compiled.is_movable().then(|| self.pinned_bounds());
+        if !self.cancels_by_itself {
+            return compiled.other_impls(
+                &header,
+                &quote!(#resume(self, ::core::option::Option::None)),
+                pinned,
+            );
+        }
+        let (ImplHeader { parameters, ty, bounds, lints }, future) = (&header, local("future"));
+        let (body, inline) = (
+            compiled.quietly(&compiled.cancellation(&|it| self.twin(it))),
+            compiled.inline_always(),
+        );
+        let (impls, seen) = (
+            compiled.other_impls(&header, &quote!(Self::cancel(self)), pinned),
+            compiled.seen_by_clippy(),
+        );
+        quote! {
+            #impls
+            #lints impl #parameters #ty where #bounds {
+                #[doc = " Drops the fields, without the bounds that polling needs."]
+                #inline #seen
+                unsafe fn cancel(#future: *mut Self) { #body }
+            }
+        }
+    }
+
+    /// The bounds under which all that the future pins is `Unpin`.
+    fn pinned_bounds(&self) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let types = compiled
+            .pinned_slots()
+            .filter_map(|slot| self.written_type(Position { slot, phase: Phase::Whole }));
+        let (types, inferred) = (types.map(|it| it.ty), self.inferred_unpin().into_iter());
+        quote!(#(for<'__any> #types: ::core::marker::Unpin,)* #(for<'__any> #support::Has<{ #inferred }>: #support::IsUnpin,)*)
+    }
+
     fn pieces(&self) -> Pieces {
         let (compiled, header) = (self.compiled, self.header());
         let support = &compiled.support;
@@ -258,7 +325,7 @@ impl<'a> Named<'a> {
             compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
         let (definition, future) = (self.definition(), self.impl_future(&path));
         let (impls, auto_traits, types) =
-            (compiled.other_impls(&header, &path), self.auto_traits(), self.measured_types());
+            (self.other_impls(&path), self.auto_traits(), self.measured_types());
         Pieces {
             future: quote!(#definition #future #beside_enum),
             constructor: compiled.constructor(&self.signature, ty.clone(), start),

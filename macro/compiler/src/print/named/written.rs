@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Generics;
 
 use super::Named;
+use super::parameters::{is_a_future, of_the_type, with_their_bounds};
 use crate::front::signature::has_elided_lifetime;
+use crate::front::tokens::{idents, respanned};
 use crate::layout::{Phase, Position};
 use crate::layout::{Shape, WrittenType};
 use crate::print::declarations::Twin;
@@ -37,7 +40,15 @@ impl Named<'_> {
             let pairs = self.compiled.machine.slots[slot.0].margin_pairs();
             return Some(Spelling { ty: quote!(#support::Margin<#pairs>), borrows: false });
         }
-        let awaited = |ty: &TokenStream| quote!(#support::Awaited<#ty>);
+        // The projection would need the bounds under which the type is a future.
+        let is_its_own_future = |ty: &TokenStream| match self.compiled.function.options.parameters()
+        {
+            Some(_) => idents(self.signature.to_token_stream()).all(|it| it != "IntoFuture"),
+            None => is_a_future(&self.generics, ty),
+        };
+        let awaited = |ty: &TokenStream| {
+            if is_its_own_future(ty) { ty.clone() } else { quote!(#support::Awaited<#ty>) }
+        };
         let (ty, borrows) = match types.get(slot)? {
             WrittenType::Variable(ty) => (self.outside(ty), has_elided_lifetime(ty)),
             WrittenType::Awaited(ty) => (awaited(&self.outside(ty)), has_elided_lifetime(ty)),
@@ -45,6 +56,49 @@ impl Named<'_> {
         };
         let ty = if borrows { quote!(#support::Borrowing<fn(&()) -> #ty>) } else { ty };
         Some(Spelling { ty, borrows })
+    }
+
+    /// Gives the enum the parameters that the user has listed, and no bound that it can do without.
+    pub(super) fn choose_parameters(&mut self) {
+        let (compiled, options) = (self.compiled, self.compiled.function.options);
+        let can_cancel = matches!(compiled.shape, Shape::Written(_))
+            && options.room.is_none()
+            && (options.parameters().is_some()
+                || compiled.machine.moves_before_awaits().is_empty());
+        if !can_cancel {
+            let listed = options.parameters().map(|it| it.params.clone());
+            self.of_the_type.params = listed
+                .map_or(self.generics.params.clone(), |it| with_their_bounds(it, &self.generics));
+            return;
+        }
+        let fields = compiled.layout.positions().into_iter().filter_map(|it| self.written_type(it));
+        let fields: Vec<_> = fields.map(|Spelling { ty, .. }| syn::parse_quote!(#ty)).collect();
+        let (parameters, _, bounds) = self.generics.split_for_impl();
+        let mut all: Generics =
+            syn::parse2(self.outside(&parameters)).expect("it was valid inside");
+        all.where_clause = syn::parse2(self.outside(bounds)).expect("it was valid inside");
+        self.of_the_type = of_the_type(&all, options.parameters(), &fields);
+        let text = |it: &Generics| {
+            [it.to_token_stream(), it.where_clause.to_token_stream()].map(|it| it.to_string())
+        };
+        self.cancels_by_itself = text(&self.of_the_type) != text(&all);
+    }
+
+    /// Statements that fail to compile if cancelling would have to know what has been moved out of a
+    /// field, or if a value in the room keeps a future that may move from doing so.
+    pub(super) fn replay_checks(&self) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let moves =
+            compiled.machine.moves_before_awaits().into_iter().filter(|_| self.cancels_by_itself);
+        let modes = moves.map(|(slot, mode)| match compiled.machine.slots[slot.0].declared {
+            Some((span, _)) => respanned(mode.clone(), span),
+            None => mode.clone(),
+        });
+        let in_room = compiled.pinned_slots().filter(|&it| {
+            compiled.is_movable() && compiled.shape.needs_room(&compiled.machine, it)
+        });
+        let in_room = in_room.map(|it| &compiled.machine.slots[it.0].name);
+        quote!(#(#support::needs_no_replay(#modes);)* #(#support::require_unpin(#in_room.ty());)*)
     }
 
     pub(super) fn room_type(&self) -> TokenStream {

@@ -1,0 +1,68 @@
+//! What a future that may move between polls cannot hold.
+
+use std::future::{Ready, pending, ready};
+use std::pin::pin;
+
+use unsugar::unsugar;
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_a_variable(text: String) -> usize {
+    let view = &text; //~ error: E0597
+    ready(()).await;
+    view.len()
+}
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_the_future(text: String) -> usize {
+    ready(&text).await.len() //~ error: E0597
+}
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_a_binding(texts: [String; 2]) {
+    for text in &texts { //~ error: E0597
+        ready(text.len()).await;
+    }
+}
+
+#[unsugar(Unpin)]
+pub async fn borrow_with_a_written_type<T>(value: T) {
+    let view: Ready<&T> = ready(&value); //~ error: E0597
+    view.await;
+}
+
+#[unsugar(Unpin)]
+pub async fn pinned() {
+    {
+        let _ = pin!(pending::<()>()); //~ error: cannot keep a pinned value across an await
+        ready(()).await;
+    }
+}
+
+#[unsugar(Unpin)]
+pub async fn declared_without_a_value(number: u8) -> u8 {
+    let view; //~ error: cannot tell whether this keeps a pointer into the future
+    view = &number;
+    ready(()).await;
+    *view
+}
+
+#[unsugar(Unpin)]
+pub async fn borrowed_temporary(cell: std::cell::RefCell<u8>) -> u8 {
+    ready(cell.borrow().count_ones() as u8).await //~ error: cannot keep a borrowed temporary
+}
+
+#[unsugar(Unpin)]
+pub async fn awaits_a_native_future() {
+    async {}.await;
+}
+
+#[unsugar(Unpin)]
+pub async fn awaits_any_future<F: Future>(inner: F) {
+    inner.await;
+}
+
+pub fn need_unpin() {
+    fn unpin(_: impl Unpin) {}
+    unpin(awaits_a_native_future()); //~ error: awaits one that is not `Unpin`
+    unpin(awaits_any_future(async {})); //~ error: cannot be unpinned
+}

@@ -1,0 +1,212 @@
+//! Has rustc confirm that a future which may be moved holds no pointer into itself.
+//!
+//! One more copy of the body runs in an `async` block. Each value that a state keeps is given the type
+//! of a token from outside that block, and such a type cannot borrow from the block's variables.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Error, Expr, Pat, ReturnType, Safety, Signature, Stmt, parse_quote};
+
+use super::Pieces;
+use crate::front::function::Site;
+use crate::front::signature::{self, Argument};
+use crate::front::tokens::{local, respanned, same_name};
+use crate::mir::{Origin, Role, Sizing, SlotId};
+use crate::stages::Compiled;
+
+impl Compiled<'_> {
+    /// Statements for the poll loop. What needs room only if it is borrowed must not be.
+    pub(super) fn movable_checks(&self) -> TokenStream {
+        let checks = self.fields().filter(|_| self.is_movable()).filter_map(|slot| {
+            let Sizing::Remains(mode) = &self.machine.slots[slot.0].sizing else { return None };
+            let (support, mode) = (&self.support, respanned(mode.clone(), self.first_await(slot)));
+            Some(quote!(#support::leaves_nothing(#mode);))
+        });
+        checks.collect()
+    }
+
+    fn first_await(&self, slot: SlotId) -> Span {
+        self.body.awaits[self.layout.first_state(slot) - 1].span
+    }
+
+    pub(super) fn movable_copy(&self) -> Pieces {
+        let (function, support) = (self.function, &self.support);
+        let (mut tying, mut errors) = (Tying::over(function.block), TokenStream::new());
+        for slot in self.fields() {
+            errors.extend(self.tie(slot, &mut tying).err().map(Error::into_compile_error));
+        }
+        let mut body = function.block.clone();
+        tying.visit_block_mut(&mut body);
+        let parameters = self.arguments.iter().filter(|it| it.name != "self");
+        let parameters = parameters.map(|Argument { name, pattern, .. }| {
+            let ties = tying.ties_in(pattern);
+            quote!(let #pattern = #name; #(#ties)*)
+        });
+        let parameters: TokenStream = parameters.collect();
+        errors.extend(tying.untied.iter().map(|it| cannot_check(it.span()).into_compile_error()));
+
+        let tokens = (0..tying.count).map(token);
+        let output =
+            signature::inferring_impl_trait(&signature::output(function.signature, support));
+        let body = self.quietly(&quote! {
+            #(let #tokens = #support::Ty::new();)*
+            let _ = async move { if false { return #support::any::<#output>() } #parameters #body };
+        });
+        let signature = Signature {
+            ident: self.helper_name("is_movable"),
+            safety: Safety::Default,
+            output: ReturnType::Default,
+            ..signature::with_plain_names(function.signature, &self.arguments)
+        };
+        let is_declared = matches!(function.site, Site::Trait { .. } | Site::Provided { .. });
+        let declarations =
+            is_declared.then(|| self.declaration(signature.clone())).unwrap_or_default();
+        let (attributes, signature) =
+            (self.hidden_attributes(), signature::with_mutable_self(signature));
+        Pieces {
+            members: quote!(#attributes #signature { #errors #body }),
+            declarations,
+            ..Pieces::default()
+        }
+    }
+
+    fn tie(&self, id: SlotId, tying: &mut Tying) -> syn::Result<()> {
+        let slot = &self.machine.slots[id.0];
+        let variable = slot.variable_id.map(|it| self.body.variable(it));
+        if let Some(span) =
+            slot.pinned_at.or(variable.filter(|it| it.is_pinned).map(|it| it.name.span()))
+        {
+            let message = "#[unsugar(Unpin)] cannot keep a pinned value across an await, for the future may \
+                           move; use `Box::pin`";
+            return Err(Error::new(span, message));
+        }
+        let position = slot.made_from.and_then(|it| tying.positions.get(&it).copied());
+        match (variable, slot.declared, position) {
+            // An argument's type comes from outside already, and the poll loop checks the other.
+            _ if matches!(slot.role, Role::Argument(_))
+                || matches!(slot.sizing, Sizing::Remains(_)) => {}
+            (_, _, Some(position)) => tying.wanted.push(position),
+            (Some(variable), Some((_, Origin::Let | Origin::Pattern)), _)
+                if variable.initialised =>
+            {
+                tying.untied.push(variable.name.clone());
+            }
+            _ => {
+                return Err(cannot_check(
+                    slot.declared.map_or_else(|| self.first_await(id), |it| it.0),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn cannot_check(span: Span) -> Error {
+    let message = "#[unsugar(Unpin)] cannot tell whether this keeps a pointer into the future; give each \
+                   value that lives across the await a `let value = ..;` of its own";
+    Error::new(span, message)
+}
+
+fn token(number: usize) -> Ident {
+    local(&format!("ty{number}"))
+}
+
+struct Tying {
+    /// Each expression's place in the order in which they are visited.
+    positions: HashMap<*const Expr, usize>,
+    wanted: Vec<usize>,
+    visited: usize,
+    /// The names of the variables, as they are declared, that have no tie yet.
+    untied: Vec<Ident>,
+    count: usize,
+}
+
+impl Visit<'_> for Tying {
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.positions.insert(expr, self.positions.len());
+        visit::visit_expr(self, expr);
+    }
+}
+
+impl Tying {
+    fn over(body: &Block) -> Self {
+        let mut tying = Self {
+            positions: HashMap::new(),
+            wanted: Vec::new(),
+            visited: 0,
+            untied: Vec::new(),
+            count: 0,
+        };
+        tying.visit_block(body);
+        tying
+    }
+
+    fn next_token(&mut self) -> Ident {
+        self.count += 1;
+        token(self.count - 1)
+    }
+
+    /// A statement for each of the variables that the pattern declares.
+    fn ties_in(&mut self, pattern: &Pat) -> Vec<Stmt> {
+        let names = crate::hir::bound_names(pattern).into_iter();
+        let ties = names.filter_map(|name| {
+            // Stable Rust can compare two spans only by their text.
+            let is_it = |it: &Ident| {
+                same_name(it, name) && format!("{:?}", it.span()) == format!("{:?}", name.span())
+            };
+            self.untied.swap_remove(self.untied.iter().position(is_it)?);
+            let token = self.next_token();
+            Some(parse_quote!(#token.stands_for(&#name);))
+        });
+        ties.collect()
+    }
+
+    fn ties_in_condition(&mut self, condition: &Expr) -> Vec<Stmt> {
+        match condition {
+            Expr::Let(test) => self.ties_in(&test.pat),
+            Expr::Binary(both) => {
+                [&both.left, &both.right].iter().flat_map(|it| self.ties_in_condition(it)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl VisitMut for Tying {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let position = self.visited;
+        self.visited += 1;
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            Expr::If(it) => {
+                drop(it.then_branch.stmts.splice(..0, self.ties_in_condition(&it.cond)))
+            }
+            Expr::While(it) => drop(it.body.stmts.splice(..0, self.ties_in_condition(&it.cond))),
+            Expr::ForLoop(it) => drop(it.body.stmts.splice(..0, self.ties_in(&it.pat))),
+            Expr::Match(it) => {
+                for arm in &mut it.arms {
+                    let (ties, body) = (self.ties_in(&arm.pat), &arm.body);
+                    *arm.body = parse_quote!({ #(#ties)* #body });
+                }
+            }
+            _ => {}
+        }
+        if self.wanted.contains(&position) {
+            let token = self.next_token();
+            *expr = parse_quote!(#token.tie(#expr));
+        }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        visit_mut::visit_block_mut(self, block);
+        for stmt in std::mem::take(&mut block.stmts) {
+            let ties =
+                if let Stmt::Local(local) = &stmt { self.ties_in(&local.pat) } else { Vec::new() };
+            block.stmts.extend([stmt].into_iter().chain(ties));
+        }
+    }
+}

@@ -22,6 +22,7 @@
 //! `Pending` one comparison. `unsugar-runtime` turns it on.
 
 #![no_std]
+#![debugger_visualizer(gdb_script_file = "gdb.py")]
 
 #[cfg(feature = "backtrace")]
 pub mod backtrace;

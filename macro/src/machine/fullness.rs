@@ -33,6 +33,12 @@ impl ByState {
         Self::new(Self::NO_STATE, 0, 0)
     }
 
+    /// For a value with nothing to drop. `gdb.py` tells it from an empty one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn unknown() -> Self {
+        Self::new(Self::NO_STATE, Self::NO_STATE - 1, Self::NO_STATE - 1)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn restart(&self, state: u16) {
         self.state.set(state);

@@ -121,14 +121,14 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     where
         T: Scalar,
     {
-        Slot::new(self.frame, self.place, ByState::never())
+        Slot::new(self.frame, self.place, ByState::unknown())
     }
 
     /// A field with nothing to drop, such as a reference.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn plain(self) -> Slot<'f, T> {
         const { assert!(!needs_drop::<T>()) };
-        Slot::new(self.frame, self.place, ByState::never())
+        Slot::new(self.frame, self.place, ByState::unknown())
     }
 }
 

@@ -1,8 +1,8 @@
-//! Prints an awaited expression on one line, for the doc comment of its state.
+//! Prints an awaited expression or a type on one line, for a doc comment.
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::Expr;
+use quote::{ToTokens, quote};
+use syn::{Expr, Type};
 
 /// Past this length, what is inside brackets is left out.
 const MAX_CHARS: usize = 72;
@@ -11,6 +11,12 @@ pub fn describe(expr: &Expr) -> String {
     let print = |depth| print(expr.to_token_stream(), depth);
     let mut attempts = [usize::MAX, 3, 1].into_iter().map(print);
     attempts.find(|text| text.chars().count() <= MAX_CHARS).unwrap_or_else(|| print(0))
+}
+
+pub fn ty(ty: &Type) -> String {
+    // Only in a turbofish does the printer take `<` for a bracket.
+    let text = print(quote!(::<#ty>), usize::MAX);
+    text["::<".len()..text.len() - 1].into()
 }
 
 #[cfg(any(test, feature = "validate"))]

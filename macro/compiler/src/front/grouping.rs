@@ -29,11 +29,23 @@ enum Precedence {
     Postfix,
 }
 
+fn has_invisible_group(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| {
+        matches!(token, TokenTree::Group(it)
+            if it.delimiter() == Delimiter::None || has_invisible_group(it.stream()))
+    })
+}
+
 pub fn make_visible(tokens: TokenStream) -> TokenStream {
+    // A group that is made anew forgets where each of its two delimiters is.
+    if has_invisible_group(tokens.clone()) { rebuilt(tokens) } else { tokens }
+}
+
+fn rebuilt(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let visible = tokens.iter().enumerate().map(|(at, token)| {
         let TokenTree::Group(inner) = token else { return token.clone().into() };
-        let stream = make_visible(inner.stream());
+        let stream = rebuilt(inner.stream());
         let is_torn = inner.delimiter() == Delimiter::None
             && syn::parse2(stream.clone())
                 .is_ok_and(|it| is_torn(&it, &tokens[..at], &tokens[at + 1..]));

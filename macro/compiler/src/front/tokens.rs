@@ -5,8 +5,14 @@ use quote::{ToTokens, quote};
 use syn::Lifetime;
 use syn::ext::IdentExt;
 
-/// Whether the plumbing may have a variable of this name. No slot may, for they share one hygiene.
+/// Whether a slot may not have this name. It shares its hygiene with the plumbing's variables, and
+/// its name ends those of type aliases.
 pub fn is_reserved(name: &str) -> bool {
+    let is_bare = EVERYDAY_NAMES.contains(&name) || name == "native" || name.contains('_');
+    is_bare && is_of_the_plumbing(name)
+}
+
+fn is_of_the_plumbing(name: &str) -> bool {
     const WORDS: &str = "again arguments base chosen closure code context control copy cx expected formatter frame \
         future gone held holder initial it kept made maker native old outlet probed result rooms \
         sample state step types value verdict";
@@ -25,7 +31,7 @@ pub const EVERYDAY_NAMES: [&str; 5] = ["cx", "frame", "probed", "state", "value"
 
 /// A variable of the plumbing. Hygiene does not keep it apart from a static or a unit struct.
 pub fn local(name: &str) -> Ident {
-    debug_assert!(is_reserved(name), "a slot could be called `{name}`");
+    debug_assert!(is_of_the_plumbing(name), "a slot could be called `{name}`");
     let has_prefix = name.starts_with('_') || EVERYDAY_NAMES.contains(&name);
     hygienic(&if has_prefix { name.into() } else { format!("_{name}") })
 }

@@ -82,10 +82,9 @@ impl<'a> Blocks<'a> {
         {
             if let Type::ImplTrait(output) = &mut **output {
                 let krate = function.options.krate();
-                output.bounds.extend::<[syn::TypeParamBound; 2]>([
-                    parse_quote!(#krate::Inspect),
-                    parse_quote!(::core::fmt::Debug),
-                ]);
+                // A signature that ended in a token of ours would be on the attribute's line.
+                output.bounds.insert(0, parse_quote!(::core::fmt::Debug));
+                output.bounds.insert(0, parse_quote!(#krate::Inspect));
             }
         }
         let (stmts, visibility) =

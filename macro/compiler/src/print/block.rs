@@ -8,6 +8,7 @@ use quote::{ToTokens, quote};
 use syn::{Safety, Signature, Visibility, parse_quote};
 
 use super::Pieces;
+use super::coverage::uncovered_block;
 use super::opaque::{enum_and_impls, tree, twin};
 use crate::front::blocks::{self, Replaced};
 use crate::front::function::{Origin, Site};
@@ -21,7 +22,8 @@ pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (TokenStream, Piec
 }
 
 fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
-    let (support, arguments, witness) = (&compiled.support, &compiled.arguments, origin.block);
+    let (support, arguments) = (&compiled.support, &compiled.arguments);
+    let witness = uncovered_block(origin.block, compiled.function.options.build);
     let [probed, native, code, future, context] =
         ["probed", "native", "code", "future", "context"].map(local);
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
@@ -40,12 +42,13 @@ fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
         &TokenStream::new(),
     );
     let (inline, capture) = (compiled.inline_always(), compiled.capture_self());
+    let poll_loop = compiled.around_the_loop(quote!(#capture #poll_loop));
     let machine = compiled.quietly(&quote! {
         #code.is(#support::Compiled::new(
             #native.any(),
             #support::lazily(move || { #probed #fields }),
             #inline
-            move |#future, #context| -> ::core::task::Poll<_> { #capture #poll_loop },
+            move |#future, #context| -> ::core::task::Poll<_> #poll_loop,
         ))
     });
 
@@ -69,9 +72,10 @@ fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
 fn probe(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) -> Pieces {
     let (support, [native, types]) = (&compiled.support, ["native", "types"].map(local));
     let statements = compiled.probe_statements(&quote!(#native.any()), &quote!(_));
+    let witness = uncovered_block(block, function.options.build);
     let code = quote!(({
         let #native = #support::Ty::new();
-        if true { #native.tie(#block) } else { loop {} let _ = #types.tie({ #statements }); loop {} }
+        if true { #native.tie(#witness) } else { loop {} let _ = #types.tie({ #statements }); loop {} }
     }));
     let body = blocks::replace(function.block, &[Replaced { block, code, stands_for: None }]);
     let (output, tuple) = (signature::output(function.signature, support), compiled.probe_tuple());

@@ -85,7 +85,9 @@ impl Compiled<'_> {
         field_type: impl Fn(Position) -> TokenStream,
         extra: Option<TokenStream>,
     ) -> TokenStream {
-        let support = &self.support;
+        let (support, is_exported) = (&self.support, !matches!(visibility, Visibility::Inherited));
+        // The states between tell of the body, which is private.
+        let hidden = is_exported.then(|| quote!(#[doc(hidden)]));
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
             let flags = self.flags_field();
             let (in_room, fields): (Vec<&Field>, Vec<_>) =
@@ -120,7 +122,8 @@ impl Compiled<'_> {
             let (name, fields) =
                 (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
-            quote!(#(#[doc = #doc])* #name #fields)
+            let hidden = site.and(hidden.as_ref());
+            quote!(#(#[doc = #doc])* #hidden #name #fields)
         });
         let name = self.function.options.name.as_ref().filter(|_| self.function.origin.is_none());
         let attributes = name.map_or(&[][..], |it| &it.attributes);
@@ -129,7 +132,7 @@ impl Compiled<'_> {
             .then(|| format!(" The future of `{}`.", self.function.display_name()))
             .into_iter();
         let (name, repr) = (&self.future, self.tag_type());
-        let exported = (!matches!(visibility, Visibility::Inherited))
+        let exported = is_exported
             .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
         quote! {
             #(#[doc = #doc])*

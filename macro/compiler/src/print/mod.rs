@@ -3,6 +3,7 @@
 mod arms;
 pub mod block;
 mod chain;
+mod coverage;
 mod declarations;
 mod future;
 pub mod lints;
@@ -19,12 +20,12 @@ mod trait_scope;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::VisitMut;
-use syn::{FnArg, Lifetime, Signature, Type, parse_quote};
+use syn::{FnArg, Lifetime, ReturnType, Signature, Type, Visibility, parse_quote};
 
-use crate::front::attributes;
 use crate::front::function::Site;
 use crate::front::signature::Lifetimes;
-use crate::front::tokens::{idents, text};
+use crate::front::tokens::{braces, idents, text};
+use crate::front::{attributes, describe};
 use crate::layout::Shape;
 use crate::stages::Compiled;
 use lints::Seen;
@@ -246,10 +247,10 @@ impl Compiled<'_> {
             trait_scope::keep_from_inner_impls(path, &mut stmts);
         }
         let checks = self.body.inner_imports.iter().map(trait_scope::keep_to_its_block);
-        let block = crate::front::tokens::braces(
-            function.block.brace_token.span.join(),
-            quote!(#shim #(#checks)* #(#stmts)*),
-        );
+        let ours = syn::Expr::Verbatim(quote!(#shim #(#checks)*));
+        stmts.insert(0, syn::Stmt::Expr(ours, None));
+        let block = syn::Block { brace_token: function.block.brace_token, stmts };
+        let block = coverage::uncovered(block, function.options.build);
         let as_written = function.options.build.is_clippy.then(|| {
             // Clippy compares the docs of a public function with its body.
             let docs = function.attributes.iter().filter(|it| it.path().is_ident("doc"));
@@ -292,12 +293,25 @@ impl Compiled<'_> {
         let (attributes, visibility) =
             (function.attributes.iter().map(attributes::without_levels), function.visibility);
         let (lints, seen) = (self.levels_for(Seen::ByCallers), self.seen_by_clippy());
-        let body = crate::front::tokens::braces(function.block.brace_token.span.join(), body);
+        // With the closing brace, coverage would count that line whenever the function is called.
+        let (body, doc) =
+            (braces(function.block.brace_token.span.open(), body), self.says_it_is_async());
         quote! {
-            #(#attributes)*
+            #(#attributes)* #doc
             #lints #seen
             #visibility #signature #body
         }
+    }
+
+    /// For rustdoc alone, or it would silence `missing_docs`. A trait's method says it in its type.
+    fn says_it_is_async(&self) -> Option<TokenStream> {
+        let output = match &self.function.signature.output {
+            ReturnType::Default => "()".into(),
+            ReturnType::Type(_, ty) => describe::ty(ty),
+        };
+        let doc = format!("\n This function is `async`: its future yields `{output}`.");
+        matches!(self.function.visibility, Visibility::Public(_))
+            .then(|| quote!(#[cfg_attr(doc, doc = #doc)]))
     }
 
     /// A function with no `self` and no `Self` looks free, and may be in an `impl` block all the

@@ -211,6 +211,7 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let (modes, fields) =
         (compiled.modes(), tree(compiled, &compiled.layout.positions_and_margins()));
     let capture = compiled.capture_self();
+    let poll_loop = compiled.around_the_loop(quote!(#capture #poll_loop));
     let (inline, lifetimes) = (compiled.inline_always(), compiled.lifetime_argument());
     quote! {
             #(let #types = #support::Ty::of(&#names);)*
@@ -221,7 +222,7 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
                 #native.any(),
                 #fields,
                 #inline
-                move |#future, #cx| -> #step { #capture #poll_loop },
+                move |#future, #cx| -> #step #poll_loop,
             )
     }
 }

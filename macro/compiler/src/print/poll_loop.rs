@@ -129,7 +129,7 @@ impl Compiled<'_> {
     /// The statement that runs a loop whose `return` takes the function's output.
     fn run_as_a_block(&self, state_loop: &TokenStream) -> TokenStream {
         let ([frame, state], suspend) = (["frame", "state"].map(local), label("suspend"));
-        let block = quote!({
+        let block = self.covered(quote! {
             if false { return #frame.output().any() }
             let mut #state = #frame.begin();
             #suspend: { #state_loop }
@@ -140,6 +140,14 @@ impl Compiled<'_> {
             true => quote!(return #frame.run_borrowing(|_| #frame.run_block(async #block));),
             false => quote!(return #frame.run_block(async #block);),
         }
+    }
+
+    /// The body of a closure that [`Self::poll_loop`] fills. The loop may have no closure of its own.
+    pub(super) fn around_the_loop(&self, code: TokenStream) -> TokenStream {
+        let is_bare = self.body.shows_self
+            && self.machine.exits.finished.is_empty()
+            && self.returns != Returns::Output;
+        if is_bare { self.covered(code) } else { quote!({ #code }) }
     }
 
     /// `probed` brings the probe's results and the modes into scope. `witness` is an expression for the native
@@ -170,7 +178,8 @@ impl Compiled<'_> {
             (declarations(self, twin, Purpose::Poll), self.movable_checks());
         let (inline, step) = (self.inline_always(), self.inferred_step());
         let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
-        let closure = quote!(#inline |mut #state| #state_loop);
+        let covered = self.covered(state_loop.clone());
+        let closure = quote!(#inline |mut #state| #covered);
         let run = match (self.body.shows_self, finished.is_empty()) {
             _ if self.returns == Returns::Output => self.run_as_a_block(&state_loop),
             // A closure might capture `self`, which has no value to move.
@@ -193,7 +202,7 @@ impl Compiled<'_> {
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
         let run = if self.body.shows_self { quote!(return { #run };) } else { run };
         quote! {
-            let #frame = #support::witness(&|| #witness).__passed();
+            let #frame = #support::witness(&|| { #witness }).__passed();
             let #frame = &#frame.frame(#future, #name::Done) #flags;
             #step
             #probed

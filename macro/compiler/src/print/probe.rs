@@ -96,7 +96,7 @@ impl Compiled<'_> {
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
         quote! {
             #outer
-            let #frame = &#support::witness(&|| #witness).__passed().probe::<#step>();
+            let #frame = &#support::witness(&|| { #witness }).__passed().probe::<#step>();
             #inferred_step
             #(let #given = #names;)*
             #run

@@ -15,10 +15,8 @@ use crate::mir::{Action, SlotId};
 
 pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
     let operator = &assign.operator;
-    let (place, value) = match assign.compound {
-        true => (located(leading(place), assign.place.start), located(value, assign.value_start)),
-        false => (leading(place), value),
-    };
+    let place = located(leading(place), assign.place.start);
+    let value = if assign.compound { located(value, assign.value_start) } else { value };
     quote!(#place #operator #value)
 }
 
@@ -84,7 +82,9 @@ impl Lowerer<'_> {
                     false => quote!(#name.assign(#support::then(#value, { #order }))),
                 }
             }
-            Base::Variable(slot, _) if !assign.compound => self.assign_part(slot, &place, &value),
+            Base::Variable(slot, _) if !assign.compound => {
+                self.assign_part(assign, slot, &place, &value)
+            }
             _ => apply(assign, self.in_place(&place), value),
         }
     }
@@ -115,11 +115,17 @@ impl Lowerer<'_> {
     }
 
     /// An assignment must not drop what has been moved out of the old value.
-    fn assign_part(&mut self, slot: SlotId, place: &Resolved, value: &TokenStream) -> TokenStream {
+    fn assign_part(
+        &mut self,
+        assign: &Assign,
+        slot: SlotId,
+        place: &Resolved,
+        value: &TokenStream,
+    ) -> TokenStream {
         let (target, location) = (self.in_place(place), place.location());
         let complete = match self.copy {
             Copy::Machine(probe) if !place.is_indexed() => &probe.slots[slot.0],
-            _ => return quote!(#target = #value),
+            _ => return apply(assign, target, value.clone()),
         };
         let parts: Vec<_> = complete
             .parts
@@ -128,7 +134,7 @@ impl Lowerer<'_> {
             .filter(|(_, part)| location.contains(&part.location))
             .collect();
         if parts.is_empty() {
-            return quote!(#target = #value);
+            return apply(assign, target, value.clone());
         }
 
         let (name, support) = (self.name(slot), self.support);

@@ -81,7 +81,7 @@ impl Named<'_> {
         };
         // What a mode makes of a type is not `const`, so that needs a closure, which never runs.
         let (value, tokens) = match fields.iter().all(is_as_probed) {
-            true => (quote!(#probed = unsafe { #support::conjure_result(&|| #probe) }), tokens),
+            true => (quote!(#probed = unsafe { #support::conjure_result(&|| { #probe }) }), tokens),
             false => {
                 let closure = quote!(|| { let #probed = #probe; #modes (#(#tokens,)*) });
                 let value = quote!(#types = unsafe { #support::conjure_result(&#closure) });

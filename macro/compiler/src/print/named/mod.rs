@@ -198,7 +198,7 @@ impl<'a> Named<'a> {
         let witness = compiled.helper("witness");
         let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();
         let probed = is_needed
-            .then(|| quote!(let #probed = #support::conjure_result(&|| #probe(#(#anys),*));));
+            .then(|| quote!(let #probed = #support::conjure_result(&|| { #probe(#(#anys),*) });));
         let (witness, checks) = (
             quote!(#witness(#(#anys),*)),
             [self.room_checks(), self.replay_checks()].into_iter().collect(),
@@ -226,15 +226,15 @@ impl<'a> Named<'a> {
                 let (captured, others) = (self.captured(), &self.arguments[1..]);
                 let written = compiled.step_type(output);
                 let (equal, returned) = (written.iter(), written.clone().unwrap_or(quote!(_)));
-                let body = compiled.quietly(&quote!(#capture #body));
+                let body = compiled.around_the_loop(compiled.quietly(&quote!(#capture #body)));
                 let machine = quote! {
                     #attributes
                     fn #name #generics(#receiver, #(_: #others),*)
                     -> impl #support::PollLoop<Output = #output #(, Step = #equal)*> + #captured #bounds {
-                        #support::poll_loop(#inline move |#future, #cx| -> #returned { #body })
+                        #support::poll_loop(#inline move |#future, #cx| -> #returned #body)
                     }
                 };
-                let unmade = quote!(&|| #path(#(#anys),*));
+                let unmade = quote!(&|| { #path(#(#anys),*) });
                 (quote!(unsafe { #support::run_unmade(#unmade, #future, #cx) }), Some(machine))
             }
         };

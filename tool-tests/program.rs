@@ -1,0 +1,96 @@
+//! The program on which each tool is tried, with and without the attribute.
+
+use std::future::Future;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker};
+
+struct Later(bool, u32);
+fn later(n: u32) -> Later {
+    Later(false, n)
+}
+impl Future for Later {
+    type Output = u32;
+    fn poll(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<u32> {
+        if std::mem::replace(&mut self.0, true) { Poll::Ready(self.1) } else { Poll::Pending }
+    }
+}
+
+#[unsugar::unsugar]
+pub async fn free(id: u32, title: &str) -> String {
+    let base = id * 2;
+    let text = String::from(title);
+    let got = later(base).await;
+    if got > 100 {
+        let never = later(got).await;
+        return format!("{never}");
+    }
+    let sum = got + base;
+    assert_ne!(sum, 28);
+    format!("{title} {text} {sum}")
+}
+
+struct Counter {
+    total: u32,
+}
+
+#[unsugar::unsugar]
+impl Counter {
+    async fn add(&mut self, times: u32) -> u32 {
+        for step in 0..times {
+            let got = later(step).await;
+            if got == 50 {
+                self.total = 0;
+                break;
+            }
+            self.total += got;
+        }
+        self.total
+    }
+
+    #[allow(dead_code)]
+    async fn unused(&self) -> u32 {
+        let got = later(1).await;
+        got + 1
+    }
+}
+
+#[unsugar::unsugar]
+async fn parse<T: AsRef<str>>(text: T) -> Result<u32, std::num::ParseIntError> {
+    let number: u32 = text.as_ref().parse()?;
+    let got = later(number).await;
+    let bad: u32 = "x".parse()?;
+    let after = later(bad).await;
+    Ok(got + after)
+}
+
+#[unsugar::unsugar]
+fn block(start: u32) -> impl Future<Output = u32> {
+    let doubled = start * 2;
+    async move {
+        let got = later(doubled).await;
+        if got == 0 {
+            return later(9).await;
+        }
+        got + doubled
+    }
+}
+
+fn suspended() {}
+
+fn run<F: Future>(future: F) -> F::Output {
+    let mut future = pin!(future);
+    loop {
+        match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(it) => return it,
+            Poll::Pending => suspended(),
+        }
+    }
+}
+
+fn main() {
+    println!("{}", run(free(1, "hi")));
+    let mut counter = Counter { total: 0 };
+    println!("{}", run(counter.add(2)));
+    println!("{}", run(block(3)));
+    println!("{:?}", run(parse("4")));
+}

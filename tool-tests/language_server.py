@@ -19,7 +19,10 @@ class Server:
         )
         self.request("initialize", {
             "rootUri": twin.directory.as_uri(),
-            "capabilities": {"experimental": {"serverStatusNotification": True}},
+            "capabilities": {
+                "experimental": {"serverStatusNotification": True},
+                "workspace": {"workspaceEdit": {"documentChanges": True}},
+            },
             "initializationOptions": {"checkOnSave": False, "cachePriming": {"enable": False}},
         })
         self.send({"method": "initialized", "params": {}})

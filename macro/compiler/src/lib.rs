@@ -31,7 +31,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Item, LitBool, Result};
 
-use front::options::{Build, Options};
+use front::options::{Build, Options, Reader};
 pub use front::options::{Dispatch, Edition};
 use front::{cfg, grouping, limits};
 
@@ -66,7 +66,7 @@ pub fn expand_with(
     edition: Edition,
     dispatch: Dispatch,
 ) -> TokenStream {
-    expand_for(options, item, edition, Build { dispatch, is_clippy: false })
+    expand_for(options, item, edition, Build { dispatch, reader: Reader::Rustc })
 }
 
 fn expand_for(
@@ -154,14 +154,20 @@ pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
         let (is_2024, build) = (input.parse::<LitBool>()?, input.parse::<Ident>()?);
         let edition = if is_2024.value { Edition::Since2024 } else { Edition::Before2024 };
         let dispatch = if build == "optimised" { Dispatch::Chain } else { Dispatch::Match };
-        Ok(expand_for(
-            &input.parse()?,
-            &item,
-            edition,
-            Build { dispatch, is_clippy: build == "clippy" },
-        ))
+        let reader = match build == "clippy" {
+            _ if is_in_rust_analyzer() => Reader::RustAnalyzer,
+            true => Reader::Clippy,
+            false => Reader::Rustc,
+        };
+        Ok(expand_for(&input.parse()?, &item, edition, Build { dispatch, reader }))
     };
     parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
+}
+
+/// It runs macros in a process of its own. To ask for `cfg(rust_analyzer)` would make rustc warn.
+fn is_in_rust_analyzer() -> bool {
+    std::env::current_exe()
+        .is_ok_and(|it| it.file_stem().is_some_and(|it| it == "rust-analyzer-proc-macro-srv"))
 }
 
 /// The attribute with which a method of a trait `impl` leaves its block.

@@ -166,7 +166,11 @@ impl<'a> Function<'a> {
                 let arguments = signature::fixed_arguments(self_type, generics);
                 owner.extend(arguments.iter().map(|word| pascal_case(word)));
             }
-            let span = Span::call_site().located_at(self.signature.ident.span());
+            // An editor would take the function's name for the enum's as well.
+            let span = match self.options.build.is_an_editor() {
+                true => Span::call_site(),
+                false => Span::call_site().located_at(self.signature.ident.span()),
+            };
             Ident::new(&format!("{owner}{function}Future"), span)
         })
     }

@@ -46,7 +46,26 @@ impl Dispatch {
 #[derive(Clone, Copy, Default)]
 pub struct Build {
     pub dispatch: Dispatch,
-    pub is_clippy: bool,
+    pub reader: Reader,
+}
+
+/// The program that has asked for the expansion.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reader {
+    #[default]
+    Rustc,
+    Clippy,
+    RustAnalyzer,
+}
+
+impl Build {
+    pub fn is_clippy(self) -> bool {
+        self.reader == Reader::Clippy
+    }
+
+    pub fn is_an_editor(self) -> bool {
+        self.reader == Reader::RustAnalyzer
+    }
 }
 
 /// Where a nameable future's `Send` comes from.

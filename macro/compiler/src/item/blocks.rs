@@ -63,6 +63,11 @@ impl<'a> Blocks<'a> {
             ..*origin.function
         };
         let compiled = Compiled::of(&function, edition)?;
+        if function.options.build.is_an_editor() {
+            let (block, code) = (origin.block, origin.block.to_token_stream());
+            self.replaced.push(Replaced { block, code, stands_for: None });
+            return Ok(());
+        }
         let (code, probe) = print::block::pieces(&compiled, origin);
         self.shows_self |= compiled.body.shows_self;
         let stands_for =

@@ -21,7 +21,7 @@ impl Compiled<'_> {
 /// A copy of a function's body, with the `async` blocks in it.
 pub fn uncovered(mut body: Block, build: Build) -> TokenStream {
     // Clippy passes over a body that a macro has written.
-    if !build.is_clippy {
+    if !build.is_clippy() {
         Uncover.visit_block_mut(&mut body);
         wrap(&mut body);
     }
@@ -30,7 +30,7 @@ pub fn uncovered(mut body: Block, build: Build) -> TokenStream {
 
 pub fn uncovered_block(block: &ExprAsync, build: Build) -> TokenStream {
     let mut block = block.clone();
-    if !build.is_clippy {
+    if !build.is_clippy() {
         Uncover.visit_expr_async_mut(&mut block);
     }
     block.into_token_stream()

@@ -38,7 +38,7 @@ pub fn allowances<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> To
 impl Compiled<'_> {
     /// For a function whose signature and body clippy has seen on the witness.
     pub(super) fn seen_by_clippy(&self) -> Option<TokenStream> {
-        let is_clippy = self.function.options.build.is_clippy;
+        let is_clippy = self.function.options.build.is_clippy();
         // Crates forbid some lints of the `restriction` group, so only those that we trip are named.
         is_clippy.then(|| quote! {
             #[allow(clippy::all, clippy::pedantic, clippy::nursery)]

@@ -5,6 +5,7 @@ pub mod block;
 mod chain;
 mod coverage;
 mod declarations;
+mod editor;
 mod future;
 pub mod lints;
 mod movable;
@@ -60,6 +61,9 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Shape::Measured | Shape::Written(_) => named::pieces(compiled),
         Shape::Opaque => opaque::pieces(compiled),
     };
+    if compiled.function.options.build.is_an_editor() {
+        return pieces;
+    }
     pieces.extend(compiled.copies());
     if compiled.is_movable() {
         pieces.extend(compiled.movable_copy());
@@ -251,7 +255,7 @@ impl Compiled<'_> {
         stmts.insert(0, syn::Stmt::Expr(ours, None));
         let block = syn::Block { brace_token: function.block.brace_token, stmts };
         let block = coverage::uncovered(block, function.options.build);
-        let as_written = function.options.build.is_clippy.then(|| {
+        let as_written = function.options.build.is_clippy().then(|| {
             // Clippy compares the docs of a public function with its body.
             let docs = function.attributes.iter().filter(|it| it.path().is_ident("doc"));
             let (docs, visibility) = (docs.map(attributes::without_levels), function.visibility);

@@ -22,7 +22,6 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let is_exposed =
         matches!(function.site, Site::Free | Site::Inherent { .. }) && !function.must_hide_fields();
     let visibility = if is_exposed { function.visibility } else { &Visibility::Inherited };
-    let (future, hidden) = enum_and_impls(compiled, visibility);
 
     let (output, krate) =
         (signature::output(function.signature, support), function.options.krate());
@@ -34,6 +33,14 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Site::Provided { .. } => any_future,
         _ => quote!(#any_future + #krate::Inspect + ::core::fmt::Debug),
     };
+    if function.options.build.is_an_editor() {
+        let (header, output) = (&header(compiled), quote!(Code::Output));
+        let future =
+            is_exposed.then(|| compiled.outline_of_the_enum(visibility, [header; 2], &output));
+        return compiled.for_an_editor(future.unwrap_or_default(), function.signature, &returned);
+    }
+
+    let (future, hidden) = enum_and_impls(compiled, visibility);
     let constructor = |body| compiled.constructor(function.signature, returned, body);
     let (start, signature) = (start(compiled), machine_signature(compiled));
     let (attributes, body) =
@@ -73,18 +80,22 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     }
 }
 
+fn header(Compiled { support, future, .. }: &Compiled<'_>) -> ImplHeader {
+    ImplHeader {
+        parameters: quote!(<Code: #support::Resume>),
+        ty: quote!(#future<Code>),
+        bounds: TokenStream::new(),
+        lints: TokenStream::new(),
+    }
+}
+
 /// The enum with its `impl Future`, and the items that readers need not meet first.
 pub(super) fn enum_and_impls(
     compiled: &Compiled<'_>,
     visibility: &Visibility,
 ) -> (TokenStream, TokenStream) {
     let (support, name) = (&compiled.support, &compiled.future);
-    let header = ImplHeader {
-        parameters: quote!(<Code: #support::Resume>),
-        ty: quote!(#name<Code>),
-        bounds: TokenStream::new(),
-        lints: TokenStream::new(),
-    };
+    let header = header(compiled);
     let field_type = |position| {
         let alias = compiled.field_alias(position);
         quote!(#alias<Code>)

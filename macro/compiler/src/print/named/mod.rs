@@ -37,7 +37,12 @@ struct Named<'a> {
 }
 
 pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
-    Named::new(compiled).pieces()
+    let named = Named::new(compiled);
+    if compiled.function.options.build.is_an_editor() {
+        named.for_an_editor()
+    } else {
+        named.pieces()
+    }
 }
 
 impl<'a> Named<'a> {
@@ -296,6 +301,14 @@ impl<'a> Named<'a> {
             .filter_map(|slot| self.written_type(Position { slot, phase: Phase::Whole }));
         let (types, inferred) = (types.map(|it| it.ty), self.inferred_unpin().into_iter());
         quote!(#(for<'__any> #types: ::core::marker::Unpin,)* #(for<'__any> #support::Has<{ #inferred }>: #support::IsUnpin,)*)
+    }
+
+    fn for_an_editor(&self) -> Pieces {
+        let (compiled, headers) =
+            (self.compiled, [&self.header_with(&self.of_the_type), &self.header()]);
+        let visibility = compiled.function.future_visibility();
+        let future = compiled.outline_of_the_enum(visibility, headers, &self.output);
+        compiled.for_an_editor(future, &self.signature, &headers[0].ty)
     }
 
     fn pieces(&self) -> Pieces {

@@ -38,7 +38,8 @@ pub use inspect::{Inspect, State};
 /// Turns an `async fn foo` into `enum FooFuture` and a plain `fn foo` that returns it.
 ///
 /// On an `impl` block it does so for each async method, and the enum's name begins with the type's.
-/// On a trait it does so for each provided one, which then returns `impl Future`.
+/// On a trait it does so for each provided one, which then returns `impl Future`, and on an inline
+/// `mod` for each item. On a plain `fn` that returns an `async move` block, it does so for the block.
 ///
 /// ```
 /// use std::future::ready;
@@ -81,7 +82,11 @@ pub use inspect::{Inspect, State};
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `name = Type` | Renames the enum. |
+/// | `name = Type`, `name = pub Type<F>` | Renames the enum, and can choose its attributes, visibility and parameters. |
+/// | `Unpin` | As `named`, and the future is `Unpin` if those that it awaits are. |
+/// | `const` | As `named`, and the function is `const`. |
+/// | `blocks` | Makes a machine of every `async move` block that awaits. |
+/// | `awaits(macros)`, `declares(macros)` | Says that these macros hide an await, or declare a variable. |
 /// | `skip` | Leaves a method of an annotated block native. |
 /// | `named` | Demands a future that can be named. |
 /// | `room(A, B)` | As `named`, with as many bytes as these types have for what has no written type. |

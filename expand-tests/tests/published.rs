@@ -88,6 +88,12 @@ where
     [first, second]
 }
 
+#[unsugar(name = OnAClone<S: Service<u8>>)]
+async fn on_a_clone<S: Service<u8> + Clone>(service: S) -> S::Output {
+    let call: S::Future = service.clone().call(1);
+    call.await
+}
+
 #[unsugar]
 async fn pass<F: Future>(inner: F) -> F::Output {
     inner.await
@@ -123,6 +129,16 @@ fn the_type_asks_only_for_the_bounds_of_its_fields() {
     // Neither `u64` nor `PhantomPinned` is a future or a function.
     assert_eq!(has_auto_traits::<MapErr<u64, PhantomPinned>>(), 16);
     assert_eq!(size_of::<PassFuture<u64>>(), 16);
+}
+
+#[test]
+fn bounds_in_the_list_replace_those_of_the_function() {
+    fn size_without_clone<S: Service<u8>>() -> usize {
+        size_of::<OnAClone<S>>()
+    }
+    let future = on_a_clone(Rc::new(1));
+    assert_eq!(size_without_clone::<Rc<u8>>(), size_of_val(&future));
+    assert_eq!(run_moving(Box::pin(future)), 2);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! A bound on the type must be repeated by all who name it, so it has only those that a field needs.
 //! Syntax tells that of a projection. Of another generic type it does not, so unless the user has
 //! listed the parameters, the bounds go only if no field has a parameter inside one.
+//! Nor does it tell which trait a projection is from, so a parameter that has bounds in the list has
+//! those and no others.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -35,7 +37,10 @@ pub fn of_the_type(all: &Generics, listed: Option<&Generics>, fields: &[Type]) -
         |it: Ident| !shown.contains(&it) && all.params.iter().any(|other| *name(other) == it);
     let is_shown = |tokens: &dyn ToTokens| !idents(tokens.to_token_stream()).any(is_hidden);
 
-    for (ty, bounds) in predicates(all) {
+    let stated = listed.into_iter().flat_map(Generics::type_params);
+    let stated: Vec<_> =
+        stated.filter(|it| !it.bounds.is_empty()).map(|it| it.ident.to_string()).collect();
+    for (ty, bounds) in predicates(all).filter(|(ty, _)| !stated.contains(&ty.to_string())) {
         let is_needed = needs.types.contains(&ty.to_string());
         let is_maybe = |it: &TypeParamBound| it.to_token_stream().to_string().starts_with('?');
         let bounds = bounds.into_iter().filter(|it| is_needed || is_maybe(it));

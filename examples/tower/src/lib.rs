@@ -1,4 +1,5 @@
 //! Tower middleware whose futures are annotated async functions: nameable, and with no box.
+//! [`by_hand`] has one of the layers again, with the future that the function replaces.
 //!
 //! ```
 //! use std::convert::Infallible;
@@ -25,11 +26,15 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod authorise;
+mod authorise {
+    pub mod by_hand;
+    pub mod unsugared;
+}
 mod retry;
 mod timeout;
 
-pub use authorise::{Authorise, AuthoriseFuture};
+pub use authorise::by_hand;
+pub use authorise::unsugared::{Authorise, AuthoriseFuture};
 pub use retry::{Retry, RetryFuture};
 pub use timeout::{Timeout, TimeoutFuture};
 

@@ -1,15 +1,16 @@
 //! The layers under tower, on tokio's paused clock.
 
+mod both_ways;
 mod mock;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{self, sleep};
+use tokio::time;
 use tower::timeout::error::Elapsed;
 use tower::{BoxError, Service, ServiceExt};
 use unsugar::Inspect;
-use unsugar_tower::{Authorise, Retry, RetryFuture, Timeout};
+use unsugar_tower::{Retry, RetryFuture, Timeout};
 
 use crate::mock::Step::{Answer, Fail, Hang, Refuse, Stall};
 use crate::mock::{Backend, Request, Retries, SECOND};
@@ -18,12 +19,6 @@ const LIMIT: Duration = Duration::from_secs(5);
 
 fn nested(backend: &Backend) -> Retry<Retries, Timeout<Backend>> {
     Retry::new(Retries(2), Timeout::new(backend.clone(), LIMIT))
-}
-
-/// Takes a second, and refuses "stranger".
-async fn check(request: Request) -> Result<Request, String> {
-    sleep(SECOND).await;
-    if &*request == "stranger" { Err("go away".to_owned()) } else { Ok(request) }
 }
 
 async fn ask(
@@ -81,34 +76,6 @@ async fn a_limit_outside_the_retries_covers_them_all() {
     let service = Timeout::new(Retry::new(Retries(2), backend.clone()), 20 * SECOND);
     assert_eq!(ask(service, "hello").await, "timed out");
     assert_eq!(backend.log(), ["0 call", "1 end", "11 call", "20 end"]);
-}
-
-#[tokio::test(start_paused = true)]
-async fn only_an_authorised_request_reaches_the_backend() {
-    let backend = Backend::new(&[Answer, Fail]);
-    let service = Authorise::new(backend.clone(), check);
-    assert_eq!(ask(service.clone(), "stranger").await, "go away");
-    assert_eq!(ask(service.clone(), "friend").await, "re: friend");
-    assert_eq!(ask(service, "friend").await, "failed");
-    assert_eq!(backend.log(), ["2 call", "3 end", "4 call", "5 end"]);
-}
-
-#[tokio::test(start_paused = true)]
-async fn cancelling_in_any_state_releases_everything() {
-    let checking = (500, &[][..]);
-    let calling = (3_000, &["1 call", "3 end"][..]);
-    let pausing = (9_000, &["1 call", "6 end"][..]);
-    let awaiting_readiness = (30_000, &["1 call", "6 end"][..]);
-    for (milliseconds, log) in [checking, calling, pausing, awaiting_readiness] {
-        let (backend, request) = (Backend::new(&[Hang, Stall]), Request::from("hello"));
-        let mut future = Box::pin(Authorise::new(nested(&backend), check).oneshot(request.clone()));
-        time::timeout(Duration::from_millis(milliseconds), &mut future).await.unwrap_err();
-        assert!(backend.holders() > 0 && Arc::strong_count(&request) > 1);
-
-        drop(future);
-        assert_eq!((backend.holders(), Arc::strong_count(&request)), (0, 1));
-        assert_eq!(backend.log(), log, "after {milliseconds} ms");
-    }
 }
 
 #[tokio::test(start_paused = true)]

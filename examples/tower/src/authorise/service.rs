@@ -1,22 +1,4 @@
-use std::task::{Context, Poll};
-
-use tower::Service;
-use unsugar::unsugar;
-
-use crate::take_ready;
-
-#[unsugar(named)]
-pub async fn authorise<S, F, R>(mut inner: S, check: F) -> Result<S::Response, S::Error>
-where
-    S: Service<R>,
-    F: Future<Output = Result<R, S::Response>>,
-{
-    let call: S::Future = match check.await {
-        Ok(request) => inner.call(request),
-        Err(refusal) => return Ok(refusal),
-    };
-    call.await
-}
+// Both versions of the layer include this, so they differ only in the future.
 
 /// Lets a request through only after an asynchronous check.
 #[derive(Clone, Debug)]
@@ -47,6 +29,6 @@ where
     }
 
     fn call(&mut self, request: R) -> Self::Future {
-        authorise(take_ready(&mut self.inner), (self.check)(request))
+        authorise(crate::take_ready(&mut self.inner), (self.check)(request))
     }
 }

@@ -37,12 +37,12 @@ impl PriceFuture {
         unsafe {
             use ::unsugar::machine::names::{cx, frame, probed, state, value};
             let frame = ::unsugar::machine::witness(
-                    &|| __price_witness(::unsugar::machine::any()),
+                    &|| { __price_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
             let frame = &frame.frame(_future, State::Done);
             let probed = ::unsugar::machine::conjure_result(
-                &|| __price_probe(::unsugar::machine::any()),
+                &|| { __price_probe(::unsugar::machine::any()) },
             );
             let is_cached = &frame
                 .first(::unsugar::machine::Ty::<bool>::new())
@@ -188,19 +188,23 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
 const PriceFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
-        ::unsugar::machine::conjure_result(&|| __price_probe(::unsugar::machine::any()))
+        ::unsugar::machine::conjure_result(
+            &|| { __price_probe(::unsugar::machine::any()) },
+        )
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
-    if is_cached {
-        yield_now().await;
-        10
-    } else {
-        yield_now().await;
-        yield_now().await;
-        12
-    }
+    ({
+        if is_cached {
+            yield_now().await;
+            10
+        } else {
+            yield_now().await;
+            yield_now().await;
+            12
+        }
+    })
 }
 fn __price_probe(
     is_cached: bool,
@@ -219,7 +223,7 @@ fn __price_probe(
     unsafe {
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
-        let frame = &::unsugar::machine::witness(&|| __price_witness(is_cached))
+        let frame = &::unsugar::machine::witness(&|| { __price_witness(is_cached) })
             .__passed()
             .probe::<::core::task::Poll<u32>>();
         let _is_cached_given = is_cached;

@@ -47,15 +47,19 @@ impl ShareFuture {
         unsafe {
             use ::unsugar::machine::names::{cx, frame, probed, state, value};
             let frame = ::unsugar::machine::witness(
-                    &|| __share_witness(
-                        ::unsugar::machine::any(),
-                        ::unsugar::machine::any(),
-                    ),
+                    &|| {
+                        __share_witness(
+                            ::unsugar::machine::any(),
+                            ::unsugar::machine::any(),
+                        )
+                    },
                 )
                 .__passed();
             let frame = &frame.frame(_future, State::Done);
             let probed = ::unsugar::machine::conjure_result(
-                &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
+                &|| {
+                    __share_probe(::unsugar::machine::any(), ::unsugar::machine::any())
+                },
             );
             let cake = &frame
                 .first(::unsugar::machine::Ty::<u32>::new())
@@ -203,19 +207,21 @@ const ShareFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
-            &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()),
+            &|| { __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()) },
         )
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
-    if cake == 0 {
-        return Some(0);
-    }
-    yield_now().await;
-    let slice = cake.checked_div(guests)?;
-    yield_now().await;
-    Some(slice)
+    ({
+        if cake == 0 {
+            return Some(0);
+        }
+        yield_now().await;
+        let slice = cake.checked_div(guests)?;
+        yield_now().await;
+        Some(slice)
+    })
 }
 fn __share_probe(
     cake: u32,
@@ -236,7 +242,7 @@ fn __share_probe(
     unsafe {
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
-        let frame = &::unsugar::machine::witness(&|| __share_witness(cake, guests))
+        let frame = &::unsugar::machine::witness(&|| { __share_witness(cake, guests) })
             .__passed()
             .probe::<<Option<u32> as ::unsugar::machine::Fallible>::Step>();
         let _cake_given = cake;

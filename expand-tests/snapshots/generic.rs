@@ -69,7 +69,8 @@ fn __call_twice_machine<S: Service>(
                 (probed.1, (first_use.remains(probed.2), probed.3)),
             ),
             move |_future, _context| -> ::core::task::Poll<S::Response> {
-                let frame = ::unsugar::machine::witness(&|| _native.any()).__passed();
+                let frame = ::unsugar::machine::witness(&|| { _native.any() })
+                    .__passed();
                 let frame = &frame.frame(_future, State::Done);
                 let service = &frame.first(_service_type).typed().plain();
                 let request = &service
@@ -201,8 +202,10 @@ async fn __call_twice_witness<S: Service>(
     service: &mut S,
     request: S::Request,
 ) -> S::Response {
-    let first = service.call(request).await;
-    service.call(first.into()).await
+    ({
+        let first = service.call(request).await;
+        service.call(first.into()).await
+    })
 }
 fn __call_twice_probe<S: Service>(
     service: &mut S,
@@ -224,7 +227,7 @@ fn __call_twice_probe<S: Service>(
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
         let frame = &::unsugar::machine::witness(
-                &|| __call_twice_witness::<S>(service, request),
+                &|| { __call_twice_witness::<S>(service, request) },
             )
             .__passed()
             .probe::<::core::task::Poll<S::Response>>();

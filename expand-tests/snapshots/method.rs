@@ -12,6 +12,7 @@
 pub enum ConnectionReadFrameFuture<'a> {
     Start { this: ::unsugar::machine::Field<&'a mut Connection> },
     /// Awaiting `self.stream.read_into(&mut self.buffer)`.
+    #[doc(hidden)]
     State1 {
         this: ::unsugar::machine::Field<&'a mut Connection>,
         fut: ConnectionReadFrameFuture_fut1,
@@ -40,6 +41,10 @@ where
 }
 impl Connection {
     /// Reads until the buffer holds a frame.
+    #[cfg_attr(
+        doc,
+        doc = "\n This function is `async`: its future yields `io::Result<Frame>`."
+    )]
     pub fn read_frame<'a>(&'a mut self) -> ConnectionReadFrameFuture<'a> {
         unsafe {
             ConnectionReadFrameFuture::Start {
@@ -65,12 +70,12 @@ impl Connection {
         unsafe {
             use ::unsugar::machine::names::{cx, probed, state, value};
             let frame = ::unsugar::machine::witness(
-                    &|| Self::__read_frame_witness(::unsugar::machine::any()),
+                    &|| { Self::__read_frame_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
             let frame = &frame.frame(_future, State::Done);
             let probed = ::unsugar::machine::conjure_result(
-                &|| Self::__read_frame_probe(::unsugar::machine::any()),
+                &|| { Self::__read_frame_probe(::unsugar::machine::any()) },
             );
             let this = &frame
                 .first(::unsugar::machine::Ty::<&'a mut Connection>::new())
@@ -120,12 +125,14 @@ impl Connection {
         }
     }
     async fn __read_frame_witness<'__witness>(&mut self) -> io::Result<Frame> {
-        loop {
-            if let Some(frame) = self.parse()? {
-                return Ok(frame);
+        ({
+            loop {
+                if let Some(frame) = self.parse()? {
+                    return Ok(frame);
+                }
+                self.stream.read_into(&mut self.buffer).await?;
             }
-            self.stream.read_into(&mut self.buffer).await?;
-        }
+        })
     }
     fn __read_frame_probe(
         &mut self,
@@ -142,7 +149,7 @@ impl Connection {
             use ::unsugar::machine::names::{cx, probed, state, value};
             loop {}
             let frame = &::unsugar::machine::witness(
-                    &|| Self::__read_frame_witness(self),
+                    &|| { Self::__read_frame_witness(self) },
                 )
                 .__passed()
                 .probe::<<io::Result<Frame> as ::unsugar::machine::Fallible>::Step>();
@@ -265,7 +272,7 @@ const ConnectionReadFrameFuture_LAYOUTS: [::unsugar::machine::Layout; 1] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
-            &|| <Connection>::__read_frame_probe(::unsugar::machine::any()),
+            &|| { <Connection>::__read_frame_probe(::unsugar::machine::any()) },
         )
     };
     [probed.0.layout()]

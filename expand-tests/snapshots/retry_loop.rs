@@ -37,12 +37,12 @@ impl RetryFuture {
         unsafe {
             use ::unsugar::machine::names::{cx, frame, probed, state, value};
             let frame = ::unsugar::machine::witness(
-                    &|| __retry_witness(::unsugar::machine::any()),
+                    &|| { __retry_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
             let frame = &frame.frame(_future, State::Done);
             let probed = ::unsugar::machine::conjure_result(
-                &|| __retry_probe(::unsugar::machine::any()),
+                &|| { __retry_probe(::unsugar::machine::any()) },
             );
             let limit = &frame
                 .first(::unsugar::machine::Ty::<u32>::new())
@@ -177,17 +177,21 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
 const RetryFuture_LAYOUTS: [::unsugar::machine::Layout; 2] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
-        ::unsugar::machine::conjure_result(&|| __retry_probe(::unsugar::machine::any()))
+        ::unsugar::machine::conjure_result(
+            &|| { __retry_probe(::unsugar::machine::any()) },
+        )
     };
     [probed.0.layout(), probed.1.layout()]
 };
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {
-    let mut attempts = 0;
-    while attempts < limit {
-        yield_now().await;
-        attempts += 1;
-    }
-    attempts
+    ({
+        let mut attempts = 0;
+        while attempts < limit {
+            yield_now().await;
+            attempts += 1;
+        }
+        attempts
+    })
 }
 fn __retry_probe(
     limit: u32,
@@ -205,7 +209,7 @@ fn __retry_probe(
     unsafe {
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
-        let frame = &::unsugar::machine::witness(&|| __retry_witness(limit))
+        let frame = &::unsugar::machine::witness(&|| { __retry_witness(limit) })
             .__passed()
             .probe::<::core::task::Poll<u32>>();
         let _limit_given = limit;

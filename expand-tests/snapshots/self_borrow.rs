@@ -36,10 +36,12 @@ impl RaiseFirstFuture {
         )]
         unsafe {
             use ::unsugar::machine::names::{cx, frame, probed, state, value};
-            let frame = ::unsugar::machine::witness(&|| __raise_first_witness())
+            let frame = ::unsugar::machine::witness(&|| { __raise_first_witness() })
                 .__passed();
             let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(&|| __raise_first_probe());
+            let probed = ::unsugar::machine::conjure_result(
+                &|| { __raise_first_probe() },
+            );
             let scores = &frame.first(probed.0).held(State::State1..=State::State1);
             let first = &scores.next(probed.1).plain();
             let fut1 = &first.next(probed.2).held(State::State1..=State::State1);
@@ -154,16 +156,18 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
 const RaiseFirstFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
-        ::unsugar::machine::conjure_result(&|| __raise_first_probe())
+        ::unsugar::machine::conjure_result(&|| { __raise_first_probe() })
     };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
-    let mut scores = [1, 2, 3];
-    let first = &mut scores[0];
-    yield_now().await;
-    *first += 10;
-    scores
+    ({
+        let mut scores = [1, 2, 3];
+        let first = &mut scores[0];
+        yield_now().await;
+        *first += 10;
+        scores
+    })
 }
 fn __raise_first_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -180,7 +184,7 @@ fn __raise_first_probe() -> (
     unsafe {
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
-        let frame = &::unsugar::machine::witness(&|| __raise_first_witness())
+        let frame = &::unsugar::machine::witness(&|| { __raise_first_witness() })
             .__passed()
             .probe::<::core::task::Poll<[u8; 3]>>();
         let scores = &frame.slot();

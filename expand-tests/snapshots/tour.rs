@@ -34,9 +34,9 @@ impl FooFuture {
         )]
         unsafe {
             use ::unsugar::machine::names::{cx, frame, probed, state, value};
-            let frame = ::unsugar::machine::witness(&|| __foo_witness()).__passed();
+            let frame = ::unsugar::machine::witness(&|| { __foo_witness() }).__passed();
             let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(&|| __foo_probe());
+            let probed = ::unsugar::machine::conjure_result(&|| { __foo_probe() });
             let a = &frame.first(probed.1).held(State::State2..=State::State2);
             let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
             let fut2 = &a.next(probed.2).held(State::State2..=State::State2);
@@ -156,13 +156,15 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
 >;
 const FooFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
-    let probed = unsafe { ::unsugar::machine::conjure_result(&|| __foo_probe()) };
+    let probed = unsafe { ::unsugar::machine::conjure_result(&|| { __foo_probe() }) };
     [probed.0.layout(), probed.1.layout(), probed.2.layout()]
 };
 async fn __foo_witness<'__witness>() -> i32 {
-    let a = bar().await;
-    let b = baz(a).await;
-    a + b
+    ({
+        let a = bar().await;
+        let b = baz(a).await;
+        a + b
+    })
 }
 fn __foo_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
@@ -179,7 +181,7 @@ fn __foo_probe() -> (
     unsafe {
         use ::unsugar::machine::names::{cx, frame, probed, state, value};
         loop {}
-        let frame = &::unsugar::machine::witness(&|| __foo_witness())
+        let frame = &::unsugar::machine::witness(&|| { __foo_witness() })
             .__passed()
             .probe::<::core::task::Poll<i32>>();
         let a = &frame.slot();

@@ -33,13 +33,13 @@ fn poll<F: Future + Unpin>(future: &mut F) -> Poll<F::Output> {
 
 /// Gives the future another address for each poll.
 fn run_moving<F: Future + Unpin>(future: F) -> F::Output {
-    let mut home = Box::new(future);
-    loop {
+    fn from<F: Future + Unpin>(mut home: Box<F>) -> F::Output {
         match poll(&mut *home) {
-            Poll::Ready(output) => return output,
-            Poll::Pending => home = Box::new(*home),
+            Poll::Ready(output) => output,
+            Poll::Pending => from(Box::new(*home)),
         }
     }
+    from(Box::new(future))
 }
 
 mod library {
@@ -162,4 +162,18 @@ fn a_future_of_inferred_types_can_move_between_polls() {
 fn it_is_as_small_as_its_fields() {
     assert_eq!(size_of::<MapErr<Pending<()>, ()>>(), 1);
     assert_eq!(size_of_val(&pass(ready(1_u32))), 4 + size_of::<Ready<u32>>());
+}
+
+#[unsugar(name = Give<T = u8>)]
+async fn give<T>(value: T) -> T {
+    value
+}
+
+#[test]
+fn a_parameter_keeps_its_default() {
+    let future: Give = give(1);
+    assert_eq!(
+        std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())),
+        Poll::Ready(1)
+    );
 }

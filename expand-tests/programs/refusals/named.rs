@@ -32,7 +32,7 @@ pub async fn partly_written<F: Future>(wait: F) -> Vec<u8> {
 #[unsugar(named)]
 pub async fn iterator<F: Future + Copy>(wait: F) {
     for _ in 0..3 { //~ error: the type of this loop's iterator; write `let mut items: Type = ..;`
-        wait.await;
+        wait.await; //~ error: the type of a temporary
     }
 }
 
@@ -62,7 +62,7 @@ pub async fn anonymous(wait: impl Future) { //~ error: a named future cannot men
 #[unsugar(named)]
 pub async unsafe fn dangerous(_address: *const u8) {} //~ error: the future of an `unsafe fn` cannot be named
 
-#[unsugar(named, opaque)] //~ error: `opaque` rules out `named` and `room`
+#[unsugar(named, opaque)] //~ error: `opaque` rules out `named`, `room`
 pub async fn undecided() {}
 
 pub struct Unit;

@@ -128,6 +128,8 @@ pub trait MovesToo {}
 impl<N> MovesToo for (Shared, N) {}
 impl<N> MovesToo for (Unique, N) {}
 impl MovesToo for (Moved, Moved) {}
+// Without a second, rustc would infer the first, and report a mismatch in its own words.
+impl MovesToo for (Moved, ()) {}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn moves_too<M, N>(_: Ty<M>, _: Ty<N>)

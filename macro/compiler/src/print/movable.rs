@@ -12,7 +12,6 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Error, Expr, Pat, ReturnType, Safety, Signature, Stmt, parse_quote};
 
 use super::Pieces;
-use crate::front::function::Site;
 use crate::front::signature::{self, Argument};
 use crate::front::tokens::{local, respanned, same_name};
 use crate::mir::{Origin, Role, Sizing, SlotId};
@@ -62,16 +61,9 @@ impl Compiled<'_> {
             output: ReturnType::Default,
             ..signature::with_plain_names(function.signature, &self.arguments)
         };
-        let is_declared = matches!(function.site, Site::Trait { .. } | Site::Provided { .. });
-        let declarations =
-            is_declared.then(|| self.declaration(signature.clone())).unwrap_or_default();
         let (attributes, signature) =
             (self.hidden_attributes(), signature::with_mutable_self(signature));
-        Pieces {
-            members: quote!(#attributes #signature { #errors #body }),
-            declarations,
-            ..Pieces::default()
-        }
+        Pieces { members: quote!(#attributes #signature { #errors #body }), ..Pieces::default() }
     }
 
     fn tie(&self, id: SlotId, tying: &mut Tying) -> syn::Result<()> {

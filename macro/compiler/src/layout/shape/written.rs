@@ -60,9 +60,12 @@ impl WrittenTypes {
     pub fn check(&self, body: &Body, graph: &Graph, layout: &Layout) -> syn::Result<()> {
         let is_missing = |&it: &SlotId| layout.is_field(it) && !self.covers(graph, it);
         let missing: Vec<_> = (0..graph.slots.len()).map(SlotId).filter(is_missing).collect();
-        // The type of a variable is also that of the future which it becomes.
-        let is_its_own =
-            |it: &&SlotId| graph.slots[it.0].source.is_none_or(|it| !missing.contains(&it));
+        // The type of a variable is also that of the future which it becomes, or of what it pins.
+        let pins = missing.iter().filter(|it| graph.slots[it.0].pinned_at.is_some());
+        let pins: Vec<_> = pins.filter_map(|it| pin_variable(graph, it.0)).collect();
+        let is_its_own = |it: &&SlotId| {
+            !pins.contains(it) && graph.slots[it.0].source.is_none_or(|it| !missing.contains(&it))
+        };
         let errors =
             missing.iter().filter(is_its_own).map(|&it| Self::missing(it, body, graph, layout));
         errors

@@ -59,6 +59,9 @@ pub(super) struct Operands {
 /// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
 const CONSTRUCTORS_EXTEND: bool = rustversion::cfg!(since(1.89));
 
+/// Lowers what follows the operands.
+type Later<'a, Lowerer> = &'a mut dyn FnMut(&mut Lowerer, Temps);
+
 impl Lowerer<'_> {
     pub(super) fn compose(
         &mut self,
@@ -261,7 +264,7 @@ impl Lowerer<'_> {
         operands: &[OperandRef<'_>],
         temps: Temps,
         coercion: Coercion<'_>,
-        later: Option<&mut dyn FnMut(&mut Self, Temps)>,
+        later: Option<Later<'_, Self>>,
     ) -> Operands {
         let signature = if let Coercion::By(signature) = coercion { Some(signature) } else { None };
         let (is_terminal, mut temps) = (temps.is_terminal, temps.nested());

@@ -154,9 +154,14 @@ impl Lowerer<'_> {
             ClosureKind::AsyncBlock => quote!(#first.like_block(#second.any())),
             _ => quote!(#first.like0().given(#second.any())),
         };
+        let required = required.iter().map(|it| {
+            let span = syn::spanned::Spanned::span(it);
+            let mode = respanned(mode.clone(), span);
+            respanned(quote!(#support::moves_too(#mode, #it);), span)
+        });
         quote!({
             let (#first, #second) = (#support::Ty::new(), #support::Ty::new());
-            #(#support::moves_too(#mode, #required);)*
+            #(#required)*
             let #made = if #mode.moves() {
                 #mode.only_if_moved();
                 ::core::result::Result::Ok(#support::leaving_the_rest(|#outlet| async {

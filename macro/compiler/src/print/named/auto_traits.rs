@@ -89,10 +89,11 @@ impl Named<'_> {
         let (stated, witness) = (self.outside(quote!(#(#stated,)*)), self.witness_call());
         let check =
             quote_spanned!(self.span()=> let _ = || #support::require_send(unsafe { #witness }););
-        let check = self.generic_function(&stated, &quote!(()), &check);
+        let (check, seen) =
+            (self.generic_function(&stated, &quote!(()), &check), self.compiled.seen_by_clippy());
         quote! {
             #lints unsafe impl #parameters ::core::marker::Send for #ty where #bounds #stated {}
-            #lints
+            #lints #seen
             const _: () = { #check };
         }
     }

@@ -76,8 +76,10 @@ impl<'a> Named<'a> {
             .iter()
             .map(|it| outside(it.ty.to_token_stream()))
             .collect();
+        // Whoever gives the type a visibility of its own means to publish its output too.
+        let is_published = function.options.name.as_ref().is_some_and(|it| it.visibility.is_some());
         let may_be_private =
-            is_unfamiliar && !matches!(function.future_visibility(), Visibility::Inherited);
+            is_unfamiliar && !is_published && !matches!(function.visibility, Visibility::Inherited);
         let (output, of_the_type) = (outside(output), generics.clone());
         let mut named = Self {
             compiled,
@@ -143,7 +145,7 @@ impl<'a> Named<'a> {
     }
 
     fn definition(&self) -> TokenStream {
-        let (compiled, ImplHeader { parameters, bounds, lints, .. }) =
+        let (compiled, ImplHeader { bounds, lints, .. }) =
             (self.compiled, self.header_with(&self.of_the_type));
         let support = &compiled.support;
         let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
@@ -153,6 +155,8 @@ impl<'a> Named<'a> {
                 quote!(#support::Field<#ty>)
             }
         };
+        // Unlike an `impl`, the enum has its parameters' defaults.
+        let parameters = self.outside(&self.of_the_type);
         let generics = quote!(#parameters where #bounds);
         let definition = compiled.definition(
             compiled.function.future_visibility(),

@@ -57,6 +57,9 @@ fn run(Unsugar { command, build }: Unsugar) -> Result<()> {
         Command::Graph { function, format } => {
             terminal::print(&view::graph(&lookup::outline(&project, &function)?, format))
         }
+        Command::Types { function } => {
+            terminal::print_code(&view::types(&lookup::named_machine(&project, &function)?))
+        }
         Command::Sizes { json, unannotated } => {
             let wanted = Wanted::all(unannotated);
             let survey = lookup::machines(&project, &wanted)?;

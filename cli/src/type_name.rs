@@ -1,10 +1,22 @@
 //! Makes the types that rustc prints read as people write them.
 
-use unsugar_compiler::outline::ValueKind;
+use unsugar_compiler::outline::{Probe, ValueKind};
 
 /// Leaves out modules, and the places of closures.
+pub fn readable(printed: &str) -> String {
+    without_modules(&without_scopes(&without_places(printed)))
+        .replace("async fn body of ", "async fn ")
+}
+
+/// Closures, `async` code and functions are printed with braces, and hidden types with `impl`.
+pub fn can_be_written(printed: &str) -> bool {
+    let mut words = printed.split(|c: char| !c.is_alphanumeric() && c != '_');
+    !printed.contains('{') && !words.any(|it| it == "impl" || it == Probe::SUPPORT_CRATE)
+}
+
+/// As [`readable`], for the type of a field.
 pub fn tidy(printed: &str, kind: &ValueKind) -> String {
-    let name = without_modules(&without_places(printed)).replace("async fn body of ", "async fn ");
+    let name = readable(printed);
     let reserved =
         name.strip_prefix("Reserved<").and_then(|it| it.strip_suffix('>')?.split_once(", "));
     // A receiver that waits for its arguments is a borrow or a value, as the method takes it.
@@ -29,6 +41,18 @@ fn without_places(name: &str) -> String {
         open_braces == 0
     };
     name.chars().filter(is_kept).collect()
+}
+
+/// The enum of a block is declared where the block stands, so its path may have `{closure#0}::`.
+fn without_scopes(name: &str) -> String {
+    let mut parts = name.split("{closure#");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| {
+        match part.trim_start_matches(char::is_numeric).strip_prefix("}::") {
+            Some(rest) => text + rest,
+            None => text + "{closure#" + part,
+        }
+    })
 }
 
 /// `Error` alone would say too little, so it keeps its module.
@@ -86,6 +110,7 @@ mod tests {
             ),
             ("Map<Iter<'_, u8>, {closure@/a@b/c.rs:1:2: 1:5}>", "Map<Iter<'_, u8>, {closure}>"),
             ("PollFn<{closure@net::read::{closure#0}}>", "PollFn<{closure}>"),
+            ("f::{closure#1}::{closure#0}::FFutureBlock1<u8>", "FFutureBlock1<u8>"),
             ("&mut 接続::r#async::Überweisung", "&mut Überweisung"),
             ("__unsugar::machine::Reserved<Unique, Vec<(u8, u8)>>", "&mut Vec<(u8, u8)>"),
         ] {

@@ -58,6 +58,11 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t = GraphFormat::Mermaid)]
         format: GraphFormat,
     },
+    /// Print the types that a function stores across awaits, as `let` annotations
+    Types {
+        #[arg(help = FUNCTION)]
+        function: String,
+    },
     /// List the annotated futures, largest first
     Sizes {
         /// Print JSON, with every state and field

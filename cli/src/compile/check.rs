@@ -14,6 +14,7 @@ use super::target::{Kind, Mode};
 use super::wrapper::{OuterWrapper, Recorder, Scout};
 use super::{Project, Scratch, Target, cargo};
 use crate::source::Cfg;
+use crate::terminal;
 
 /// One way in which Cargo compiles a target.
 pub struct Unit {
@@ -43,14 +44,23 @@ impl Unit {
     }
 }
 
+/// What becomes of a target that does not compile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Errors {
+    Fatal,
+    /// It is a unit all the same, for rustc may still infer the types of one function.
+    Tolerated,
+}
+
 pub struct Checker<'a> {
+    errors: Errors,
     project: &'a Project,
     recorder: Recorder,
     relocked: Option<Relocked>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(project: &'a Project, scratch: &Scratch) -> Result<Self> {
+    pub fn new(project: &'a Project, scratch: &Scratch, errors: Errors) -> Result<Self> {
         let (options, scout) = (project.options(), Scout::new(scratch));
         // The cheapest command that tells whether the lockfile is up to date, and writes nothing.
         let mut trial = cargo::command("tree", options);
@@ -65,7 +75,7 @@ impl<'a> Checker<'a> {
         let mirror = relocked.as_ref().map(|it| &it.mirror);
         let recorder = Recorder::new(scratch, scout.report().unwrap_or_default(), mirror)
             .context("cannot set up the wrapper around rustc")?;
-        Ok(Self { project, recorder, relocked })
+        Ok(Self { errors, project, recorder, relocked })
     }
 
     /// Gives the units of `targets` that the user has selected and Cargo has not skipped. With no
@@ -134,10 +144,24 @@ impl<'a> Checker<'a> {
                     units.push(Unit { target: target.clone(), cfg, mode, invocation });
                 }
             }
+            for invocation in self.failures_of(target) {
+                let is_test = invocation.arguments.iter().any(|it| it == "--test");
+                let mode = if is_test { Mode::Test } else { Mode::Plain };
+                if target.is_selected_as(mode, self.project.options()) {
+                    let cfg = invocation.cfg(target.root())?;
+                    units.push(Unit { target: target.clone(), cfg, mode, invocation });
+                }
+            }
             // Cargo reports them as they finish.
             units[first..].sort_by_cached_key(Unit::describe);
         }
         Ok(Some(units))
+    }
+
+    fn failures_of(&self, target: &Target) -> Vec<Invocation> {
+        let mut failures = self.recorder.failures();
+        failures.retain(|it| it.input(target.root()).is_ok());
+        failures
     }
 
     fn run_cargo(
@@ -167,7 +191,14 @@ impl<'a> Checker<'a> {
             _ => None,
         });
         let artifacts = artifacts.collect();
-        ensure!(cargo.wait()?.success(), "`cargo check` failed, so there are no types to show");
+        if !cargo.wait()?.success() {
+            let has_unit = targets.iter().any(|it| !self.failures_of(it).is_empty());
+            ensure!(
+                self.errors == Errors::Tolerated && has_unit,
+                "`cargo check` failed, so there are no types to show"
+            );
+            terminal::warn("`cargo check` failed; asking rustc for the types all the same");
+        }
         Ok(artifacts)
     }
 }

@@ -17,7 +17,7 @@ mod support;
 mod target;
 pub mod wrapper;
 
-pub use check::{Checker, Unit};
+pub use check::{Checker, Errors, Unit};
 pub use probing::{Prober, Unmeasured};
 pub use project::Project;
 pub use scratch::Scratch;

@@ -10,18 +10,32 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, anyhow, bail};
 use unsugar_compiler::outline::Outline;
 
-use crate::compile::{Prober, Project, Scratch, Unmeasured};
+use crate::compile::{Errors, Prober, Project, Scratch, Unmeasured};
 use crate::machine::{self, Machine};
 use crate::source::Function;
 use crate::terminal;
 use search::{Checked, Search};
 pub use wanted::Wanted;
 
+/// Which machine of a function is looked for.
+#[derive(Clone, Copy)]
+enum Version {
+    /// The one that the attribute makes of it.
+    AsWritten,
+    /// The one that it would have under `named`. Until its types are written, it does not compile.
+    Named,
+}
+
 fn outline_of(
     function: &Function,
+    version: Version,
     holds: &mut dyn FnMut(proc_macro2::TokenStream) -> bool,
 ) -> Result<Outline> {
-    function.item.outline(function.target.edition(), holds).map_err(|error| {
+    let outline = match version {
+        Version::AsWritten => function.item.outline(function.target.edition(), holds),
+        Version::Named => function.item.named_outline(function.target.edition(), holds),
+    };
+    outline.map_err(|error| {
         anyhow!("cannot show `{}`: {}", function.path(), function.file.located(&error))
     })
 }
@@ -33,18 +47,29 @@ pub fn outline(project: &Project, name: &str) -> Result<Outline> {
     let search = Search::new(project, &wanted)?;
     if let [only] = &search.candidates[..] {
         let mut has_cfg = false;
-        let outline = outline_of(only, &mut |_| std::mem::replace(&mut has_cfg, true));
+        let outline =
+            outline_of(only, Version::AsWritten, &mut |_| std::mem::replace(&mut has_cfg, true));
         if !has_cfg {
             search.warn_of_unread_files();
             return outline;
         }
     }
-    let Checked { unit, functions, .. } = search.check(&Scratch::claim(project)?)?.remove(0);
-    outline_of(&functions[0], &mut |condition| unit.cfg.holds(condition))
+    let Checked { unit, functions, .. } =
+        search.check(&Scratch::claim(project)?, Errors::Fatal)?.remove(0);
+    outline_of(&functions[0], Version::AsWritten, &mut |condition| unit.cfg.holds(condition))
 }
 
 pub fn machine(project: &Project, name: &str) -> Result<Machine> {
-    let mut machines = machines(project, &Wanted::Named(&[name.to_owned()]))?.complete()?;
+    the_machine(project, name, Version::AsWritten)
+}
+
+/// Its outline has annotations.
+pub fn named_machine(project: &Project, name: &str) -> Result<Machine> {
+    the_machine(project, name, Version::Named)
+}
+
+fn the_machine(project: &Project, name: &str, version: Version) -> Result<Machine> {
+    let mut machines = survey(project, &Wanted::Named(&[name.to_owned()]), version)?.complete()?;
     if machines.len() > 1 {
         let builds =
             machines.iter().map(|it| format!("\n  {}: {}", it.unit.describe(), it.summary()));
@@ -75,12 +100,18 @@ impl Survey {
         }
     }
 
-    fn measure(&mut self, prober: &mut Prober<'_>, checked: Checked) -> Result<()> {
+    fn measure(
+        &mut self,
+        prober: &mut Prober<'_>,
+        checked: Checked,
+        version: Version,
+    ) -> Result<()> {
         let (Checked { unit, paths, functions }, mut outlined) = (checked, Vec::new());
         for function in functions {
-            match outline_of(&function, &mut |it| unit.cfg.holds(it)) {
+            match outline_of(&function, version, &mut |it| unit.cfg.holds(it)) {
                 Ok(outline) => outlined.push((function, outline)),
-                Err(error) if function.item.is_annotated() => {
+                // A block that cannot be a machine stays native, if the build has passed.
+                Err(error) if function.item.is_annotated() && !function.item.is_block() => {
                     self.failures.insert(error.to_string());
                 }
                 Err(refusal) => {
@@ -107,12 +138,20 @@ impl Survey {
 }
 
 pub fn machines(project: &Project, wanted: &Wanted<'_>) -> Result<Survey> {
+    survey(project, wanted, Version::AsWritten)
+}
+
+fn survey(project: &Project, wanted: &Wanted<'_>, version: Version) -> Result<Survey> {
+    let errors = match version {
+        Version::AsWritten => Errors::Fatal,
+        Version::Named => Errors::Tolerated,
+    };
     let (search, scratch) = (Search::new(project, wanted)?, Scratch::claim(project)?);
     let (mut prober, mut survey) = (Prober::new(&scratch), Survey::default());
-    for checked in search.check(&scratch)? {
+    for checked in search.check(&scratch, errors)? {
         let unit = &checked.unit;
         project.status("Measuring", &format!("{} ({})", unit.target.package, unit.describe()));
-        survey.measure(&mut prober, checked)?;
+        survey.measure(&mut prober, checked, version)?;
     }
     // A function that was asked for must be shown.
     let is_shown = |name: &String| survey.machines.iter().any(|it| it.function.answers_to(name));

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Wanted;
 use super::candidates::{list, unknown};
-use crate::compile::{Checker, Project, Scratch, Target, Unit};
+use crate::compile::{Checker, Errors, Project, Scratch, Target, Unit};
 use crate::source::{Cfg, Files, Function, Paths, Scan, scan};
 use crate::terminal;
 
@@ -60,9 +60,9 @@ impl<'a> Search<'a> {
         warn_of(&self.faults);
     }
 
-    pub fn check(mut self, scratch: &Scratch) -> Result<Vec<Checked>> {
+    pub fn check(mut self, scratch: &Scratch, errors: Errors) -> Result<Vec<Checked>> {
         let mut checked = Vec::new();
-        for unit in Checker::new(self.project, scratch)?.check(&self.targets)? {
+        for unit in Checker::new(self.project, scratch, errors)?.check(&self.targets)? {
             let Scan { mut functions, paths, faults } =
                 scan(&unit.target, &unit.cfg, &mut self.files);
             if let Some(fault) = faults.first().filter(|_| self.wanted.names().is_empty()) {
@@ -93,6 +93,10 @@ impl<'a> Search<'a> {
     /// Gives its path and its location.
     fn the_one(&self, name: &str, matches: Vec<&Function>) -> Result<(String, String)> {
         let exact: Vec<_> = matches.iter().copied().filter(|it| it.location() == name).collect();
+        // A line of a block is also a line of the function around it.
+        let innermost = matches.iter().filter(|it| it.item.is_block());
+        let innermost = innermost.filter(|it| matches.iter().all(|outer| outer.encloses(it)));
+        let exact = if exact.is_empty() { innermost.copied().collect() } else { exact };
         match (&matches[..], &exact[..]) {
             ([only], _) | (_, [only]) => Ok((only.path(), only.location())),
             ([], _) => bail!(

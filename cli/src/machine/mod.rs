@@ -7,7 +7,9 @@ use std::fmt;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use unsugar_compiler::outline::{Arm, Measurements, Outline, State, Type, ValueKind};
+use unsugar_compiler::outline::{
+    Annotation, Arm, Form, Measurements, Outline, State, Type, ValueKind,
+};
 
 use crate::compile::Unit;
 use crate::source::Function;
@@ -160,6 +162,15 @@ impl Machine {
         Variant { state, fields, size: end }
     }
 
+    pub fn annotations(&self) -> impl Iterator<Item = (&Annotation, &Type)> {
+        self.outline.annotations.iter().zip(&self.types.annotations)
+    }
+
+    /// Whether the states and their fields are those of the program, or of the one with our attribute.
+    pub fn has_real_states(&self) -> bool {
+        self.rewriter().is_none() || self.outline.form == Form::Instrumented
+    }
+
     pub fn arms(&self) -> Vec<Arm> {
         let values = self.outline.values.iter().zip(&self.types.values);
         let inert = values.filter(|(_, ty)| ty.is_inert());
@@ -200,10 +211,22 @@ impl Machine {
     /// How the machine that is shown differs from what the program runs.
     pub fn caveat(&self) -> Option<String> {
         match (self.function.item.is_annotated(), self.rewriter()) {
-            (true, None) => None,
-            (true, Some(other)) => Some(format!(
-                "The states are those of the body as written, before {other} changes it."
-            )),
+            (true, None) => (self.outline.form == Form::Boxed)
+                .then(|| "This is what #[async_trait] puts in the box.".into()),
+            (true, Some(other)) => Some(match &self.outline.form {
+                Form::Instrumented => format!(
+                    "The enum is the body, {} bytes, which {other} keeps inside that future.",
+                    self.size_of_enum()
+                ),
+                Form::Native(reason) => format!(
+                    "The states are those of the body as written. Under {other} it stays native: {reason}."
+                ),
+                Form::Function | Form::Block | Form::Boxed => {
+                    format!(
+                        "The states are those of the body as written, before {other} changes it."
+                    )
+                }
+            }),
             (false, None) => {
                 Some("It has no #[unsugar]; this is the machine that it would get.".into())
             }

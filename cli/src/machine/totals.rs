@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unsugar_compiler::outline::Form;
+
 use super::{Machine, Size};
 
 /// Why there is no figure.
@@ -27,6 +29,10 @@ impl Machine {
     /// The macro that makes the function other than it is written.
     pub fn rewriter(&self) -> Option<String> {
         let (item, types) = (&self.function.item, &self.types);
+        // The machine in the box is known, and is all that is measured.
+        if self.outline.form == Form::Boxed {
+            return None;
+        }
         // One that is on a module, or has the function as an argument, shows only in the result.
         let sizes = types.returned.as_ref().and_then(|it| it.size).zip(types.body.size);
         let is_changed = !item.is_annotated() && sizes.is_some_and(|(real, body)| real != body);
@@ -47,7 +53,7 @@ impl Machine {
         }
     }
 
-    fn size_of_enum(&self) -> Size {
+    pub(super) fn size_of_enum(&self) -> Size {
         let sizes: Vec<_> = self.variants().map(|variant| variant.size).collect();
         let aligns = self.types.values.iter().filter_map(|it| it.align);
         let align = aligns.fold(self.outline.tag_bytes, u64::max);

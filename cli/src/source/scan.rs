@@ -33,9 +33,9 @@ pub struct Paths {
 }
 
 pub fn scan(target: &Rc<Target>, cfg: &Cfg, files: &mut Files) -> Scan {
-    let (scan, scope, open, home) = Default::default();
+    let (scan, scope, open, home, on_module) = Default::default();
     let module = target.crate_name();
-    let mut scanner = Scanner { target, cfg, files, scan, scope, module, open, home };
+    let mut scanner = Scanner { target, cfg, files, scan, scope, module, open, home, on_module };
     if target.can_have_async() {
         scanner.file(target.root(), None);
     }
@@ -77,6 +77,8 @@ struct Scanner<'a> {
     /// The files that are being walked, innermost last, each with the route to it.
     open: Vec<(Rc<SourceFile>, PathBuf)>,
     home: Home,
+    /// The `#[unsugar]` of the inline module whose own items are being walked.
+    on_module: Option<Attribute>,
 }
 
 impl Scanner<'_> {
@@ -127,7 +129,7 @@ impl Scanner<'_> {
         self.scope.pop();
     }
 
-    fn module(&mut self, module: &ItemMod, attributes: &[Attribute]) {
+    fn module(&mut self, module: &ItemMod, attributes: &[Attribute], outer: Option<&Attribute>) {
         let name = module.ident.unraw().to_string();
         // Before the build, several `cfg_attr`s may each give a path.
         let mut paths: Vec<_> = attributes.iter().filter_map(path_attribute).collect();
@@ -137,6 +139,7 @@ impl Scanner<'_> {
         let usual = self.home.of_children().join(&name);
         if let Some((_, items)) = &module.content {
             let directory = paths.into_iter().next().unwrap_or(usual);
+            self.on_module = AsyncFn::passed_on(attributes, outer);
             return self.items(items, Home { directory, subdirectory: None });
         }
         paths.iter().for_each(|path| self.file(path, None));
@@ -172,36 +175,42 @@ impl Scanner<'_> {
         }
     }
 
-    fn found(&mut self, item: &Item) {
+    fn found(&mut self, item: &Item, on_module: Option<&Attribute>) {
         let (file, item_end) = (self.current().0.clone(), item.span().end());
-        self.scan.functions.extend(AsyncFn::all_in(item).into_iter().map(|item| Function {
-            target: self.target.clone(),
-            file: file.clone(),
-            scope: self.scope.clone(),
-            module: self.module.clone(),
-            inclusion: Inclusion::Once,
-            item,
-            item_end,
+        self.scan.functions.extend(AsyncFn::all_in(item, on_module).into_iter().map(|item| {
+            Function {
+                target: self.target.clone(),
+                file: file.clone(),
+                scope: self.scope.clone(),
+                module: self.module.clone(),
+                inclusion: Inclusion::Once,
+                item,
+                item_end,
+            }
         }));
     }
 }
 
 impl Visit<'_> for Scanner<'_> {
     fn visit_item(&mut self, item: &Item) {
+        // It reaches no item in a body, a macro or another file.
+        let on_module = self.on_module.take();
         match item {
             Item::Mod(module) => {
                 let mut attributes = module.attrs.clone();
                 if self.cfg.configure(&mut attributes) {
                     let inner = format!("{}::{}", self.module, module.ident.unraw());
                     let outer = std::mem::replace(&mut self.module, inner);
-                    self.within(&module.ident, |this| this.module(module, &attributes));
+                    self.within(&module.ident, |this| {
+                        this.module(module, &attributes, on_module.as_ref())
+                    });
                     self.module = outer;
                 }
             }
             Item::Fn(function) => {
                 let mut configured = function.clone();
                 if self.cfg.configure(&mut configured.attrs) {
-                    self.found(&Item::Fn(configured));
+                    self.found(&Item::Fn(configured), on_module.as_ref());
                     self.within(&function.sig.ident, |this| this.visit_block(&function.block));
                 }
             }
@@ -212,7 +221,7 @@ impl Visit<'_> for Scanner<'_> {
                     _ => false,
                 });
                 if self.cfg.configure(&mut block.attrs) {
-                    self.found(&Item::Impl(block.clone()));
+                    self.found(&Item::Impl(block.clone()), on_module.as_ref());
                     visit::visit_item_impl(self, &block);
                 }
             }
@@ -232,6 +241,7 @@ impl Visit<'_> for Scanner<'_> {
             }
             _ => {}
         }
+        self.on_module = on_module;
     }
 
     /// A module in a block is not looked for in the subdirectory of the file.

@@ -5,6 +5,7 @@ pub mod highlight;
 mod listing;
 mod report;
 mod sizes;
+mod types;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -12,6 +13,7 @@ pub use graph::graph;
 pub use listing::show;
 pub use report::report;
 pub use sizes::{sizes, sizes_json};
+pub use types::types;
 
 pub fn bytes(count: u64) -> String {
     format!("{count} byte{}", if count == 1 { "" } else { "s" })

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use unsugar_compiler::outline::ValueKind;
+use unsugar_compiler::outline::{Form, ValueKind};
 
 use super::{bytes, table};
 use crate::machine::{Field, Machine, Role, Size, Unknown, Variant};
@@ -51,7 +51,7 @@ fn obstacle(machine: &Machine) -> Option<String> {
 
 /// The largest state, and its largest field.
 fn blame(machine: &Machine) -> [String; 2] {
-    if let Some(other) = machine.rewriter() {
+    if let Some(other) = machine.rewriter().filter(|_| !machine.has_real_states()) {
         return ["?".into(), format!("unknown: {other} changes the body")];
     }
     let variant = machine.largest_state();
@@ -73,7 +73,7 @@ pub fn sizes_json(machines: &[Machine]) -> Result<String> {
 
 fn machine_json(machine: &Machine) -> Value {
     let (function, size) = (&machine.function, machine.size().ok());
-    let largest = machine.rewriter().is_none().then(|| machine.largest_state());
+    let largest = machine.has_real_states().then(|| machine.largest_state());
     json!({
         "function": function.path(),
         "package": function.target.package,
@@ -83,6 +83,7 @@ fn machine_json(machine: &Machine) -> Value {
         "file": function.file.name,
         "line": function.line(),
         "future": machine.outline.future,
+        "form": form(&machine.outline.form),
         "annotated": function.item.is_annotated(),
         "rewritten_by": function.item.rewritten_by(),
         "size": size.and_then(Size::exact),
@@ -93,6 +94,16 @@ fn machine_json(machine: &Machine) -> Value {
         "largest_field": largest.as_ref().and_then(Variant::largest_field).map(|field| field.name),
         "states": machine.variants().map(|it| variant_json(&it)).collect::<Vec<_>>(),
     })
+}
+
+fn form(form: &Form) -> &'static str {
+    match form {
+        Form::Function => "function",
+        Form::Block => "block",
+        Form::Instrumented => "instrumented",
+        Form::Boxed => "boxed",
+        Form::Native(_) => "native",
+    }
 }
 
 fn variant_json(Variant { state, fields, size }: &Variant<'_>) -> Value {

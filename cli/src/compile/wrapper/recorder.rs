@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, ExitStatus};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -25,6 +25,9 @@ use crate::compile::{Scratch, Target};
 
 /// The variable that holds [`Setup::environment`].
 const ENVIRONMENT: &str = "CARGO_UNSUGAR_ENVIRONMENT";
+
+/// The extension of the record of a call that has failed.
+const FAILED: &str = "failed";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Recorder {
@@ -85,13 +88,18 @@ impl Recorder {
         names.find_map(|name| serde_json::from_slice(&fs::read(self.records.join(name)).ok()?).ok())
     }
 
+    /// Those of the measured targets that have not compiled, and so have no artifact.
+    pub fn failures(&self) -> Vec<Invocation> {
+        let paths = fs::read_dir(&self.records).into_iter().flatten().flatten().map(|it| it.path());
+        let failed = paths.filter(|it| it.extension().is_some_and(|it| it == FAILED));
+        failed.filter_map(|path| serde_json::from_slice(&fs::read(path).ok()?).ok()).collect()
+    }
+
     pub(super) fn run(&self, rustc: &str, arguments: &[String]) -> Result<ExitCode> {
         let invocation = self.as_outside_mirror(rustc, arguments)?;
         let status = invocation.compiler().args(&invocation.arguments).status();
         let status = status.with_context(|| format!("cannot run `{rustc}`"))?;
-        if status.success() {
-            self.record(&invocation).context("cannot note how rustc was called")?;
-        }
+        self.record(&invocation, status).context("cannot note how rustc was called")?;
         let code = status.code().with_context(|| format!("rustc has stopped ({status})"))?;
         Ok(u8::try_from(code).map_or(ExitCode::FAILURE, ExitCode::from))
     }
@@ -112,7 +120,7 @@ impl Recorder {
         })
     }
 
-    fn record(&self, invocation: &Invocation) -> Result<()> {
+    fn record(&self, invocation: &Invocation, status: ExitStatus) -> Result<()> {
         // Cargo and build scripts also put questions to rustc, and some crates are built to be run.
         let (Ok(package), Ok(name), Some(directory), Some("dep-info,metadata")) = (
             env::var("CARGO_PKG_NAME"),
@@ -126,13 +134,18 @@ impl Recorder {
         let (stem, demand) =
             ([&name, suffix.unwrap_or_default()].concat(), demand(&package, &name));
 
-        // To Cargo, the result is now fresh only while the first is unset and the second the same.
-        let dependencies = Path::new(directory).join(format!("{stem}.d"));
-        let mut dependencies = File::options().append(true).open(dependencies)?;
-        writeln!(dependencies, "# env-dep:{demand}")?;
-        writeln!(dependencies, "# env-dep:{ENVIRONMENT}={}", self.setup.environment)?;
+        let mut record = self.records.join(format!("lib{stem}"));
+        if status.success() {
+            // To Cargo, the result is now fresh only while the first is unset and the second the same.
+            let dependencies = Path::new(directory).join(format!("{stem}.d"));
+            let mut dependencies = File::options().append(true).open(dependencies)?;
+            writeln!(dependencies, "# env-dep:{demand}")?;
+            writeln!(dependencies, "# env-dep:{ENVIRONMENT}={}", self.setup.environment)?;
+        } else {
+            record.set_extension(FAILED);
+        }
         if env::var_os(demand).is_some() {
-            fs::write(self.records.join(format!("lib{stem}")), serde_json::to_vec(invocation)?)?;
+            fs::write(record, serde_json::to_vec(invocation)?)?;
         }
         Ok(())
     }

@@ -118,7 +118,7 @@ impl<'a> Blocks<'a> {
 }
 
 /// The tree of the function, unless its probes could not be called.
-fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
+pub fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
     let (signature, krate) = (function.signature, function.options.krate());
     let body = hir::build(
         function,
@@ -140,7 +140,7 @@ fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
 }
 
 /// Its type says no more than the variable's class, and is never printed.
-fn as_parameter(variable: &Variable) -> FnArg {
+pub fn as_parameter(variable: &Variable) -> FnArg {
     let ty: TokenStream = match variable.class {
         Class::Scalar => quote!(()),
         Class::SharedRef => quote!(&_),

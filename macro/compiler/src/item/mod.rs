@@ -1,6 +1,6 @@
 //! Expands the annotated item: a function, an `impl` block, a trait or a module.
 
-mod blocks;
+pub mod blocks;
 pub mod deferred;
 pub mod methods;
 mod module;

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Probe;
-
+use super::probe::WHOLE_FUTURES;
 use crate::front::spelling::is_primitive;
 
 /// The size of the first question's target. No real value is likely to be as large.
@@ -42,6 +42,8 @@ pub struct Measurements {
     pub returned: Option<Type>,
     /// What it would return with its other attributes alone, if it has ours as well.
     pub rewritten: Option<Type>,
+    /// One for each of [`Outline::annotations`](super::Outline::annotations).
+    pub annotations: Vec<Type>,
 }
 
 /// A type that rustc has inferred.
@@ -129,12 +131,15 @@ impl Answers {
             let (value, padded) = (answer(Question::Value)?, answer(Question::Padded)?.size);
             let size = answer(Question::Room).unwrap_or(value).size;
             let align = padded.zip(size).map(|(padded, size)| padded.saturating_sub(size).max(1));
-            Some(Type { name: value.name.clone(), size, align })
+            let [copy, real] = &probe.futures;
+            Some(Type { name: value.name.replace(copy, real), size, align })
         };
         let values = (0..probe.values).map(ty).collect::<Option<_>>();
         let (values, body) = values.zip(ty(probe.values)).ok_or(Unanswered::Silence)?;
         let (returned, rewritten) = (ty(probe.values + 1), ty(probe.values + 2));
-        Ok(Measurements { values, body, returned, rewritten })
+        let annotations = (probe.values + WHOLE_FUTURES..).take(probe.annotations).map(ty);
+        let annotations = annotations.collect::<Option<_>>().ok_or(Unanswered::Silence)?;
+        Ok(Measurements { values, body, returned, rewritten, annotations })
     }
 }
 

@@ -5,6 +5,7 @@
 //! | `name!(a, b)` | `name!()(a, b)`, a call whose *head* is the macro with no tokens |
 //! | `name![a; n]` | `name![]([a; n])` |
 //! | an argument that is no expression | `__syntax!(tokens)` |
+//! | `unknown!(a.await)` | `unknown!(a.await).await` |
 //! | `join!(a, b)` | `join!(a, b).await` |
 //! | `select! { x = a => first, .. }` | `match select!()(a, ..).await { Branch1(x) => first, .. }` |
 
@@ -12,11 +13,13 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Macro, MacroDelimiter, Pat, Stmt, Token, parse_quote};
 
-use super::syntax::{Sites, is_deferred, macro_name};
-use super::wording;
+use super::syntax::{Search, Sites, is_deferred, macro_name};
+use super::{hidden_breaks, wording};
+use crate::front::spelling::macros::Known;
 use crate::front::tokens::flatten;
 use crate::hir::select::{Trigger, parse_biased, parse_branch};
 
@@ -35,6 +38,22 @@ pub fn head(expr: &Expr) -> Option<&Macro> {
 
 pub fn is_syntax(call: &Macro) -> bool {
     call.path.is_ident("__syntax")
+}
+
+/// Whether the await stands for a macro's own.
+pub fn is_awaiting_macro(wait: &syn::ExprAwait) -> bool {
+    let call = if let Expr::Macro(it) = &*wait.base { Some(&it.mac) } else { head(&wait.base) };
+    let name = call.and_then(macro_name);
+    name.is_some_and(|name| name.span().start() == wait.await_token.span.start())
+}
+
+/// Whether a `?` is written in an awaited macro that is not opened.
+pub fn hides_a_try(awaited: &Expr) -> bool {
+    let Expr::Macro(call) = awaited else { return false };
+    let written = arguments(&call.mac).unwrap_or_default();
+    Search::finds(&|it| matches!(it, Expr::Try(_)), |search| {
+        written.iter().for_each(|it| search.visit_expr(it));
+    })
 }
 
 /// Undoes the opening of calls.
@@ -60,6 +79,11 @@ impl VisitMut for Closer {
 struct Opener<'a>(&'a Sites);
 
 impl VisitMut for Opener<'_> {
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        visit_mut::visit_block_mut(self, block);
+        hidden_breaks::mark(block);
+    }
+
     fn visit_stmt_mut(&mut self, stmt: &mut Stmt) {
         if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = stmt {
             let call = syn::ExprMacro { attrs: attrs.clone(), mac: mac.clone() };
@@ -76,9 +100,9 @@ impl VisitMut for Opener<'_> {
         }
         match expr {
             // Its name is still a site, and must not be opened again.
-            Expr::Await(wait) if self.is_awaiting_macro(wait) => match &mut *wait.base {
+            Expr::Await(wait) if is_awaiting_macro(wait) => match &mut *wait.base {
                 Expr::Call(call) => call.args.iter_mut().for_each(|it| self.visit_expr_mut(it)),
-                _ => unreachable!("it has been opened"),
+                _ => {}
             },
             _ if is_deferred(expr) => {}
             _ => visit_mut::visit_expr_mut(self, expr),
@@ -89,18 +113,19 @@ impl VisitMut for Opener<'_> {
 }
 
 impl Opener<'_> {
-    fn is_awaiting_macro(&self, wait: &syn::ExprAwait) -> bool {
-        let name = head(&wait.base).and_then(macro_name);
-        name.is_some_and(|name| name.span().start() == wait.await_token.span.start())
-    }
-
     fn open(&self, call: &Macro) -> Option<Expr> {
         let name = macro_name(call)?;
         if self.0.at(name.span()).is_some() {
-            return Some(match name.to_string().starts_with("select") {
-                true => select(call, name).ok()?,
-                false => awaited(with_arguments(call, arguments(call)?), name),
-            });
+            let word = name.to_string();
+            let known = match Known::named(&word) {
+                Some(_) if word.starts_with("select") => select(call, name).ok(),
+                Some(_) if word.ends_with("join") => {
+                    arguments(call).map(|it| awaited(with_arguments(call, it), name))
+                }
+                _ => None,
+            };
+            // All of any other runs while its state is polled, so nothing in it is cut.
+            return known.or_else(|| Some(awaited(parse_quote!(#call), name)));
         }
         // async-stream's macros are `async` blocks.
         if is_syntax(call) || call.tokens.is_empty() || name == "stream" || name == "try_stream" {

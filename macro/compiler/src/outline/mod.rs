@@ -9,7 +9,7 @@
 //! use unsugar_compiler::outline::AsyncFn;
 //!
 //! let item = syn::parse_str("async fn foo(a: u8) -> u8 { bar().await + a }")?;
-//! let outline = AsyncFn::all_in(&item)[0].outline(Edition::Since2024, &mut |_| true)?;
+//! let outline = AsyncFn::all_in(&item, None)[0].outline(Edition::Since2024, &mut |_| true)?;
 //!
 //! let waiting = &outline.states[1];
 //! let fields = waiting.fields.iter().map(|field| &outline.values[field.value].name);
@@ -18,11 +18,14 @@
 //! # Ok::<(), syn::Error>(())
 //! ```
 
+mod annotations;
 mod answers;
 mod arms;
 mod blocks;
+mod compiling;
 mod edges;
 mod facts;
+mod hidden_breaks;
 mod macros;
 mod names;
 mod print;
@@ -30,11 +33,11 @@ mod probe;
 mod subject;
 mod syntax;
 mod wording;
+mod wrappers;
 
 use std::ops::Range;
 
-use proc_macro2::LineColumn;
-use syn::spanned::Spanned;
+use proc_macro2::{LineColumn, Span};
 
 use crate::front::tokens::text;
 use crate::layout::{self, Filled, Phase, Room};
@@ -42,8 +45,9 @@ use crate::mir::SlotId;
 use crate::mir::state_name;
 use crate::mir::{Role, Sizing};
 use crate::stages::Compiled;
+pub use annotations::{Annotation, Holder};
 pub use answers::{Answers, Inclusion, Measurements, Type, Unanswered};
-use blocks::{Blocks, Purpose};
+use blocks::{Blocks, Output, Purpose};
 pub use probe::Probe;
 pub use subject::AsyncFn;
 
@@ -51,6 +55,8 @@ pub use subject::AsyncFn;
 pub struct Outline {
     /// The name of the enum.
     pub future: String,
+    /// What the enum is to the function.
+    pub form: Form,
     /// The size of the tag.
     pub tag_bytes: u64,
     /// The size of the drop flags, which follow the tag in every state but `Done`.
@@ -64,6 +70,31 @@ pub struct Outline {
     pub edges: Vec<Edge>,
     /// Finds the types of `values`.
     pub probe: Probe,
+    /// In the order of the source. Only [`AsyncFn::named_outline`] has any.
+    pub annotations: Vec<Annotation>,
+}
+
+/// What the enum of an [`Outline`] is to its function.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Form {
+    /// Its future, if no other attribute changes the body.
+    Function,
+    /// An `async move` block that is written in it.
+    Block,
+    /// The body, which `#[instrument]` keeps inside a larger future.
+    Instrumented,
+    /// The body, which `#[async_trait]` puts in a box.
+    Boxed,
+    /// Nothing: one of those two puts the body in a block that stays native, for this reason.
+    Native(String),
+}
+
+/// The user's part of a machine's code, without what another attribute has put around it.
+struct Written<'a> {
+    /// The signature, or the keywords of a block.
+    head: Span,
+    body: &'a syn::Block,
+    output: Output,
 }
 
 /// A value that has a field in the enum.
@@ -172,7 +203,7 @@ impl Outline {
         self.code.state.to_string()
     }
 
-    fn of(compiled: &Compiled<'_>, probe: Probe) -> syn::Result<Self> {
+    fn of(compiled: &Compiled<'_>, written: &Written<'_>, probe: Probe) -> syn::Result<Self> {
         let (function, positions) = (compiled.function, compiled.layout.positions());
         let values = positions.iter().map(|position| {
             let slot = &compiled.machine.slots[position.slot.0];
@@ -190,7 +221,7 @@ impl Outline {
         let values: Vec<_> = values.collect();
 
         let sites = syntax::Sites::new(compiled.body.awaits.iter().map(|site| site.span));
-        let sources = sites.sources(function.block);
+        let sources = sites.sources(written.body);
         let value_of = |field: &layout::Field| {
             positions.binary_search(&field.position()).expect("a variant has only fields")
         };
@@ -202,7 +233,7 @@ impl Outline {
                     let it = &compiled.body.awaits[site];
                     (Some(it.awaited.clone()), sources[site], it.span)
                 }
-                None => (None, function.signature.span(), function.signature.ident.span()),
+                None => (None, written.head, function.signature.ident.span()),
             };
             let mut dropped: Vec<_> =
                 laid_out.iter().filter(|it| may_drop(compiled, it.slot, state)).collect();
@@ -222,9 +253,9 @@ impl Outline {
         });
         let mut states: Vec<_> = states.collect();
 
-        let split = |purpose| Blocks::of(compiled, &sites, &states, &values, purpose);
+        let split = |purpose| Blocks::of(compiled, written, &sites, &states, &values, purpose);
         let (code, edges) = (split(Purpose::Code)?, edges::of(&split(Purpose::Edges)?));
-        let end = function.block.brace_token.span.close();
+        let end = written.body.brace_token.span.close();
         states.push(State {
             name: "Done".into(),
             awaiting: None,
@@ -235,6 +266,8 @@ impl Outline {
         });
         Ok(Self {
             future: compiled.future.to_string(),
+            form: Form::Function,
+            annotations: Vec::new(),
             tag_bytes: compiled.tag_bytes(),
             flag_bytes: compiled.layout.flag_bytes as u64,
             values,

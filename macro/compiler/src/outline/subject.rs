@@ -1,56 +1,134 @@
-//! An `async fn` as it stands in a file, with or without the attribute.
+//! An `async fn` or one of a function's `async` blocks, as it stands in a file, with or without the
+//! attribute.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{LineColumn, Span};
 use quote::{ToTokens, format_ident};
 use syn::parse::ParseStream;
+use syn::spanned::Spanned;
 use syn::{Attribute, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Meta, Result, parse_quote};
 
+use super::Probe;
 use super::probe::Calls;
-use super::{Outline, Probe};
+use super::wrappers::Wrappers;
 use crate::front::attributes::{self, Kind};
 use crate::front::describe::describe;
-use crate::front::function::{Function, Site};
-use crate::front::options::{Edition, Options};
+use crate::front::function::Site;
+use crate::front::options::Options;
 use crate::front::recursion::recursive_methods;
-use crate::front::{cfg, hygiene, limits, signature, tokens};
+use crate::front::{blocks, signature, tokens};
 use crate::item;
-use crate::stages::Compiled;
 
-/// An `async fn`, and the `impl` block around it. The [module](super) has an example.
+/// What can be one machine, and the function and the `impl` block around it. The [module](super) has
+/// an example.
+#[derive(Clone)]
 pub struct AsyncFn {
-    function: ItemFn,
+    pub(super) function: ItemFn,
     /// Without its items.
-    owner: Option<ItemImpl>,
+    pub(super) owner: Option<ItemImpl>,
+    /// Our attribute on the module, if that passes it on to the item.
+    inherited: Option<Attribute>,
     is_recursive: bool,
+    pub(super) part: Part,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    /// The body of an `async fn`.
+    Body,
+    /// The block that a plain function ends in.
+    Returned(Block),
+    /// Another block, with its number among all of the function's.
+    Inner(Block, usize),
+}
+
+/// Where an `async move` block is written.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub keyword: Span,
+    whole: Span,
 }
 
 impl AsyncFn {
-    /// The item itself, or its methods.
-    pub fn all_in(item: &Item) -> Vec<Self> {
-        match item {
-            Item::Fn(function) if function.sig.asyncness.is_some() => {
-                vec![Self { function: function.clone(), owner: None, is_recursive: false }]
-            }
-            Item::Impl(block) => Self::methods(block),
+    /// Those of the item itself, or of its methods. `on_module` is what [`Self::passed_on`] has given
+    /// for the module whose braces the item stands in.
+    pub fn all_in(item: &Item, on_module: Option<&Attribute>) -> Vec<Self> {
+        let inherited = |attributes: &[Attribute], is_async: bool| {
+            on_module.filter(|_| is_async && !attributes.iter().any(attributes::is_ours)).cloned()
+        };
+        let functions = match item {
+            Item::Fn(function) => vec![Self {
+                inherited: inherited(&function.attrs, function.sig.asyncness.is_some()),
+                function: function.clone(),
+                owner: None,
+                is_recursive: false,
+                part: Part::Body,
+            }],
+            Item::Impl(block) => Self::methods(block, |it| inherited(&block.attrs, it)),
             _ => Vec::new(),
-        }
+        };
+        functions.into_iter().flat_map(Self::parts).collect()
     }
 
-    fn methods(block: &ItemImpl) -> Vec<Self> {
+    /// The attribute that an inline module with these passes on to its items.
+    pub fn passed_on(attributes: &[Attribute], outer: Option<&Attribute>) -> Option<Attribute> {
+        attributes.iter().find(|it| attributes::is_ours(it)).or(outer).cloned()
+    }
+
+    /// `inherited` is told whether any method is `async`.
+    fn methods(block: &ItemImpl, inherited: impl Fn(bool) -> Option<Attribute>) -> Vec<Self> {
         let methods = block.items.iter().filter_map(|item| match item {
-            ImplItem::Fn(method) if method.sig.asyncness.is_some() => Some(method),
+            ImplItem::Fn(method) => Some(method),
             _ => None,
         });
-        let methods: Vec<_> = methods.collect();
-        let recursive = recursive_methods(&methods);
+        let asyncs: Vec<_> = methods.clone().filter(|it| it.sig.asyncness.is_some()).collect();
+        let recursive = recursive_methods(&asyncs);
         let mut owner = ItemImpl { items: Vec::new(), ..block.clone() };
         item::methods::name_header_lifetimes(&mut owner, block);
         let method = |ImplItemFn { attrs, vis, modifiers, sig, block }| Self {
             is_recursive: recursive.contains(&sig.ident.to_string()),
             function: ItemFn { attrs, vis, modifiers, sig, block: Box::new(block) },
             owner: Some(owner.clone()),
+            inherited: inherited(!asyncs.is_empty()),
+            part: Part::Body,
         };
-        methods.into_iter().cloned().map(method).collect()
+        methods.cloned().map(method).collect()
+    }
+
+    fn parts(self) -> Vec<Self> {
+        let ItemFn { sig, block: body, .. } = &self.function;
+        let options = self.options().unwrap_or_default();
+        let returned = blocks::returned(body).filter(|_| sig.asyncness.is_none());
+        let chosen = blocks::chosen(sig, body, &options).into_iter().zip(1..);
+        let blocks = chosen.map(|(it, number)| {
+            let block = Block { keyword: it.async_token.span, whole: it.span() };
+            match returned.is_some_and(|returned| std::ptr::eq(returned, it)) {
+                true => Part::Returned(block),
+                false => Part::Inner(block, number),
+            }
+        });
+        let parts = sig.asyncness.map(|_| Part::Body).into_iter().chain(blocks);
+        parts.map(|part| Self { part, ..self.clone() }).collect()
+    }
+
+    /// Where it begins, as no other does: at the function's name, or at an inner block.
+    pub fn start(&self) -> LineColumn {
+        match self.part {
+            Part::Body | Part::Returned(_) => self.function.sig.ident.span().start(),
+            Part::Inner(block, _) => block.keyword.start(),
+        }
+    }
+
+    /// The text of the function, or of an inner block.
+    pub fn span(&self) -> Span {
+        match self.part {
+            Part::Body | Part::Returned(_) => self.function.span(),
+            Part::Inner(block, _) => block.whole,
+        }
+    }
+
+    /// Whether it is an `async` block in the source.
+    pub fn is_block(&self) -> bool {
+        !matches!(self.part, Part::Body)
     }
 
     /// The function as it is written.
@@ -58,13 +136,17 @@ impl AsyncFn {
         &self.function
     }
 
-    /// `function`, or `Type::method`.
+    /// `function` or `Type::method`, and for an inner block `function::block1`.
     pub fn name(&self) -> String {
         let owner = self.owner.iter().map(|owner| {
             let written = || describe(&syn::Expr::Verbatim(owner.self_ty.to_token_stream()));
             signature::type_name(&owner.self_ty).unwrap_or_else(written) + "::"
         });
-        owner.chain([tokens::text(&self.function.sig.ident)]).collect()
+        let block = match self.part {
+            Part::Body | Part::Returned(_) => None,
+            Part::Inner(_, number) => Some(format!("::block{number}")),
+        };
+        owner.chain([tokens::text(&self.function.sig.ident)]).chain(block).collect()
     }
 
     /// The name of the trait whose method it implements.
@@ -75,33 +157,64 @@ impl AsyncFn {
 
     /// Whether `#[unsugar]` applies to it.
     pub fn is_annotated(&self) -> bool {
-        self.attributes().any(attributes::is_ours) && !self.options().is_ok_and(|it| it.skip)
+        let is_passed_over = self.is_left_to_another() && self.function.sig.asyncness.is_none();
+        self.attributes().any(attributes::is_ours)
+            && !is_passed_over
+            && !self.written_options().is_ok_and(|it| it.skip)
     }
 
-    /// Another attribute that may rewrite the body. The outline is of the body as it is written.
+    /// Another attribute that may rewrite the body.
     pub fn rewritten_by(&self) -> Option<String> {
-        let path = self.attributes().find(|it| may_rewrite(it))?.path();
+        // Those that we know leave the blocks in a body as they are.
+        if self.is_block() && self.wrappers().is_some() {
+            return None;
+        }
+        let path = self.attributes().filter(|it| may_rewrite(it)).last()?.path();
         Some(describe(&syn::Expr::Verbatim(path.to_token_stream())))
     }
 
     fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        self.owner.iter().flat_map(|owner| &owner.attrs).chain(&self.function.attrs)
+        self.outer_attributes().chain(&self.function.attrs)
     }
 
-    fn options(&self) -> Result<Options> {
+    fn outer_attributes(&self) -> impl Iterator<Item = &Attribute> {
+        self.inherited.iter().chain(self.owner.iter().flat_map(|owner| &owner.attrs))
+    }
+
+    /// The other attributes of an annotated `async fn`, if it is known what they all make of it.
+    pub(super) fn wrappers(&self) -> Option<Wrappers> {
+        let wrappers = Wrappers::of(self.attributes().filter(|it| may_rewrite(it)));
+        wrappers.filter(|_| self.is_annotated() && self.function.sig.asyncness.is_some())
+    }
+
+    /// Whether an annotated inherent `impl` lets another attribute see the method first.
+    fn is_left_to_another(&self) -> bool {
+        self.owner.as_ref().is_some_and(|it| it.trait_.is_none())
+            && self.outer_attributes().any(attributes::is_ours)
+            && self.function.attrs.iter().any(may_rewrite)
+    }
+
+    pub(super) fn options(&self) -> Result<Options> {
+        let options =
+            if self.is_left_to_another() { Options::default() } else { self.written_options()? };
+        let krate = format_ident!("{}", Probe::SUPPORT_CRATE);
+        Ok(Options { krate: Some(parse_quote!(::#krate)), ..options })
+    }
+
+    fn written_options(&self) -> Result<Options> {
         let mut options = Options::default();
         let ours = self.attributes().filter(|it| attributes::is_ours(it));
         for attribute in ours.filter(|it| !matches!(it.meta, Meta::Path(_))) {
             attribute.parse_args_with(|input: ParseStream<'_>| options.extend(input))?;
         }
-        let krate = format_ident!("{}", Probe::SUPPORT_CRATE);
-        Ok(Options { krate: Some(parse_quote!(::#krate)), ..options })
+        Ok(options)
     }
 
     /// A method with no attribute is taken as if its `impl` block had one.
-    fn site(&self) -> Site<'_> {
+    pub(super) fn site(&self) -> Site<'_> {
         let Some(owner) = &self.owner else { return Site::Free };
-        let is_lone = self.is_annotated() && !owner.attrs.iter().any(attributes::is_ours);
+        let is_lone = self.is_annotated()
+            && (self.is_left_to_another() || !self.outer_attributes().any(attributes::is_ours));
         let (self_type, generics) = (&*owner.self_ty, &owner.generics);
         match &owner.trait_ {
             Some((path, _)) => Site::Trait { path, self_type, generics },
@@ -111,10 +224,13 @@ impl AsyncFn {
     }
 
     /// `function` is this one, with each `#[cfg]` settled.
-    fn calls(&self, function: &ItemFn) -> Calls<'_> {
+    pub(super) fn calls(&self, function: &ItemFn) -> Calls<'_> {
         // An entry point blocks on its future, and so returns none.
-        if self.attributes().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint) {
-            return Calls { original: None, rewritten: None };
+        let is_entry_point =
+            self.attributes().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint);
+        // The size of a box says nothing of the machine.
+        if is_entry_point || self.is_block() || self.wrappers().is_some_and(Wrappers::is_boxed) {
+            return Calls::default();
         }
         // What an attribute does to a whole `impl` block, such as to add items, cannot be done twice.
         let can_be_copied = self
@@ -129,48 +245,6 @@ impl AsyncFn {
             original: Some(&self.function.sig.ident),
             rewritten: (is_needed && can_be_copied).then_some(copy),
         }
-    }
-
-    /// The machine that the attribute makes of the function, or the error that it gives.
-    ///
-    /// `holds` evaluates the condition of a `#[cfg]` in the function.
-    pub fn outline(
-        &self,
-        edition: Edition,
-        holds: &mut dyn FnMut(TokenStream) -> bool,
-    ) -> Result<Outline> {
-        let mut item = Item::Fn(self.function.clone());
-        limits::check_brackets(item.to_token_stream())?;
-        limits::check_expressions(&item)?;
-        while let Some((condition, enabled, disabled)) = cfg::split(&item) {
-            item = if holds(condition) { enabled } else { disabled };
-        }
-        let Item::Fn(settled @ ItemFn { attrs, vis, sig, block, .. }) = &item else {
-            unreachable!("`cfg` leaves a function a function");
-        };
-        let (site, options) = (self.site(), &self.options()?);
-        let function = Function {
-            attributes: attrs,
-            visibility: vis,
-            signature: sig,
-            block,
-            site,
-            options,
-            replaced: &[],
-            origin: None,
-        };
-        let compiled = Compiled::of(&function, edition)?;
-
-        // The copy stands beside the original, whose hidden functions it must not repeat.
-        let signature =
-            &syn::Signature { ident: format_ident!("{}__viewed", sig.ident), ..sig.clone() };
-        let options = &Options { name: None, ..options.clone() };
-        let copy = Function { attributes: &[], signature, options, ..function };
-        let calls = self.calls(settled);
-        let probe = hygiene::for_text(|| {
-            Compiled::of(&copy, edition).map(|copy| Probe::new(copy, self.owner.as_ref(), calls))
-        })?;
-        Outline::of(&compiled, probe)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proc_macro2::{LineColumn, Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Block, Expr, Macro};
+use syn::{BinOp, Block, Expr, Macro, Pat};
 
 use super::macros;
 use crate::front::tokens::flatten;
@@ -128,8 +128,40 @@ pub fn is_jump(expr: &Expr) -> bool {
     matches!(expr, Expr::Return(_) | Expr::Break(_) | Expr::Continue(_))
 }
 
+pub fn has_alternatives(pattern: &Pat) -> bool {
+    struct Finder(bool);
+
+    impl Visit<'_> for Finder {
+        fn visit_pat_or(&mut self, _: &syn::PatOr) {
+            self.0 = true;
+        }
+    }
+
+    let mut finder = Finder(false);
+    finder.visit_pat(pattern);
+    finder.0
+}
+
 pub fn is_lazy(operator: &BinOp) -> bool {
     matches!(operator, BinOp::And(_) | BinOp::Or(_))
+}
+
+/// Whether it is `+=` or the like.
+pub fn is_compound(operator: &BinOp) -> bool {
+    use BinOp::*;
+    matches!(
+        operator,
+        AddAssign(_)
+            | SubAssign(_)
+            | MulAssign(_)
+            | DivAssign(_)
+            | RemAssign(_)
+            | BitXorAssign(_)
+            | BitAndAssign(_)
+            | BitOrAssign(_)
+            | ShlAssign(_)
+            | ShrAssign(_)
+    )
 }
 
 pub fn is_place(expr: &Expr) -> bool {
@@ -161,7 +193,11 @@ pub fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
     match expr {
         Expr::Array(it) => it.elems.iter_mut().collect(),
         Expr::Assign(it) => vec![&mut it.right, &mut it.left],
-        Expr::Binary(it) => vec![&mut it.left, &mut it.right],
+        Expr::Binary(it) => match is_compound(&it.op) {
+            // With an await on each side, both must be primitive.
+            true => vec![&mut it.right, &mut it.left],
+            false => vec![&mut it.left, &mut it.right],
+        },
         Expr::Call(it) => match is_macro {
             true => it.args.iter_mut().map(without_name).collect(),
             false => std::iter::once(&mut *it.func).chain(&mut it.args).collect(),

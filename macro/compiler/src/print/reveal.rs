@@ -1,13 +1,20 @@
 //! For the viewer: the witness and the probe, and a function that has rustc print their types.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::ReturnType;
+use syn::visit::{self, Visit};
+use syn::{ExprAsync, ReturnType, Safety, Signature, parse_quote};
 
 use super::Pieces;
+use crate::front::blocks::{self, Replaced};
+use crate::front::function::Origin;
+use crate::front::signature::{self, Argument};
 use crate::front::tokens::local;
 use crate::layout::Shape;
 use crate::layout::{Phase, Position, Release};
+use crate::mir::SlotId;
 use crate::stages::Compiled;
 
 /// Expressions that the revealing function can use as often as it likes.
@@ -15,7 +22,8 @@ pub struct Values {
     /// One for each of the layout's positions.
     pub fields: Vec<Stored>,
     pub native: TokenStream,
-    pub arguments: TokenStream,
+    /// One for each slot that was asked for besides.
+    pub slots: Vec<TokenStream>,
 }
 
 pub struct Stored {
@@ -29,13 +37,20 @@ impl Compiled<'_> {
         if self.tag_type() == "u8" { 1 } else { 2 }
     }
 
-    /// Fills `members`, `declarations` and `hidden`. `reveal` gives the function's last statements.
-    pub fn revealing(mut self, reveal: impl FnOnce(Values) -> TokenStream) -> Pieces {
+    /// Fills `members`, `declarations` and `hidden`. `reveal` gives the function's last statements,
+    /// beginning with one entry for each field.
+    /// Only a shape with written types can be asked for `slots`.
+    pub fn revealing(
+        mut self,
+        slots: &[SlotId],
+        reveal: impl FnOnce(Values) -> Vec<TokenStream>,
+    ) -> Pieces {
         if matches!(self.shape, Shape::Written(_)) {
             // The layout is settled. In this shape the probe gives the type of every field.
             self.shape = Shape::Opaque;
-            self.inferred =
-                self.fields().filter(|&slot| self.argument_of(slot).is_none()).collect();
+            let fields = self.fields().filter(|&slot| self.argument_of(slot).is_none());
+            let all: BTreeSet<_> = fields.chain(slots.iter().copied()).collect();
+            self.inferred = all.into_iter().collect();
         }
         let Pieces { future, mut members, mut declarations, hidden, .. } = match self.shape {
             Shape::Measured => super::pieces(&self),
@@ -46,15 +61,15 @@ impl Compiled<'_> {
 
         let mut signature = self.probe_signature();
         (signature.ident, signature.output) = (self.helper_name("reveal"), ReturnType::Default);
-        let names = self.arguments.iter().map(|argument| &argument.name);
-        let arguments = quote!(#(#names),*);
+        let whole = |&slot| self.stored_alone(Position { slot, phase: Phase::Whole }).value;
+        let slots = slots.iter().map(whole).collect();
         let (witness, probe) = (self.helper("witness"), self.helper("probe"));
         let (probed, modes, body) = (local("probed"), self.modes(), self.probe_body());
         let (lifetimes, names) =
             (self.lifetime_argument(), self.arguments.iter().map(|it| &it.name));
         let passed = quote!(#(#names,)* #lifetimes);
         let (native, defined) = (quote!(#witness(#passed)), self.with_own_self(signature.clone()));
-        let statements = reveal(Values { fields, native, arguments });
+        let statements = reveal(Values { fields, native, slots });
         // The modes need the probe's opaque types. A second copy of its body gives the real ones.
         members.extend(quote! {
             #defined {
@@ -62,11 +77,110 @@ impl Compiled<'_> {
                 let #probed = #probe(#passed);
                 #modes
                 let #probed = { #body };
-                unsafe { #statements }
+                unsafe { #(#statements)* }
             }
         });
         declarations.extend(quote!(#signature;));
         Pieces { members, declarations, hidden: quote!(#future #hidden), ..Pieces::default() }
+    }
+
+    /// As [`Self::revealing`], for a block. Its probe is not among the pieces.
+    pub fn revealing_block(
+        &self,
+        origin: Origin<'_>,
+        reveal: impl FnOnce(Values) -> Vec<TokenStream>,
+    ) -> Pieces {
+        let (support, block) = (&self.support, origin.block);
+        let [native, types, probed] = ["native", "types", "probed"].map(local);
+        let result_of = |role| {
+            let anys = origin.function.signature.inputs.iter().map(|_| quote!(#support::any()));
+            let helper = self.helper(role);
+            quote!(#support::conjure_result(&|| { loop {} #helper(#(#anys),*).1 }))
+        };
+        // A function cannot ask for the size of a block of its own before Rust 1.95.
+        let witness = quote!(#types.tie(#block));
+        let mut pieces = self.around_block(origin, "witness", &quote!(impl Sized), witness, &[]);
+
+        let positions = self.layout.positions();
+        let fields = positions.iter().map(|&it| self.stored(it)).collect();
+        let statements = reveal(Values { fields, native: result_of("witness"), slots: Vec::new() });
+        let (mut captured, mut probed_for) = (TokenStream::new(), TokenStream::new());
+        for (at, statement) in statements.into_iter().enumerate() {
+            let is_capture =
+                |it: &Position| it.phase == Phase::Whole && self.argument_of(it.slot).is_some();
+            let list = if positions.get(at).is_some_and(is_capture) {
+                &mut captured
+            } else {
+                &mut probed_for
+            };
+            list.extend(statement);
+        }
+        let (opaque, modes) = (result_of("probe"), self.modes());
+        let body = self.probe_statements(&quote!(#native.any()), &quote!(_));
+        let in_place = |questions| {
+            quote!(({
+                let #native = #support::Ty::new();
+                if true {
+                    #native.tie(#block)
+                } else {
+                    loop {}
+                    let #probed = #opaque;
+                    #modes
+                    let #probed = { #body };
+                    #questions
+                    loop {}
+                }
+            }))
+        };
+        // As in the program, a capture has its real type, and the probe sees other blocks as native.
+        let (unit, machines) = (quote!(()), self.function.replaced);
+        pieces.extend(self.around_block(origin, "captures", &unit, in_place(captured), machines));
+        pieces.extend(self.around_block(origin, "reveal", &unit, in_place(probed_for), &[]));
+        pieces
+    }
+
+    /// A copy of the function with `code` in place of the block, and with those of `others` that are
+    /// not around it. Like the block's probe, it returns the function's result, and a second one of the
+    /// type that `code` ties to `types`.
+    fn around_block(
+        &self,
+        Origin { function, block, .. }: Origin<'_>,
+        role: &str,
+        second: &TokenStream,
+        code: TokenStream,
+        others: &[Replaced<'_>],
+    ) -> Pieces {
+        let (support, types) = (&self.support, local("types"));
+        let apart = others.iter().filter(|it| !encloses(it.block, block));
+        let all = apart.map(|it| (it.block, it.code.clone())).chain([(block, code)]);
+        let all: Vec<_> =
+            all.map(|(block, code)| Replaced { block, code, stands_for: None }).collect();
+        let body = blocks::replace(function.block, &all);
+        let output = signature::output(function.signature, support);
+        let inferred = signature::inferring_impl_trait(&output);
+        let value = match function.signature.asyncness {
+            Some(_) => {
+                quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
+            }
+            None => quote!((|| -> #inferred { loop {} #body })()),
+        };
+        let arguments = signature::arguments(function.signature);
+        let bindings = arguments.iter().filter(|it| it.name != "self");
+        let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
+        let body = self.quietly(
+            &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
+        );
+        let signature = Signature {
+            ident: self.helper_name(role),
+            constness: None,
+            safety: Safety::Default,
+            abi: None,
+            output: parse_quote!(-> (#output, #second)),
+            ..signature::with_plain_names(function.signature, &arguments)
+        };
+        let declarations = self.declaration(signature.clone());
+        let signature = signature::with_mutable_self(signature);
+        Pieces { members: quote!(#signature { #body }), declarations, ..Pieces::default() }
     }
 
     fn stored(&self, position: Position) -> Stored {
@@ -93,4 +207,20 @@ impl Compiled<'_> {
             room: is_by_constant.then(|| quote!(#support::any::<#alias>())),
         }
     }
+}
+
+/// Whether `inner` is `outer`, or is in it.
+fn encloses(outer: &ExprAsync, inner: &ExprAsync) -> bool {
+    struct Search<'a>(&'a ExprAsync, bool);
+
+    impl Visit<'_> for Search<'_> {
+        fn visit_expr_async(&mut self, block: &ExprAsync) {
+            self.1 |= std::ptr::eq(block, self.0);
+            visit::visit_expr_async(self, block);
+        }
+    }
+
+    let mut search = Search(inner, false);
+    search.visit_expr_async(outer);
+    search.1
 }

@@ -152,6 +152,7 @@ impl Cutter<'_> {
                 let (body, later) = (self.new_block("Arm"), self.new_block("LaterArms"));
                 self.test((*it.guard).clone(), body, later);
                 self.enter(later);
+                self.try_alternatives(&subject, &it.pat, blocks[position]);
                 self.try_arms(&choice, &subject, &blocks[position + 1..]);
                 self.enter(body);
             }
@@ -162,6 +163,20 @@ impl Cutter<'_> {
             self.goto(join);
         }
         self.enter(join);
+    }
+
+    /// A guard that fails is run again for each other alternative of its pattern that matches.
+    fn try_alternatives(&mut self, subject: &Expr, pattern: &Pat, guard: BlockId) {
+        if !syntax::has_alternatives(pattern) {
+            return;
+        }
+        let exhausted = self.new_block("LaterArms");
+        let [again, onward] = [guard, exhausted].map(goto_stmt);
+        let test = quote!(next_alternative!()(#subject, __syntax!(#pattern)));
+        let words = ["another alternative matches", "no other alternative matches"];
+        let branch = parse_quote!(if #test { #again } else { #onward });
+        self.decide([branch], &[guard, exhausted], words.map(String::from).into());
+        self.enter(exhausted);
     }
 
     /// Matches against the last arms, one for each of `blocks`.

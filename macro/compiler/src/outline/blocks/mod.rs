@@ -10,12 +10,12 @@ mod verbatim;
 use proc_macro2::{Ident, Literal};
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Error, Expr, Lifetime, Pat, Result, Stmt, Type, parse_quote};
+use syn::{Error, Expr, Lifetime, Pat, Result, Stmt, parse_quote};
 
 use super::facts::Facts;
 use super::names::Names;
 use super::syntax::{self, MacroExit, Search, Sites};
-use super::{State, Value, ValueKind, macros, wording};
+use super::{State, Value, ValueKind, Written, macros, wording};
 use crate::front::signature;
 use crate::mir::Operand;
 use crate::stages::Compiled;
@@ -29,6 +29,22 @@ pub enum Purpose {
     Code,
     /// At every jump too, so that the exits of the blocks tell the whole flow.
     Edges,
+}
+
+/// What the source tells of the body's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Unit,
+    Other,
+    /// An `async` block has no signature.
+    Inferred,
+}
+
+impl Output {
+    pub fn of(function: &syn::Signature) -> Self {
+        let output = signature::output(function, &quote::quote!(unsugar));
+        if signature::is_unit(&output) { Self::Unit } else { Self::Other }
+    }
 }
 
 /// The blocks of `Start` and of the numbered states come first.
@@ -94,6 +110,7 @@ struct Cutter<'a> {
     states: &'a [State],
     values: &'a [Value],
     purpose: Purpose,
+    output: Output,
     out: Blocks,
     current: BlockId,
     targets: Vec<Target>,
@@ -108,14 +125,15 @@ struct Cutter<'a> {
 impl Blocks {
     pub fn of(
         compiled: &Compiled<'_>,
+        written: &Written<'_>,
         sites: &Sites,
         states: &[State],
         values: &[Value],
         purpose: Purpose,
     ) -> Result<Self> {
-        let (function, facts) = (compiled.function, Facts::of(compiled));
+        let (output, facts) = (written.output, Facts::of(compiled));
         let (mut names, mut body) =
-            (Names::of(compiled, &facts), macros::opened(function.block, sites));
+            (Names::of(compiled, &facts), macros::opened(written.body, sites));
         names.visit_block_mut(&mut body);
         let (state, cx, current) = (names.fresh("state"), names.fresh("cx"), BlockId(0));
         let (blocks, order, decisions) = (Vec::new(), vec![current], Vec::new());
@@ -126,6 +144,7 @@ impl Blocks {
             states,
             values,
             purpose,
+            output,
             out,
             current,
             targets,
@@ -137,12 +156,11 @@ impl Blocks {
         for _ in states {
             cutter.new_block("State");
         }
-        let output = signature::output(function.signature, &quote::quote!(unsugar));
-        if matches!(output, Type::Tuple(tuple) if tuple.elems.is_empty()) {
-            cutter.unscoped_block(&Dest::Discard, body);
+        let dest = if output == Output::Unit { Dest::Discard } else { Dest::Return };
+        cutter.unscoped_block(&dest, body);
+        // An `if` with no `else` and a `while` get here even if their value is returned.
+        if output != Output::Other {
             cutter.hand(&Dest::Return, parse_quote!(()));
-        } else {
-            cutter.unscoped_block(&Dest::Return, body);
         }
 
         let mut is_entered = vec![false; cutter.out.blocks.len()];
@@ -254,7 +272,8 @@ impl Cutter<'_> {
         match self.statements(block) {
             Some(tail) => self.deliver(dest, tail),
             // The function's output is not `()`, so the block does not end.
-            None if matches!(dest, Dest::Return) => self.diverge(),
+            None if matches!(dest, Dest::Return) && self.output == Output::Other => self.diverge(),
+            None if matches!(dest, Dest::Return) => self.hand(dest, parse_quote!(())),
             None => {}
         }
     }
@@ -361,7 +380,14 @@ impl Cutter<'_> {
                 | Expr::Unsafe(syn::ExprUnsafe { block, .. }),
             ) => self.statements(block).map_or(parse_quote!(()), |tail| self.value(tail)),
             (_, Expr::Await(wait)) => match self.sites.at(wait.await_token.span) {
-                Some(site) => self.suspend(*wait.base, BlockId(site + 1)),
+                Some(site) => {
+                    let may_fail = macros::hides_a_try(&wait.base);
+                    let result = self.suspend(*wait.base, BlockId(site + 1));
+                    if may_fail {
+                        self.exit(Exit::Failure);
+                    }
+                    result
+                }
                 None => Expr::Await(wait),
             },
             (_, expr) => {
@@ -392,8 +418,25 @@ impl Cutter<'_> {
         parse_quote!(ready!()(#future.poll(#cx)))
     }
 
+    /// In `place += value` with one side cut, the types decide whether the other comes before it.
+    fn in_either_order(&mut self, assignment: &mut syn::ExprBinary) {
+        let syn::ExprBinary { left, right, .. } = assignment;
+        let (cut, other) = if self.cuts(left) { (left, right) } else { (right, left) };
+        if !syntax::is_idle(other) {
+            let other = self.verbatim((**other).clone());
+            self.emit([parse_quote!(maybe_first!()(#other);)]);
+        }
+        **cut = self.value(std::mem::replace(cut, Expr::PLACEHOLDER));
+    }
+
     /// Evaluates the operands up to the last cut, and keeps those before it in variables.
     fn with_operands(&mut self, mut expr: Expr) -> Expr {
+        if let Expr::Binary(it) = &mut expr {
+            if syntax::is_compound(&it.op) && self.cuts(&it.left) != self.cuts(&it.right) {
+                self.in_either_order(it);
+                return self.verbatim(expr);
+            }
+        }
         let mut operands = syntax::operands(&mut expr);
         let Some(last) = operands.iter().rposition(|operand| self.cuts(operand)) else {
             return self.verbatim(expr);

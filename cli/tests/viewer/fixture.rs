@@ -65,6 +65,15 @@ impl Fixture {
         this
     }
 
+    /// Puts the path of this checkout's `unsugar` for `"UNSUGAR"` in the manifest.
+    pub fn with_unsugar(self) -> Self {
+        let checkout = Path::new(PACKAGE).parent().unwrap();
+        let unsugar = serde_json::to_string(&checkout.join("macro")).unwrap();
+        self.write("Cargo.toml", &self.read("Cargo.toml").replace("\"UNSUGAR\"", &unsugar));
+        self.write("Cargo.lock", &fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
+        self
+    }
+
     /// The name has a space, as users' directories do.
     pub fn root(&self) -> PathBuf {
         self.0.path().join("my workspace")

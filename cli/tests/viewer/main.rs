@@ -1,5 +1,6 @@
 //! Runs `cargo unsugar` as a user would: on a workspace that has never heard of unsugar.
 
+mod blocks;
 mod cargo_habits;
 mod environment;
 mod failures;
@@ -10,5 +11,6 @@ mod modules;
 mod other_attributes;
 mod selection;
 mod sizes;
+mod types;
 mod users_files;
 mod views;

@@ -1,16 +1,10 @@
 //! Sizes under attributes that change the function, against those that the program prints.
 
-use std::fs;
-use std::path::Path;
-
-use crate::fixture::{Fixture, Outcome, PACKAGE, assert_contains, named};
+use crate::fixture::{Fixture, Outcome, assert_contains, named};
 
 #[test]
 fn a_size_is_the_real_one_or_is_explained() {
-    let (fixture, checkout) = (Fixture::copy_of("stacked"), Path::new(PACKAGE).parent().unwrap());
-    let unsugar = serde_json::to_string(&checkout.join("macro")).unwrap();
-    fixture.write("Cargo.toml", &fixture.read("Cargo.toml").replace("\"UNSUGAR\"", &unsugar));
-    fixture.write("Cargo.lock", &fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
+    let fixture = Fixture::copy_of("stacked").with_unsugar();
     let printed = Outcome::of(&mut fixture.cargo("run")).output();
 
     let all = fixture.sizes("");
@@ -22,7 +16,8 @@ fn a_size_is_the_real_one_or_is_explained() {
         assert_eq!(shown["min_size"], shown["size"], "{name}");
         assert_eq!(shown["unknown_because"].is_string(), line.contains("null"), "{name}");
     }
-    assert!(named(&all, "ours_first")["largest_state"].is_null());
+    assert!(named(&all, "traced")["largest_state"].is_null());
+    assert_eq!(named(&all, "ours_first")["largest_state"], "State1");
     assert_contains(
         &fixture.output("sizes --unannotated"),
         &[

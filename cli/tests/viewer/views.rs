@@ -7,7 +7,7 @@ use crate::fixture::{Fixture, PACKAGE, assert_contains, assert_recorded};
 #[test]
 fn code_and_edges_are_as_recorded() {
     let fixture = Fixture::new();
-    let flow = ["retry", "scan", "race", "in_macros"];
+    let flow = ["retry", "scan", "race", "in_macros", "rare"];
     for name in flow.into_iter().chain(["operands", "read_early", "shadows", "guards", "literals"])
     {
         let shown = fixture.output(&format!("show {name}"));

@@ -45,6 +45,7 @@ fn what_has_no_let_comes_with_advice() {
                 std::future::ready(String::new().len()).await;
                 none(async {}).await;
                 drop(item.clone());
+                match list.len() { n if std::future::ready(n > 1).await => {} _ => {} }
             }
         }";
     let fixture = Fixture::package(&[("src/lib.rs", source)]);
@@ -58,6 +59,7 @@ fn what_has_no_let_comes_with_advice() {
             "let value: String // line 4: a temporary",
             "Ready<usize> // line 4: bind `std::future::ready(String::new().len())`",
             "// line 5: cannot be written",
+            "// n: Alias<usize> // line 7: cannot be written",
         ],
     );
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::facts::position;
+use crate::hir::Variable;
 use crate::layout::Shape;
 use crate::mir::{Origin, Role, SlotId};
 use crate::stages::Compiled;
@@ -58,12 +60,12 @@ fn annotation(compiled: &Compiled<'_>, id: SlotId) -> Annotation {
     let (slot, awaits) = (&compiled.machine.slots[id.0], &compiled.body.awaits);
     let name = || {
         let variable = slot.variable_id.map(|it| compiled.body.variable(it));
-        let name = |it: &crate::hir::Variable| {
-            format!("{}{}", if it.mutable { "mut " } else { "" }, it.name)
-        };
+        let name = |it: &Variable| format!("{}{}", if it.mutable { "mut " } else { "" }, it.name);
         variable.map(name).unwrap_or_else(|| slot.field.clone())
     };
-    let (span, holder) = match (slot.declared, slot.role) {
+    // A variable that stands for a macro's declarations has no place in the source.
+    let declared = slot.declared.filter(|it| position(it.0).is_some());
+    let (span, holder) = match (declared, slot.role) {
         (Some((span, Origin::Let)), _) => (span, Holder::Let(name())),
         (Some((span, Origin::Loop)), _) => (span, Holder::Iterator),
         (Some((span, _)), _) => (span, Holder::Pattern(name())),
@@ -76,7 +78,14 @@ fn annotation(compiled: &Compiled<'_>, id: SlotId) -> Annotation {
             let span = site.map_or(compiled.function.signature.ident.span(), |it| it.span);
             let is_users =
                 slot.made_from.is_some() || slot.operand.is_some() || slot.pinned_at.is_some();
-            (span, if is_users { Holder::Temporary } else { Holder::Bookkeeping })
+            (
+                span,
+                if is_users && slot.declared.is_none() {
+                    Holder::Temporary
+                } else {
+                    Holder::Bookkeeping
+                },
+            )
         }
     };
     let is_written = matches!(&compiled.shape, Shape::Written(types) if types.get(id).is_some());

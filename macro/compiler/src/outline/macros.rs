@@ -100,10 +100,11 @@ impl VisitMut for Opener<'_> {
         }
         match expr {
             // Its name is still a site, and must not be opened again.
-            Expr::Await(wait) if is_awaiting_macro(wait) => match &mut *wait.base {
-                Expr::Call(call) => call.args.iter_mut().for_each(|it| self.visit_expr_mut(it)),
-                _ => {}
-            },
+            Expr::Await(wait) if is_awaiting_macro(wait) => {
+                if let Expr::Call(call) = &mut *wait.base {
+                    call.args.iter_mut().for_each(|it| self.visit_expr_mut(it));
+                }
+            }
             _ if is_deferred(expr) => {}
             _ => visit_mut::visit_expr_mut(self, expr),
         }

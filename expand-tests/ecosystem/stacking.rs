@@ -130,3 +130,22 @@ fn the_bodies_of_trait_methods_are_machines() {
 fn a_returned_block_can_be_inspected() {
     assert_eq!(plain("text".into()).states()[1].awaiting(), Some("pending::<usize>()"));
 }
+
+macro_rules! wait {
+    ($future:expr) => {
+        $future.await
+    };
+}
+
+#[unsugar(awaits(wait))]
+impl Store {
+    #[tracing::instrument]
+    async fn waits(&self) {
+        wait!(pending::<()>());
+    }
+}
+
+#[test]
+fn an_instrumented_method_keeps_the_options_of_its_block() {
+    assert_eq!(backtrace(Store.waits())[0].0, "waits");
+}

@@ -70,6 +70,16 @@ async fn spawns<T>(borrowed: &T, given: Loud) -> usize {
     task.await
 }
 
+#[unsugar::unsugar(blocks)]
+fn stores_a_sibling(given: Loud, small: u8, large: u64) -> impl Future<Output = u64> {
+    let first = async move { later(small).await as u64 + later(large).await + later(given).await.0.len() as u64 };
+    async move {
+        let kept = Some(first);
+        pause().await;
+        kept.unwrap().await
+    }
+}
+
 #[unsugar::unsugar]
 mod module {
     pub async fn inside() -> u8 {
@@ -81,6 +91,7 @@ fn main() {
     for polls in 0..6 {
         cancel(returned(Loud("first"), Loud("unused"), Loud("second")), polls);
         cancel(Counter(1).call(Loud("request")), polls);
+        cancel(stores_a_sibling(Loud("sibling"), 1, 2), polls);
         cancel(spawns(&&polls, Loud("given")), polls);
     }
     println!("{:?} {:?}", run(boxed(1, "2")), run(boxed(1, "x")));

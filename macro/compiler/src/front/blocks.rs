@@ -120,3 +120,8 @@ pub fn replace(body: &Block, replaced: &[Replaced<'_>]) -> Block {
         .visit_block_mut(&mut copy);
     copy
 }
+
+/// Whether `inner` is `outer`, or is in it.
+pub fn encloses(outer: &ExprAsync, inner: &ExprAsync) -> bool {
+    std::ptr::eq(outer, inner) || all_in(&outer.block).into_iter().any(|it| std::ptr::eq(it, inner))
+}

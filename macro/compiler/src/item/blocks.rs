@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
+use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
 
 use crate::analysis::whole_captures;
 use crate::front::blocks::{self, Replaced};
@@ -34,7 +34,13 @@ impl<'a> Blocks<'a> {
             return blocks;
         }
         let body = body_around_blocks(function);
-        for (at, block) in chosen.into_iter().enumerate().rev() {
+        // A block comes after those that it may hold: the ones inside it, and the ones before it.
+        let mut ordered: Vec<(usize, &ExprAsync)> = Vec::new();
+        for (at, block) in chosen.into_iter().enumerate() {
+            let outer = ordered.iter().position(|it| blocks::encloses(it.1, block));
+            ordered.insert(outer.unwrap_or(ordered.len()), (at, block));
+        }
+        for (at, block) in ordered {
             let origin = Origin { function, block, number: at + 1 };
             let added = body
                 .as_ref()

@@ -178,8 +178,10 @@ fn method(
         }
         check_no_target_feature(&method.attrs)?;
         // After that attribute, ours meets a lone method.
-        let krate = options.krate();
-        method.attrs.push(parse_quote!(#[#krate::unsugar(crate = #krate, method)]));
+        let (krate, Options { awaits, declares, .. }) = (options.krate(), &options);
+        let blocks = options.blocks.then(|| quote!(blocks));
+        let passed = quote!(awaits(#(#awaits),*), declares(#(#declares),*), #blocks);
+        method.attrs.push(parse_quote!(#[#krate::unsugar(crate = #krate, method, #passed)]));
         return Ok(None);
     }
     let (mut pieces, obstacle) = compile(&Function::method(method, site, &options), edition)?;

@@ -195,8 +195,11 @@ impl AsyncFn {
     }
 
     pub(super) fn options(&self) -> Result<Options> {
-        let options =
-            if self.is_left_to_another() { Options::default() } else { self.written_options()? };
+        let mut options = self.written_options()?;
+        if self.is_left_to_another() {
+            let Options { blocks, awaits, declares, .. } = options;
+            options = Options { blocks, awaits, declares, ..Options::default() };
+        }
         let krate = format_ident!("{}", Probe::SUPPORT_CRATE);
         Ok(Options { krate: Some(parse_quote!(::#krate)), ..options })
     }

@@ -69,44 +69,73 @@ fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
 }
 
 /// It returns what the function does, for the block's output may be inferred from that, and the tuple.
-fn probe(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) -> Pieces {
+fn probe(compiled: &Compiled<'_>, origin: Origin<'_>) -> Pieces {
     let (support, [native, types]) = (&compiled.support, ["native", "types"].map(local));
     let statements = compiled.probe_statements(&quote!(#native.any()), &quote!(_));
-    let witness = uncovered_block(block, function.options.build);
+    let witness = uncovered_block(origin.block, compiled.function.options.build);
     let code = quote!(({
         let #native = #support::Ty::new();
         if true { #native.tie(#witness) } else { loop {} let _ = #types.tie({ #statements }); loop {} }
     }));
-    let body = blocks::replace(function.block, &[Replaced { block, code, stands_for: None }]);
-    let (output, tuple) = (signature::output(function.signature, support), compiled.probe_tuple());
-    let inferred = signature::inferring_impl_trait(&output);
-    let value = match function.signature.asyncness {
-        Some(_) => {
-            quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
-        }
-        None => quote!((|| -> #inferred { loop {} #body })()),
-    };
-    let arguments = signature::arguments(function.signature);
-    let bindings = arguments
-        .iter()
-        .filter(|it| it.name != "self")
-        .map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
-    let body = compiled.quietly(
-        &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
-    );
+    // It may store an earlier block, whose machine is not of the native size.
+    compiled.around_block(
+        origin,
+        "probe",
+        &compiled.probe_tuple(),
+        code,
+        compiled.function.replaced,
+    )
+}
 
-    let signature = Signature {
-        ident: compiled.helper_name("probe"),
-        constness: None,
-        safety: Safety::Default,
-        abi: None,
-        output: parse_quote!(-> (#output, #tuple)),
-        ..signature::with_plain_names(function.signature, &arguments)
-    };
-    let declarations = matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
-        .then(|| compiled.declaration(signature.clone()));
-    let (attributes, signature) =
-        (compiled.hidden_attributes(), signature::with_mutable_self(signature));
-    let members = quote!(#attributes #signature { #body });
-    Pieces { members, declarations: declarations.into_token_stream(), ..Pieces::default() }
+impl Compiled<'_> {
+    /// A copy of the function with `code` in place of the block, and with those of `others` that are
+    /// not around it. It returns the function's result, and a second one of the
+    /// type that `code` ties to `types`.
+    pub(super) fn around_block(
+        &self,
+        Origin { function, block, .. }: Origin<'_>,
+        role: &str,
+        second: &TokenStream,
+        code: TokenStream,
+        others: &[Replaced<'_>],
+    ) -> Pieces {
+        let (support, types) = (&self.support, local("types"));
+        let apart = others.iter().filter(|it| !blocks::encloses(it.block, block));
+        let all = apart.map(|it| (it.block, it.code.clone())).chain([(block, code)]);
+        let all: Vec<_> =
+            all.map(|(block, code)| Replaced { block, code, stands_for: None }).collect();
+        let body = blocks::replace(function.block, &all);
+        let output = signature::output(function.signature, support);
+        let inferred = signature::inferring_impl_trait(&output);
+        let value = match function.signature.asyncness {
+            Some(_) => {
+                quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
+            }
+            None => quote!((|| -> #inferred { loop {} #body })()),
+        };
+        let arguments = signature::arguments(function.signature);
+        let bindings = arguments.iter().filter(|it| it.name != "self");
+        let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
+        let body = self.quietly(
+            &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
+        );
+        let signature = Signature {
+            ident: self.helper_name(role),
+            constness: None,
+            safety: Safety::Default,
+            abi: None,
+            output: parse_quote!(-> (#output, #second)),
+            ..signature::with_plain_names(function.signature, &arguments)
+        };
+        let declarations = matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
+            .then(|| self.declaration(signature.clone()))
+            .into_token_stream();
+        let (attributes, signature) =
+            (self.hidden_attributes(), signature::with_mutable_self(signature));
+        Pieces {
+            members: quote!(#attributes #signature { #body }),
+            declarations,
+            ..Pieces::default()
+        }
+    }
 }

@@ -4,13 +4,10 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::visit::{self, Visit};
-use syn::{ExprAsync, ReturnType, Safety, Signature, parse_quote};
+use syn::ReturnType;
 
 use super::Pieces;
-use crate::front::blocks::{self, Replaced};
 use crate::front::function::Origin;
-use crate::front::signature::{self, Argument};
 use crate::front::tokens::local;
 use crate::layout::Shape;
 use crate::layout::{Phase, Position, Release};
@@ -132,55 +129,10 @@ impl Compiled<'_> {
                 }
             }))
         };
-        // As in the program, a capture has its real type, and the probe sees other blocks as native.
         let (unit, machines) = (quote!(()), self.function.replaced);
         pieces.extend(self.around_block(origin, "captures", &unit, in_place(captured), machines));
-        pieces.extend(self.around_block(origin, "reveal", &unit, in_place(probed_for), &[]));
+        pieces.extend(self.around_block(origin, "reveal", &unit, in_place(probed_for), machines));
         pieces
-    }
-
-    /// A copy of the function with `code` in place of the block, and with those of `others` that are
-    /// not around it. Like the block's probe, it returns the function's result, and a second one of the
-    /// type that `code` ties to `types`.
-    fn around_block(
-        &self,
-        Origin { function, block, .. }: Origin<'_>,
-        role: &str,
-        second: &TokenStream,
-        code: TokenStream,
-        others: &[Replaced<'_>],
-    ) -> Pieces {
-        let (support, types) = (&self.support, local("types"));
-        let apart = others.iter().filter(|it| !encloses(it.block, block));
-        let all = apart.map(|it| (it.block, it.code.clone())).chain([(block, code)]);
-        let all: Vec<_> =
-            all.map(|(block, code)| Replaced { block, code, stands_for: None }).collect();
-        let body = blocks::replace(function.block, &all);
-        let output = signature::output(function.signature, support);
-        let inferred = signature::inferring_impl_trait(&output);
-        let value = match function.signature.asyncness {
-            Some(_) => {
-                quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
-            }
-            None => quote!((|| -> #inferred { loop {} #body })()),
-        };
-        let arguments = signature::arguments(function.signature);
-        let bindings = arguments.iter().filter(|it| it.name != "self");
-        let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
-        let body = self.quietly(
-            &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
-        );
-        let signature = Signature {
-            ident: self.helper_name(role),
-            constness: None,
-            safety: Safety::Default,
-            abi: None,
-            output: parse_quote!(-> (#output, #second)),
-            ..signature::with_plain_names(function.signature, &arguments)
-        };
-        let declarations = self.declaration(signature.clone());
-        let signature = signature::with_mutable_self(signature);
-        Pieces { members: quote!(#signature { #body }), declarations, ..Pieces::default() }
     }
 
     fn stored(&self, position: Position) -> Stored {
@@ -207,20 +159,4 @@ impl Compiled<'_> {
             room: is_by_constant.then(|| quote!(#support::any::<#alias>())),
         }
     }
-}
-
-/// Whether `inner` is `outer`, or is in it.
-fn encloses(outer: &ExprAsync, inner: &ExprAsync) -> bool {
-    struct Search<'a>(&'a ExprAsync, bool);
-
-    impl Visit<'_> for Search<'_> {
-        fn visit_expr_async(&mut self, block: &ExprAsync) {
-            self.1 |= std::ptr::eq(block, self.0);
-            visit::visit_expr_async(self, block);
-        }
-    }
-
-    let mut search = Search(inner, false);
-    search.visit_expr_async(outer);
-    search.1
 }

@@ -64,7 +64,9 @@ impl WrittenTypes {
         let pins = missing.iter().filter(|it| graph.slots[it.0].pinned_at.is_some());
         let pins: Vec<_> = pins.filter_map(|it| pin_variable(graph, it.0)).collect();
         let is_its_own = |it: &&SlotId| {
-            !pins.contains(it) && graph.slots[it.0].source.is_none_or(|it| !missing.contains(&it))
+            let source = graph.slots[it.0].source;
+            !pins.contains(&source.unwrap_or(**it))
+                && source.is_none_or(|it| !missing.contains(&it))
         };
         let errors =
             missing.iter().filter(is_its_own).map(|&it| Self::missing(it, body, graph, layout));

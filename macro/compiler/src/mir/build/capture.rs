@@ -258,7 +258,8 @@ impl Lowerer<'_> {
                 let (mode, earlier) = (respanned(mode.clone(), span), moves.iter());
                 let checks = leaves_a_rest.then(|| quote!(#support::only_borrows(#mode);));
                 let earlier = earlier.map(|it| respanned(it.clone(), span));
-                let order = earlier.map(|it| respanned(quote!(#support::not_both_moved(#it, #mode);), span));
+                let order = earlier
+                    .map(|it| respanned(quote!(#support::not_both_moved(#it, #mode);), span));
                 before.extend(quote!(#checks #(#order)*));
             }
             moves = Some(moves.map_or(mode.clone(), |earlier| quote!(#earlier.or(#mode))));

@@ -7,7 +7,7 @@ use std::fs;
 use anyhow::{Result, bail};
 use tempfile::TempDir;
 
-use crate::{Edition, Function, Profile, Toolchain};
+use crate::{Edition, Function, Pinning, Profile, Toolchain};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -166,21 +166,27 @@ const LINES_PER_FUNCTION: usize = 2;
 /// A function's position alone decides its lines. So the line of an error tells whose it is, and
 /// both copies have the same lines and columns.
 fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String> {
-    let attribute = match which {
-        Crate::Natives => "",
-        Crate::Machines(_) => "#[unsugar::unsugar]",
-    };
     let mut source = String::new();
     for (at, function) in functions.iter().enumerate() {
         if !kept.contains(&at) {
             source += &"\n".repeat(LINES_PER_FUNCTION);
             continue;
         }
+        let (attribute, driven) = match (which, function.pinning) {
+            (Crate::Natives, _) => ("", "std::convert::identity"),
+            (_, Pinning::Pinned) => ("#[unsugar::unsugar]", "std::convert::identity"),
+            (_, Pinning::Movable) => ("#[unsugar::unsugar(Unpin)]", "support::movable::moving"),
+        };
+        let leaves = match function.pinning {
+            Pinning::Pinned => "",
+            Pinning::Movable => "use support::movable::{pause, pause_with};",
+        };
+        let imports = format!("{leaves} use {driven} as driven;");
         let (Function { declaration, call, .. }, item) = (function, function.annotated(attribute));
         // Native Rust leaks a result if a destructor panics on the way out. The traces still show it.
         let case =
             format!("{declaration} pub fn case(driver: &Driver) {{ driver.may_leak(); {call} }}");
-        writeln!(source, "pub mod m{at} {{ use support::*; {item} {case} }}")?;
+        writeln!(source, "pub mod m{at} {{ use support::*; {item} {case} {imports} }}")?;
     }
     if let Crate::Machines(_) = which {
         let pairs = kept.iter().map(|at| format!("(natives::m{at}::case, m{at}::case)"));

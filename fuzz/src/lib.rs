@@ -19,7 +19,7 @@ use clap::ValueEnum;
 
 pub use batch::{Batch, Verdict};
 pub use campaign::{Campaign, Finding, Summary, Tally};
-pub use generator::{Function, Menu, Outlook, Recipe, Topic};
+pub use generator::{Function, Menu, Outlook, Pinning, Recipe, Topic};
 pub use shrink::shrink;
 pub use toolchain::{MacroBuild, Sanitizer, Toolchain};
 

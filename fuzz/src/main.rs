@@ -12,7 +12,8 @@ use anyhow::Result;
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
 use unsugar_fuzz::{
-    Campaign, Edition, MacroBuild, Menu, Profile, Sanitizer, Summary, Toolchain, Topic, shrink,
+    Campaign, Edition, MacroBuild, Menu, Pinning, Profile, Sanitizer, Summary, Toolchain, Topic,
+    shrink,
 };
 
 /// Compares random async functions with their machines.
@@ -47,6 +48,9 @@ struct Options {
     /// How many functions in a thousand have a form that the macro may refuse.
     #[arg(long, default_value_t = Menu::default().refusable, value_parser = clap::value_parser!(u32).range(..=1000))]
     refusable: u32,
+    /// Whether a machine stays in place between polls.
+    #[arg(long, default_value = "pinned")]
+    pinning: Pinning,
     /// How many functions to compile at once.
     #[arg(long, default_value = "50")]
     batch: NonZeroU64,
@@ -79,7 +83,8 @@ fn main() -> Result<ExitCode> {
     let options = Options::parse();
     let toolchain = Toolchain::build(&options.workspace, options.macro_build, options.sanitizer)?;
     let topics = options.topics.clone().map_or(Menu::default().topics, BTreeSet::from_iter);
-    let menu = Menu { size: options.size, topics, refusable: options.refusable };
+    let menu =
+        Menu { size: options.size, topics, refusable: options.refusable, pinning: options.pinning };
     let run = Run {
         options: &options,
         toolchain: &toolchain,

@@ -7,6 +7,7 @@ mod futures;
 mod harness;
 mod locations;
 mod macros;
+pub mod movable;
 mod namesakes;
 mod pointers;
 mod runner;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use unsugar_fuzz::{
-    Batch, Campaign, Edition, Function, MacroBuild, Menu, Outlook, Profile, Recipe, Sanitizer,
-    Toolchain, Verdict,
+    Batch, Campaign, Edition, Function, MacroBuild, Menu, Outlook, Pinning, Profile, Recipe,
+    Sanitizer, Toolchain, Verdict,
 };
 
 fn toolchain(sanitizer: Sanitizer) -> Result<Toolchain> {
@@ -42,6 +42,7 @@ fn random_functions_agree_with_their_machines() -> Result<()> {
 
 fn function(body: &str) -> Function {
     Function {
+        pinning: Pinning::Pinned,
         definition: format!("async fn f() -> i32 {{ {body} 0 }}"),
         declaration: String::new(),
         call: "run_int(driver, Box::pin(f()));".into(),

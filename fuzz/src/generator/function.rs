@@ -5,7 +5,7 @@ use super::ownership::{Access, Kind, Mutability, Variable};
 use super::pattern::{Refutability, Source};
 use super::refusable::Refusable;
 use super::types::Type;
-use super::{Function, Generator, Outlook, Topic};
+use super::{Function, Generator, Outlook, Pinning, Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Output {
@@ -21,8 +21,9 @@ struct Parameter {
 }
 
 impl Generator<'_> {
-    pub(super) fn function(&mut self) -> Function {
-        self.is_generic = self.percent(30);
+    pub(super) fn function(&mut self, pinning: Pinning) -> Function {
+        let is_pinned = pinning == Pinning::Pinned;
+        self.is_generic = is_pinned && self.percent(30);
         self.body.output = self.pick(&[Output::Int, Output::Option, Output::Result]);
         let (output, runner) = match self.body.output {
             Output::Int => ("i32", "run_int"),
@@ -37,7 +38,7 @@ impl Generator<'_> {
         if !self.topics.contains(&Topic::Shadows) && self.chance(Topic::Macros, 25) {
             self.twin = Twin::Wanted;
         }
-        let host = self.percent(30).then(|| self.storable_type());
+        let host = (is_pinned && self.percent(30)).then(|| self.storable_type());
         let mut parameters = Vec::from_iter(host.map(|ty| self.receiver(ty)));
         parameters.extend((0..self.rng.u32(..=3)).filter_map(|_| self.node(Self::parameter)));
 
@@ -65,7 +66,7 @@ impl Generator<'_> {
             false => format!("{function} {body}"),
         };
         let (definition, declaration, path) = match host {
-            None if self.percent(10) => (
+            None if is_pinned && self.percent(10) => (
                 format!("trait Host {{ {function} }}"),
                 "impl Host for () {}".into(),
                 "<() as Host>::",
@@ -85,8 +86,11 @@ impl Generator<'_> {
         Function {
             definition,
             declaration: format!("{}{declaration}", self.module_import),
-            call: format!("{turbofish} {runner}(driver, Box::pin({path}{callee}({arguments})));"),
+            call: format!(
+                "{turbofish} {runner}(driver, Box::pin(driven({path}{callee}({arguments}))));"
+            ),
             nodes: std::mem::take(&mut self.nodes),
+            pinning,
             twin: match &self.twin {
                 Twin::SpelledLike(name) => Some(name.clone()),
                 Twin::Barred | Twin::Wanted => None,

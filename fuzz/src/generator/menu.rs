@@ -23,6 +23,13 @@ pub enum Topic {
     Locations,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Pinning {
+    Pinned,
+    /// Functions are free and not generic. Those that `#[unsugar(Unpin)]` accepts move before each poll.
+    Movable,
+}
+
 #[derive(Clone)]
 pub struct Menu {
     /// The most bytes of source in a function's statements, before pruning.
@@ -30,11 +37,17 @@ pub struct Menu {
     pub topics: BTreeSet<Topic>,
     /// How many functions in a thousand have a form that the macro may refuse.
     pub refusable: u32,
+    pub pinning: Pinning,
 }
 
 impl Default for Menu {
     fn default() -> Self {
-        Self { size: 300, topics: Topic::value_variants().iter().copied().collect(), refusable: 5 }
+        Self {
+            size: 300,
+            topics: Topic::value_variants().iter().copied().collect(),
+            refusable: 5,
+            pinning: Pinning::Pinned,
+        }
     }
 }
 
@@ -51,8 +64,11 @@ impl Menu {
 /// The options that choose this menu.
 impl Display for Menu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { size, topics, refusable } = self;
+        let Self { size, topics, refusable, pinning } = self;
         write!(f, "--size {size} --refusable {refusable}")?;
+        if *pinning == Pinning::Movable {
+            write!(f, " --pinning movable")?;
+        }
         if *topics != Self::default().topics {
             let names: Vec<_> = topics.iter().map(|it| format!("{it:?}").to_lowercase()).collect();
             write!(f, " --topics {}", names.join(","))?;

@@ -40,7 +40,7 @@ use ownership::{Access, Kind, Mutability, Ownership, Place, Variable, VariableId
 use refusable::Refusable;
 use types::Type;
 
-pub use menu::{Menu, Topic};
+pub use menu::{Menu, Pinning, Topic};
 
 /// A statement, an expression or a parameter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +67,7 @@ pub struct Function {
     /// What could be pruned.
     pub nodes: Vec<NodeId>,
     pub outlook: Outlook,
+    pub pinning: Pinning,
     /// If a `macro_rules!` writes the function, the name that it is given for `$twin`.
     pub twin: Option<String>,
 }
@@ -101,11 +102,15 @@ impl Recipe {
             let seed = seeds.u64(..);
             let start = |pruned| Generator::new(seed, self.edition, &topics, refusable, pruned);
             let mut generator = start(&nothing);
-            let whole = generator.function();
+            let whole = generator.function(self.menu.pinning);
             let fits = sizes.contains(&generator.size);
             let is_complete = !generator.refusable.is_wanted();
             if fits && is_complete && whole.definition.contains(".await") && !generator.is_refused {
-                return if self.pruned.is_empty() { whole } else { start(&self.pruned).function() };
+                return if self.pruned.is_empty() {
+                    whole
+                } else {
+                    start(&self.pruned).function(self.menu.pinning)
+                };
             }
         }
     }

@@ -43,7 +43,7 @@ impl Compiled<'_> {
         let parameters = self.arguments.iter().filter(|it| it.name != "self");
         let parameters = parameters.map(|Argument { name, pattern, .. }| {
             let ties = tying.ties_in(pattern);
-            quote!(let #pattern = #name; #(#ties)*)
+            quote!(let mut #name = #name; let #pattern = #name; #(#ties)*)
         });
         let parameters: TokenStream = parameters.collect();
         errors.extend(tying.untied.iter().map(|it| cannot_check(it.span()).into_compile_error()));

@@ -1,5 +1,8 @@
 //! The conformance cases in edition 2024.
 
+// The copies of a body allow `warnings`, which does not cover a lint that is denied.
+#![deny(unused)]
+
 mod both_editions;
 #[allow(dead_code, unused_macros)]
 mod harness;

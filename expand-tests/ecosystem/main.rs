@@ -1,5 +1,8 @@
 //! The macros and attributes of other crates, with the real crates.
 
+// The copies of a body allow `warnings`, which does not cover a lint that is denied.
+#![deny(unused)]
+
 #[allow(dead_code, unused_macros)]
 #[path = "../conformance/harness.rs"]
 mod harness;

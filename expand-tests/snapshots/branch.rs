@@ -11,16 +11,6 @@ enum PriceFuture {
     State3 { fut: PriceFuture_fut3 },
     Done,
 }
-impl ::core::future::Future for PriceFuture {
-    type Output = u32;
-    #[inline]
-    fn poll(
-        self: ::core::pin::Pin<&mut Self>,
-        _context: &mut ::core::task::Context<'_>,
-    ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
-    }
-}
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
@@ -99,6 +89,16 @@ impl PriceFuture {
                 Done,
             }
         }
+    }
+}
+impl ::core::future::Future for PriceFuture {
+    type Output = u32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        _context: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 fn price(is_cached: bool) -> PriceFuture {

@@ -20,16 +20,6 @@ enum ShareFuture {
     },
     Done,
 }
-impl ::core::future::Future for ShareFuture {
-    type Output = Option<u32>;
-    #[inline]
-    fn poll(
-        self: ::core::pin::Pin<&mut Self>,
-        _context: &mut ::core::task::Context<'_>,
-    ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
-    }
-}
 impl ShareFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
@@ -112,6 +102,16 @@ impl ShareFuture {
                 Done,
             }
         }
+    }
+}
+impl ::core::future::Future for ShareFuture {
+    type Output = Option<u32>;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        _context: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 fn share(cake: u32, guests: u32) -> ShareFuture {

@@ -11,16 +11,6 @@ enum RetryFuture {
     },
     Done,
 }
-impl ::core::future::Future for RetryFuture {
-    type Output = u32;
-    #[inline]
-    fn poll(
-        self: ::core::pin::Pin<&mut Self>,
-        _context: &mut ::core::task::Context<'_>,
-    ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
-    }
-}
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
@@ -94,6 +84,16 @@ impl RetryFuture {
                 AfterLoop1,
             }
         }
+    }
+}
+impl ::core::future::Future for RetryFuture {
+    type Output = u32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        _context: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 fn retry(limit: u32) -> RetryFuture {

@@ -11,16 +11,6 @@ enum RaiseFirstFuture {
     },
     Done,
 }
-impl ::core::future::Future for RaiseFirstFuture {
-    type Output = [u8; 3];
-    #[inline]
-    fn poll(
-        self: ::core::pin::Pin<&mut Self>,
-        _context: &mut ::core::task::Context<'_>,
-    ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
-    }
-}
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
@@ -76,6 +66,16 @@ impl RaiseFirstFuture {
                 Done,
             }
         }
+    }
+}
+impl ::core::future::Future for RaiseFirstFuture {
+    type Output = [u8; 3];
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        _context: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 fn raise_first() -> RaiseFirstFuture {

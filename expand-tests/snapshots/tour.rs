@@ -9,16 +9,6 @@ enum FooFuture {
     State2 { a: FooFuture_a, fut: FooFuture_fut2 },
     Done,
 }
-impl ::core::future::Future for FooFuture {
-    type Output = i32;
-    #[inline]
-    fn poll(
-        self: ::core::pin::Pin<&mut Self>,
-        _context: &mut ::core::task::Context<'_>,
-    ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
-    }
-}
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
@@ -76,6 +66,16 @@ impl FooFuture {
                 Done,
             }
         }
+    }
+}
+impl ::core::future::Future for FooFuture {
+    type Output = i32;
+    #[inline]
+    fn poll(
+        self: ::core::pin::Pin<&mut Self>,
+        _context: &mut ::core::task::Context<'_>,
+    ) -> ::core::task::Poll<Self::Output> {
+        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
     }
 }
 fn foo() -> FooFuture {

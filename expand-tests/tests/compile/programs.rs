@@ -74,6 +74,7 @@ programs! {
     // Here rustc repeats the error for another copy of the body, or adds errors that follow from it.
     cascades by check_among_others {
         a_future_that_may_move_holds_no_pointer_into_itself: "movable.rs",
+        a_borrow_of_the_poll_loops_self_does_not_outlast_the_poll: "closure_borrows_self.rs",
         a_syntax_error_is_rustcs_own: "syntax_error.rs",
         an_unresolved_name_is_on_the_users_line: "unresolved_name.rs",
         a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",

@@ -61,7 +61,9 @@ pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin
 pub use offset::Offset;
 pub use parts::{Parts, moved_twice, moves_one_way, needs_no_replay, orders_array};
 pub use poll_fn::{core_poll_fn, poll_anew};
-pub use probe::{Layout, Ty, alike, any, conjure, conjure_result, is_answered, like, then};
+pub use probe::{
+    Layout, Ty, alike, any, conjure, conjure_result, is_answered, like, then, yields_alike,
+};
 pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, coercion, pointer, require_direct, runs_no_deref, way};
 pub use slot::Slot;

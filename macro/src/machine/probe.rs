@@ -171,6 +171,9 @@ pub fn alike<T>(value: T, _: impl FnOnce() -> Ty<T>) -> T {
     value
 }
 
+/// Gives a second copy of an awaited expression the output type of the first.
+pub fn yields_alike<A: IntoFuture>(_: &A, _: impl IntoFuture<Output = A::Output>) {}
+
 /// The token that the closure gives, with lifetimes of its own, as for [`alike`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn like<T>(_: impl FnOnce() -> Ty<T>) -> Ty<T> {

@@ -46,6 +46,8 @@ pub struct Graph {
     pub exits: build::Exits,
     /// Whether it has statements that rustc must see, even if it answers no question.
     pub has_checks: bool,
+    /// Whether a closure may borrow the poll loop's own `self`, which must not outlast the poll.
+    pub lends_a_copy_of_self: bool,
     /// How many flags come before those of the slots.
     pub reserved_flags: usize,
     /// Whether a pattern has bindings that it does not need, or that need not be `mut`.

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use crate::front::tokens::{label, local};
+use crate::front::tokens::{label, local, respanned};
 use crate::mir::{Graph, LabelId, NodeId, Polled, Returns, SegmentId, SlotId, Step, match_tokens};
 use crate::stages::Compiled;
 
@@ -161,6 +161,11 @@ impl<'a> Printer<'a> {
             }
             Returns::Output => quote!(loop {}),
         };
+        // The assignment fails to compile if something still borrows our `self`.
+        let receiver = self.compiled.arguments.iter().map(|it| &it.name).find(|it| *it == "self");
+        let release = receiver.filter(|_| self.graph.lends_a_copy_of_self);
+        let release = release.map(|it| respanned(quote!(#it = #support::any()), span)).into_iter();
+        let suspend = quote!(#(if false { #release })* #suspend);
         // Without `mut`, the pattern could be a constant of the user's.
         quote!(let ::core::task::Poll::Ready(mut #output) = #poll else { #suspend };)
     }

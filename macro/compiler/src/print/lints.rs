@@ -90,7 +90,8 @@ impl Compiled<'_> {
         let (body, slots) = (&self.body, &self.machine.slots);
         let mut lints =
             quote!(, unreachable_code, unused_parens, path_statements, dangerous_implicit_autorefs);
-        let has_closure = body.has_closure || slots.iter().any(|it| it.is_held);
+        let has_blocks = self.function.origin.is_some() || !self.function.replaced.is_empty();
+        let has_closure = has_blocks || body.has_closure || slots.iter().any(|it| it.is_held);
         if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {
             lints.extend(quote!(, unused_assignments, unused_braces, unused_mut, unused_variables));
         }

@@ -205,7 +205,7 @@ impl Known {
             }
             Proof::Trial => return self.trial(call, support),
         };
-        let check = confirm(home, quote_spanned!(span=> #name!(#arguments)));
+        let check = confirm(home, quote_spanned!(span=> let _ = #name!(#arguments)));
         match self.grammar {
             Grammar::Write | Grammar::WriteLine => quote_spanned! {span=>
                 if false { let sink: &mut ::core::fmt::Formatter<'_> = #support::any(); #check }

@@ -47,7 +47,7 @@ pub(super) fn path_after_macro(place: &Place) -> Resolved {
     Resolved { steps: steps.collect(), ..Resolved::at(Base::Native(quote!()), place.start) }
 }
 
-/// A held expression that has been graph.
+/// A held expression that has been lowered.
 pub(super) struct Held {
     pub holding: Holding,
     /// An expression for the `&mut None` in which the block is to lie.
@@ -170,8 +170,14 @@ impl Lowerer<'_> {
         let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
         let unchecked = (!may_extend).then(|| quote!(loop {}));
         let returns = self.in_closure.is_none().then(|| self.returning_alike());
+        // What a future yields may be inferred only from what follows its await.
+        let (support, value) = (self.support, local("value"));
+        let copy = match self.awaited == Some(expr.id) && !may_extend {
+            true => quote!(#support::yields_alike(&#value, #alone)),
+            false => quote!(::core::mem::forget(#alone)),
+        };
         let check = self.check(quote! {
-            if false { loop {} let _ = || { #unchecked #returns ::core::mem::forget(#alone); loop {} }; }
+            if false { loop {} let _ = || { #unchecked #returns #copy; loop {} }; }
         });
         let check = self.in_versions(TokenStream::new(), check);
         Held { holding, room, operands, loans, code: Version::Sizing.of(code), check }

@@ -11,7 +11,7 @@ use crate::mir::LabelId;
 use crate::mir::Origin;
 use crate::mir::{Cursor, NodeId};
 
-/// A loop or a labelled block around the code being graph.
+/// A loop or a labelled block around the code being lowered.
 pub(super) struct Target {
     pub id: TargetId,
     pub shape: Shape,

@@ -115,6 +115,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         support: context.support,
         copy,
         out: Graph {
+            lends_a_copy_of_self: false,
             slots: Vec::new(),
             flow: Flow::default(),
             suspensions: vec![NodeId(0); body.awaits.len() + 1],
@@ -144,6 +145,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         wrappers: 0,
         regions: Vec::new(),
         holding: 0,
+        awaited: None,
         doubtful_calls: 0,
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
@@ -196,6 +198,8 @@ struct Lowerer<'a> {
     regions: Vec<Region>,
     /// How many held blocks are around this point.
     holding: usize,
+    /// The operand of the last await that was met.
+    awaited: Option<crate::hir::ExprId>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
     doubtful_calls: usize,
     /// The slots with an array out of which a pattern may move elements.
@@ -204,7 +208,7 @@ struct Lowerer<'a> {
     changes: Vec<refills::Change>,
     /// The bare names that are called after such a pattern.
     later_callees: Vec<Ident>,
-    /// The first scope inside the value of the `return` being graph.
+    /// The first scope inside the value of the `return` being lowered.
     returning: ScopeId,
     /// The first use after the latest await.
     resumed_at: UseId,

@@ -22,7 +22,7 @@ pub(super) enum Step {
     Parens(Span),
 }
 
-/// A place whose root has been found, and whose operands have been graph.
+/// A place whose root has been found, and whose operands have been lowered.
 #[derive(Clone)]
 pub(super) struct Resolved {
     pub base: Base,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::{ExprClosure, Pat};
 
 use super::loan::Terms;
 use super::{Home, Lowerer};
@@ -48,8 +49,24 @@ impl Lowerer<'_> {
                 let slot = self.name(slot);
                 quote!({ #name = #slot.get(); #code })
             }
+            Home::Slot(slot) if self.can_lend_a_copy(closure, id) => {
+                let slot = self.name(slot);
+                self.out.lends_a_copy_of_self = true;
+                quote!({ #name = #slot.get(); #code })
+            }
             _ => self.lend(&[loan], code),
         }
+    }
+
+    /// Only at the end of plain blocks does a closure learn its parameters' types from its caller.
+    fn can_lend_a_copy(&self, closure: &Closure, id: UseId) -> bool {
+        let (variable, head) = (self.body.variable_of(id), &closure.head);
+        let lacks_a_type = |it: ExprClosure| it.inputs.iter().any(|it| !matches!(it, Pat::Type(_)));
+        syn::parse2(quote!(#head {})).is_ok_and(lacks_a_type)
+            && variable.class.is_reference()
+            && !(variable.mutable || self.body.pointer_signs.any())
+            && self.holding == 0
+            && self.in_closure.is_none()
     }
 
     /// Makes a `move` closure inside another, which captures only `self` and so is a `self` itself.

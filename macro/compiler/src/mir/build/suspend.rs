@@ -65,6 +65,7 @@ impl Lowerer<'_> {
         }
 
         let (source, made_from) = (self.whole_variable(awaited), awaited.syntax);
+        self.awaited = Some(awaited.id);
         let hidden = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited);
         let awaited = match hidden {
             Some(call) => self.begin_awaiting_macro(call, temps),

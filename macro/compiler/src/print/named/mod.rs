@@ -344,7 +344,7 @@ impl<'a> Named<'a> {
         let (impls, auto_traits, types) =
             (self.other_impls(&path), self.auto_traits(), self.measured_types());
         Pieces {
-            future: quote!(#definition #future #beside_enum),
+            future: quote!(#definition #beside_enum #future),
             constructor: compiled.constructor(&self.signature, ty.clone(), start),
             members,
             declarations: TokenStream::new(),

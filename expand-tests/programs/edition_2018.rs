@@ -39,8 +39,18 @@ pub async fn without_dyn(double: Box<Fn(u8) -> u8>) -> u8 {
     double(std::future::ready(1).await)
 }
 
+macro_rules! same { ($value:expr) => { $value }; }
+
+#[unsugar]
+impl Pair {
+    async fn keeps_a_closure(&self) -> Option<usize> {
+        ready(Some(1_usize).into_iter().map(|it| same!(self.text.len()).max(it))).await.last()
+    }
+}
+
 fn main() {
     let pair = || Pair { text: "ab".to_owned(), number: 10 };
     assert_eq!(run(borrows(pair())), Poll::Ready(24));
+    assert_eq!(run(pair().keeps_a_closure()), Poll::Ready(Some(2)));
     assert_eq!(run(moves(pair())), Poll::Ready(2));
 }

@@ -39,6 +39,16 @@ async fn names_none<T>(given: T) -> T {
     later(kept).await
 }
 
+struct State(u8);
+
+#[unsugar::unsugar]
+impl State {
+    async fn get(&self) -> u8 {
+        later(self).await.0
+    }
+}
+
 fn main() {
+    println!("{}", run(State(1).get()));
     println!("{} {}", run(names_some("text".into())), run(names_none(value)));
 }

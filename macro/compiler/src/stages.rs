@@ -152,8 +152,9 @@ fn what_the_loop_returns(function: &Function<'_>, body: &Body) -> Result<Returns
 /// Types are not hygienic, so ours must not hide one of the user's.
 fn state_enum_name(function: &Function<'_>, body: &Body) -> Ident {
     let (signature, block, outer) = (function.signature, function.block, function.outer_generics());
-    let is_taken =
-        body.has_unknown_macro || idents(quote!(#outer #signature #block)).any(|it| it == "State");
+    let owner = function.self_type();
+    let mut names = idents(quote!(#outer #owner #signature #block));
+    let is_taken = body.has_unknown_macro || names.any(|it| it == "State");
     if is_taken { format_ident!("__State") } else { format_ident!("State") }
 }
 

@@ -73,6 +73,8 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         if closure.is_move {
             self.move_closure(closure, variables)
+        } else if variables.is_empty() && self.names_self {
+            self.capturing_places(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
         } else if variables.is_empty() {
             self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
         } else if let Some(copy) = self.in_closure {
@@ -187,7 +189,10 @@ impl Lowerer<'_> {
         let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
         let may_move = use_.in_move_closure || use_.could_move(variable);
         let is_partial = !use_.is_whole() || use_.takes_apart();
+        let is_lent_receiver =
+            self.names_self && variable.name == "self" && variable.class.is_reference();
         self.homes[use_.variable.0] == Home::Native
+            && !is_lent_receiver
             && (may_move && is_partial || use_.access == Access::Macro)
     }
 

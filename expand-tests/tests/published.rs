@@ -33,13 +33,14 @@ fn poll<F: Future + Unpin>(future: &mut F) -> Poll<F::Output> {
 
 /// Gives the future another address for each poll.
 fn run_moving<F: Future + Unpin>(future: F) -> F::Output {
-    fn from<F: Future + Unpin>(mut home: Box<F>) -> F::Output {
-        match poll(&mut *home) {
-            Poll::Ready(output) => output,
-            Poll::Pending => from(Box::new(*home)),
+    let mut homes = vec![Box::new(Some(future))];
+    loop {
+        let mut home = Box::new(homes.last_mut().unwrap().take());
+        match poll(home.as_mut().as_mut().unwrap()) {
+            Poll::Ready(output) => return output,
+            Poll::Pending => homes.push(home),
         }
     }
-    from(Box::new(future))
 }
 
 mod library {

@@ -59,7 +59,9 @@ pub use margin::{Beside, Margin, in_place};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
 pub use offset::Offset;
-pub use parts::{Parts, moved_twice, moves_one_way, needs_no_replay, orders_array};
+pub use parts::{
+    Parts, moved_twice, moves_one_way, needs_no_replay, no_array_to_drop, orders_array,
+};
 pub use poll_fn::{core_poll_fn, poll_anew};
 pub use probe::{
     Layout, Ty, alike, any, conjure, conjure_result, is_answered, like, then, yields_alike,

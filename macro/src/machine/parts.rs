@@ -228,6 +228,18 @@ impl NeedsNoReplay for Unique {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn needs_no_replay<M: NeedsNoReplay>(_: Ty<M>) {}
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn no_array_to_drop<T>(scrutinee: T) -> T {
+    const {
+        assert!(
+            !core::mem::needs_drop::<T>(),
+            "#[unsugar] cannot keep the order in which this value drops, if several arms jump out of a \
+             loop that awaits; bind it with `let` first"
+        );
+    }
+    scrutinee
+}
+
 /// Aborts. Unwinding would drop a part that is gone, and `extern "C"` does not unwind.
 #[cold]
 pub extern "C" fn moved_twice() -> ! {

@@ -30,6 +30,8 @@ pub use pattern::{Binding, Pattern, Refutability, bound_names, has_slice, member
 pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable};
 
 pub struct Body {
+    /// Whether a slice pattern binds by value, and so may move elements out of an array.
+    pub has_slice_pattern: bool,
     pub parameters: Vec<Parameter>,
     pub block: Block,
     pub variables: Vec<Variable>,

@@ -36,6 +36,10 @@ pub struct Binding {
 }
 
 impl Pattern {
+    pub fn may_open_array(&self) -> bool {
+        has_slice(&self.syntax) && self.bindings.iter().any(|it| !it.by_ref)
+    }
+
     pub fn names_in_a_tuple(&self) -> TokenStream {
         let names = self.bindings.iter().map(|binding| &binding.ident);
         quote!((#(#names,)*))

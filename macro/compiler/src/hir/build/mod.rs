@@ -66,6 +66,7 @@ pub fn build(
     let body = &builder.whole_body;
     let written = quote!(#(#patterns)* #body);
     Ok(Body {
+        has_slice_pattern: builder.has_slice_pattern,
         parameters,
         block,
         names: idents(written.clone())
@@ -132,6 +133,7 @@ struct Builder {
     /// The names that the body imports, other than from the standard library.
     imported: HashSet<String>,
     guessed_borrows: Vec<UseId>,
+    has_slice_pattern: bool,
     /// How many closures and `async` blocks are around this point.
     closure_depth: usize,
     block_depth: usize,

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Result, UnOp};
 
 use super::Builder;
-use crate::hir::pattern::{has_slice, member_name};
+use crate::hir::pattern::member_name;
 use crate::hir::{Access, Extent, IndexSpans, Pattern, Place, Projection, Root, Use, UseId, VarId};
 
 impl Builder {
@@ -88,11 +88,12 @@ impl Builder {
         if pattern.has_ref_mut() && scrutinee.variable().is_none_or(|_| scrutinee.is_indexed()) {
             scrutinee.access = Access::Unique;
         }
+        let may_open = pattern.may_open_array();
+        self.has_slice_pattern |= may_open;
         let Some(id) = scrutinee.variable() else { return };
         let use_ = &mut self.uses[id.0];
         self.variables[use_.variable.0].borrowed |= pattern.has_ref() || pattern.has_macro();
         // Our calls would change how rustc drops the array, so it needs a slot, as before an await.
-        let may_open = has_slice(&pattern.syntax) && pattern.bindings.iter().any(|it| !it.by_ref);
         if may_open && use_.could_move(&self.variables[use_.variable.0]) && self.closure_depth == 0
         {
             self.stop_count += 1;

@@ -13,10 +13,11 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::pattern::{Strategy, Subject};
 use super::{Copy, Lowerer, Part, ScopeId, Temps};
 use crate::front::options::Edition;
 use crate::front::tokens::{local, respanned, text};
-use crate::hir::{Expr, UnknownMacro};
+use crate::hir::{Arm, Expr, Match, UnknownMacro};
 use crate::mir::{Action, NodeId, SlotId};
 
 /// The places in the code for which rustc makes one decision.
@@ -81,6 +82,25 @@ impl Lowerer<'_> {
         });
         self.array_sites[at].nodes.extend(nodes);
         self.array_sites[at].name.clone()
+    }
+
+    /// All jumps to another arm are one exit to rustc, where natively each target is its own. So a
+    /// temporary array on the stack, which several of them leave, must have nothing to drop.
+    pub(super) fn keep_exits_apart(&self, choice: &Match, subject: &mut Subject) {
+        let jumps = |arm: &Arm| {
+            usize::from(arm.body.jumps) + arm.guard.iter().filter(|it| it.jumps).count()
+        };
+        let Some(value) = choice.scrutinee.as_value().filter(|it| it.as_macro().is_none()) else {
+            return;
+        };
+        if matches!(subject.strategy, Strategy::Native)
+            && self.is_in_a_split_target()
+            && choice.arms.iter().any(|it| it.pattern.may_open_array())
+            && choice.arms.iter().map(jumps).sum::<usize>() > 1
+        {
+            let (support, tokens) = (self.support, &subject.tokens);
+            subject.tokens = respanned(quote!(#support::no_array_to_drop(#tokens)), value.start);
+        }
     }
 
     /// A statement to stand just before the slot is dropped at this node.

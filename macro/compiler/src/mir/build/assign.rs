@@ -1,7 +1,7 @@
 //! Lowers assignments.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
 
 use super::arrays::Way;
 use super::call::Reservation;
@@ -10,7 +10,7 @@ use super::parts::{Owned, replay};
 use super::place::{Base, Purpose, Resolved};
 use super::{Copy, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{leading, local, located, parens};
-use crate::hir::{Assign, Kind, Root};
+use crate::hir::{Assign, Form, Kind, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
@@ -45,7 +45,10 @@ impl Lowerer<'_> {
         let waiting = assign.place.awaits.then(|| {
             let slot = self.add_operand_slot(scope, &assign.value);
             let name = self.name(slot);
-            self.emit_set(slot, std::mem::replace(&mut value, quote!(#name.take())));
+            let made = std::mem::take(&mut value);
+            let (stored, taken) = self.while_the_place_waits(assign, made, &name);
+            self.emit_set(slot, stored);
+            value = taken;
             if !assign.compound {
                 value = self.coerced_late(&assign.value, std::mem::take(&mut value));
             }
@@ -112,6 +115,45 @@ impl Lowerer<'_> {
             Some(held) => self.finish_call(&held, (&place, target), &invocation, &value),
             None => invocation(target, &value),
         }
+    }
+
+    /// What to store of the value, and what gives it back. rustc makes a tuple, an array or a closure only
+    /// once it has the place. Until then their operands are apart, and drop last to first.
+    fn while_the_place_waits(
+        &mut self,
+        assign: &Assign,
+        value: TokenStream,
+        slot: &Ident,
+    ) -> (TokenStream, TokenStream) {
+        match &assign.value.without_parens().kind {
+            _ if assign.compound => {}
+            Kind::Compose(it) if it.form == Form::Aggregate && it.operands.len() > 1 => {
+                let fields: Vec<_> = (0..it.operands.len())
+                    .map(|at| local(&format!("field{at}")).into_token_stream())
+                    .collect();
+                let (whole, reversed) = ((it.template)(&fields), fields.iter().rev());
+                let reversed = quote!((#(#reversed),*));
+                // A range is a struct, which is made at once.
+                if whole.clone().into_iter().count() == 1 {
+                    return (
+                        quote!(match (#value) { #whole => #reversed }),
+                        quote!((match #slot.take() { #reversed => #whole })),
+                    );
+                }
+            }
+            Kind::Closure(closure) => {
+                let takes = |&id: &UseId| {
+                    closure.is_move || self.body.use_(id).could_move(self.body.variable_of(id))
+                };
+                if closure.captures.iter().any(takes) {
+                    let message = "#[unsugar] cannot have this closure take its variables only after the \
+                                   await in the place; await first, in a `let`";
+                    self.refuse(closure.span, message);
+                }
+            }
+            _ => {}
+        }
+        (value, quote!(#slot.take()))
     }
 
     /// An assignment must not drop what has been moved out of the old value.

@@ -116,7 +116,8 @@ impl Lowerer<'_> {
     pub(super) fn native_match(&mut self, choice: &Match, temps: Temps) -> TokenStream {
         let wraps = usize::from(self.may_match_in_place(&choice.scrutinee, temps));
         self.wrappers += wraps;
-        let subject = self.match_subject(choice, temps.inner());
+        let mut subject = self.match_subject(choice, temps.inner());
+        self.keep_exits_apart(choice, &mut subject);
         let (mut untried, mut ends) = (vec![self.out.flow.cursor], Vec::new());
         let (mut heads, mut bodies) = (Vec::new(), Vec::new());
         for arm in &choice.arms {

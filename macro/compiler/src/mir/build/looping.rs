@@ -174,6 +174,11 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn is_in_a_split_target(&self) -> bool {
+        self.in_closure.is_none()
+            && self.targets.iter().any(|it| matches!(it.shape, Shape::Split { .. }))
+    }
+
     fn target(&mut self, jump: &Jump) -> &mut Shape {
         let target = self.targets.iter_mut().rfind(|target| target.id == jump.target);
         &mut target.expect("a jump is inside its target").shape

@@ -79,7 +79,14 @@ impl Lowerer<'_> {
                 self.note_return(inner);
                 let value = self.returning_arrays(inner, value);
                 self.out.flow.cursor = None;
-                self.returning_value(&value)
+                let (returned, is_tail) =
+                    (self.returning_value(&value), self.returning == ScopeId::OUTERMOST);
+                if !(is_tail && self.body.has_slice_pattern) {
+                    return returned;
+                }
+                // rustc orders the drops of a temporary array apart for the tail, and for all returns.
+                let value: TokenStream = returned.into_iter().skip(1).collect();
+                quote!(return match () { () => #value })
             }
         }
     }

@@ -228,15 +228,19 @@ impl NeedsNoReplay for Unique {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn needs_no_replay<M: NeedsNoReplay>(_: Ty<M>) {}
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn no_array_to_drop<T>(scrutinee: T) -> T {
-    const {
-        assert!(
-            !core::mem::needs_drop::<T>(),
-            "#[unsugar] cannot keep the order in which this value drops, if several arms jump out of a \
-             loop that awaits; bind it with `let` first"
-        );
-    }
+/// `Why` keeps the two impls apart.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot keep the order in which this value drops, if several arms jump in a loop that awaits",
+    note = "bind it with `let` first"
+)]
+pub trait HasNothingToDrop<Why> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> HasNothingToDrop<Shared> for T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> HasNothingToDrop<Unique> for &mut T {}
+
+pub fn no_array_to_drop<T: HasNothingToDrop<Why>, Why>(scrutinee: T) -> T {
     scrutinee
 }
 

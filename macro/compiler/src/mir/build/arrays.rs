@@ -86,7 +86,7 @@ impl Lowerer<'_> {
 
     /// All jumps to another arm are one exit to rustc, where natively each target is its own. So a
     /// temporary array on the stack, which several of them leave, must have nothing to drop.
-    pub(super) fn keep_exits_apart(&self, choice: &Match, subject: &mut Subject) {
+    pub(super) fn keep_exits_apart(&mut self, choice: &Match, subject: &mut Subject) {
         let jumps = |arm: &Arm| {
             usize::from(arm.body.jumps) + arm.guard.iter().filter(|it| it.jumps).count()
         };
@@ -99,7 +99,11 @@ impl Lowerer<'_> {
             && choice.arms.iter().map(jumps).sum::<usize>() > 1
         {
             let (support, tokens) = (self.support, &subject.tokens);
-            subject.tokens = respanned(quote!(#support::no_array_to_drop(#tokens)), value.start);
+            let checked = respanned(quote!(#support::no_array_to_drop(#tokens)), value.start);
+            self.out.has_checks = true;
+            if self.is_probe() {
+                subject.tokens = checked;
+            }
         }
     }
 

@@ -61,6 +61,23 @@ pub enum Site<'a> {
     Lone,
 }
 
+impl<'a> Origin<'a> {
+    /// The block, as a function of its own.
+    pub fn as_function(
+        self,
+        signature: &'a Signature,
+        replaced: &'a [Replaced<'a>],
+    ) -> Function<'a> {
+        Function {
+            signature,
+            block: &self.block.block,
+            replaced,
+            origin: Some(self),
+            ..*self.function
+        }
+    }
+}
+
 impl<'a> Function<'a> {
     pub fn free(item: &'a ItemFn, options: &'a Options) -> Self {
         Self::new(&item.attrs, &item.vis, &item.sig, &item.block, options)

@@ -12,7 +12,7 @@ use crate::front::function::{Function, Origin, Site};
 use crate::front::options::Edition;
 use crate::front::tokens::{braces, idents, text};
 use crate::front::{attributes, signature};
-use crate::hir::{self, Body, Class, Variable};
+use crate::hir::{self, Body, Class, UseId, Variable};
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
 
@@ -55,19 +55,8 @@ impl<'a> Blocks<'a> {
         let Some(uses) = outer.async_blocks.get(&std::ptr::from_ref(origin.block)) else {
             return Ok(());
         };
-        let captures = whole_captures(outer, uses)?.into_iter().rev();
-        let signature = Signature {
-            inputs: captures.map(|it| as_parameter(outer.variable(it))).collect(),
-            output: parse_quote!(-> _),
-            ..origin.function.signature.clone()
-        };
-        let function = Function {
-            signature: &signature,
-            block: &origin.block.block,
-            replaced: &self.replaced,
-            origin: Some(origin),
-            ..*origin.function
-        };
+        let signature = signature_of_block(outer, uses, origin)?;
+        let function = origin.as_function(&signature, &self.replaced);
         let compiled = Compiled::of(&function, edition)?;
         if function.options.build.is_an_editor() {
             let (block, code) = (origin.block, origin.block.to_token_stream());
@@ -150,7 +139,7 @@ pub fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
 }
 
 /// Its type says no more than the variable's class, and is never printed.
-pub fn as_parameter(variable: &Variable) -> FnArg {
+fn as_parameter(variable: &Variable) -> FnArg {
     let ty: TokenStream = match variable.class {
         Class::Scalar => quote!(()),
         Class::SharedRef => quote!(&_),
@@ -160,4 +149,14 @@ pub fn as_parameter(variable: &Variable) -> FnArg {
     };
     let (name, mutable) = (&variable.name, variable.mutable.then(|| quote!(mut)));
     parse_quote!(#mutable #name: #ty)
+}
+
+/// A block's parameters are what it captures by these uses.
+pub fn signature_of_block(outer: &Body, uses: &[UseId], origin: Origin<'_>) -> Result<Signature> {
+    let captures = whole_captures(outer, uses)?.into_iter().rev();
+    Ok(Signature {
+        inputs: captures.map(|it| as_parameter(outer.variable(it))).collect(),
+        output: parse_quote!(-> _),
+        ..origin.function.signature.clone()
+    })
 }

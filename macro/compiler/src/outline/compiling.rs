@@ -3,18 +3,17 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
-use syn::{Error, ExprAsync, Item, ItemFn, Result, Signature, parse_quote};
+use syn::{Error, ExprAsync, Item, ItemFn, Result, Signature};
 
 use super::blocks::Output;
 use super::probe::Setting;
 use super::subject::Part;
 use super::wrappers::{Wrapped, Wrappers};
 use super::{AsyncFn, Form, Outline, Probe, Written, annotations};
-use crate::analysis::whole_captures;
 use crate::front::function::{Function, Origin};
 use crate::front::options::{Edition, Naming, Options, StatedRoom};
 use crate::front::{blocks, cfg, hygiene, limits};
-use crate::item::blocks::{Blocks, as_parameter, body_around_blocks};
+use crate::item::blocks::{Blocks, body_around_blocks, signature_of_block};
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
 
@@ -170,19 +169,8 @@ impl<'a> Compiler<'a> {
         let uses = outer.async_blocks.get(&std::ptr::from_ref(block));
         let uses =
             uses.ok_or_else(|| Error::new(block.async_token.span, "this block stays native"))?;
-        let captures = whole_captures(&outer, uses)?.into_iter().rev();
-        let signature = &Signature {
-            inputs: captures.map(|it| as_parameter(outer.variable(it))).collect(),
-            output: parse_quote!(-> _),
-            ..function.signature.clone()
-        };
-        let inner = Function {
-            signature,
-            block: &block.block,
-            replaced: &replaced,
-            origin: Some(origin),
-            ..*function
-        };
+        let signature = signature_of_block(&outer, uses, origin)?;
+        let inner = origin.as_function(&signature, &replaced);
         let compiled = Compiled::of(&inner, self.edition)?;
         if blocks::replacement(&replaced, block).is_none() {
             probes.extend(print::block::pieces(&compiled, origin).1);

@@ -79,23 +79,26 @@ impl Lowerer<'_> {
                 self.note_return(inner);
                 let value = self.returning_arrays(inner, value);
                 self.out.flow.cursor = None;
-                let (returned, is_tail) =
-                    (self.returning_value(&value), self.returning == ScopeId::OUTERMOST);
-                if !(is_tail && self.body.has_slice_pattern) {
-                    return returned;
-                }
+                let mut result = self.result_of_the_loop(&value);
                 // rustc orders the drops of a temporary array apart for the tail, and for all returns.
-                let value: TokenStream = returned.into_iter().skip(1).collect();
-                quote!(return match () { () => #value })
+                if self.returning == ScopeId::OUTERMOST && self.body.has_slice_pattern {
+                    result = quote!(match () { () => #result });
+                }
+                quote!(return #result)
             }
         }
     }
 
     pub(super) fn returning_value(&self, value: &TokenStream) -> TokenStream {
+        let result = self.result_of_the_loop(value);
+        quote!(return #result)
+    }
+
+    fn result_of_the_loop(&self, output: &TokenStream) -> TokenStream {
         let frame = local("frame");
         match self.context.returns {
-            Returns::Step => quote!(return #frame.finish(#value)),
-            Returns::Output => quote!(return #value),
+            Returns::Step => quote!(#frame.finish(#output)),
+            Returns::Output => output.clone(),
         }
     }
 

@@ -1,0 +1,98 @@
+//! A function's tree, with its tables of variables, uses and awaits, and what is known of it as a whole.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::{Access, Block, Stmt, Use, UseId, VarId, Variable};
+
+pub struct Body {
+    /// Whether a slice pattern binds by value, and so may move elements out of an array.
+    pub has_slice_pattern: bool,
+    pub parameters: Vec<Parameter>,
+    pub block: Block,
+    pub variables: Vec<Variable>,
+    pub uses: Vec<Use>,
+    /// In source order. The one at index `n` suspends in `State{n + 1}`.
+    pub awaits: Vec<AwaitSite>,
+    /// Whether it only wraps a block, whose progress it keeps in the first byte of its flags.
+    pub wraps_a_block: bool,
+    /// The uses by which each `async` block captures.
+    pub async_blocks: HashMap<*const syn::ExprAsync, Vec<UseId>>,
+    /// The items of blocks that are split into states. Every state must see them.
+    pub shared_items: Vec<TokenStream>,
+    /// Statements that fail to compile if one of those items hides another from a macro. They must
+    /// stand where the items are not in scope.
+    pub outer_confirmations: TokenStream,
+    /// What those of them import that come from inner blocks, and so gain a wider scope.
+    pub inner_imports: Vec<syn::Path>,
+    /// The names of the body's items.
+    pub item_names: HashSet<String>,
+    /// Every name in the parameters and the body, those in format strings too.
+    pub(super) names: HashSet<String>,
+    /// The functions that are called by their bare names.
+    pub called_items: HashSet<String>,
+    /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
+    pub guessed_borrows: Vec<UseId>,
+    pub has_question_mark: bool,
+    pub has_closure: bool,
+    /// Whether a macro could hide a `return`, a `break` or a `continue`.
+    pub has_unknown_macro: bool,
+    /// Whether the name of such a macro tells nothing of how it may leave.
+    pub has_unhinted_macro: bool,
+    /// Whether any macro names a variable.
+    pub has_mentions: bool,
+    /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.
+    pub shows_self: bool,
+    pub pointer_signs: crate::front::spelling::PointerSigns,
+}
+
+pub struct AwaitSite {
+    pub span: Span,
+    pub awaited: String,
+}
+
+pub struct Parameter {
+    /// Holds the argument. With a pattern, it is a variable of ours.
+    pub variable: VarId,
+    /// Takes the argument apart.
+    pub destructure: Option<Stmt>,
+}
+
+impl Body {
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.0]
+    }
+
+    /// A variable of ours that stands at `span`. For that location it needs the user's hygiene, and
+    /// so a name that they do not use.
+    pub fn guest(&self, stem: &str, span: Span) -> Ident {
+        // Such a macro may name an item of the user's, so no import of ours can hide that.
+        let stem = &if self.has_unhinted_macro { format!("__{stem}") } else { stem.into() };
+        let mut names = std::iter::once(stem.clone()).chain((1..).map(|n| format!("{stem}_{n}")));
+        Ident::new(&names.find(|it| !self.names.contains(it)).expect("there is no last name"), span)
+    }
+
+    pub fn may_open_array(&self) -> bool {
+        self.uses.iter().any(Use::may_open_array)
+    }
+
+    /// Whether a `move` closure takes the real `self`. No closure of ours can be around that.
+    pub fn moves_real_self(&self) -> bool {
+        self.uses
+            .iter()
+            .any(|it| it.ident == "self" && it.access == Access::Macro && it.in_move_closure)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    pub fn use_(&self, id: UseId) -> &Use {
+        &self.uses[id.0]
+    }
+
+    pub fn variable_of(&self, id: UseId) -> &Variable {
+        self.variable(self.use_(id).variable)
+    }
+}

@@ -75,6 +75,30 @@ fn block(start: u32) -> impl Future<Output = u32> {
     }
 }
 
+#[unsugar::unsugar]
+async fn outermost(counter: Counter) -> u32 {
+    let mut sum = 1;
+    while sum < 3 {
+        sum += counter.between().await;
+        if sum == 2 {
+            continue;
+        }
+    }
+    sum
+}
+
+#[unsugar::unsugar]
+impl Counter {
+    async fn between(&self) -> u32 {
+        innermost(self.total).await
+    }
+}
+
+#[unsugar::unsugar]
+async fn innermost<T: Into<u32>>(divisor: T) -> u32 {
+    1 / later(divisor.into()).await
+}
+
 fn suspended() {}
 
 fn run<F: Future>(future: F) -> F::Output {
@@ -93,4 +117,5 @@ fn main() {
     println!("{}", run(counter.add(2)));
     println!("{}", run(block(3)));
     println!("{:?}", run(parse("4")));
+    println!("{}", run(outermost(Counter { total: u32::from(std::env::args().len() == 1) })));
 }

@@ -16,10 +16,15 @@ def verdicts(twin: Twin) -> dict[int, bool]:
     return {int(line): count != "0" for line, count in re.findall(r"^DA:(\d+),(\d+)", report, re.M)}
 
 
+def ends_of_machines() -> set[int]:
+    """The line of each closing brace of an async function or block."""
+    bodies = re.finditer(r"^( *)(pub )?async .*\{\n(?:.*\n)*?\1\}", SOURCE, re.M)
+    return {SOURCE[: it.end()].count("\n") + 1 for it in bodies}
+
+
 class Coverage(unittest.TestCase):
     def test_each_line_has_natives_verdict(self) -> None:
         native, machine = verdicts(NATIVE), verdicts(MACHINE)
         self.assertEqual(set(native.values()), {True, False})
         self.assertEqual(machine, {line: native.get(line) for line in machine})
-        uncounted = {SOURCE.splitlines()[line - 1].strip() for line in native.keys() - machine.keys()}
-        self.assertLessEqual(uncounted, {"}", "break;"})
+        self.assertLessEqual(native.keys() - machine.keys(), ends_of_machines())

@@ -22,20 +22,37 @@ def lines_with_code(twin: Twin) -> set[str]:
     return {SOURCE.splitlines()[line - 1].strip() for line in lines}
 
 
+def lines_visited(twin: Twin, command: str, first: str, last: str) -> list[int]:
+    """Each line but a closing brace at which the command stops, from `first` until it has reached `last`."""
+    script = twin.directory / "walk.py"
+    script.write_text(
+        f"for _ in range(30):\n"
+        f"    if gdb.newest_frame().find_sal().line == {line_of(last)}: break\n"
+        f"    gdb.execute('{command}')\n"
+    )
+    lines = map(int, re.findall(r"^(\d+)\t", gdb(twin, *stop_at(first), f"source {script}"), re.M))
+    return [it for it in dict.fromkeys(lines) if SOURCE.splitlines()[it - 1].strip() != "}"]
+
+
 class Gdb(unittest.TestCase):
     def test_a_breakpoint_fits_where_it_does_natively(self) -> None:
         native = lines_with_code(NATIVE)
         self.assertIn("self.total += got;", native)
-        self.assertLessEqual(native - lines_with_code(MACHINE), {"}", "break;", "async move {"})
+        self.assertLessEqual(native - lines_with_code(MACHINE), {"}"})
 
     def test_next_follows_the_users_lines(self) -> None:
-        def visited(twin: Twin, command: str) -> list[str]:
-            shown = gdb(twin, *stop_at("if got > 100"), *[command] * 3)
-            return list(dict.fromkeys(re.findall(r"^(\d+)\t", shown, re.M)))
-
-        native = visited(NATIVE, "next")
-        self.assertGreaterEqual(len(native), 3)
-        self.assertEqual(visited(MACHINE, "unsugar-next")[: len(native)], native)
+        for first, last, function in [
+            ("let base =", "let got = later(base)", "pub async fn free"),
+            ("if got > 100", 'format!("{title}', "pub async fn free"),
+            ("if got == 50", "let got = later(step)", "async fn add"),
+            ("let number", "let got = later(number)", "async fn parse"),
+        ]:
+            with self.subTest(first):
+                native = lines_visited(NATIVE, "next", first, last)
+                self.assertEqual(native[-1], line_of(last))
+                self.assertEqual(lines_visited(MACHINE, "unsugar-next", first, last), native)
+                between_states = line_of(function)
+                self.assertEqual([it for it in lines_visited(MACHINE, "next", first, last) if it != between_states], native)
 
     def test_step_stays_out_of_the_plumbing(self) -> None:
         shown = gdb(MACHINE, *stop_at("let base ="), "step", "step", "step", "backtrace 1")

@@ -13,73 +13,66 @@ enum PriceFuture {
 }
 impl PriceFuture {
     /// Polls the future; with no context, cancels it.
-    unsafe fn resume(
-        _future: *mut PriceFuture,
-        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
-    ) -> ::core::task::Poll<u32> {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs
-        )]
+    unsafe fn resume(_call: ::unsugar::machine::Call<Self>) -> ::core::task::Poll<u32> {
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
         unsafe {
-            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            use ::unsugar::machine::names::*;
             let frame = ::unsugar::machine::witness(
                     &|| { __price_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
-            let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(
-                &|| { __price_probe(::unsugar::machine::any()) },
-            );
+            let frame = &frame.frame(&_call, State::Done);
             let is_cached = &frame
                 .first(::unsugar::machine::Ty::<bool>::new())
                 .typed()
                 .scalar();
-            let fut2 = &frame.first(probed.1).held(State::State2..=State::State2);
-            let fut3 = &frame.first(probed.2).held(State::State3..=State::State3);
-            let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
-            let ::core::option::Option::Some(cx) = _context else {
+            let fut2 = &frame.first(PriceFuture_fut2::TY).only_in(State::State2);
+            let fut3 = &frame.first(PriceFuture_fut3::TY).only_in(State::State3);
+            let fut1 = &frame.first(PriceFuture_fut1::TY).only_in(State::State1);
+            let ::core::option::Option::Some(cx) = _call.context() else {
                 return frame.cancel()
             };
-            return frame
-                .run(|mut state| {
-                    loop {
-                        match state {
-                            State::Start => {
-                                if *is_cached.place() {
-                                    fut1.start(yield_now());
-                                    state = frame.enter(State::State1);
-                                } else {
-                                    fut2.start(yield_now());
-                                    state = frame.enter(State::State2);
-                                }
-                            }
-                            State::State1 => {
-                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                else { return frame.suspend() };
-                                value;
-                                return frame.finish(10);
-                            }
-                            State::State2 => {
-                                let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                                else { return frame.suspend() };
-                                value;
-                                fut3.start(yield_now());
-                                state = frame.enter(State::State3);
-                            }
-                            State::State3 => {
-                                let ::core::task::Poll::Ready(mut value) = fut3.poll(cx)
-                                else { return frame.suspend() };
-                                value;
-                                return frame.finish(12);
-                            }
-                            State::Done => frame.polled_again(&"price"),
+            let mut state = frame.begin();
+            loop {
+                match state {
+                    State::Start => {
+                        if *is_cached.place() {
+                            fut1.start(yield_now());
+                            state = frame.enter(State::State1);
+                        } else {
+                            fut2.start(yield_now());
+                            state = frame.enter(State::State2);
                         }
                     }
-                });
+                    State::State1 => {
+                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut1.end(value);
+                        value;
+                        return frame.finish(10);
+                    }
+                    State::State2 => {
+                        let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut2.end(value);
+                        value;
+                        fut3.start(yield_now());
+                        state = frame.enter(State::State3);
+                    }
+                    State::State3 => {
+                        let Poll::Ready(value) = Future::poll(fut3.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut3.end(value);
+                        value;
+                        return frame.finish(12);
+                    }
+                    State::Done => frame.polled_again(&"price"),
+                }
+            }
             #[repr(u8)]
             enum State {
                 Start,
@@ -95,10 +88,13 @@ impl ::core::future::Future for PriceFuture {
     type Output = u32;
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
+        let _step = unsafe {
+            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+        };
+        ::unsugar::machine::polled(_step, self, _context)
     }
 }
 fn price(is_cached: bool) -> PriceFuture {
@@ -111,88 +107,53 @@ fn price(is_cached: bool) -> PriceFuture {
 impl ::core::ops::Drop for PriceFuture {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { is_cached: _argument0, .. } => {
-                let _arguments = unsafe { (_argument0.take(),) };
-            }
-            Self::Done => {}
-            _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
-        }
+        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for PriceFuture
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl ::unsugar::machine::Machine for PriceFuture {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "price",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "price",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &["is_cached"]),
             ("State1", ::core::line!(), "yield_now()", &[]),
             ("State2", ::core::line!(), "yield_now()", &[]),
             ("State3", ::core::line!(), "yield_now()", &[]),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl ::core::fmt::Debug for PriceFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
-unsafe impl ::core::marker::Send for PriceFuture
-where
-    for<'__any> PriceFuture_native: ::unsugar::machine::IsSend,
-{}
-unsafe impl ::core::marker::Sync for PriceFuture
-where
-    for<'__any> PriceFuture_native: ::unsugar::machine::IsSync,
-{}
-impl ::core::panic::UnwindSafe for PriceFuture
-where
-    for<'__any> PriceFuture_native: ::unsugar::machine::IsUnwindSafe,
-{}
-type PriceFuture_native = ::unsugar::machine::Native<
-    {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                use ::unsugar::machine::Neither as _;
-                let _native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __price_witness(::unsugar::machine::any::<bool>()) },
-                );
-                (
-                    _native.native_send(),
-                    _native.native_sync(),
-                    _native.native_unwind_safe(),
-                )
-            },
-        )
-    },
->;
 type PriceFuture_fut1 = ::unsugar::machine::Inferred<
-    { PriceFuture_LAYOUTS[0].size },
-    { PriceFuture_LAYOUTS[0].align },
+    { PriceFuture_FIELDS[0].size },
+    { PriceFuture_FIELDS[0].class },
 >;
 type PriceFuture_fut2 = ::unsugar::machine::Inferred<
-    { PriceFuture_LAYOUTS[1].size },
-    { PriceFuture_LAYOUTS[1].align },
+    { PriceFuture_FIELDS[1].size },
+    { PriceFuture_FIELDS[1].class },
 >;
 type PriceFuture_fut3 = ::unsugar::machine::Inferred<
-    { PriceFuture_LAYOUTS[2].size },
-    { PriceFuture_LAYOUTS[2].align },
+    { PriceFuture_FIELDS[2].size },
+    { PriceFuture_FIELDS[2].class },
 >;
-const PriceFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+const PriceFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
             &|| { __price_probe(::unsugar::machine::any()) },
         )
     };
-    [probed.0.layout(), probed.1.layout(), probed.2.layout()]
+    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
+    ::unsugar::machine::like_native(probed.3, _layouts)
 };
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
     ({
@@ -212,28 +173,22 @@ fn __price_probe(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    impl ::unsugar::machine::AutoTraits,
 ) {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
+        let _witness = ::unsugar::machine::witness_of(__price_witness(is_cached));
+        let _witness = _witness.native_send().native_sync().native_unwind_safe();
         loop {}
-        let frame = &::unsugar::machine::witness(&|| { __price_witness(is_cached) })
-            .__passed()
-            .probe::<::core::task::Poll<u32>>();
+        let frame = _witness.__passed().probe::<::core::task::Poll<u32>>();
         let _is_cached_given = is_cached;
-        let is_cached = &frame.slot();
-        is_cached.set(_is_cached_given);
-        let fut2 = &frame.slot();
-        let fut3 = &frame.slot();
-        let fut1 = &frame.slot();
-        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        let _ = frame
+        let is_cached = frame.slot().set(_is_cached_given);
+        let fut2 = frame.slot();
+        let fut3 = frame.slot();
+        let fut1 = frame.slot();
+        _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -244,29 +199,23 @@ fn __price_probe(
                     }
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut1.output();
                     value;
                     return frame.finish(10);
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut2.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut2.output();
                     value;
                     fut3.start(yield_now());
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut3.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut3.output();
                     value;
                     return frame.finish(12);
                 }
                 loop {}
             });
-        (fut1.ty(), fut2.ty(), fut3.ty())
+        (fut1.ty(), fut2.ty(), fut3.ty(), _witness)
     }
 }
 fn __price_in_an_impl_needs_unsugar_on_the_impl_block() {

@@ -21,10 +21,14 @@ impl<Code: ::unsugar::machine::Resume> ::core::future::Future for CallTwiceFutur
     type Output = Code::Output;
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Code::resume) }
+        let _step = unsafe {
+            ::unsugar::machine::Unmade::<Code>::new()
+                .get()(::unsugar::machine::Call::poll(&mut self, _context))
+        };
+        ::unsugar::machine::polled(_step, self, _context)
     }
 }
 fn call_twice<S: Service>(
@@ -46,15 +50,11 @@ fn call_twice<S: Service>(
 fn __call_twice_machine<S: Service>(
     (service, request): (&mut S, S::Request),
 ) -> impl ::unsugar::machine::Resume<Output = S::Response> {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
         let _service_type = ::unsugar::machine::Ty::of(&service);
         let _request_type = ::unsugar::machine::Ty::of(&request);
         let probed = __call_twice_probe::<S>(_service_type.any(), _request_type.any());
@@ -68,54 +68,51 @@ fn __call_twice_machine<S: Service>(
                 (_service_type, _request_type),
                 (probed.1, (first_use.remains(probed.2), probed.3)),
             ),
-            move |_future, _context| -> ::core::task::Poll<S::Response> {
+            move |_call| -> ::core::task::Poll<S::Response> {
                 let frame = ::unsugar::machine::witness(&|| { _native.any() })
                     .__passed();
-                let frame = &frame.frame(_future, State::Done);
+                let frame = &frame.frame(&_call, State::Done);
                 let service = &frame.first(_service_type).typed().plain();
-                let request = &service
-                    .next(_request_type)
-                    .typed()
-                    .held(State::Start..=State::Start);
+                let request = &service.next(_request_type).typed().only_in(State::Start);
                 let _first_if_kept = service.next(first_use.remains(probed.2)).typed();
                 let first = frame.stack();
                 let first = &_first_if_kept
                     .or(&first)
-                    .held(State::State2..=State::State2)
+                    .only_in(State::State2)
                     .unless_moved(first_use, State::State2);
-                let fut1 = &service.next(probed.1).held(State::State1..=State::State1);
-                let fut2 = &_first_if_kept
-                    .next(probed.3)
-                    .held(State::State2..=State::State2);
-                let ::core::option::Option::Some(cx) = _context else {
+                let fut1 = &service.next(probed.1).only_in(State::State1);
+                let fut2 = &_first_if_kept.next(probed.3).only_in(State::State2);
+                let ::core::option::Option::Some(cx) = _call.context() else {
                     return frame.cancel()
                 };
-                return frame
-                    .run(|mut state| {
-                        loop {
-                            match state {
-                                State::Start => {
-                                    fut1.start((*service.place()).call(request.take()));
-                                    state = frame.enter(State::State1);
-                                }
-                                State::State1 => {
-                                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                    else { return frame.suspend() };
-                                    first.set(value);
-                                    fut2.start(
-                                        (*service.place()).call(first.by(first_use).0.into()),
-                                    );
-                                    state = frame.enter(State::State2);
-                                }
-                                State::State2 => {
-                                    let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                                    else { return frame.suspend() };
-                                    return frame.finish(value);
-                                }
-                                State::Done => frame.polled_again(&"call_twice"),
-                            }
+                let mut state = frame.begin();
+                loop {
+                    match state {
+                        State::Start => {
+                            fut1.start((*service.place()).call(request.take()));
+                            state = frame.enter(State::State1);
                         }
-                    });
+                        State::State1 => {
+                            let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                                return frame.suspend()
+                            };
+                            let mut value = fut1.end(value);
+                            first.set(value);
+                            fut2.start(
+                                (*service.place()).call(first.by(first_use).0.into()),
+                            );
+                            state = frame.enter(State::State2);
+                        }
+                        State::State2 => {
+                            let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
+                                return frame.suspend()
+                            };
+                            let mut value = fut2.end(value);
+                            return frame.finish(value);
+                        }
+                        State::Done => frame.polled_again(&"call_twice"),
+                    }
+                }
                 #[repr(u8)]
                 enum State {
                     Start,
@@ -130,27 +127,21 @@ fn __call_twice_machine<S: Service>(
 impl<Code: ::unsugar::machine::Resume> ::core::ops::Drop for CallTwiceFuture<Code> {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { service: _argument0, request: _argument1, .. } => {
-                let _arguments = unsafe { (_argument0.take(), _argument1.take()) };
-            }
-            Self::Done => {}
-            _ => _ = unsafe { Code::resume(self, ::core::option::Option::None) },
-        }
+        unsafe { ::unsugar::machine::Unmade::<Code>::new().cancel(self) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl<Code: ::unsugar::machine::Resume> ::core::marker::Unpin for CallTwiceFuture<Code>
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl<Code: ::unsugar::machine::Resume> ::unsugar::machine::Machine
 for CallTwiceFuture<Code> {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "call_twice",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "call_twice",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &["service", "request"]),
             ("State1", ::core::line!(), "service.call(request)", &["service"]),
             (
@@ -160,8 +151,7 @@ for CallTwiceFuture<Code> {
                 &["service", "first"],
             ),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl<Code: ::unsugar::machine::Resume> ::core::fmt::Debug for CallTwiceFuture<Code> {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -216,42 +206,32 @@ fn __call_twice_probe<S: Service>(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
         loop {}
-        let frame = &::unsugar::machine::witness(
-                &|| { __call_twice_witness::<S>(service, request) },
-            )
-            .__passed()
-            .probe::<::core::task::Poll<S::Response>>();
+        let _witness = ::unsugar::machine::witness_of(
+            __call_twice_witness::<S>(service, request),
+        );
+        let frame = _witness.__passed().probe::<::core::task::Poll<S::Response>>();
         let _service_given = service;
         let _request_given = request;
         let first_use = ::unsugar::machine::Ty::new();
-        let service = &frame.slot();
-        service.set(_service_given);
-        let request = &frame.slot();
-        request.set(_request_given);
-        let first = &frame.slot();
-        let fut1 = &frame.slot();
-        let fut2 = &frame.slot();
-        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        let _ = frame
+        let service = frame.slot().set(_service_given);
+        let request = frame.slot().set(_request_given);
+        let first = frame.slot();
+        let fut1 = frame.slot();
+        let fut2 = frame.slot();
+        _ = frame
             .run(|()| {
                 loop {}
                 {
                     fut1.start((*service.place()).call(request.take()));
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut1.output();
                     first.set(value);
                     fut2.start(
                         (*service.place())
@@ -275,9 +255,7 @@ fn __call_twice_probe<S: Service>(
                     );
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut2.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut2.output();
                     return frame.finish(value);
                 }
                 loop {}

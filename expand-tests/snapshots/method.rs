@@ -29,14 +29,19 @@ where
     type Output = __Output;
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
+        let _step = unsafe {
+            <Connection>::__read_frame_resume(
+                ::unsugar::machine::Call::poll(&mut self, _context),
+            )
+        };
         <::unsugar::machine::Returned<
             fn(&'a ()) -> io::Result<Frame>,
-        > as ::unsugar::machine::Itself>::convert(unsafe {
-            ::unsugar::machine::poll(self, _context, <Connection>::__read_frame_resume)
-        })
+        > as ::unsugar::machine::Itself>::convert(
+            ::unsugar::machine::polled(_step, self, _context),
+        )
     }
 }
 impl Connection {
@@ -54,67 +59,62 @@ impl Connection {
     }
     /// Polls the future; with no context, cancels it.
     unsafe fn __read_frame_resume<'a>(
-        _future: *mut ConnectionReadFrameFuture<'a>,
-        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _call: ::unsugar::machine::Call<ConnectionReadFrameFuture<'a>>,
     ) -> <::unsugar::machine::Returned<
         fn(&'a ()) -> io::Result<Frame>,
     > as ::unsugar::machine::Fallible>::Step {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs,
-            never_type_fallback_flowing_into_unsafe
-        )]
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
+        #[allow(never_type_fallback_flowing_into_unsafe)]
         unsafe {
-            use ::unsugar::machine::names::{cx, probed, state, value};
+            use ::unsugar::machine::{
+                names::{cx, probed, state, value},
+                Neither as _,
+            };
             let frame = ::unsugar::machine::witness(
                     &|| { Self::__read_frame_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
-            let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(
-                &|| { Self::__read_frame_probe(::unsugar::machine::any()) },
-            );
+            let frame = &frame.frame(&_call, State::Done);
             let this = &frame
                 .first(::unsugar::machine::Ty::<&'a mut Connection>::new())
                 .typed()
                 .plain();
-            let fut1 = &this.next(probed.0).held(State::State1..=State::State1);
-            let ::core::option::Option::Some(cx) = _context else {
+            let fut1 = &this
+                .next(ConnectionReadFrameFuture_fut1::TY)
+                .only_in(State::State1);
+            let ::core::option::Option::Some(cx) = _call.context() else {
                 return frame.cancel()
             };
-            return frame
-                .run(|mut state| {
-                    loop {
-                        match state {
-                            State::Start => {
-                                state = State::Loop1;
-                            }
-                            State::Loop1 => {
-                                if let Some(frame) = (*this.place()).parse()? {
-                                    return frame.finish(Ok(frame));
-                                }
-                                fut1.start(
-                                    (*this.place())
-                                        .stream
-                                        .read_into(&mut (*this.place()).buffer),
-                                );
-                                state = frame.enter(State::State1);
-                            }
-                            State::State1 => {
-                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                else { return frame.suspend() };
-                                {
-                                    value?;
-                                };
-                                state = State::Loop1;
-                            }
-                            State::Done => frame.polled_again(&"Connection::read_frame"),
-                        }
+            let mut state = frame.begin();
+            loop {
+                match state {
+                    State::Start => {
+                        state = State::Loop1;
                     }
-                });
+                    State::Loop1 => {
+                        if let Some(frame) = (*this.place()).parse()? {
+                            return frame.finish(Ok(frame));
+                        }
+                        fut1.start(
+                            (*this.place()).stream.read_into(&mut (*this.place()).buffer),
+                        );
+                        state = frame.enter(State::State1);
+                    }
+                    State::State1 => {
+                        let ::core::task::Poll::Ready(mut value) = ::core::future::Future::poll(
+                            fut1.pin(),
+                            cx,
+                        ) else { return frame.suspend() };
+                        let mut value = fut1.end(value);
+                        {
+                            value?;
+                        };
+                        state = State::Loop1;
+                    }
+                    State::Done => frame.polled_again(&"Connection::read_frame"),
+                }
+            }
             #[repr(u8)]
             enum State {
                 Start,
@@ -136,29 +136,30 @@ impl Connection {
     }
     fn __read_frame_probe(
         &mut self,
-    ) -> (::unsugar::machine::Ty<impl ::core::marker::Sized>,) {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs,
-            never_type_fallback_flowing_into_unsafe
-        )]
+    ) -> (
+        ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+        impl ::unsugar::machine::AutoTraits,
+    ) {
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
+        #[allow(never_type_fallback_flowing_into_unsafe)]
         unsafe {
-            use ::unsugar::machine::names::{cx, probed, state, value};
+            use ::unsugar::machine::{
+                names::{cx, probed, state, value},
+                Neither as _,
+            };
+            let _witness = ::unsugar::machine::witness_of(
+                Self::__read_frame_witness(self),
+            );
+            let _witness = _witness.native_send().native_sync().native_unwind_safe();
             loop {}
-            let frame = &::unsugar::machine::witness(
-                    &|| { Self::__read_frame_witness(self) },
-                )
+            let frame = _witness
                 .__passed()
                 .probe::<<io::Result<Frame> as ::unsugar::machine::Fallible>::Step>();
             let _self_given = self;
-            let this = &frame.slot();
-            this.set(_self_given);
-            let fut1 = &frame.slot();
-            let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-            let _ = frame
+            let this = frame.slot().set(_self_given);
+            let fut1 = frame.slot();
+            _ = frame
                 .run(|()| {
                     loop {}
                     {
@@ -170,46 +171,34 @@ impl Connection {
                         );
                     }
                     {
-                        let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                            return frame.suspend()
-                        };
+                        let mut value = fut1.output();
                         {
                             value?;
                         };
                     }
                     loop {}
                 });
-            (fut1.ty(),)
+            (fut1.ty(), _witness)
         }
     }
 }
 impl<'a> ::core::ops::Drop for ConnectionReadFrameFuture<'a> {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { this: _argument0, .. } => {
-                let _arguments = unsafe { (_argument0.take(),) };
-            }
-            Self::Done => {}
-            _ => {
-                _ = unsafe {
-                    <Connection>::__read_frame_resume(self, ::core::option::Option::None)
-                };
-            }
-        }
+        unsafe { ::unsugar::machine::cancel(self, <Connection>::__read_frame_resume) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl<'a> ::core::marker::Unpin for ConnectionReadFrameFuture<'a>
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl<'a> ::unsugar::machine::Machine for ConnectionReadFrameFuture<'a> {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "Connection::read_frame",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "Connection::read_frame",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &["self"]),
             (
                 "State1",
@@ -218,62 +207,24 @@ unsafe impl<'a> ::unsugar::machine::Machine for ConnectionReadFrameFuture<'a> {
                 &["self"],
             ),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
-unsafe impl<'a> ::core::marker::Send for ConnectionReadFrameFuture<'a>
-where
-    for<'__any> ConnectionReadFrameFuture_native: ::unsugar::machine::IsSend,
-{}
-unsafe impl<'a> ::core::marker::Sync for ConnectionReadFrameFuture<'a>
-where
-    for<'__any> ConnectionReadFrameFuture_native: ::unsugar::machine::IsSync,
-{}
-impl<'a> ::core::panic::UnwindSafe for ConnectionReadFrameFuture<'a>
-where
-    for<'__any> ConnectionReadFrameFuture_native: ::unsugar::machine::IsUnwindSafe,
-{}
-type ConnectionReadFrameFuture_native = ::unsugar::machine::Native<
-    {
-        const fn __evaluate<'a>(
-            _: *const (*const Connection, &'a mut Connection),
-        ) -> ::core::primitive::u8 {
-            ::unsugar::machine::auto_traits_of(
-                &|| {
-                    use ::unsugar::machine::Neither as _;
-                    let _native = ::unsugar::machine::AutoTraits::of(
-                        &unsafe {
-                            <Connection>::__read_frame_witness(
-                                ::unsugar::machine::any::<&'a mut Connection>(),
-                            )
-                        },
-                    );
-                    (
-                        _native.native_send(),
-                        _native.native_sync(),
-                        _native.native_unwind_safe(),
-                    )
-                },
-            )
-        }
-        __evaluate(::core::ptr::null())
-    },
->;
 type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
-    { ConnectionReadFrameFuture_LAYOUTS[0].size },
-    { ConnectionReadFrameFuture_LAYOUTS[0].align },
+    { ConnectionReadFrameFuture_FIELDS[0].size },
+    { ConnectionReadFrameFuture_FIELDS[0].class },
 >;
-const ConnectionReadFrameFuture_LAYOUTS: [::unsugar::machine::Layout; 1] = {
+const ConnectionReadFrameFuture_FIELDS: [::unsugar::machine::Layout; 1] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
             &|| { <Connection>::__read_frame_probe(::unsugar::machine::any()) },
         )
     };
-    [probed.0.layout()]
+    let _layouts = [probed.0.layout()];
+    ::unsugar::machine::like_native(probed.1, _layouts)
 };

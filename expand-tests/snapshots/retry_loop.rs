@@ -13,68 +13,58 @@ enum RetryFuture {
 }
 impl RetryFuture {
     /// Polls the future; with no context, cancels it.
-    unsafe fn resume(
-        _future: *mut RetryFuture,
-        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
-    ) -> ::core::task::Poll<u32> {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs
-        )]
+    unsafe fn resume(_call: ::unsugar::machine::Call<Self>) -> ::core::task::Poll<u32> {
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
+        #[allow(never_type_fallback_flowing_into_unsafe)]
         unsafe {
-            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            use ::unsugar::machine::names::*;
             let frame = ::unsugar::machine::witness(
                     &|| { __retry_witness(::unsugar::machine::any()) },
                 )
                 .__passed();
-            let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(
-                &|| { __retry_probe(::unsugar::machine::any()) },
-            );
+            let frame = &frame.frame(&_call, State::Done);
             let limit = &frame
                 .first(::unsugar::machine::Ty::<u32>::new())
                 .typed()
                 .scalar();
-            let attempts = &limit.next(probed.0).scalar();
-            let fut1 = &attempts.next(probed.1).held(State::State1..=State::State1);
-            let ::core::option::Option::Some(cx) = _context else {
+            let attempts = &limit.next(RetryFuture_attempts::TY).scalar();
+            let fut1 = &attempts.next(RetryFuture_fut1::TY).only_in(State::State1);
+            let ::core::option::Option::Some(cx) = _call.context() else {
                 return frame.cancel()
             };
-            return frame
-                .run(|mut state| {
-                    loop {
-                        match state {
-                            State::Start => {
-                                attempts.set(0);
-                                state = State::Loop1;
-                            }
-                            State::Loop1 => {
-                                if *attempts.place() < *limit.place() {
-                                    fut1.start(yield_now());
-                                    state = frame.enter(State::State1);
-                                } else {
-                                    state = State::AfterLoop1;
-                                }
-                            }
-                            State::State1 => {
-                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                else { return frame.suspend() };
-                                {
-                                    value;
-                                    *attempts.place() += 1;
-                                };
-                                state = State::Loop1;
-                            }
-                            State::AfterLoop1 => {
-                                return frame.finish(*attempts.place());
-                            }
-                            State::Done => frame.polled_again(&"retry"),
+            let mut state = frame.begin();
+            loop {
+                match state {
+                    State::Start => {
+                        (attempts).set(0);
+                        state = State::Loop1;
+                    }
+                    State::Loop1 => {
+                        if *attempts.place() < *limit.place() {
+                            fut1.start(yield_now());
+                            state = frame.enter(State::State1);
+                        } else {
+                            state = State::AfterLoop1;
                         }
                     }
-                });
+                    State::State1 => {
+                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut1.end(value);
+                        {
+                            value;
+                            *attempts.place() += 1;
+                        };
+                        state = State::Loop1;
+                    }
+                    State::AfterLoop1 => {
+                        return frame.finish(*attempts.place());
+                    }
+                    State::Done => frame.polled_again(&"retry"),
+                }
+            }
             #[repr(u8)]
             enum State {
                 Start,
@@ -90,10 +80,13 @@ impl ::core::future::Future for RetryFuture {
     type Output = u32;
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
+        let _step = unsafe {
+            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+        };
+        ::unsugar::machine::polled(_step, self, _context)
     }
 }
 fn retry(limit: u32) -> RetryFuture {
@@ -106,82 +99,47 @@ fn retry(limit: u32) -> RetryFuture {
 impl ::core::ops::Drop for RetryFuture {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { limit: _argument0, .. } => {
-                let _arguments = unsafe { (_argument0.take(),) };
-            }
-            Self::Done => {}
-            _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
-        }
+        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for RetryFuture
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl ::unsugar::machine::Machine for RetryFuture {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "retry",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "retry",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &["limit"]),
             ("State1", ::core::line!(), "yield_now()", &["limit", "attempts"]),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl ::core::fmt::Debug for RetryFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
-unsafe impl ::core::marker::Send for RetryFuture
-where
-    for<'__any> RetryFuture_native: ::unsugar::machine::IsSend,
-{}
-unsafe impl ::core::marker::Sync for RetryFuture
-where
-    for<'__any> RetryFuture_native: ::unsugar::machine::IsSync,
-{}
-impl ::core::panic::UnwindSafe for RetryFuture
-where
-    for<'__any> RetryFuture_native: ::unsugar::machine::IsUnwindSafe,
-{}
-type RetryFuture_native = ::unsugar::machine::Native<
-    {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                use ::unsugar::machine::Neither as _;
-                let _native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __retry_witness(::unsugar::machine::any::<u32>()) },
-                );
-                (
-                    _native.native_send(),
-                    _native.native_sync(),
-                    _native.native_unwind_safe(),
-                )
-            },
-        )
-    },
->;
 type RetryFuture_attempts = ::unsugar::machine::Inferred<
-    { RetryFuture_LAYOUTS[0].size },
-    { RetryFuture_LAYOUTS[0].align },
+    { RetryFuture_FIELDS[0].size },
+    { RetryFuture_FIELDS[0].class },
 >;
 type RetryFuture_fut1 = ::unsugar::machine::Inferred<
-    { RetryFuture_LAYOUTS[1].size },
-    { RetryFuture_LAYOUTS[1].align },
+    { RetryFuture_FIELDS[1].size },
+    { RetryFuture_FIELDS[1].class },
 >;
-const RetryFuture_LAYOUTS: [::unsugar::machine::Layout; 2] = {
+const RetryFuture_FIELDS: [::unsugar::machine::Layout; 2] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(
             &|| { __retry_probe(::unsugar::machine::any()) },
         )
     };
-    [probed.0.layout(), probed.1.layout()]
+    let _layouts = [probed.0.layout(), probed.1.layout()];
+    ::unsugar::machine::like_native(probed.2, _layouts)
 };
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     ({
@@ -198,31 +156,26 @@ fn __retry_probe(
 ) -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    impl ::unsugar::machine::AutoTraits,
 ) {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
+        let _witness = ::unsugar::machine::witness_of(__retry_witness(limit));
+        let _witness = _witness.native_send().native_sync().native_unwind_safe();
         loop {}
-        let frame = &::unsugar::machine::witness(&|| { __retry_witness(limit) })
-            .__passed()
-            .probe::<::core::task::Poll<u32>>();
+        let frame = _witness.__passed().probe::<::core::task::Poll<u32>>();
         let _limit_given = limit;
-        let limit = &frame.slot();
-        limit.set(_limit_given);
-        let attempts = &frame.slot();
-        let fut1 = &frame.slot();
-        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        let _ = frame
+        let limit = frame.slot().set(_limit_given);
+        let attempts = frame.slot();
+        let fut1 = frame.slot();
+        _ = frame
             .run(|()| {
                 loop {}
                 {
-                    attempts.set(0);
+                    (attempts).set(0);
                 }
                 {
                     if *attempts.place() < *limit.place() {
@@ -230,9 +183,7 @@ fn __retry_probe(
                     } else {}
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut1.output();
                     {
                         value;
                         *attempts.place() += 1;
@@ -243,7 +194,7 @@ fn __retry_probe(
                 }
                 loop {}
             });
-        (attempts.ty(), fut1.ty())
+        (attempts.ty(), fut1.ty(), _witness)
     }
 }
 fn __retry_in_an_impl_needs_unsugar_on_the_impl_block() {

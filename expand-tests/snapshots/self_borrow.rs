@@ -14,51 +14,45 @@ enum RaiseFirstFuture {
 impl RaiseFirstFuture {
     /// Polls the future; with no context, cancels it.
     unsafe fn resume(
-        _future: *mut RaiseFirstFuture,
-        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
+        _call: ::unsugar::machine::Call<Self>,
     ) -> ::core::task::Poll<[u8; 3]> {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs
-        )]
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
+        #[allow(never_type_fallback_flowing_into_unsafe)]
         unsafe {
-            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            use ::unsugar::machine::names::*;
             let frame = ::unsugar::machine::witness(&|| { __raise_first_witness() })
                 .__passed();
-            let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(
-                &|| { __raise_first_probe() },
-            );
-            let scores = &frame.first(probed.0).held(State::State1..=State::State1);
-            let first = &scores.next(probed.1).plain();
-            let fut1 = &first.next(probed.2).held(State::State1..=State::State1);
-            let ::core::option::Option::Some(cx) = _context else {
+            let frame = &frame.frame(&_call, State::Done);
+            let scores = &frame
+                .first(RaiseFirstFuture_scores::TY)
+                .only_in(State::State1);
+            let first = &scores.next(RaiseFirstFuture_first::TY).plain();
+            let fut1 = &first.next(RaiseFirstFuture_fut1::TY).only_in(State::State1);
+            let ::core::option::Option::Some(cx) = _call.context() else {
                 return frame.cancel()
             };
-            return frame
-                .run(|mut state| {
-                    loop {
-                        match state {
-                            State::Start => {
-                                scores.set([1, 2, 3]);
-                                first.set(&mut (*scores.place())[0]);
-                                fut1.start(yield_now());
-                                state = frame.enter(State::State1);
-                            }
-                            State::State1 => {
-                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                else { return frame.suspend() };
-                                value;
-                                *(*first.place()) += 10;
-                                return frame.finish(scores.take());
-                            }
-                            State::Done => frame.polled_again(&"raise_first"),
-                        }
+            let mut state = frame.begin();
+            loop {
+                match state {
+                    State::Start => {
+                        scores.set([1, 2, 3]);
+                        first.set(&mut (*scores.place())[0]);
+                        fut1.start(yield_now());
+                        state = frame.enter(State::State1);
                     }
-                });
+                    State::State1 => {
+                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut1.end(value);
+                        value;
+                        *(*first.place()) += 10;
+                        return frame.finish(scores.take());
+                    }
+                    State::Done => frame.polled_again(&"raise_first"),
+                }
+            }
             #[repr(u8)]
             enum State {
                 Start,
@@ -72,10 +66,13 @@ impl ::core::future::Future for RaiseFirstFuture {
     type Output = [u8; 3];
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
+        let _step = unsafe {
+            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+        };
+        ::unsugar::machine::polled(_step, self, _context)
     }
 }
 fn raise_first() -> RaiseFirstFuture {
@@ -84,81 +81,49 @@ fn raise_first() -> RaiseFirstFuture {
 impl ::core::ops::Drop for RaiseFirstFuture {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { .. } | Self::Done => {}
-            _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
-        }
+        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for RaiseFirstFuture
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl ::unsugar::machine::Machine for RaiseFirstFuture {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "raise_first",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "raise_first",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &[]),
             ("State1", ::core::line!(), "yield_now()", &["scores", "first"]),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl ::core::fmt::Debug for RaiseFirstFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
-unsafe impl ::core::marker::Send for RaiseFirstFuture
-where
-    for<'__any> RaiseFirstFuture_native: ::unsugar::machine::IsSend,
-{}
-unsafe impl ::core::marker::Sync for RaiseFirstFuture
-where
-    for<'__any> RaiseFirstFuture_native: ::unsugar::machine::IsSync,
-{}
-impl ::core::panic::UnwindSafe for RaiseFirstFuture
-where
-    for<'__any> RaiseFirstFuture_native: ::unsugar::machine::IsUnwindSafe,
-{}
-type RaiseFirstFuture_native = ::unsugar::machine::Native<
-    {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                use ::unsugar::machine::Neither as _;
-                let _native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __raise_first_witness() },
-                );
-                (
-                    _native.native_send(),
-                    _native.native_sync(),
-                    _native.native_unwind_safe(),
-                )
-            },
-        )
-    },
->;
 type RaiseFirstFuture_scores = ::unsugar::machine::Inferred<
-    { RaiseFirstFuture_LAYOUTS[0].size },
-    { RaiseFirstFuture_LAYOUTS[0].align },
+    { RaiseFirstFuture_FIELDS[0].size },
+    { RaiseFirstFuture_FIELDS[0].class },
 >;
 type RaiseFirstFuture_first = ::unsugar::machine::Inferred<
-    { RaiseFirstFuture_LAYOUTS[1].size },
-    { RaiseFirstFuture_LAYOUTS[1].align },
+    { RaiseFirstFuture_FIELDS[1].size },
+    { RaiseFirstFuture_FIELDS[1].class },
 >;
 type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
-    { RaiseFirstFuture_LAYOUTS[2].size },
-    { RaiseFirstFuture_LAYOUTS[2].align },
+    { RaiseFirstFuture_FIELDS[2].size },
+    { RaiseFirstFuture_FIELDS[2].class },
 >;
-const RaiseFirstFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+const RaiseFirstFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe {
         ::unsugar::machine::conjure_result(&|| { __raise_first_probe() })
     };
-    [probed.0.layout(), probed.1.layout(), probed.2.layout()]
+    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
+    ::unsugar::machine::like_native(probed.3, _layouts)
 };
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     ({
@@ -173,25 +138,21 @@ fn __raise_first_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    impl ::unsugar::machine::AutoTraits,
 ) {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
+        let _witness = ::unsugar::machine::witness_of(__raise_first_witness());
+        let _witness = _witness.native_send().native_sync().native_unwind_safe();
         loop {}
-        let frame = &::unsugar::machine::witness(&|| { __raise_first_witness() })
-            .__passed()
-            .probe::<::core::task::Poll<[u8; 3]>>();
-        let scores = &frame.slot();
-        let first = &frame.slot();
-        let fut1 = &frame.slot();
-        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        let _ = frame
+        let frame = _witness.__passed().probe::<::core::task::Poll<[u8; 3]>>();
+        let scores = frame.slot();
+        let first = frame.slot();
+        let fut1 = frame.slot();
+        _ = frame
             .run(|()| {
                 loop {}
                 {
@@ -200,16 +161,14 @@ fn __raise_first_probe() -> (
                     fut1.start(yield_now());
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut1.output();
                     value;
                     *(*first.place()) += 10;
                     return frame.finish(scores.take());
                 }
                 loop {}
             });
-        (scores.ty(), first.ty(), fut1.ty())
+        (scores.ty(), first.ty(), fut1.ty(), _witness)
     }
 }
 fn __raise_first_in_an_impl_needs_unsugar_on_the_impl_block() {

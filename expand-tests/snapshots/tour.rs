@@ -11,53 +11,47 @@ enum FooFuture {
 }
 impl FooFuture {
     /// Polls the future; with no context, cancels it.
-    unsafe fn resume(
-        _future: *mut FooFuture,
-        _context: ::core::option::Option<&mut ::core::task::Context<'_>>,
-    ) -> ::core::task::Poll<i32> {
-        #[allow(
-            warnings,
-            unreachable_code,
-            unused_parens,
-            path_statements,
-            dangerous_implicit_autorefs
-        )]
+    unsafe fn resume(_call: ::unsugar::machine::Call<Self>) -> ::core::task::Poll<i32> {
+        #[allow(warnings, unreachable_code, unused_parens)]
+        #[allow(path_statements, dangerous_implicit_autorefs)]
+        #[allow(never_type_fallback_flowing_into_unsafe)]
         unsafe {
-            use ::unsugar::machine::names::{cx, frame, probed, state, value};
+            use ::unsugar::machine::names::*;
             let frame = ::unsugar::machine::witness(&|| { __foo_witness() }).__passed();
-            let frame = &frame.frame(_future, State::Done);
-            let probed = ::unsugar::machine::conjure_result(&|| { __foo_probe() });
-            let a = &frame.first(probed.1).held(State::State2..=State::State2);
-            let fut1 = &frame.first(probed.0).held(State::State1..=State::State1);
-            let fut2 = &a.next(probed.2).held(State::State2..=State::State2);
-            let ::core::option::Option::Some(cx) = _context else {
+            let frame = &frame.frame(&_call, State::Done);
+            let a = &frame.first(FooFuture_a::TY).only_in(State::State2);
+            let fut1 = &frame.first(FooFuture_fut1::TY).only_in(State::State1);
+            let fut2 = &a.next(FooFuture_fut2::TY).only_in(State::State2);
+            let ::core::option::Option::Some(cx) = _call.context() else {
                 return frame.cancel()
             };
-            return frame
-                .run(|mut state| {
-                    loop {
-                        match state {
-                            State::Start => {
-                                fut1.start(bar());
-                                state = frame.enter(State::State1);
-                            }
-                            State::State1 => {
-                                let ::core::task::Poll::Ready(mut value) = fut1.poll(cx)
-                                else { return frame.suspend() };
-                                a.set(value);
-                                fut2.start(baz(*a.place()));
-                                state = frame.enter(State::State2);
-                            }
-                            State::State2 => {
-                                let ::core::task::Poll::Ready(mut value) = fut2.poll(cx)
-                                else { return frame.suspend() };
-                                let b = value;
-                                return frame.finish(a.take() + b);
-                            }
-                            State::Done => frame.polled_again(&"foo"),
-                        }
+            let mut state = frame.begin();
+            loop {
+                match state {
+                    State::Start => {
+                        fut1.start(bar());
+                        state = frame.enter(State::State1);
                     }
-                });
+                    State::State1 => {
+                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut1.end(value);
+                        a.set(value);
+                        fut2.start(baz(*a.place()));
+                        state = frame.enter(State::State2);
+                    }
+                    State::State2 => {
+                        let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
+                            return frame.suspend()
+                        };
+                        let mut value = fut2.end(value);
+                        let b = value;
+                        return frame.finish(a.take() + b);
+                    }
+                    State::Done => frame.polled_again(&"foo"),
+                }
+            }
             #[repr(u8)]
             enum State {
                 Start,
@@ -72,10 +66,13 @@ impl ::core::future::Future for FooFuture {
     type Output = i32;
     #[inline]
     fn poll(
-        self: ::core::pin::Pin<&mut Self>,
+        mut self: ::core::pin::Pin<&mut Self>,
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
-        unsafe { ::unsugar::machine::poll(self, _context, Self::resume) }
+        let _step = unsafe {
+            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+        };
+        ::unsugar::machine::polled(_step, self, _context)
     }
 }
 fn foo() -> FooFuture {
@@ -84,80 +81,48 @@ fn foo() -> FooFuture {
 impl ::core::ops::Drop for FooFuture {
     #[inline]
     fn drop(&mut self) {
-        match self {
-            Self::Start { .. } | Self::Done => {}
-            _ => _ = unsafe { Self::resume(self, ::core::option::Option::None) },
-        }
+        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
     }
 }
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for FooFuture
 where
-    for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,
+    for<'__any> (): ::unsugar::machine::Moves,
 {}
 unsafe impl ::unsugar::machine::Machine for FooFuture {
-    type Tag = ::core::primitive::u8;
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::states(
-        "foo",
-        ::core::file!(),
-        [
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
+            "foo",
+            ::core::file!(),
+        )
+        .states([
             ("Start", ::core::line!(), "", &[]),
             ("State1", ::core::line!(), "bar()", &[]),
             ("State2", ::core::line!(), "baz(a)", &["a"]),
             ("Done", ::core::line!(), "", &[]),
-        ],
-    );
+        ]);
 }
 impl ::core::fmt::Debug for FooFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         ::core::fmt::Display::fmt(::unsugar::Inspect::state(self), _formatter)
     }
 }
-unsafe impl ::core::marker::Send for FooFuture
-where
-    for<'__any> FooFuture_native: ::unsugar::machine::IsSend,
-{}
-unsafe impl ::core::marker::Sync for FooFuture
-where
-    for<'__any> FooFuture_native: ::unsugar::machine::IsSync,
-{}
-impl ::core::panic::UnwindSafe for FooFuture
-where
-    for<'__any> FooFuture_native: ::unsugar::machine::IsUnwindSafe,
-{}
-type FooFuture_native = ::unsugar::machine::Native<
-    {
-        ::unsugar::machine::auto_traits_of(
-            &|| {
-                use ::unsugar::machine::Neither as _;
-                let _native = ::unsugar::machine::AutoTraits::of(
-                    &unsafe { __foo_witness() },
-                );
-                (
-                    _native.native_send(),
-                    _native.native_sync(),
-                    _native.native_unwind_safe(),
-                )
-            },
-        )
-    },
->;
 type FooFuture_fut1 = ::unsugar::machine::Inferred<
-    { FooFuture_LAYOUTS[0].size },
-    { FooFuture_LAYOUTS[0].align },
+    { FooFuture_FIELDS[0].size },
+    { FooFuture_FIELDS[0].class },
 >;
 type FooFuture_a = ::unsugar::machine::Inferred<
-    { FooFuture_LAYOUTS[1].size },
-    { FooFuture_LAYOUTS[1].align },
+    { FooFuture_FIELDS[1].size },
+    { FooFuture_FIELDS[1].class },
 >;
 type FooFuture_fut2 = ::unsugar::machine::Inferred<
-    { FooFuture_LAYOUTS[2].size },
-    { FooFuture_LAYOUTS[2].align },
+    { FooFuture_FIELDS[2].size },
+    { FooFuture_FIELDS[2].class },
 >;
-const FooFuture_LAYOUTS: [::unsugar::machine::Layout; 3] = {
+const FooFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
     use ::unsugar::machine::names::probed;
     let probed = unsafe { ::unsugar::machine::conjure_result(&|| { __foo_probe() }) };
-    [probed.0.layout(), probed.1.layout(), probed.2.layout()]
+    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
+    ::unsugar::machine::like_native(probed.3, _layouts)
 };
 async fn __foo_witness<'__witness>() -> i32 {
     ({
@@ -170,47 +135,39 @@ fn __foo_probe() -> (
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
+    impl ::unsugar::machine::AutoTraits,
 ) {
-    #[allow(
-        warnings,
-        unreachable_code,
-        unused_parens,
-        path_statements,
-        dangerous_implicit_autorefs
-    )]
+    #[allow(warnings, unreachable_code, unused_parens)]
+    #[allow(path_statements, dangerous_implicit_autorefs)]
+    #[allow(never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::{cx, frame, probed, state, value};
+        use ::unsugar::machine::names::*;
+        let _witness = ::unsugar::machine::witness_of(__foo_witness());
+        let _witness = _witness.native_send().native_sync().native_unwind_safe();
         loop {}
-        let frame = &::unsugar::machine::witness(&|| { __foo_witness() })
-            .__passed()
-            .probe::<::core::task::Poll<i32>>();
-        let a = &frame.slot();
-        let fut1 = &frame.slot();
-        let fut2 = &frame.slot();
-        let cx: &mut ::core::task::Context<'_> = ::unsugar::machine::any();
-        let _ = frame
+        let frame = _witness.__passed().probe::<::core::task::Poll<i32>>();
+        let a = frame.slot();
+        let fut1 = frame.slot();
+        let fut2 = frame.slot();
+        _ = frame
             .run(|()| {
                 loop {}
                 {
                     fut1.start(bar());
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut1.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut1.output();
                     a.set(value);
                     fut2.start(baz(*a.place()));
                 }
                 {
-                    let ::core::task::Poll::Ready(mut value) = fut2.poll(cx) else {
-                        return frame.suspend()
-                    };
+                    let mut value = fut2.output();
                     let b = value;
                     return frame.finish(a.take() + b);
                 }
                 loop {}
             });
-        (fut1.ty(), a.ty(), fut2.ty())
+        (fut1.ty(), a.ty(), fut2.ty(), _witness)
     }
 }
 fn __foo_in_an_impl_needs_unsugar_on_the_impl_block() {

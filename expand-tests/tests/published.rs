@@ -178,3 +178,39 @@ fn a_parameter_keeps_its_default() {
         Poll::Ready(1)
     );
 }
+
+#[unsugar(Unpin, const, name = pub struct Both<F, G>)]
+async fn both<F: Future, G>(first: F, second: G) -> (F::Output, G) {
+    (first.await, second)
+}
+
+#[test]
+fn a_struct_runs_and_tells_its_state_as_its_enum_does() {
+    use unsugar::Inspect;
+
+    let future = both(ready(1), 2);
+    assert_eq!(future.state().name(), "Start");
+    assert_eq!(size_of_val(&future), size_of::<BothStates<Ready<i32>, i32>>());
+    assert_eq!(run_moving(future), (1, 2));
+}
+
+#[test]
+fn a_struct_drops_what_it_holds() {
+    let shared = Rc::new(());
+    let (unpolled, mut polled) = (
+        both(ready(Rc::clone(&shared)), Rc::clone(&shared)),
+        both(pending::<()>(), Rc::clone(&shared)),
+    );
+    assert!(poll(&mut polled).is_pending());
+    assert_eq!(Rc::strong_count(&shared), 4);
+    drop((unpolled, polled));
+    assert_eq!(Rc::strong_count(&shared), 1);
+}
+
+#[test]
+fn a_future_that_can_move_is_as_covariant_as_its_fields() {
+    fn shorten<'a>(it: Both<Ready<&'static str>, &'static str>) -> Both<Ready<&'a str>, &'a str> {
+        it
+    }
+    assert_eq!(run_moving(shorten(both(ready("a"), "b"))), ("a", "b"));
+}

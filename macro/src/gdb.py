@@ -12,15 +12,25 @@ import gdb
 MACHINE = "unsugar::machine::"
 SLOT = MACHINE + "slot::Slot<"
 FRAME = MACHINE + "frame::Frame<"
-FIELD = MACHINE + "field::Field<"
-INFERRED = MACHINE + "field::Inferred<"
+FIELDS = MACHINE + "field::Field<", MACHINE + "field::Movable<"
+INFERRED = MACHINE + "inferred::Inferred<"
 BESIDE = MACHINE + "margin::Beside<"
+PLUMBING = tuple(MACHINE + it for it in ["entry::Call<", "frame::", "offset::", "probe::Ty<", "witness::"])
 NO_STATE = 0xFFFF
 UNKNOWN = NO_STATE - 1
 
 
-def is_a(ty: gdb.Type, prefix: str) -> bool:
+def is_a(ty: gdb.Type, prefix: str | tuple[str, ...]) -> bool:
     return (ty.name or "").startswith(prefix)
+
+
+def is_a_slot(ty: gdb.Type) -> bool:
+    """The poll loop holds each by reference."""
+    return ty.code == gdb.TYPE_CODE_PTR and is_a(ty.target(), SLOT)
+
+
+def is_a_frame(ty: gdb.Type) -> bool:
+    return ty.code == gdb.TYPE_CODE_PTR and is_a(ty.target(), FRAME)
 
 
 def cell(value: gdb.Value) -> int:
@@ -69,7 +79,7 @@ def sharers(slot: gdb.Value) -> list[gdb.Value]:
         return int(value.address), int(value.address) + value.type.sizeof
 
     frame, (start, end) = gdb.selected_frame(), extent(slot)
-    slots = [it.value(frame) for it in variables(frame.block()) if is_a(it.type, SLOT)]
+    slots = [it.value(frame).dereference() for it in variables(frame.block()) if is_a_slot(it.type)]
     others = [(it, extent(it)) for it in slots if it.address != slot.address]
     return [it for it, (first, last) in others if first < end and start < last]
 
@@ -84,31 +94,34 @@ class Slot:
         slot = self.slot
         has_value = is_full(slot) or first_state(slot) == UNKNOWN
         if has_value and not any(may_have_overwritten(it, slot) for it in sharers(slot)):
-            return target(slot["place"])
+            value = target(slot["place"])
+            # gdb shows nothing for a pointer that stands for another.
+            return str(value) if value.type.code == gdb.TYPE_CODE_PTR else value
         return "<not stored>"
 
 
-class Frame:
+class Plumbing:
     def to_string(self) -> str:
         return "<the poll loop's>"
 
 
+def slots_of(function: str) -> dict[str, gdb.Type]:
+    """The type of the value in each slot that the function declares."""
+    symbol = gdb.lookup_static_symbol(function) or gdb.lookup_global_symbol(function)
+    body = gdb.block_for_pc(int(symbol.value().address))
+    addresses = [it.pc for it in symbol.symtab.linetable() if body.start <= it.pc < body.end]
+    found = (it for address in addresses for it in variables(gdb.block_for_pc(address)))
+    slots = {it.name: it.type.target() for it in found if is_a_slot(it.type)}
+    return {name: slot["place"].type["base"].type.target() for name, slot in slots.items()}
+
+
 @functools.cache
 def inferred_types(future: str) -> dict[str, gdb.Type]:
-    """The enum declares only the size of an inferred field. The poll loop captures a slot with its type."""
-    quoted = re.sub(r"[][.*^$\\]", r"\\\g<0>", future)
-    listed = gdb.execute(f"info functions -q -n Passed::frame<{quoted},", to_string=True)
-    function = re.search(r"Passed::frame<" + re.escape(future) + r", (.+?)::State,", listed)
-    if function is None:
-        return {}
-    pattern = f"info types -q ^{function[1]}::{{closure_env#[0-9]*}}$"
-    types = {}
-    for closure in re.findall(r"\S+\{closure_env#\d+\}", gdb.execute(pattern, to_string=True)):
-        for capture in gdb.lookup_type(closure).fields():
-            if capture.type.code == gdb.TYPE_CODE_PTR and is_a(capture.type.target(), SLOT):
-                pointer = capture.type.target()["place"].type["base"].type
-                types[capture.name.removeprefix("_ref__")] = pointer.target()
-    return types
+    """The enum declares only the size of an inferred field. Its poll loop has a slot with the type."""
+    call = f"({MACHINE}entry::Call<{future}>)"
+    listed = gdb.execute("info functions -q -n resume", to_string=True).splitlines()
+    functions = [re.search(r"fn (.+?)" + re.escape(call), it) for it in listed]
+    return next((slots_of(it[1]) for it in functions if it), {})
 
 
 class Future:
@@ -130,7 +143,7 @@ class Future:
                 yield field.name, value.address.cast(ty.pointer()).dereference()
 
     def real_type(self, field: str, declared: gdb.Type) -> gdb.Type | None:
-        if is_a(declared, FIELD):
+        if is_a(declared, FIELDS):
             return declared.template_argument(0)
         if not is_a(declared, INFERRED):
             return None
@@ -151,26 +164,26 @@ def active_variant(value: gdb.Value) -> gdb.Field | None:
     return named[0] if any(is_a(it.type, MACHINE) for it in fields) else None
 
 
-def printer(value: gdb.Value) -> Slot | Frame | Future | None:
-    if is_a(value.type, FRAME):
-        return Frame()
-    if is_a(value.type, SLOT):
-        return Slot(value)
+def printer(value: gdb.Value) -> Slot | Plumbing | Future | None:
+    if is_a_frame(value.type) or is_a(value.type, PLUMBING):
+        return Plumbing()
+    if is_a_slot(value.type):
+        return Slot(value.dereference())
     variant = active_variant(value)
     return None if variant is None else Future(value, variant)
 
 
 def is_between_lines() -> bool:
-    """The poll loop is a closure that begins on the attribute's line, as does all of its own code."""
+    """The poll loop goes from one state to the next on the function's first line."""
     frame = gdb.newest_frame()
     function = frame.function()
     if function is None or frame.find_sal().line != function.line:
         return False
-    return any(is_a(it.type, FRAME) for it in variables(frame.block()))
+    return any(is_a_frame(it.type) for it in variables(frame.block()))
 
 
 class Next(gdb.Command):
-    """As `next`, but does not stop on the line of #[unsugar]."""
+    """As `next`, but does not stop on the function's first line between two states."""
 
     def invoke(self, _argument: str, _from_tty: bool) -> None:
         start = gdb.newest_frame().find_sal().line

@@ -23,3 +23,20 @@ impl Connection {
     #[unsugar(name = Lone)] //~ error: can have a name only if #[unsugar] is on the `impl` block too
     pub async fn write(&self) {}
 }
+
+mod under_another_macro {
+    use unsugar::unsugar as other;
+
+    pub struct Client;
+
+    #[unsugar::unsugar]
+    impl Client {
+        #[unsugar(name = Get)] //~ error: under another attribute macro cannot be named
+        #[other(skip)]
+        pub async fn get(&self) {}
+
+        #[unsugar(Unpin)] //~ error: under another attribute macro cannot be named
+        #[other(skip)]
+        pub async fn put(&self) {}
+    }
+}

@@ -4,7 +4,7 @@
 
 use std::task::Poll;
 
-use unsugar::machine::{Frame, Ty, witness};
+use unsugar::machine::{Call, Frame, Ty, witness};
 
 #[derive(Clone, Copy)]
 #[repr(u8)]
@@ -13,29 +13,41 @@ pub enum State {
     Done,
 }
 
-unsafe fn frame(future: *mut ()) -> Frame<State, Poll<()>> {
-    unsafe { witness(&|| async {}).__passed().frame(future, State::Done) }
+unsafe fn frame(call: Call) -> Frame<State, Poll<()>> {
+    unsafe { witness(&|| async {}).__passed().frame(&call, State::Done) }
 }
 
-pub unsafe fn stores_a_borrow_of_an_argument(future: *mut (), outside: &u8) -> Poll<()> {
+pub unsafe fn stores_a_borrow_of_an_argument(call: Call, outside: &u8) -> Poll<()> {
     unsafe {
-        let frame = frame(future);
-        let field = frame.first(Ty::<&u8>::new()).held(State::Start..=State::Start);
-        frame.run(|_| {
+        let frame = &frame(call);
+        let field = &frame.first(Ty::<&u8>::new()).only_in(State::Start);
+        loop {
             field.set(outside);
-            Poll::Ready(())
-        })
+            return frame.suspend();
+        }
     }
 }
 
-pub unsafe fn stores_a_borrow_of_the_stack(future: *mut ()) -> Poll<()> {
+pub unsafe fn stores_a_borrow_of_the_stack(call: Call) -> Poll<()> {
     unsafe {
-        let frame = frame(future);
-        let field = frame.first(Ty::<&u8>::new()).held(State::Start..=State::Start);
-        frame.run(|_| {
+        let frame = &frame(call);
+        let field = &frame.first(Ty::<&u8>::new()).only_in(State::Start);
+        loop {
             let on_the_stack = 1;
             field.set(&on_the_stack); //~ error: E0597
-            Poll::Ready(())
-        })
+            return frame.suspend();
+        }
+    }
+}
+
+pub unsafe fn stores_it_for_another_arm(call: Call) -> Poll<()> {
+    unsafe {
+        let frame = &frame(call);
+        let stack = frame.stack();
+        let local = &frame.local(&stack);
+        loop {
+            let on_the_stack = 1;
+            local.set(&on_the_stack); //~ error: E0597
+        }
     }
 }

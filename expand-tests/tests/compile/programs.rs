@@ -62,6 +62,7 @@ programs! {
         trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",
         trap_a_field_that_borrows_is_send_only_for_every_lifetime: "borrowing_field_send.rs",
         the_safety_net_stores_no_borrow_of_the_polls_stack: "safety_net.rs",
+        a_published_struct_hides_its_enum_and_no_lifetime: "published_struct.rs",
         no_shape_of_future_is_send_with_an_rc: "not_send.rs",
     }
     diagnostics by check {

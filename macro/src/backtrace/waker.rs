@@ -49,7 +49,7 @@ struct Kind {
 pub(crate) fn suspended<F: Machine>(future: &F, cx: &Context<'_>) {
     if is_tracing(cx.waker()) {
         let kind = const {
-            &Kind { states: F::STATES, size: size_of::<F>(), has_wide_tag: size_of::<F::Tag>() > 1 }
+            &Kind { states: F::STATES, size: size_of::<F>(), has_wide_tag: F::HAS_WIDE_TAG }
         };
         // SAFETY: the waker has just been recognised, and `kind` is that of the future.
         unsafe { record(ptr::from_ref(future).cast(), kind, cx.waker()) }

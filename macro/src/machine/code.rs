@@ -1,11 +1,11 @@
 //! The poll loop and the fields of a generic function, as the one parameter of its enum.
 
 use core::marker::PhantomData;
-use core::task::{Context, Poll};
+use core::mem::MaybeUninit;
+use core::task::Poll;
 
-use super::lending::call_unmade;
 use super::tree::Tree;
-use super::{Seal, Step, Ty, any};
+use super::{Call, Machine, Seal, Step, Ty, any};
 
 /// A poll loop. It has the auto traits of the native future.
 pub trait Resume {
@@ -13,8 +13,38 @@ pub trait Resume {
     type Step: Step<Output = Self::Output>;
     type Fields: Tree;
 
-    /// Polls the enum at `future`; with no context, cancels it.
-    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> Self::Step;
+    /// Polls the enum that it is given; with no context, cancels it.
+    type Loop: FnMut(Call) -> Self::Step;
+}
+
+/// A poll loop's closure. It captures type tokens, and at most a `self` that it writes before it reads.
+pub struct Unmade<Code: Resume>(MaybeUninit<Code::Loop>);
+
+impl<Code: Resume> Unmade<Code> {
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    /// The loop of what `make`, which never runs, would give.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of(_make: &impl FnOnce() -> Code) -> Self {
+        Self::new()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn get(&mut self) -> &mut Code::Loop {
+        // SAFETY: it reads nothing that it has not written.
+        unsafe { &mut *self.0.as_mut_ptr() }
+    }
+
+    /// As [`cancel`](super::cancel).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn cancel<F: Machine>(self, future: &mut F) {
+        // SAFETY: the caller passes the enum of this loop.
+        unsafe { super::cancel(future, |call| Self::new().get()(call)) }
+    }
 }
 
 /// The closure `F` and the `Fields` that it uses, with the auto traits of the native future `N`.
@@ -24,7 +54,7 @@ impl<F, Fields, N> Compiled<F, Fields, N> {
     /// For a function that only lends its return type.
     pub fn new<S>(_native: N, _fields: Fields, _resume: F) -> Self
     where
-        F: FnMut(*mut (), Option<&mut Context<'_>>) -> S,
+        F: FnMut(Call) -> S,
     {
         any()
     }
@@ -32,17 +62,12 @@ impl<F, Fields, N> Compiled<F, Fields, N> {
 
 impl<F, Fields: Tree, N, S: Step> Resume for Compiled<F, Fields, N>
 where
-    F: FnMut(*mut (), Option<&mut Context<'_>>) -> S,
+    F: FnMut(Call) -> S,
 {
     type Output = S::Output;
     type Step = S;
     type Fields = Fields;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> S {
-        // SAFETY: the closure captures type tokens, and at most a `self` that it only writes.
-        unsafe { call_unmade(Ty::<F>::new(), future.cast(), cx) }
-    }
+    type Loop = F;
 }
 
 impl<N: Future> Ty<N> {
@@ -82,12 +107,7 @@ impl<F: Compiles<Arguments>, Arguments> Resume for CodeOf<F, Arguments> {
     type Output = <F::Code as Resume>::Output;
     type Step = <F::Code as Resume>::Step;
     type Fields = <F::Code as Resume>::Fields;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn resume<E>(future: *mut E, cx: Option<&mut Context<'_>>) -> Self::Step {
-        // SAFETY: the caller's contract.
-        unsafe { F::Code::resume(future, cx) }
-    }
+    type Loop = <F::Code as Resume>::Loop;
 }
 
 /// Binds an enum to a poll loop. Safe code cannot make the seal, so it can neither forge a `Start`
@@ -98,37 +118,10 @@ pub unsafe fn code<F: Compiles<A>, A>(_function: F, _arguments: Ty<A>) -> Seal<C
     unsafe { Seal::new() }
 }
 
-/// The poll loop of a method whose future has a name, if a macro in it names `self`.
-pub trait PollLoop {
-    type Output;
-    type Step: Step<Output = Self::Output>;
-
-    unsafe fn run(future: *mut (), cx: Option<&mut Context<'_>>) -> Self::Step;
-}
-
-impl<F: FnMut(*mut (), Option<&mut Context<'_>>) -> S, S: Step> PollLoop for F {
-    type Output = S::Output;
-    type Step = S;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn run(future: *mut (), cx: Option<&mut Context<'_>>) -> S {
-        // SAFETY: the closure captures only a `self` that it writes before it reads.
-        unsafe { call_unmade(Ty::<F>::new(), future, cx) }
-    }
-}
-
-/// Gives a closure the signature of a poll loop.
-pub fn poll_loop<F: FnMut(*mut (), Option<&mut Context<'_>>) -> S, S>(closure: F) -> F {
-    closure
-}
-
-/// Runs the poll loop that `make`, which never runs, would give.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn run_unmade<F: PollLoop, E>(
-    _make: &impl FnOnce() -> F,
-    future: *mut E,
-    cx: Option<&mut Context<'_>>,
-) -> F::Step {
-    // SAFETY: the caller's contract.
-    unsafe { F::run(future.cast(), cx) }
+/// The poll loop of a method whose future has a name, if a macro in it names `self`. It never runs.
+pub fn poll_loop<F, S>(_: F) -> Compiled<F, Ty<()>, ()>
+where
+    F: FnMut(Call) -> S,
+{
+    any()
 }

@@ -1,14 +1,16 @@
 //! What the enum's trait impls call.
 
 use core::pin::Pin;
+use core::ptr::{self, NonNull};
 use core::task::{Context, Poll};
 
 use super::Step;
 use crate::{Inspect, State};
 
-/// A generated enum. It has `#[repr(Tag)]`, and a state for each variant.
+/// A generated enum. It has a state for each variant.
 pub unsafe trait Machine {
-    type Tag: Into<usize>;
+    /// Whether it is `repr(u16)`, and not `repr(u8)`.
+    const HAS_WIDE_TAG: bool = false;
     const STATES: &'static [State];
     /// The states of a block that it only wraps, as under `#[instrument]`. They are shown for its own,
     /// and the byte after its tag says which the block is in.
@@ -17,8 +19,11 @@ pub unsafe trait Machine {
 
 #[inline(always)]
 fn tag<F: Machine>(future: &F) -> usize {
+    let tag = ptr::from_ref(future);
     // SAFETY: an enum with a primitive `repr` starts with its tag.
-    unsafe { core::ptr::from_ref(future).cast::<F::Tag>().read().into() }
+    unsafe {
+        if F::HAS_WIDE_TAG { *tag.cast::<u16>() as usize } else { *tag.cast::<u8>() as usize }
+    }
 }
 
 #[inline(always)]
@@ -68,22 +73,48 @@ impl<F: Machine> Inspect for F {
             count if is_done(self) => count - 1,
             // SAFETY: every variant but `Done` has the byte, which the constructor has initialised.
             _ => unsafe {
-                core::ptr::from_ref(self).cast::<F::Tag>().add(1).cast::<u8>().read().into()
+                ptr::from_ref(self).cast::<u8>().add(1 + F::HAS_WIDE_TAG as usize).read().into()
             },
         }
     }
 }
 
+/// What a poll loop is called with: the enum, and a context, unless it is to cancel.
+///
+/// `E` is the enum where the loop can name it, and otherwise `()`.
+pub struct Call<E = ()> {
+    pub(super) future: *mut E,
+    cx: Option<NonNull<Context<'static>>>,
+}
+
+impl<E> Call<E> {
+    #[inline(always)]
+    pub unsafe fn poll<F>(future: &mut Pin<&mut F>, cx: &mut Context<'_>) -> Self {
+        // SAFETY: the poll loop moves no field that may be pinned.
+        let future = unsafe { future.as_mut().get_unchecked_mut() };
+        Self { future: ptr::from_mut(future).cast(), cx: Some(NonNull::from(cx).cast()) }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::mut_from_ref, reason = "the loop asks once")]
+    pub unsafe fn context(&self) -> Option<&mut Context<'_>> {
+        match self.cx {
+            // SAFETY: the call does not outlast the poll, and no future can tell the context's lifetime.
+            Some(cx) => Some(unsafe { cx.cast().as_mut() }),
+            None => None,
+        }
+    }
+}
+
+/// Ends a poll. `Future::poll` calls the loop itself, or backtraces would have one more frame.
 #[inline(always)]
-pub unsafe fn poll<F: Machine, S: Step>(
+#[cfg_attr(not(feature = "backtrace"), expect(unused_variables))]
+pub fn polled<F: Machine, S: Step>(
+    step: S,
     future: Pin<&mut F>,
-    cx: &mut Context<'_>,
-    resume: unsafe fn(*mut F, Option<&mut Context<'_>>) -> S,
+    cx: &Context<'_>,
 ) -> Poll<S::Output> {
-    // SAFETY: the poll loop moves no field that may be pinned.
-    let future = unsafe { future.get_unchecked_mut() };
-    // SAFETY: the caller passes the poll loop of this enum.
-    let step = unsafe { resume(future, Some(cx)) };
+    let future = &*future;
     let poll = step.into_poll(is_done(future));
     #[cfg(feature = "backtrace")]
     if poll.is_pending() && F::WRAPPED.is_empty() {
@@ -92,21 +123,41 @@ pub unsafe fn poll<F: Machine, S: Step>(
     poll
 }
 
+/// Runs the poll loop with no context, so that it drops what the enum holds.
+#[inline(always)]
+pub unsafe fn cancel<F: Machine, E, S>(future: &mut F, resume: unsafe fn(Call<E>) -> S) {
+    if !is_done(future) {
+        // SAFETY: the caller passes the poll loop of this enum.
+        unsafe { resume(Call { future: ptr::from_mut(future).cast(), cx: None }) };
+    }
+}
+
+/// Is implemented for nothing. Coherence must allow that this crate could do so, so an `impl Unpin`
+/// with this bound never applies, and yet conflicts with any other.
+#[diagnostic::on_unimplemented(
+    message = "this future cannot be unpinned",
+    label = "it may borrow from itself, so it is not `Unpin`",
+    note = "use `pin!` or `Box::pin`, or declare it with `#[unsugar(Unpin)]`"
+)]
+pub trait Moves {}
+
 /// A state's name, its line, what it awaits, and its variables.
 type Row = (&'static str, u32, &'static str, &'static [&'static str]);
 
-pub const fn states<const N: usize>(
-    function: &'static str,
-    file: &'static str,
-    rows: [Row; N],
-) -> [State; N] {
-    const BLANK: State =
-        State { function: "", name: "", awaiting: "", file: "", line: 0, variables: &[] };
-    let (mut states, mut at) = ([BLANK; N], 0);
-    while at < N {
-        let (name, line, awaiting, variables) = rows[at];
-        states[at] = State { function, name, awaiting, file, line, variables };
-        at += 1;
+/// A function's name and its file.
+pub struct Source(pub &'static str, pub &'static str);
+
+impl Source {
+    pub const fn states<const N: usize>(self, rows: [Row; N]) -> [State; N] {
+        let Self(function, file) = self;
+        const BLANK: State =
+            State { function: "", name: "", awaiting: "", file: "", line: 0, variables: &[] };
+        let (mut states, mut at) = ([BLANK; N], 0);
+        while at < N {
+            let (name, line, awaiting, variables) = rows[at];
+            states[at] = State { function, name, awaiting, file, line, variables };
+            at += 1;
+        }
+        states
     }
-    states
 }

@@ -1,7 +1,7 @@
 //! The types of the enum's fields.
 //!
 //! None has a destructor or gives safe access: the poll loop knows which of them hold a value.
-//! All wrap an `UnsafeCell`, because later fields may hold `&mut` borrows of earlier ones.
+//! Most wrap an `UnsafeCell`, because later fields may hold `&mut` borrows of earlier ones.
 
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
@@ -43,25 +43,49 @@ impl<T> Field<T> {
     }
 }
 
+/// As [`Field`], in an enum that does not borrow from itself and has no value of an unwritten type.
+/// Its parameters can then have the variance that they would have in a hand-written one.
+#[repr(transparent)]
+pub struct Movable<T>(MaybeUninit<T>);
+
+impl<T> Movable<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const unsafe fn new(value: T) -> Self {
+        Self(MaybeUninit::new(value))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn take(&mut self) -> T {
+        // SAFETY: as for a `Field`.
+        unsafe { self.0.assume_init_read() }
+    }
+}
+
+/// The enum inside a struct. Safe code could otherwise take it out, and its variants apart.
+#[repr(transparent)]
+pub struct Private<E>(E);
+
+impl<E> Private<E> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const unsafe fn new(states: E) -> Self {
+        Self(states)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn get(&mut self) -> &mut E {
+        &mut self.0
+    }
+}
+
 /// Withholds `Send`, `Sync` and `UnwindSafe` from room for values of unknown types.
 pub(super) type NoAutoTraits = PhantomData<&'static mut *mut ()>;
-
-/// Room for a value whose type only inference knows.
-#[repr(C)]
-pub struct Inferred<const SIZE: usize, const ALIGN: usize>(
-    [<Align<ALIGN> as Aligned>::Unit; 0],
-    Field<[u8; SIZE]>,
-    NoAutoTraits,
-)
-where
-    Align<ALIGN>: Aligned;
 
 /// Room that this state does not use. It keeps the later fields where other states have them.
 #[repr(transparent)]
 pub struct Hole<F>(MaybeUninit<UnsafeCell<F>>);
 
 // SAFETY: it holds nothing.
-unsafe impl<F> Sync for Hole<F> {}
+unsafe impl<F: Sync> Sync for Hole<F> {}
 
 impl<F> Hole<F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -75,13 +99,13 @@ impl<F> Hole<F> {
 /// `Owner` is the enum. Safe code can swap the fields of unpolled futures, and must not be able to
 /// swap in other bits.
 #[repr(C)]
-pub struct Flags<const BYTES: usize, Owner>(Field<[u8; BYTES]>, Ty<Owner>);
+pub struct Flags<const BYTES: usize, Owner>(Field<[u8; BYTES]>, PhantomData<fn() -> Owner>);
 
 impl<const BYTES: usize, Owner> Flags<BYTES, Owner> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const unsafe fn new(bits: [u8; BYTES]) -> Self {
         // SAFETY: the caller's contract.
-        Self(unsafe { Field::new(bits) }, Ty::new())
+        Self(unsafe { Field::new(bits) }, PhantomData)
     }
 }
 
@@ -98,30 +122,4 @@ impl<T> Seal<T> {
     pub const unsafe fn of(ty: Ty<T>) -> Self {
         Self(ty)
     }
-}
-
-pub struct Align<const BYTES: usize>;
-
-/// Gives a type of the wanted alignment.
-pub trait Aligned {
-    type Unit;
-}
-
-macro_rules! alignments {
-    ($($bytes:literal)*) => {$(
-        const _: () = {
-            #[repr(align($bytes))]
-            pub struct Unit;
-
-            impl Aligned for Align<$bytes> {
-                type Unit = Unit;
-            }
-        };
-    )*};
-}
-
-// Every alignment that rustc accepts.
-alignments! {
-    1 2 4 8 16 32 64 128 256 512 1024 2048 4096 8192 16384 32768 65536 131072 262144 524288 1048576
-    2097152 4194304 8388608 16777216 33554432 67108864 134217728 268435456 536870912
 }

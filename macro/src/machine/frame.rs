@@ -9,7 +9,7 @@ use core::ptr;
 
 use super::entry::Reporting;
 use super::fullness::ByState;
-use super::{Beside, Carry, Offset, Slot, Step, Ty, polled_once};
+use super::{Beside, Call, Carry, Offset, Slot, Step, Ty, polled_once};
 
 /// Reads and writes the tag. Any exit of the loop but [`suspend`](Self::suspend), a panic included,
 /// leaves the enum `Done`.
@@ -152,7 +152,7 @@ impl<State, S: Step> Frame<State, S> {
     }
 
     /// A slot for the probe.
-    pub fn slot<T>(&self) -> Slot<'_, T> {
+    pub fn slot<T>(&self) -> &Slot<'_, T> {
         super::any()
     }
 
@@ -167,10 +167,7 @@ impl<State, S: Step> Frame<State, S> {
         S::pending()
     }
 
-    /// Runs the poll loop, from the state that the enum is in.
-    ///
-    /// The loop is a closure, so the borrow checker keeps its variables from being borrowed by a
-    /// slot. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
+    /// Runs a poll loop that something must follow, whichever way it returns.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn run(&self, poll_loop: impl FnOnce(State) -> S) -> S {
         // SAFETY: the caller's contract.
@@ -230,7 +227,10 @@ impl<State, S: Step> Frame<State, S> {
         ManuallyDrop::into_inner(value)
     }
 
-    /// Gives the state that the enum is in, to a poll loop that follows.
+    /// Gives the state that the enum is in, to the poll loop that follows.
+    ///
+    /// The slots outlive the loop and have destructors, so the borrow checker keeps them from borrowing
+    /// its variables. That is the safety net: a miss in the analysis fails the build, and nothing dangles.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn begin(&self) -> State {
         self.raw.leaving.set(Leaving::Finished);
@@ -278,9 +278,9 @@ impl<State, S: Step> Frame<State, S> {
 
 /// A frame whose slots only drop their values.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn cancelling<E, State>(future: *mut E, done: State) -> Frame<State, ()> {
+pub unsafe fn cancelling<E, State>(call: Call<E>, done: State) -> Frame<State, ()> {
     // SAFETY: the caller's contract.
-    unsafe { Frame::new(future.cast(), done) }
+    unsafe { Frame::new(call.future.cast(), done) }
 }
 
 impl RawFrame {

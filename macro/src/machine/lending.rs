@@ -5,7 +5,7 @@
 
 use core::cell::Cell;
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
+use core::mem::{ManuallyDrop, transmute_copy};
 use core::panic::UnwindSafe;
 
 use super::{Copied, Moved, Shared, Ty, Unique};
@@ -96,16 +96,6 @@ impl<F: Fn() -> S, S> UnwindSafe for Kind<F, S> {}
 /// The closure must have been made before, or this bound would decide its kind.
 pub fn kind_of<F: FnOnce() -> S, S>(_: F) -> Kind<F, S> {
     super::any()
-}
-
-/// Calls a closure whose captures it never reads before it writes them, without making one.
-///
-/// That is how the poll loop of a method has a variable called `self`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn call_unmade<F: FnMut(A, B) -> S, A, B, S>(_: Ty<F>, a: A, b: B) -> S {
-    let mut captures = MaybeUninit::<F>::uninit();
-    // SAFETY: the caller's contract.
-    unsafe { (*captures.as_mut_ptr())(a, b) }
 }
 
 /// Calls a `move` closure that captures one variable and nothing else, with `captured` as that.

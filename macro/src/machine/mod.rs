@@ -20,11 +20,13 @@ mod field;
 mod frame;
 mod fullness;
 mod held;
+mod inferred;
 mod lending;
 mod macros;
 mod margin;
 mod mode;
 mod movable;
+pub mod names;
 mod offset;
 mod parts;
 mod poll_fn;
@@ -39,20 +41,18 @@ mod values;
 mod witness;
 mod written;
 
-pub use auto_traits::{
-    AutoTraits, Has, IsSend, IsSync, IsUnwindSafe, NO_TRAITS, Native, Neither, auto_traits_of,
-    require_send,
-};
+pub use auto_traits::{AutoTraits, Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use captures::{
     captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
     surely_copied, takes_fields,
 };
-pub use code::{Compiled, PollLoop, Resume, code, output_of, poll_loop, run_unmade};
-pub use entry::{Machine, poll, states};
+pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
+pub use entry::{Call, Machine, Moves, Source, cancel, polled};
 pub use exports::{export, exports_of};
-pub use field::{Align, Aligned, Field, Flags, Hole, Inferred, Seal};
+pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
+pub use inferred::{Class, Inferred, Layout, Traits, like_native};
 pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
 pub use macros::{Flow, Given, borrowing_macro, call_macro, unit, until_given};
 pub use margin::{Beside, Margin, in_place};
@@ -63,14 +63,12 @@ pub use parts::{
     Parts, moved_twice, moves_one_way, needs_no_replay, no_array_to_drop, orders_array,
 };
 pub use poll_fn::{core_poll_fn, poll_anew};
-pub use probe::{
-    Layout, Ty, alike, any, conjure, conjure_result, is_answered, like, then, yields_alike,
-};
+pub use probe::{Ty, alike, any, conjure, conjure_result, is_answered, like, then, yields_alike};
 pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, coercion, pointer, require_direct, runs_no_deref, way};
 pub use slot::Slot;
 pub use spelling::{
-    RanToItsEnd, Sample, Variable, briefly, known_select, names, no_select, none, scalar, timeless,
+    RanToItsEnd, Sample, Variable, briefly, known_select, no_select, none, scalar, timeless,
 };
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right, lazily};
@@ -79,7 +77,7 @@ pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
     read, sides,
 };
-pub use witness::witness;
+pub use witness::{witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 
 pub use crate::{

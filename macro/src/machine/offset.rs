@@ -106,6 +106,13 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
         Slot::new(self.frame, self.place, fullness)
     }
 
+    /// A field that holds a value in this state alone.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn only_in<State>(self, state: State) -> Slot<'f, T> {
+        let state = tag(&state);
+        Slot::new(self.frame, self.place, ByState::new(self.frame.entered, state, state))
+    }
+
     /// A field whose flag says whether it holds a value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {

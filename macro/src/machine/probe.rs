@@ -4,7 +4,7 @@
 //! calls have no meaningful body.
 
 use core::marker::{PhantomData, PhantomPinned};
-use core::mem::{MaybeUninit, needs_drop};
+use core::mem::MaybeUninit;
 use core::ops::Deref;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -29,22 +29,7 @@ impl<T: ?Sized> Ty<T> {
     }
 }
 
-/// As core's, whose methods would each cost a constant a call to check and to evaluate.
-pub struct Layout {
-    pub size: usize,
-    pub align: usize,
-}
-
 impl<T> Ty<T> {
-    pub const fn layout(self) -> Layout {
-        Layout { size: size_of::<T>(), align: align_of::<T>() }
-    }
-
-    /// The room that a value needs when nothing but its destructor will use it.
-    pub const fn layout_when_dead(self) -> Layout {
-        if needs_drop::<T>() { self.layout() } else { Ty::<()>::new().layout() }
-    }
-
     pub fn of(_: &T) -> Self {
         Self::new()
     }

@@ -7,7 +7,6 @@ use core::mem::{ManuallyDrop, forget, needs_drop, transmute_copy};
 use core::ops::Range;
 use core::pin::Pin;
 use core::ptr;
-use core::task::{Context, Poll};
 
 use super::frame::{Address, RawFrame};
 use super::fullness::{ByState, Fullness};
@@ -230,23 +229,32 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         unsafe { self.set(awaited.into_future()) };
     }
 
-    /// The second half of an await: polls the future, and drops it once it is ready.
+    /// The future that is awaited, for the poll loop to poll. A method that did would be one more frame
+    /// in each backtrace.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[track_caller]
-    pub unsafe fn poll(&self, cx: &mut Context<'_>) -> Poll<T::Output>
+    #[allow(clippy::mut_from_ref, reason = "the slot is a cell")]
+    pub unsafe fn pin(&self) -> Pin<&mut T> {
+        // SAFETY: the enum is pinned, and the future stays in its field until it is dropped there.
+        unsafe { Pin::new_unchecked(&mut *self.place()) }
+    }
+
+    /// What the await gives, for the probe.
+    pub fn output(&self) -> T::Output
     where
         T: Future,
     {
-        // SAFETY: the enum is pinned, and the future stays in its field until it is dropped there.
-        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.place()) }.poll(cx) else {
-            return Poll::Pending;
-        };
+        super::any()
+    }
+
+    /// Drops the future, which has given this output.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn end<Output>(&self, output: Output) -> Output {
         // Natively too, the output leaks if the future's destructor panics.
         let output = ManuallyDrop::new(output);
         self.mark(false);
         // SAFETY: it has just been polled, so it is there.
         unsafe { self.place().drop_in_place() };
-        Poll::Ready(ManuallyDrop::into_inner(output))
+        ManuallyDrop::into_inner(output)
     }
 }
 

@@ -180,13 +180,3 @@ macro_rules! pointers {
 }
 
 pointers!(*const T, *mut T);
-
-/// Functions with the names of the poll loop's variables. Imported, they hide any static of such a
-/// name, which a variable could not.
-pub mod names {
-    pub fn cx() {}
-    pub fn frame() {}
-    pub fn probed() {}
-    pub fn state() {}
-    pub fn value() {}
-}

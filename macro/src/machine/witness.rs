@@ -5,26 +5,46 @@
 //! type that cannot be inferred. rustc has seen the error type by then, so it says nothing about
 //! that, nor about any code that depends on the frame.
 
-use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::{Frame, Step, any};
+use super::{Call, Frame, Step, Ty, any};
 
 /// Takes a closure, which never runs, that makes the native future.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn witness<N>(_: &impl FnOnce() -> N) -> Witness<N> {
-    Witness(PhantomData)
+    Witness::new()
 }
 
-pub struct Witness<N>(PhantomData<N>);
+/// For code that never runs.
+pub fn witness_of<N>(_: N) -> Witness<N> {
+    Witness::new()
+}
 
-impl<N: Unpin> Witness<N> {
+/// Stands for the native future, with what is `Known` of its auto traits.
+pub struct Witness<N, Known = ()>(Ty<(N, Known)>);
+
+impl<N, Known> Witness<N, Known> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn new() -> Self {
+        Self(Ty::new())
+    }
+}
+
+impl<N, Known> Clone for Witness<N, Known> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<N, Known> Copy for Witness<N, Known> {}
+
+impl<N: Unpin, Known> Witness<N, Known> {
     pub fn __passed<Unknown>(&self) -> Unknown {
         any()
     }
 }
 
-impl<N> Deref for Witness<N> {
+impl<N, Known> Deref for Witness<N, Known> {
     type Target = Passed;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -42,12 +62,12 @@ impl Passed {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn frame<E, State, S: Step>(self, future: *mut E, done: State) -> Frame<State, S> {
+    pub unsafe fn frame<E, State, S: Step>(self, call: &Call<E>, done: State) -> Frame<State, S> {
         // SAFETY: the caller's contract.
-        unsafe { Frame::new(future.cast(), done) }
+        unsafe { Frame::new(call.future.cast(), done) }
     }
 
-    pub fn probe<S>(self) -> Frame<(), S> {
+    pub fn probe<'f, S>(self) -> &'f Frame<(), S> {
         any()
     }
 }

@@ -1,25 +1,65 @@
 //! Finds the `async move` blocks of a function that are to become machines.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{format_ident, quote};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprAsync, Pat, Signature, Stmt};
 
 use super::options::Options;
+use super::tokens::{idents, rewrite};
 
 /// The variable in which `#[instrument]` keeps the body. Any block could be chosen, so this is a hint.
 const INSTRUMENTED: &str = "__tracing_instrument_future";
 
-/// A block that has become a machine, and the expression that stands for it.
+const MARK: &str = "__unsugar_block";
+
+/// A block that has become a machine.
 pub struct Replaced<'a> {
     pub block: &'a ExprAsync,
+    /// What the graph has in its place, for [`fill`] to find.
     pub code: TokenStream,
+    pub versions: Versions,
     /// The body that only wraps this block, and the table of states that it shows for its own.
     pub stands_for: Option<(&'a Block, TokenStream)>,
 }
 
-pub fn replacement<'r>(all: &'r [Replaced<'_>], block: &ExprAsync) -> Option<&'r TokenStream> {
-    all.iter().find(|it| std::ptr::eq(it.block, block)).map(|it| &it.code)
+/// The expressions that make a block's future.
+#[derive(Clone)]
+pub struct Versions {
+    pub machine: TokenStream,
+    /// It has the machine's layout and no poll loop, which is all that a probe needs.
+    pub stand_in: TokenStream,
+}
+
+/// Chooses one of the [`Versions`].
+pub type Version = fn(&Versions) -> &TokenStream;
+pub const MACHINE: Version = |it| &it.machine;
+pub const STAND_IN: Version = |it| &it.stand_in;
+
+impl<'a> Replaced<'a> {
+    pub fn new(block: &'a ExprAsync, number: usize, versions: Versions) -> Self {
+        let mark = format_ident!("{MARK}{number}");
+        Self { block, code: quote!((#mark)), versions, stands_for: None }
+    }
+}
+
+pub fn replacement<'r, 'a>(all: &'r [Replaced<'a>], block: &ExprAsync) -> Option<&'r Replaced<'a>> {
+    all.iter().find(|it| std::ptr::eq(it.block, block))
+}
+
+/// Puts the blocks into the code of a graph.
+pub fn fill(code: TokenStream, all: &[Replaced<'_>], version: Version) -> TokenStream {
+    if all.is_empty() {
+        return code;
+    }
+    rewrite(code, &mut |tokens, at| match &tokens[at] {
+        TokenTree::Ident(mark) if mark.to_string().starts_with(MARK) => {
+            let marked = all.iter().find(|it| idents(it.code.clone()).any(|it| it == *mark));
+            marked.map(|it| version(&it.versions).clone())
+        }
+        _ => None,
+    })
 }
 
 /// Outer blocks come before those in them.
@@ -99,8 +139,8 @@ fn all_in(body: &Block) -> Vec<&ExprAsync> {
     search.0
 }
 
-/// A copy of the body with these replacements.
-pub fn replace(body: &Block, replaced: &[Replaced<'_>]) -> Block {
+/// A copy of the body in which `code` has chosen what stands for each block.
+pub fn replace<'r>(body: &Block, code: impl Fn(&ExprAsync) -> Option<&'r TokenStream>) -> Block {
     struct Replace<'r, I: Iterator<Item = Option<&'r TokenStream>>>(I);
 
     impl<'r, I: Iterator<Item = Option<&'r TokenStream>>> VisitMut for Replace<'r, I> {
@@ -108,7 +148,7 @@ pub fn replace(body: &Block, replaced: &[Replaced<'_>]) -> Block {
             let code = matches!(expr, Expr::Async(_)).then(|| self.0.next()).flatten().flatten();
             visit_mut::visit_expr_mut(self, expr);
             if let Some(code) = code {
-                *expr = Expr::Verbatim(code.clone());
+                *expr = Expr::Verbatim(quote!((#code)));
             }
         }
 
@@ -116,8 +156,7 @@ pub fn replace(body: &Block, replaced: &[Replaced<'_>]) -> Block {
     }
 
     let mut copy = body.clone();
-    Replace(all_in(body).into_iter().map(|it| replacement(replaced, it)))
-        .visit_block_mut(&mut copy);
+    Replace(all_in(body).into_iter().map(code)).visit_block_mut(&mut copy);
     copy
 }
 

@@ -96,11 +96,13 @@ pub struct StatedRoom {
     pub types: Vec<Type>,
 }
 
-/// `name = #[attributes] pub Type<Parameters>`, of which only `Type` is needed.
+/// `name = #[attributes] pub struct Type<Parameters>`, of which only `Type` is needed.
 #[derive(Clone)]
 pub struct Name {
     pub attributes: Vec<Attribute>,
     pub visibility: Option<Visibility>,
+    /// Whether the type is a struct around the enum.
+    pub is_struct: bool,
     pub ident: Ident,
     pub parameters: Option<Generics>,
 }
@@ -109,9 +111,10 @@ impl Parse for Name {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let visibility = input.peek(Token![pub]).then(|| input.parse()).transpose()?;
+        let is_struct = input.parse::<Option<Token![struct]>>()?.is_some();
         let ident = input.parse()?;
         let parameters = input.peek(Token![<]).then(|| input.parse()).transpose()?;
-        Ok(Self { attributes, visibility, ident, parameters })
+        Ok(Self { attributes, visibility, is_struct, ident, parameters })
     }
 }
 
@@ -161,7 +164,7 @@ impl Options {
             match (is_maybe, option.to_string().as_str()) {
                 (false, "name") => {
                     let name = self.name.insert(value(input, Name::parse)?);
-                    if name.parameters.is_some() || name.visibility.is_some() {
+                    if name.parameters.is_some() || name.visibility.is_some() || name.is_struct {
                         choose(&mut naming, Naming::Demanded(span), span)?;
                     }
                 }

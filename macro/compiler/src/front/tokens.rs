@@ -13,9 +13,9 @@ pub fn is_reserved(name: &str) -> bool {
 }
 
 fn is_of_the_plumbing(name: &str) -> bool {
-    const WORDS: &str = "again arguments base chosen closure code context control copy cx expected formatter frame \
-        future gone held holder initial it kept made maker native old outlet probed result rooms \
-        sample state step types value verdict";
+    const WORDS: &str = "again arguments base call chosen closure code context control copy cx expected formatter frame \
+        future gone held holder initial it kept layouts made maker native old outlet probed result rooms \
+        sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
     const ENDINGS: [&str; 7] =
         ["_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
@@ -41,6 +41,11 @@ pub fn hygienic(name: &str) -> Ident {
     #[cfg(feature = "outline")]
     let name = &crate::front::hygiene::spelling(name);
     named(name, Span::mixed_site())
+}
+
+/// A span for a token of ours, on the line of one of the user's.
+pub fn on_line_of(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
 }
 
 pub fn label(name: &str) -> Lifetime {
@@ -144,6 +149,16 @@ pub fn located_within(base: TokenStream, start: Span) -> TokenStream {
         }
         _ => tokens.into_iter().collect(),
     }
+}
+
+/// `slot.set(value)`. A literal is no code, so the call gets its span, for line coverage to count.
+pub fn setting(slot: &Ident, value: &TokenStream) -> TokenStream {
+    let span = match &Vec::from_iter(value.clone().into_iter().take(2))[..] {
+        [TokenTree::Literal(it)] => it.span(),
+        [TokenTree::Ident(it)] if it == "true" || it == "false" => it.span(),
+        _ => return quote!(#slot.set(#value)),
+    };
+    quote::quote_spanned!(span=> (#slot).set(#value))
 }
 
 /// Delimits tokens with the user's span, which carries the edition and places errors.

@@ -32,6 +32,8 @@ pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable
 
 pub struct Block {
     pub span: Span,
+    /// Its closing brace.
+    pub end: Span,
     pub stmts: Vec<Stmt>,
     pub tail: Option<Box<Expr>>,
     pub awaits: bool,

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
 
 use crate::analysis::whole_captures;
-use crate::front::blocks::{self, Replaced};
+use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Function, Origin, Site};
 use crate::front::options::Edition;
 use crate::front::tokens::{braces, idents, text};
@@ -59,16 +59,18 @@ impl<'a> Blocks<'a> {
         let function = origin.as_function(&signature, &self.replaced);
         let compiled = Compiled::of(&function, edition)?;
         if function.options.build.is_an_editor() {
-            let (block, code) = (origin.block, origin.block.to_token_stream());
-            self.replaced.push(Replaced { block, code, stands_for: None });
+            let native = origin.block.to_token_stream();
+            let versions = Versions { machine: native.clone(), stand_in: native };
+            self.replaced.push(Replaced::new(origin.block, origin.number, versions));
             return Ok(());
         }
-        let (code, probe) = print::block::pieces(&compiled, origin);
+        let (versions, probe) = print::block::pieces(&compiled, origin);
         self.shows_self |= compiled.body.shows_self;
         let stands_for =
             blocks::wrapper_of(origin.block, origin.function.block).zip(compiled.shown_states());
         self.probes.extend(probe);
-        self.replaced.push(Replaced { block: origin.block, code, stands_for });
+        self.replaced
+            .push(Replaced { stands_for, ..Replaced::new(origin.block, origin.number, versions) });
         Ok(())
     }
 
@@ -87,8 +89,10 @@ impl<'a> Blocks<'a> {
                 output.bounds.insert(0, parse_quote!(#krate::Inspect));
             }
         }
+        let machine =
+            |block: &_| blocks::replacement(&self.replaced, block).map(|it| &it.versions.machine);
         let (stmts, visibility) =
-            (blocks::replace(function.block, &self.replaced).stmts, function.visibility);
+            (blocks::replace(function.block, machine).stmts, function.visibility);
         let attributes = function.attributes.iter().map(|it| attributes::outer(it, &it.meta));
         let body = braces(function.block.brace_token.span.join(), quote!(#(#stmts)*));
         // No `impl` can have this item. In one, the probe's bare name could be that of a free function's.

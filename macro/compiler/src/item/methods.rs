@@ -11,7 +11,7 @@ use syn::{
 use super::{check_no_target_feature, compile, has_machines, strongest};
 use crate::front::attributes::{self, Kind};
 use crate::front::function::{Function, Site};
-use crate::front::options::{Edition, Options};
+use crate::front::options::{Edition, Naming, Options};
 use crate::front::recursion::recursive_methods;
 use crate::front::signature::{Lifetimes, fresh_lifetimes};
 use crate::front::tokens::{braces, without_arguments};
@@ -178,6 +178,13 @@ fn method(
         }
         check_no_target_feature(&method.attrs)?;
         // After that attribute, ours meets a lone method.
+        let demanded =
+            if let Naming::Demanded(option) = options.naming { Some(option) } else { None };
+        if let Some(option) = options.name.as_ref().map(|it| it.ident.span()).or(demanded) {
+            let message = "the future of a method under another attribute macro cannot be named; move \
+                           the body to a method without that attribute, and name that one's";
+            return Err(Error::new(option, message));
+        }
         let (krate, Options { awaits, declares, .. }) = (options.krate(), &options);
         let blocks = options.blocks.then(|| quote!(blocks));
         let passed = quote!(awaits(#(#awaits),*), declares(#(#declares),*), #blocks);

@@ -36,6 +36,9 @@ pub enum Step {
     /// Left out if the slot proves to be empty there.
     Drop(SlotId, NodeId),
     Goto(LabelId),
+    /// The drops and the jump that follow stand here, for a debugger. With the user's hygiene, line
+    /// coverage counts it too.
+    Line(Span),
     If {
         test: TokenStream,
         then: SegmentId,
@@ -138,6 +141,13 @@ impl Arms {
     /// An upper bound for the number of arms.
     pub fn count(&self) -> usize {
         self.states + self.arms.iter().filter(|arm| arm.0.0 >= self.states).count()
+    }
+
+    /// `State::Label`, at this span.
+    pub fn path(&self, state: &Ident, label: LabelId, span: Span) -> TokenStream {
+        let [state, name] =
+            [state, &self.labels[label.0].name].map(|it| Ident::new(&it.to_string(), span));
+        quote!(#state::#name)
     }
 
     fn add_label(&mut self, name: Ident) -> LabelId {

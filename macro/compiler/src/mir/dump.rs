@@ -56,6 +56,7 @@ impl Graph {
                     vec![(format!("suspend {output} = {future}"), None)]
                 }
                 Step::Drop(slot, _) => vec![(format!("drop {}", name(slot)), None)],
+                Step::Line(_) => Vec::new(),
                 Step::Goto(label) => {
                     vec![(format!("goto {}", self.arms.labels[label.0].name), None)]
                 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use crate::front::tokens::{label, local, respanned};
+use crate::front::tokens::{label, local, on_line_of, respanned};
 use crate::mir::{Graph, LabelId, NodeId, Polled, Returns, SegmentId, SlotId, Step, match_tokens};
 use crate::stages::Compiled;
 
@@ -11,10 +11,13 @@ pub struct Rendered {
     /// The variants of `State` that the future does not have.
     pub joins: Vec<Ident>,
     pub arms: Vec<Arm>,
+    /// Whether `Start` does nothing but enter the loop that follows it.
+    pub starts_in_a_loop: bool,
 }
 
 pub struct Arm {
     pub state: Ident,
+    /// For the machine, a block.
     pub code: TokenStream,
     /// The number of the future's state, unless it is a loop head or a join.
     pub variant: Option<usize>,
@@ -39,6 +42,8 @@ struct Printer<'a> {
     compiled: &'a Compiled<'a>,
     graph: &'a Graph,
     runs: bool,
+    /// Whether `Future` and `Poll` need no path.
+    has_imports: bool,
     /// For an arm that would only jump, where to. Every loop has an await, so these end.
     forwards: Vec<Option<LabelId>>,
 }
@@ -46,17 +51,25 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(compiled: &'a Compiled<'a>, graph: &'a Graph, runs: bool) -> Self {
         let arms = &graph.arms;
-        let mut printer = Self { compiled, graph, runs, forwards: vec![None; arms.labels.len()] };
+        let has_imports = runs && compiled.imports_all_names();
+        let mut printer =
+            Self { compiled, graph, runs, has_imports, forwards: vec![None; arms.labels.len()] };
         for &(label, segment) in arms.arms.iter().filter(|arm| arm.0.0 >= arms.states) {
-            let is_idle =
-                |step: &&Step| matches!(step, Step::Drop(_, at) if !printer.drops_at(*at));
-            if let Some(Step::Goto(next)) =
-                arms.segments[segment.0].iter().find(|step| !is_idle(step))
-            {
-                printer.forwards[label.0] = (!arms.labels[label.0].is_named).then_some(*next);
-            }
+            let next = printer.only_jump(segment);
+            printer.forwards[label.0] = next.filter(|_| !arms.labels[label.0].is_named);
         }
         printer
+    }
+
+    fn only_jump(&self, segment: SegmentId) -> Option<LabelId> {
+        let is_idle = |step: &&Step| match step {
+            Step::Drop(_, at) => !self.drops_at(*at),
+            other => matches!(other, Step::Line(_)),
+        };
+        match self.graph.arms.segments[segment.0].iter().find(|step| !is_idle(step)) {
+            Some(Step::Goto(next)) => Some(*next),
+            _ => None,
+        }
     }
 
     fn drops_at(&self, node: NodeId) -> bool {
@@ -86,30 +99,46 @@ impl<'a> Printer<'a> {
                 kept.partition_point(|(at, _)| *at <= last).checked_sub(position + 1)
             }),
         });
+        let arms: Vec<_> = arms.collect();
+        let second = kept.get(1).map(|(_, arm)| arm.0).filter(|it| it.0 >= states);
+        let starts_in_a_loop = second.is_some()
+            && self.only_jump(kept[0].1.1) == second
+            && arms[1].loop_length.is_some();
         Rendered {
             joins: joins.map(|it| labels[it.0].name.clone()).collect(),
-            arms: arms.collect(),
+            arms,
+            starts_in_a_loop,
         }
     }
 
     fn arm(&self, position: usize, segment: SegmentId) -> TokenStream {
         let (code, leave) =
             (self.segment(segment), self.compiled.function.options.build.dispatch.leaving_an_arm());
-        match self.graph.arms.hidden_jumps.get(&position) {
+        let code = match self.graph.arms.hidden_jumps.get(&position) {
             Some(jumps) => jumps.catching(&quote!({ #code } #leave)),
             None => code,
-        }
+        };
+        if self.runs { self.compiled.with_lines(quote!({ #code })) } else { code }
     }
 
     fn segment(&self, segment: SegmentId) -> TokenStream {
-        self.graph.arms.segments[segment.0].iter().map(|step| self.step(step)).collect()
+        let mut line = Span::call_site();
+        let steps = self.graph.arms.segments[segment.0].iter().map(|step| {
+            match step {
+                Step::Line(span) => line = *span,
+                Step::Drop(..) | Step::Goto(_) => {}
+                _ => line = Span::call_site(),
+            }
+            self.step(step, line)
+        });
+        steps.collect()
     }
 
     fn name(&self, slot: SlotId) -> &Ident {
         &self.graph.slots[slot.0].name
     }
 
-    fn step(&self, step: &Step) -> TokenStream {
+    fn step(&self, step: &Step, line: Span) -> TokenStream {
         match step {
             Step::Leaf(code) => code.clone(),
             Step::Set(slot, value) => {
@@ -120,13 +149,23 @@ impl<'a> Printer<'a> {
                 let future = self.name(*future);
                 quote_spanned!(*span=> #future.start(#awaited);)
             }
-            Step::Suspend { future, output, span } => self.suspend(future, output, *span),
+            Step::Suspend { future, output, span } if self.runs => {
+                self.suspend(future, output, *span)
+            }
+            Step::Suspend { future: Polled::Stored(slot), output, .. } => {
+                let slot = self.name(*slot);
+                quote!(let mut #output = #slot.output();)
+            }
+            Step::Suspend { future: Polled::Anew(future), output, .. } => {
+                let support = &self.compiled.support;
+                quote!(let mut #output = #support::output_of(#future);)
+            }
             Step::Drop(slot, at) if self.drops_at(*at) => {
                 let slot = self.name(*slot);
-                quote!(#slot.drop();)
+                quote_spanned!(on_line_of(line)=> #slot.drop();)
             }
-            Step::Goto(label) if self.runs => self.goto(self.target(*label)),
-            Step::Drop(..) | Step::Goto(_) => TokenStream::new(),
+            Step::Goto(label) if self.runs => self.goto(self.target(*label), line),
+            Step::Drop(..) | Step::Goto(_) | Step::Line(_) => TokenStream::new(),
             Step::If { test, then, otherwise } => {
                 let (then, otherwise) = (self.segment(*then), self.segment(*otherwise));
                 quote!(if #test { #then } else { #otherwise })
@@ -145,37 +184,43 @@ impl<'a> Printer<'a> {
     fn suspend(&self, future: &Polled, output: &Ident, span: Span) -> TokenStream {
         let (frame, cx, support) = (local("frame"), local("cx"), &self.compiled.support);
         // The methods that the await calls may ask for their caller's location.
-        let poll = match future {
+        let (poll, end) = match future {
             Polled::Stored(slot) => {
                 let slot = self.name(*slot);
-                quote_spanned!(span=> #slot.poll(#cx))
+                let module = (!self.has_imports).then(|| quote_spanned!(span=> ::core::future::));
+                let end = quote!(let mut #output = #slot.end(#output););
+                (quote_spanned!(span=> #module Future::poll(#slot.pin(), #cx)), Some(end))
             }
             Polled::Anew(future) => {
-                quote_spanned!(Span::call_site().located_at(span)=> #support::poll_anew(#future, #cx))
+                let span = Span::call_site().located_at(span);
+                (quote_spanned!(span=> #support::poll_anew(#future, #cx)), None)
             }
         };
         let suspend = match self.compiled.returns {
             Returns::Step => quote!(return #frame.suspend()),
-            Returns::Output if self.runs => {
+            Returns::Output => {
                 [quote!(break), label("suspend").into_token_stream()].into_iter().collect()
             }
-            Returns::Output => quote!(loop {}),
         };
         // The assignment fails to compile if something still borrows our `self`.
         let receiver = self.compiled.arguments.iter().map(|it| &it.name).find(|it| *it == "self");
         let release = receiver.filter(|_| self.graph.lends_a_copy_of_self);
         let release = release.map(|it| respanned(quote!(#it = #support::any()), span)).into_iter();
         let suspend = quote!(#(if false { #release })* #suspend);
-        // Without `mut`, the pattern could be a constant of the user's.
-        quote!(let ::core::task::Poll::Ready(mut #output) = #poll else { #suspend };)
+        // Without `mut`, the pattern could be a constant of the user's, unless an import hides that.
+        let ready = match self.has_imports && end.is_some() {
+            true => quote!(Poll::Ready(#output)),
+            false => quote!(::core::task::Poll::Ready(mut #output)),
+        };
+        quote!(let #ready = #poll else { #suspend }; #end)
     }
 
-    fn goto(&self, label: LabelId) -> TokenStream {
+    fn goto(&self, label: LabelId, line: Span) -> TokenStream {
         let (variable, frame, arms) = (local("state"), local("frame"), &self.graph.arms);
-        let (state, name) = (&self.compiled.state, &arms.labels[label.0].name);
+        let state = arms.path(&self.compiled.state, label, line);
         match label.0 < arms.states {
-            true => quote!(#variable = #frame.enter(#state::#name);),
-            false => quote!(#variable = #state::#name;),
+            true => quote!(#variable = #frame.enter(#state);),
+            false => quote!(#variable = #state;),
         }
     }
 }

@@ -4,30 +4,46 @@
 //! block stood, and the probe is in a copy of the function around it.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{Safety, Signature, Visibility, parse_quote};
 
 use super::Pieces;
 use super::coverage::uncovered_block;
+use super::hidden::Hidden;
 use super::opaque::{enum_and_impls, tree, twin};
-use crate::front::blocks::{self, Replaced};
+use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
 use crate::front::signature::{self, Argument, argument_variable};
 use crate::front::tokens::local;
+use crate::layout::Plan;
 use crate::stages::Compiled;
 
-/// The expression that replaces the block, and the probe.
-pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (TokenStream, Pieces) {
-    (expression(compiled, origin), probe(compiled, origin))
+/// The expressions that replace the block, and the probe.
+pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (Versions, Pieces) {
+    (versions(compiled, origin), probe(compiled, origin))
 }
 
-fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
+/// A future with the block's output and auto traits, whose type tells of any error in the block.
+fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) -> TokenStream {
+    // The witness of a function that only wraps the block will do, and rustc has one copy less to check.
+    if function.signature.asyncness.is_some() && blocks::wrapper_of(block, function.block).is_some()
+    {
+        let (support, hidden) = (&compiled.support, Hidden::of(function));
+        let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
+        let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
+        let (witness, lifetimes) =
+            (hidden.path("witness"), hidden.lifetime_argument().filter(|_| is_opaque));
+        return quote!(#witness(#(#anys,)* #lifetimes));
+    }
+    uncovered_block(block, function.options.build)
+}
+
+fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
     let (support, arguments) = (&compiled.support, &compiled.arguments);
-    let witness = uncovered_block(origin.block, compiled.function.options.build);
-    let [probed, native, code, future, context] =
-        ["probed", "native", "code", "future", "context"].map(local);
+    let witness = witness(compiled, origin);
+    let [probed, native, code, call] = ["probed", "native", "code", "call"].map(local);
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
-    let types = arguments.iter().map(|it| argument_variable(it, "type"));
+    let types: Vec<_> = arguments.iter().map(|it| argument_variable(it, "type")).collect();
 
     // The call is unreachable, and inside the closures, so that their types ask nothing of the
     // function's lifetimes.
@@ -43,39 +59,40 @@ fn expression(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
     );
     let (inline, capture) = (compiled.inline_always(), compiled.capture_self());
     let poll_loop = compiled.around_the_loop(quote!(#capture #poll_loop));
-    let machine = compiled.quietly(&quote! {
-        #code.is(#support::Compiled::new(
-            #native.any(),
-            #support::lazily(move || { #probed #fields }),
-            #inline
-            move |#future, #context| -> ::core::task::Poll<_> #poll_loop,
-        ))
-    });
-
+    let head = quote_spanned!(compiled.first_line()=> move |#call|);
     let values: Vec<_> = names.iter().map(|name| quote!(#support::Field::hiding(#name))).collect();
     let start = compiled.start(&values, Some(quote!(code: #support::Seal::of(#code),)));
     let ((definition, impls), seen) =
         (enum_and_impls(compiled, &Visibility::Inherited), compiled.seen_by_clippy());
-    quote!(({
-        #definition
-        #impls
-        let (#native, #code) = (#support::Ty::new(), #support::Ty::new());
-        #(let #types = #support::Ty::of(&#names);)*
-        if false { #native.is(#witness) }
-        #seen
-        if false { #machine }
-        #start
-    }))
+    let around = |poll_loop: TokenStream| {
+        let fields = quote!(#support::lazily(move || { #probed #fields }));
+        let machine = quote!(#code.is(#support::Compiled::new(#native.any(), #fields, #poll_loop)));
+        let machine = compiled.quietly(&machine);
+        quote!({
+            #definition
+            #impls
+            let (#native, #code) = (#support::Ty::new(), #support::Ty::new());
+            #(let #types = #support::Ty::of(&#names);)*
+            if false { #native.is(#witness) }
+            #seen
+            if false { #machine }
+            #start
+        })
+    };
+    Versions {
+        machine: around(quote!(#inline #head -> ::core::task::Poll<_> #poll_loop)),
+        stand_in: around(quote!(move |_| #native.polls().any())),
+    }
 }
 
 /// It returns what the function does, for the block's output may be inferred from that, and the tuple.
 fn probe(compiled: &Compiled<'_>, origin: Origin<'_>) -> Pieces {
     let (support, [native, types]) = (&compiled.support, ["native", "types"].map(local));
     let statements = compiled.probe_statements(&quote!(#native.any()), &quote!(_));
-    let witness = uncovered_block(origin.block, compiled.function.options.build);
+    let witness = witness(compiled, origin);
     let code = quote!(({
         let #native = #support::Ty::new();
-        if true { #native.tie(#witness) } else { loop {} let _ = #types.tie({ #statements }); loop {} }
+        if true { #native.tie(#witness) } else { let _ = #types.tie({ #statements }); loop {} }
     }));
     // It may store an earlier block, whose machine is not of the native size.
     compiled.around_block(
@@ -100,11 +117,11 @@ impl Compiled<'_> {
         others: &[Replaced<'_>],
     ) -> Pieces {
         let (support, types) = (&self.support, local("types"));
-        let apart = others.iter().filter(|it| !blocks::encloses(it.block, block));
-        let all = apart.map(|it| (it.block, it.code.clone())).chain([(block, code)]);
-        let all: Vec<_> =
-            all.map(|(block, code)| Replaced { block, code, stands_for: None }).collect();
-        let body = blocks::replace(function.block, &all);
+        let body = blocks::replace(function.block, |it| match blocks::replacement(others, it) {
+            _ if std::ptr::eq(it, block) => Some(&code),
+            Some(other) if !blocks::encloses(it, block) => Some(&other.versions.stand_in),
+            _ => None,
+        });
         let output = signature::output(function.signature, support);
         let inferred = signature::inferring_impl_trait(&output);
         let value = match function.signature.asyncness {

@@ -163,7 +163,10 @@ impl Declarations<'_> {
         let state = &self.compiled.state;
         let held = |states: &std::ops::RangeInclusive<usize>| {
             let (first, last) = (state_name(*states.start()), state_name(*states.end()));
-            quote!(#offset.held(#state::#first..=#state::#last))
+            match first == last {
+                true => quote!(#offset.only_in(#state::#first)),
+                false => quote!(#offset.held(#state::#first..=#state::#last)),
+            }
         };
         match filled {
             Filled::Plain => match &self.compiled.machine.slots[slot.0] {

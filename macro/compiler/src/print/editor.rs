@@ -7,7 +7,7 @@ use quote::quote;
 use syn::{Signature, Visibility};
 
 use super::Pieces;
-use super::future::ImplHeader;
+use super::future::{Declared, ImplHeader};
 use crate::front::{attributes, signature};
 use crate::stages::Compiled;
 
@@ -16,19 +16,19 @@ impl Compiled<'_> {
     pub(super) fn outline_of_the_enum(
         &self,
         visibility: &Visibility,
+        declaration: &Declared,
         [declared, polled]: [&ImplHeader; 2],
         output: &TokenStream,
     ) -> TokenStream {
         let (support, ImplHeader { parameters, ty, bounds, .. }) = (&self.support, declared);
-        let (krate, generics) = (self.function.options.krate(), quote!(#parameters where #bounds));
-        let definition = self.definition(visibility, &generics, |_| quote!(()), None);
-        let future = self.impl_future(polled, output, &TokenStream::new(), |_| quote!(loop {}));
+        let krate = self.function.options.krate();
+        let definition = self.definition(visibility, declaration, |_| quote!(()), [None, None]);
+        let future = self.impl_future_as(polled, output, &quote!(loop {}));
         quote! {
             #definition
             #future
             unsafe impl #parameters #support::Machine for #ty where #bounds {
-                type Tag = ::core::primitive::u8;
-                const STATES: &'static [#krate::State] = &[];
+                                const STATES: &'static [#krate::State] = &[];
             }
             impl #parameters ::core::fmt::Debug for #ty where #bounds {
                 fn fmt(&self, _: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { loop {} }

@@ -1,7 +1,7 @@
 //! The enum and its trait impls, as far as both shapes share them.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Visibility;
 
 use crate::front::tokens::{local, named, text};
@@ -12,12 +12,29 @@ use crate::mir::state_name;
 use crate::stages::Compiled;
 
 /// `impl<parameters> Trait for ty where bounds`
+#[derive(Clone)]
 pub struct ImplHeader {
     pub parameters: TokenStream,
     pub ty: TokenStream,
     pub bounds: TokenStream,
     /// The attributes that it needs for the user's tokens in it.
     pub lints: TokenStream,
+}
+
+/// `enum Name<parameters> where bounds`, and the `arguments` that name those parameters.
+pub struct Declared {
+    pub parameters: TokenStream,
+    pub arguments: TokenStream,
+    pub bounds: TokenStream,
+    pub lints: TokenStream,
+}
+
+impl Declared {
+    /// For an enum that no struct is around.
+    pub fn like(header: &ImplHeader) -> Self {
+        let ImplHeader { parameters, bounds, lints, .. } = header.clone();
+        Self { parameters, arguments: TokenStream::new(), bounds, lints }
+    }
 }
 
 impl Compiled<'_> {
@@ -77,15 +94,22 @@ impl Compiled<'_> {
         bytes
     }
 
-    /// `extra` is a field of `Start` that has no size.
+    /// The name of the enum, if the future is a struct around it.
+    fn inner_enum(&self) -> Option<Ident> {
+        let name = self.function.options.name.as_ref().filter(|_| self.function.origin.is_none());
+        name.filter(|it| it.is_struct).map(|it| format_ident!("{}States", text(&it.ident)))
+    }
+
+    /// `extra` has a field with no size for `Start`, and one for `State1`.
     pub(super) fn definition(
         &self,
         visibility: &Visibility,
-        generics: &TokenStream,
+        Declared { parameters, arguments, bounds, lints }: &Declared,
         field_type: impl Fn(Position) -> TokenStream,
-        extra: Option<TokenStream>,
+        extra: [Option<TokenStream>; 2],
     ) -> TokenStream {
-        let (support, is_exported) = (&self.support, !matches!(visibility, Visibility::Inherited));
+        let (support, inner) = (&self.support, self.inner_enum());
+        let is_exported = inner.is_none() && !matches!(visibility, Visibility::Inherited);
         // The states between tell of the body, which is private.
         let hidden = is_exported.then(|| quote!(#[doc(hidden)]));
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
@@ -118,7 +142,7 @@ impl Compiled<'_> {
             // Safe code must not be able to make a state.
             let is_empty = self.layout.variants[state].is_empty() && self.layout.flag_bytes == 0;
             let seal = is_empty.then(|| quote!(seal: #support::Seal<()>,));
-            let extra = if site.is_none() { extra.as_ref() } else { seal.as_ref() };
+            let extra = extra.get(state).and_then(Option::as_ref).or(site.and(seal.as_ref()));
             let (name, fields) =
                 (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
@@ -134,16 +158,24 @@ impl Compiled<'_> {
         let (name, repr) = (&self.future, self.tag_type());
         let exported = is_exported
             .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
-        quote! {
+        let head = quote! {
+            #lints
             #(#[doc = #doc])*
             #(#attributes)*
             #[must_use = "futures do nothing unless you `.await` or poll them"]
-            #[repr(#repr)]
-            #exported
-            #visibility enum #name #generics {
-                #(#variants,)*
-                Done,
+        };
+        let generics = quote!(#parameters where #bounds);
+        let variants = quote!({ #(#variants,)* Done, });
+        match inner {
+            None => {
+                quote!(#head #[repr(#repr)] #exported #visibility enum #name #generics #variants)
             }
+            // Documented, `repr(transparent)` would be a promise to its users.
+            Some(inner) => quote! {
+                #lints #[repr(#repr)] enum #inner #generics #variants
+                #head #[cfg_attr(not(doc), repr(transparent))] #[allow(private_bounds)]
+                #visibility struct #name #parameters(#support::Private<#inner #arguments>) where #bounds;
+            },
         }
     }
 
@@ -163,14 +195,16 @@ impl Compiled<'_> {
             }
         });
         let fields = quote!(#flags #(#holes: #support::Hole::new(),)* #(#fields: #values,)* #extra);
-        if fields.is_empty() {
-            quote!(#name::Start)
-        } else {
-            quote!(unsafe { #name::Start { #fields } })
+        match self.inner_enum() {
+            Some(inner) => {
+                quote!(unsafe { #name(#support::Private::new(#inner::Start { #fields })) })
+            }
+            None if fields.is_empty() => quote!(#name::Start),
+            None => quote!(unsafe { #name::Start { #fields } }),
         }
     }
 
-    /// `resume` takes a pointer to the enum, and the context.
+    /// `resume` is the function that holds the loop.
     pub(super) fn impl_future(
         &self,
         header: &ImplHeader,
@@ -178,22 +212,32 @@ impl Compiled<'_> {
         resume: &TokenStream,
         convert: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let (ImplHeader { parameters, ty, bounds, lints }, support) = (header, &self.support);
-        let cx = local("context");
-        let poll = convert(quote!(unsafe { #support::poll(self, #cx, #resume) }));
-        quote! {
-            #lints impl #parameters ::core::future::Future for #ty where #bounds {
-                type Output = #output;
+        let (support, [cx, step]) = (&self.support, ["context", "step"].map(local));
+        let poll = convert(quote!(#support::polled(#step, self, #cx)));
+        let called = quote!(#resume(#support::Call::poll(&mut self, #cx)));
+        self.impl_future_as(header, output, &quote!(let #step = unsafe { #called }; #poll))
+    }
 
-                #[inline]
-                fn poll(
-                    self: ::core::pin::Pin<&mut Self>,
-                    #cx: &mut ::core::task::Context<'_>,
-                ) -> ::core::task::Poll<Self::Output> {
-                    #poll
+    pub(super) fn impl_future_as(
+        &self,
+        header: &ImplHeader,
+        output: &TokenStream,
+        poll: &TokenStream,
+    ) -> TokenStream {
+        let (ImplHeader { parameters, ty, bounds, lints }, cx) = (header, local("context"));
+        quote! {
+        #lints impl #parameters ::core::future::Future for #ty where #bounds {
+                        type Output = #output;
+
+                        #[inline]
+                        fn poll(
+                            mut self: ::core::pin::Pin<&mut Self>,
+                            #cx: &mut ::core::task::Context<'_>,
+                        ) -> ::core::task::Poll<Self::Output> {
+                            #poll
+                        }
+                    }
                 }
-            }
-        }
     }
 
     /// `Drop`, `Unpin`, the table of states and `Debug`. `cancel` is a call on `self`, and `pinned` has
@@ -216,31 +260,40 @@ impl Compiled<'_> {
         if self.function.origin.is_some() {
             in_order.reverse();
         }
-        let idle = match fields.is_empty() {
-            true => quote!(Self::Start { .. } | Self::Done => {}),
-            false => quote! {
-                // Unpolled, the arguments drop first to last.
-                Self::Start { #(#fields: #names,)* .. } => { let _arguments = unsafe { (#(#in_order.take(),)*) }; }
-                Self::Done => {}
-            },
+        let cancel = quote!(unsafe { #cancel });
+        // Unpolled, the arguments drop first to last. The loop would drop them last to first.
+        let owned = self.argument_slots().filter(|it| !self.machine.slots[it.0].plain).count();
+        let is_loop_enough =
+            self.layout.variants.len() > 1 && self.machine.exits.cancelled.is_empty();
+        let drop = match owned {
+            0 | 1 if is_loop_enough => cancel,
+            _ => {
+                let cancel = (self.layout.variants.len() > 1).then(|| quote!(else { #cancel }));
+                let (name, states) = match self.inner_enum() {
+                    Some(inner) => (quote!(#inner), quote!(unsafe { self.0.get() })),
+                    None => (quote!(Self), quote!(self)),
+                };
+                quote!(if let #name::Start { #(#fields: #names,)* .. } = #states { let _arguments = unsafe { (#(#in_order.take(),)*) }; } #cancel)
+            }
         };
-        let cancel = (self.layout.variants.len() > 1).then(|| quote!(_ => _ = unsafe { #cancel },));
         let doc = pinned.is_none().then(|| quote!(#[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]));
-        let pinned = pinned
-            .unwrap_or(quote!(for<'__never> ::core::marker::PhantomPinned: ::core::marker::Unpin,));
+        let pinned = pinned.unwrap_or(quote!(for<'__any> (): #support::Moves,));
+        let wide = (tag == "u16").then(|| {
+            quote!(
+                const HAS_WIDE_TAG: ::core::primitive::bool = true;
+            )
+        });
         quote! {
             #lints impl #parameters ::core::ops::Drop for #ty where #bounds {
                 #[inline]
-                fn drop(&mut self) {
-                    match self { #idle #cancel }
-                }
+                fn drop(&mut self) { #drop }
             }
 
             #doc
             #lints impl #parameters ::core::marker::Unpin for #ty where #pinned #bounds {}
 
             #lints unsafe impl #parameters #support::Machine for #ty where #bounds {
-                type Tag = ::core::primitive::#tag;
+                #wide
                 const STATES: &'static [#krate::State] = &#states;
                 #(const WRAPPED: &'static [#krate::State] = &#wrapped;)*
             }
@@ -283,6 +336,6 @@ impl Compiled<'_> {
         let done =
             entry("Done".into(), "", self.function.block.brace_token.span.close(), Vec::new());
         let file = quote_spanned!(self.function.signature.ident.span()=> ::core::file!());
-        quote!(#support::states(#function, #file, [#(#waiting,)* #done]))
+        quote!(#support::Source(#function, #file).states([#(#waiting,)* #done]))
     }
 }

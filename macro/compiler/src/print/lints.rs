@@ -4,11 +4,13 @@
 //! ours is an error under the user's `forbid`, so it names as few lints as it can.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::visit::Visit;
 use syn::{Attribute, Meta};
 
 use crate::front::attributes::{Level, relevelled};
+use crate::front::tokens::on_line_of;
+use crate::mir::{Role, Slot};
 use crate::stages::Compiled;
 
 /// Lints that look at a function's name, its visibility or its callers.
@@ -82,33 +84,43 @@ impl Compiled<'_> {
         inner.visit_block(self.function.block);
         let body = self.with_names_freed(body);
         let (inner, provoked) = (allowances(inner.0), self.provoked_lints());
-        quote!(#[allow(warnings #provoked)] #inner unsafe { #body })
+        // Slots drop where this block ends, as variables do where the user's does.
+        let end = on_line_of(self.function.block.brace_token.span.close());
+        let body = quote_spanned!(end=> unsafe { #body });
+        quote! {
+            #[allow(warnings, unreachable_code, unused_parens)]
+            #[allow(path_statements, dangerous_implicit_autorefs)]
+            #provoked
+            #inner #body
+        }
     }
 
-    /// The lints that a copy may trip where the user's code does not. The user may have denied them.
+    /// More lints that this copy may trip where the user's code does not. The user may have denied them.
     fn provoked_lints(&self) -> TokenStream {
         let (body, slots) = (&self.body, &self.machine.slots);
-        let mut lints =
-            quote!(, unreachable_code, unused_parens, path_statements, dangerous_implicit_autorefs);
+        let mut lints = Vec::new();
         let has_blocks = self.function.origin.is_some() || !self.function.replaced.is_empty();
         let has_closure = has_blocks || body.has_closure || slots.iter().any(|it| it.is_held);
         if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {
-            lints.extend(quote!(, unused_assignments, unused_braces, unused_mut, unused_variables));
+            lints.push(quote!(unused_assignments, unused_braces, unused_mut, unused_variables));
         }
         if body.has_closure || slots.iter().any(|it| !it.parts.is_empty()) {
-            lints.extend(quote!(, non_shorthand_field_patterns));
+            lints.push(quote!(non_shorthand_field_patterns));
         }
         if body.has_mentions || body.has_unknown_macro {
-            lints.extend(quote!(, semicolon_in_expressions_from_macros));
+            lints.push(quote!(semicolon_in_expressions_from_macros));
         }
-        // A `?` that is refused leaves a type open.
-        if body.has_question_mark || body.has_mentions {
-            lints.extend(quote!(, never_type_fallback_flowing_into_unsafe));
+        // A value that diverges leaves the type of its slot open, and so does a `?` that is refused.
+        let is_inferred =
+            |it: &Slot| it.ty.is_none() && !matches!(it.role, Role::Argument(_) | Role::Future(_));
+        let is_open = slots.iter().any(is_inferred) || !self.machine.carries.is_empty();
+        if is_open || body.has_question_mark || body.has_mentions {
+            lints.push(quote!(never_type_fallback_flowing_into_unsafe));
         }
         if body.pointer_signs.any() {
-            lints.extend(quote!(, unused_unsafe));
+            lints.push(quote!(unused_unsafe));
         }
-        lints
+        quote!(#(#[allow(#lints)])*)
     }
 }
 

@@ -7,6 +7,8 @@ mod coverage;
 mod declarations;
 mod editor;
 mod future;
+mod hidden;
+mod lines;
 pub mod lints;
 mod movable;
 mod named;
@@ -18,17 +20,17 @@ mod probe;
 pub mod reveal;
 mod trait_scope;
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::VisitMut;
-use syn::{FnArg, Lifetime, ReturnType, Signature, Type, Visibility, parse_quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{FnArg, ReturnType, Signature, Visibility, parse_quote};
 
 use crate::front::function::Site;
-use crate::front::signature::Lifetimes;
 use crate::front::tokens::{braces, idents, text};
 use crate::front::{attributes, describe};
 use crate::layout::Shape;
 use crate::stages::Compiled;
+use hidden::Hidden;
+pub use hidden::helper_trait;
 use lints::Seen;
 
 /// The items, sorted by where they can stand.
@@ -69,11 +71,6 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         pieces.extend(compiled.movable_copy());
     }
     pieces
-}
-
-/// The trait that has the hidden functions of a trait `impl`, or those of the trait `provider`.
-pub fn helper_trait(provider: Option<&Ident>) -> Ident {
-    format_ident!("__Unsugared{}", provider.map(text).unwrap_or_default())
 }
 
 impl Compiled<'_> {
@@ -133,93 +130,26 @@ impl Compiled<'_> {
         self.body.shows_self.then(|| quote!(if false { let _whole = &#name; }))
     }
 
-    /// The name of a hidden function. In a trait `impl`, rustc prints that of a lone method's. That
-    /// ends in a fingerprint, or a namesake's could be called instead, or be overridden by it.
     fn helper_name(&self, role: &str) -> Ident {
-        let function = &self.function.signature.ident;
-        let hint = match self.function.site {
-            Site::Lone => {
-                let fingerprint = self.function.fingerprint();
-                format!("__in_a_trait_impl_put_unsugar_on_the_impl_block_{fingerprint:x}")
-            }
-            _ => String::new(),
-        };
-        let block =
-            self.function.origin.map(|it| format!("block{}_", it.number)).unwrap_or_default();
-        Ident::new(
-            &format!("__{}_{block}{role}{hint}", text(function)),
-            Span::call_site().located_at(function.span()),
-        )
+        Hidden::of(self.function).name(role)
     }
 
-    /// The path of a hidden function, from beside it.
     fn helper(&self, role: &str) -> TokenStream {
-        let (name, turbofish) = (
-            self.helper_name(role),
-            crate::front::signature::turbofish(&self.function.signature.generics),
-        );
-        let (owner, generics) = match self.function.site {
-            Site::Free => return quote!(#name #turbofish),
-            Site::Inherent { .. } | Site::Lone => return quote!(Self::#name #turbofish),
-            Site::Trait { generics, .. } => (helper_trait(None), generics),
-            Site::Provided { name, generics } => (helper_trait(Some(name)), generics),
-        };
-        // An inherent method of the same name has functions of the same names.
-        let (_, arguments, _) = generics.split_for_impl();
-        quote!(<Self as #owner #arguments>::#name #turbofish)
+        Hidden::of(self.function).path(role)
     }
 
-    /// The function's signature, with a name for the receiver's lifetime if the token needs one.
     fn hidden_signature(&self) -> Signature {
-        let mut signature = self.function.signature.clone();
-        if let (Some(_), Some(receiver)) =
-            (self.type_with_implied_bounds(), signature.inputs.first_mut())
-        {
-            let mut lifetimes = Lifetimes::filling(|| parse_quote!('__self));
-            if matches!(receiver, FnArg::Receiver(_)) {
-                lifetimes.visit_fn_arg_mut(receiver);
-            }
-            if lifetimes.seen.iter().any(|it| it.ident == "__self") {
-                signature.generics.params.insert(0, parse_quote!('__self));
-                lifetimes.visit_return_type_mut(&mut signature.output);
-            }
-        }
-        signature
+        Hidden::of(self.function).signature()
     }
 
-    /// The type of a generic trait `impl`. The hidden trait does not know what that implies.
-    fn type_with_implied_bounds(&self) -> Option<&Type> {
-        let Site::Trait { self_type, generics, .. } = self.function.site else { return None };
-        let output = self.function.signature.output.to_token_stream();
-        let is_parameter = |name: Ident| generics.type_params().any(|it| it.ident == name);
-        idents(output).any(is_parameter).then_some(self_type)
-    }
-
-    /// The type of a token for what the hidden functions' other parameters do not tell. A turbofish
-    /// cannot pass the lifetimes that no argument mentions, and left to inference they would become
-    /// `'static` in the type of an opaque future.
-    fn lifetime_token(&self, receiver: Option<&Lifetime>) -> Option<TokenStream> {
-        let (generics, types) =
-            (&self.function.signature.generics, self.arguments.iter().map(|it| &it.ty));
-        let unbound = crate::front::signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
-        let owner = self.type_with_implied_bounds().map(|it| match receiver {
-            Some(lifetime) => quote!(&#lifetime #it,),
-            None => quote!(*const #it,),
-        });
+    /// The hidden functions, if they take a token for their lifetimes.
+    fn with_token(&self) -> Option<Hidden<'_>> {
         let is_needed = matches!(self.shape, Shape::Opaque) && self.recursion_shim().is_none();
-        let (support, types) = (&self.support, quote!(#(&#unbound (),)* #owner));
-        (is_needed && !types.is_empty()).then(|| quote!(#support::Ty<(#types)>))
-    }
-
-    /// The first lifetime of the receiver, in a hidden function.
-    fn receiver_lifetime(&self) -> Option<Lifetime> {
-        let mut lifetimes = Lifetimes::filling(|| parse_quote!('__self));
-        lifetimes.visit_receiver_mut(&mut self.function.signature.receiver()?.clone());
-        lifetimes.seen.into_iter().next()
+        is_needed.then(|| Hidden::of(self.function))
     }
 
     fn token_type(&self) -> Option<TokenStream> {
-        self.lifetime_token(self.receiver_lifetime().as_ref())
+        self.with_token()?.token_type()
     }
 
     fn lifetime_parameter(&self) -> Option<FnArg> {
@@ -227,8 +157,7 @@ impl Compiled<'_> {
     }
 
     fn lifetime_argument(&self) -> Option<TokenStream> {
-        let inferred = self.receiver_lifetime().map(|_| parse_quote!('_));
-        self.lifetime_token(inferred.as_ref()).map(|ty| quote!(<#ty>::new()))
+        self.with_token()?.lifetime_argument()
     }
 
     fn witness_signature(&self) -> Signature {

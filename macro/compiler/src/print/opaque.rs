@@ -5,12 +5,12 @@
 //! user's signature, where `Self`, the generics and elided lifetimes mean what they meant in the body.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::{FnArg, Safety, Signature, Visibility, parse_quote};
 
 use super::Pieces;
 use super::declarations::Twin;
-use super::future::ImplHeader;
+use super::future::{Declared, ImplHeader};
 use crate::front::function::Site;
 use crate::front::signature::{self, argument_variable};
 use crate::front::tokens::local;
@@ -35,8 +35,9 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     };
     if function.options.build.is_an_editor() {
         let (header, output) = (&header(compiled), quote!(Code::Output));
-        let future =
-            is_exposed.then(|| compiled.outline_of_the_enum(visibility, [header; 2], &output));
+        let future = is_exposed.then(|| {
+            compiled.outline_of_the_enum(visibility, &Declared::like(header), [header; 2], &output)
+        });
         return compiled.for_an_editor(future.unwrap_or_default(), function.signature, &returned);
     }
 
@@ -101,11 +102,13 @@ pub(super) fn enum_and_impls(
         quote!(#alias<Code>)
     };
     let seal = quote!(code: #support::Seal<Code>,);
-    let definition = compiled.definition(visibility, &header.parameters, field_type, Some(seal));
-    let resume = quote!(Code::resume);
+    let definition =
+        compiled.definition(visibility, &Declared::like(&header), field_type, [Some(seal), None]);
+    let unmade = quote!(#support::Unmade::<Code>::new());
+    let resume = quote!(#unmade.get());
     let implementation = compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll);
 
-    let cancel = quote!(#resume(self, ::core::option::Option::None));
+    let cancel = quote!(#unmade.cancel(self));
     let (impls, fields) =
         (compiled.other_impls(&header, &cancel, None), compiled.layout.positions_and_margins());
     let aliases = aliases(compiled, &fields, &quote!(#support::Fields<Code>));
@@ -208,8 +211,7 @@ fn declaration(compiled: &Compiled<'_>, mut signature: Signature) -> TokenStream
 /// It never runs: only its closure does, which is conjured from its type.
 fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let (support, arguments) = (&compiled.support, &compiled.arguments);
-    let (probed, native, future, cx) =
-        (local("probed"), local("native"), local("future"), local("context"));
+    let [probed, native, call] = ["probed", "native", "call"].map(local);
     let (probe, witness) = (compiled.helper("probe"), compiled.helper("witness"));
     let names: Vec<_> = arguments.iter().map(|it| &it.name).collect();
     let types: Vec<_> = arguments.iter().map(|it| argument_variable(it, "type")).collect();
@@ -224,6 +226,7 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let capture = compiled.capture_self();
     let poll_loop = compiled.around_the_loop(quote!(#capture #poll_loop));
     let (inline, lifetimes) = (compiled.inline_always(), compiled.lifetime_argument());
+    let head = quote_spanned!(compiled.first_line()=> move |#call|);
     quote! {
             #(let #types = #support::Ty::of(&#names);)*
             let #probed = #probe(#(#types.any(),)* #lifetimes);
@@ -233,7 +236,7 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
                 #native.any(),
                 #fields,
                 #inline
-                move |#future, #cx| -> #step #poll_loop,
+                #head -> #step #poll_loop,
             )
     }
 }

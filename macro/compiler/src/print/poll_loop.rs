@@ -1,15 +1,16 @@
 //! The body of the function that polls and cancels.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Lifetime;
 
 use super::arms::Arm;
 use super::declarations::{Purpose, Twin, declarations};
+use crate::front::blocks::{self, MACHINE};
 use crate::front::options::Dispatch;
 use crate::front::signature::type_name;
 use crate::front::spelling::{is_fallible, may_be_result};
-use crate::front::tokens::{label, local};
+use crate::front::tokens::{label, local, respanned};
 use crate::layout::Position;
 use crate::mir::Graph;
 use crate::mir::Returns;
@@ -85,18 +86,20 @@ impl Compiled<'_> {
         let [poll, fence] = self.loop_labels(&self.machine);
         let code = match self.function.options.build.dispatch {
             Dispatch::Match => {
-                let arms = rendered.arms.iter();
-                let arms = arms.map(|Arm { state, code, .. }| quote!(#name::#state => { #code }));
-                let dispatch = quote!(match #variable { #(#arms)* #name::Done => #last_arm, });
+                let (arms, line) = (rendered.arms.iter(), self.first_line());
+                let arms = arms.map(|Arm { state, code, .. }| quote!(#name::#state => #code));
+                let variable = respanned(variable.into_token_stream(), line);
+                let dispatch =
+                    quote_spanned!(line=> match #variable { #(#arms)* #name::Done => #last_arm, });
                 let (poll, dispatch) = (poll.into_iter(), labelled(fence.as_ref(), dispatch));
-                quote!(#(#poll:)* loop { #dispatch })
+                quote_spanned!(line=> #(#poll:)* loop { #dispatch })
             }
             Dispatch::Chain => {
-                let chain = self.chain(&rendered.arms, poll.or(fence).as_ref());
-                quote!({ #chain #last_arm })
+                let chain = self.chain(&rendered, poll.or(fence).as_ref());
+                quote!(#chain #last_arm;)
             }
         };
-        (code, self.state_enum(&rendered.joins))
+        (blocks::fill(code, self.function.replaced, MACHINE), self.state_enum(&rendered.joins))
     }
 
     pub(super) fn declaration_order(&self) -> Vec<SlotId> {
@@ -118,12 +121,12 @@ impl Compiled<'_> {
 
     /// The body of a function that only cancels, and so needs nothing but the fields' types.
     pub(super) fn cancellation(&self, twin: &dyn Fn(Position) -> Twin) -> TokenStream {
-        let (support, name, [frame, future]) =
-            (&self.support, &self.state, ["frame", "future"].map(local));
+        let (support, name, [frame, call]) =
+            (&self.support, &self.state, ["frame", "call"].map(local));
         let ((types, slots), flags) =
             (declarations(self, twin, Purpose::Cancel), self.with_flags());
         let states = self.state_enum(&[]);
-        quote!(let #frame = &#support::cancelling(#future, #name::Done) #flags; #types #slots #states)
+        quote!(let #frame = &#support::cancelling(#call, #name::Done) #flags; #types #slots #states)
     }
 
     /// The statement that runs a loop whose `return` takes the function's output.
@@ -142,11 +145,9 @@ impl Compiled<'_> {
         }
     }
 
-    /// The body of a closure that [`Self::poll_loop`] fills. The loop may have no closure of its own.
+    /// The body of the function or the closure that [`Self::poll_loop`] fills.
     pub(super) fn around_the_loop(&self, code: TokenStream) -> TokenStream {
-        let is_bare = self.body.shows_self
-            && self.machine.exits.finished.is_empty()
-            && self.returns != Returns::Output;
+        let is_bare = self.machine.exits.finished.is_empty() && self.returns != Returns::Output;
         if is_bare { self.covered(code) } else { quote!({ #code }) }
     }
 
@@ -160,9 +161,7 @@ impl Compiled<'_> {
         checks: &TokenStream,
     ) -> TokenStream {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
-        let (frame, future, cx, state) =
-            (local("frame"), local("future"), local("cx"), local("state"));
-        let context = local("context");
+        let [frame, call, cx, state] = ["frame", "call", "cx", "state"].map(local);
         let replays = machine.slots.iter().filter(|slot| !slot.parts.is_empty()).map(|slot| {
             let (name, replay) = (&slot.name, slot.drop_rest(support));
             quote!(if false { #name.replays(#replay) })
@@ -178,35 +177,35 @@ impl Compiled<'_> {
             (declarations(self, twin, Purpose::Poll), self.movable_checks());
         let (inline, step) = (self.inline_always(), self.inferred_step());
         let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
-        let covered = self.covered(state_loop.clone());
-        let closure = quote!(#inline |mut #state| #covered);
-        let run = match (self.body.shows_self, finished.is_empty()) {
-            _ if self.returns == Returns::Output => self.run_as_a_block(&state_loop),
-            // A closure might capture `self`, which has no value to move.
-            (true, true) => quote!(let mut #state = #frame.begin(); #state_loop),
-            (true, false) => {
-                quote!(return #frame.leave(#frame.run_borrowing(#closure), || { #finished });)
+        let run = match self.returns {
+            Returns::Output => self.run_as_a_block(&state_loop),
+            Returns::Step if finished.is_empty() => {
+                quote!(let mut #state = #frame.begin(); #state_loop)
             }
-            (false, true) => quote!(return #frame.run(#closure);),
-            (false, false) => quote!(return #frame.leave(#frame.run(#closure), || { #finished });),
+            Returns::Step => {
+                // A closure might capture `self`, which has no value to move.
+                let run = if self.body.shows_self { quote!(run_borrowing) } else { quote!(run) };
+                let closure = quote_spanned!(self.first_line()=> |mut #state|);
+                let covered = self.covered(state_loop);
+                quote!(return #frame.leave(#frame.#run(#inline #closure #covered), || { #finished });)
+            }
         };
         let run = quote! {
             #slots
             #checks
             #movable
             #(#shared)*
-            let ::core::option::Option::Some(#cx) = #context else { #cancelled return #frame.cancel() };
+            let ::core::option::Option::Some(#cx) = #call.context() else { #cancelled return #frame.cancel() };
             #run
         };
         // The body's items must not change what the signature's names mean.
-        let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
-        let run = if self.body.shows_self { quote!(return { #run };) } else { run };
+        let run = if items.is_empty() { run } else { quote!(return { #(#items)* #run };) };
         quote! {
-            let #frame = #support::witness(&|| { #witness }).__passed();
-            let #frame = &#frame.frame(#future, #name::Done) #flags;
-            #step
-            #probed
-            #types
+                    let #frame = #support::witness(&|| { #witness }).__passed();
+                    let #frame = &#frame.frame(&#call, #name::Done) #flags;
+                    #step
+                    #probed
+                    #types
             #run
             #states
         }

@@ -1,15 +1,17 @@
 //! The probe: a copy of the poll loop's arms that is type-checked, but never borrow-checked or run.
 //!
 //! It returns a tuple of type tokens: first the closure of each question, then the type of each
-//! field that is not an argument.
+//! field that is not an argument, and for a measured enum the auto traits of the native future.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Index, Safety, Signature, parse_quote};
 
 use super::poll_loop::labelled;
+use crate::front::blocks::{self, STAND_IN};
+use crate::front::options::Sendness;
 use crate::front::signature::{self, argument_variable};
-use crate::front::tokens::{local, text};
+use crate::front::tokens::{local, respanned, text};
 use crate::layout::Shape;
 use crate::layout::{Margin, Phase, Position, Release};
 use crate::mir::Returns;
@@ -41,12 +43,24 @@ impl Compiled<'_> {
     pub(super) fn probe_tuple(&self) -> TokenStream {
         let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
         let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
-        quote!((#(#tokens,)*))
+        let traits = self.lends_auto_traits().then(|| quote!(impl #support::AutoTraits,));
+        quote!((#(#tokens,)* #traits))
+    }
+
+    /// Whether the enum's fields take their auto traits from the probe. With no await it holds only
+    /// arguments, as the native future does.
+    pub(super) fn lends_auto_traits(&self) -> bool {
+        matches!(
+            (&self.shape, &self.function.options.sendness),
+            (Shape::Measured, Sendness::AsNative)
+        ) && self.layout.variants.len() > 1
     }
 
     pub(super) fn probe_body(&self) -> TokenStream {
         let (support, probe) = (&self.support, &self.probe);
-        let has_checks = probe.has_checks || !self.body.outer_confirmations.is_empty();
+        let has_checks = probe.has_checks
+            || !self.body.outer_confirmations.is_empty()
+            || self.lends_auto_traits();
         if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
             return TokenStream::new();
         }
@@ -57,7 +71,7 @@ impl Compiled<'_> {
             (self.helper("witness"), self.lifetime_argument(), self.recursion_shim());
         let run =
             self.probe_statements(&quote!(#witness(#(#names,)* #lifetimes)), &quote!(#output));
-        self.quietly(&quote!(loop {} #shim #run))
+        self.quietly(&quote!(#shim #run))
     }
 
     /// They take the arguments, and end in the tuple. `witness` is an expression for the native future.
@@ -68,35 +82,50 @@ impl Compiled<'_> {
     ) -> TokenStream {
         let (support, probe) = (&self.support, &self.probe);
         let (outer, confirmations) = (&self.body.outer_confirmations, &probe.confirmations);
-        let (frame, cx, arms) = (local("frame"), local("cx"), self.arms_in_a_row());
+        let (frame, native, arms) = (local("frame"), local("witness"), self.arms_in_a_row());
         let (step, inferred_step) =
             (self.step_type(output).unwrap_or(quote!(_)), self.inferred_step());
+        let (questions, items, shared) = (&probe.questions, &self.body.shared_items, &probe.shared);
         let slots = self.declaration_order().into_iter().map(|slot| {
             let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
-            let argument = self.argument_of(slot).into_iter();
-            let argument = argument.map(|at| argument_variable(&self.arguments[at], "given"));
-            quote!(let #name #annotation = &#frame.slot(); #(#name.set(#argument);)*)
+            let argument = self
+                .argument_of(slot)
+                .map(|at| argument_variable(&self.arguments[at], "given"))
+                .into_iter();
+            quote!(let #name #annotation = #frame.slot() #(.set(#argument))*;)
         });
         let names = self.arguments.iter().map(|it| &it.name);
         let given = self.arguments.iter().map(|it| argument_variable(it, "given"));
         let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
-        let (questions, items, shared) = (&probe.questions, &self.body.shared_items, &probe.shared);
         let runner =
             if self.returns == Returns::Output { quote!(run_to_the_output) } else { quote!(run) };
+        let traits = self.lends_auto_traits().then(|| quote!(#native,));
         let run = quote! {
             #confirmations
             #(let #questions = #support::Ty::new();)*
             #(#slots)*
             #(#shared)*
-            let #cx: &mut ::core::task::Context<'_> = #support::any();
-            let _ = #frame.#runner(|()| { loop {} #arms loop {} });
-            (#(#questions,)* #(#fields.ty(),)*)
+            _ = #frame.#runner(|()| { loop {} #arms loop {} });
+            (#(#questions,)* #(#fields.ty(),)* #traits)
         };
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
+        let witness = quote!(let #native = #support::witness_of(#witness););
+        let start = match traits {
+            // The borrow checker must see this, or an answer could hold for `'static` alone.
+            Some(_) => {
+                let span = Span::call_site().located_at(self.function.signature.ident.span());
+                let asked = respanned(quote!(#native), span);
+                let asked =
+                    quote_spanned!(span=> #asked.native_send().native_sync().native_unwind_safe());
+                quote!(#witness let #native = #asked; loop {})
+            }
+            None => quote!(loop {} #witness),
+        };
         quote! {
+            #start
             #outer
-            let #frame = &#support::witness(&|| { #witness }).__passed().probe::<#step>();
+            let #frame = #native.__passed().probe::<#step>();
             #inferred_step
             #(let #given = #names;)*
             #run
@@ -109,6 +138,7 @@ impl Compiled<'_> {
         let arms = arms.filter(|code| !code.is_empty());
         let [poll, fence] = self.loop_labels(&self.probe);
         let arms = labelled(fence.as_ref(), quote!(#({ #arms })*));
+        let arms = blocks::fill(arms, self.function.replaced, STAND_IN);
         match poll {
             Some(poll) => quote!(#poll: loop { #arms }),
             None => arms,

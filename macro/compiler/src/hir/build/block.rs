@@ -31,7 +31,8 @@ impl Builder {
                 _ => true,
             });
         }
-        Ok(Block { span: syntax.brace_token.span.join(), stmts, tail, awaits, confirmations })
+        let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
+        Ok(Block { span, end, stmts, tail, awaits, confirmations })
     }
 
     fn statements(&mut self, syntax: &[syn::Stmt]) -> Result<(Vec<Stmt>, Option<Box<Expr>>)> {

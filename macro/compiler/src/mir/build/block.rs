@@ -9,7 +9,7 @@ use super::region::{Ending, Extent};
 use super::statement::can_bind_natively;
 use super::{Dest, Home, Lowerer, ScopeId, Temps, is_split};
 use crate::front::options::Edition;
-use crate::front::tokens::{braces, local};
+use crate::front::tokens::{braces, local, on_line_of};
 use crate::hir::{Block, BlockExpr, Expr, Kind, Stmt, StmtKind, Use, VarId};
 use crate::mir::Origin;
 use crate::mir::{Action, Reach, SlotId};
@@ -237,6 +237,7 @@ impl Lowerer<'_> {
                 self.deliver(dest, value);
             }
         }
+        self.mark_line(on_line_of(block.end));
         if self.scopes.len() > scope.0 {
             self.close_scope(scope);
         }

@@ -264,6 +264,12 @@ impl Lowerer<'_> {
         let passed = self.split_condition(&branch.condition, &branch.then, scope, scrutinee_temps);
         let end = self.new_label("AfterIf");
         self.branch_to(dest, &branch.then, temps);
+        // Natively coverage counts the closing brace of an `if` with no `else`, on either path.
+        let last_line = match (&branch.then.kind, &branch.otherwise) {
+            (Kind::Block(then), None) => Some(then.block.end),
+            _ => None,
+        };
+        last_line.into_iter().for_each(|it| self.mark_line(it));
         self.leave_condition(&passed, scope, end);
         self.native_values = outer_values;
 
@@ -277,6 +283,7 @@ impl Lowerer<'_> {
             }
             self.enter(otherwise);
         }
+        last_line.into_iter().for_each(|it| self.mark_line(it));
         self.close_scope(scope);
         match &branch.otherwise {
             Some(otherwise) => self.branch_to(dest, otherwise, temps),

@@ -216,7 +216,7 @@ impl Lowerer<'_> {
             Shape::Split { scope, exit, dest, .. } => {
                 let (scope, exit, dest) = (*scope, *exit, dest.clone());
                 let handed = self.handing(&dest, value.unwrap_or(quote!(())));
-                let jump = self.jump(exit, Some(scope));
+                let jump = self.jump(exit, Some(scope), jump.keyword);
                 if has_temporaries {
                     // They may have to outlive the variables of the block that this ends.
                     return quote!((match (#handed) { () => { #jump } }));
@@ -237,7 +237,7 @@ impl Lowerer<'_> {
             }
             Shape::Split { scope, head: Some(head), next: Some(next), .. } => {
                 let target = if self.slots_from(scope).is_empty() { head } else { next };
-                let jump = self.jump(target, Some(scope));
+                let jump = self.jump(target, Some(scope), jump.keyword);
                 quote!({ #jump })
             }
             Shape::Split { .. } => {

@@ -9,7 +9,7 @@ use super::question::{Ties, stand_in};
 use super::{Home, Lowerer, Retention, Role, Temps};
 use crate::front::tokens::{group, local, located, located_within, named, parens, postfix};
 use crate::hir::{
-    Access, Class, Expr, IndexSpans, Kind, Location, Place, Projection, Promotion, Root, UseId,
+    Access, Expr, IndexSpans, Kind, Location, Place, Projection, Promotion, Root, UseId,
     member_name,
 };
 use crate::mir::{self, Action, SlotId};
@@ -369,10 +369,7 @@ impl Lowerer<'_> {
 
     /// If the value is coerced through a `Deref`, that is called from where it stands.
     pub(super) fn read(&mut self, place: &Place, temps: Temps) -> TokenStream {
-        let is_scalar =
-            place.variable().is_some_and(|it| self.body.variable_of(it).class == Class::Scalar);
-        let value = self.unlocated_read(place, temps);
-        if is_scalar { value } else { located_within(value, place.start) }
+        located_within(self.unlocated_read(place, temps), place.start)
     }
 
     fn unlocated_read(&mut self, place: &Place, temps: Temps) -> TokenStream {

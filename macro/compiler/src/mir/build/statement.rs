@@ -10,7 +10,7 @@ use super::place::without_destructors;
 use super::region::{Extent, Region};
 use super::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::local;
+use crate::front::tokens::{local, setting};
 use crate::hir::{Destructure, Expr, Kind, LoopType, Stmt, StmtKind, VarId};
 use crate::mir::Origin;
 use crate::mir::{Action, SlotId, Step};
@@ -185,7 +185,8 @@ impl Lowerer<'_> {
         }
         let Some(init) = init else { return TokenStream::new() };
         let slot = self.act(slot, Action::Set);
-        quote!(#slot.set(#init);)
+        let set = setting(&slot, &init);
+        quote!(#set;)
     }
 
     fn destructure(&mut self, it: &Destructure, bindings: Bindings, temps: Temps) -> TokenStream {

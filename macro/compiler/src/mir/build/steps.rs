@@ -1,11 +1,11 @@
 //! Fills the arms of the poll loop, and keeps the flow in step with them.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arrays::Way;
 use super::{Lowerer, Returns, ScopeId};
-use crate::front::tokens::local;
+use crate::front::tokens::{local, setting};
 use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};
 
 /// What becomes of the value of split control flow.
@@ -56,6 +56,12 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn mark_line(&mut self, span: Span) {
+        if let Some(segment) = self.segment {
+            self.out.arms.segments[segment.0].push(Step::Line(span));
+        }
+    }
+
     pub(super) fn emit_set(&mut self, slot: SlotId, value: TokenStream) {
         self.out.flow.record(slot, Action::Set);
         self.push(Step::Set(slot, value));
@@ -73,7 +79,7 @@ impl Lowerer<'_> {
     pub(super) fn handing(&mut self, dest: &Dest, value: TokenStream) -> TokenStream {
         match dest {
             Dest::Discard => value,
-            Dest::Carry(carry) => quote!(#carry.set(#value)),
+            Dest::Carry(carry) => setting(carry, &value),
             Dest::Return => {
                 let inner = self.returning.min(ScopeId(self.scopes.len()));
                 self.note_return(inner);
@@ -164,27 +170,32 @@ impl Lowerer<'_> {
         self.segment = None;
     }
 
-    /// As `goto`, from the middle of the user's code.
-    pub(super) fn jump(&mut self, target: LabelId, leaving: Option<ScopeId>) -> TokenStream {
+    /// As `goto`, for the `break` or the `continue` with this span.
+    pub(super) fn jump(
+        &mut self,
+        target: LabelId,
+        leaving: Option<ScopeId>,
+        keyword: Span,
+    ) -> TokenStream {
         self.arrive(target, leaving);
-        self.jump_to(target)
+        self.jump_from(keyword, target)
     }
 
     /// The code of a jump, whose way has been noted.
     pub(super) fn jump_to(&mut self, target: LabelId) -> TokenStream {
+        self.jump_from(Span::call_site(), target)
+    }
+
+    fn jump_from(&mut self, span: Span, target: LabelId) -> TokenStream {
         self.out.arms.labels[target.0].is_named = true;
-        let (variable, state, again) = (local("state"), self.state(target), self.poll_again());
+        let (variable, again) = (local("state"), self.poll_again());
+        let state = self.out.arms.path(self.context.state, target, span);
         if self.is_probe() { again } else { quote!(#variable = #state; #again) }
     }
 
     pub(super) fn poll_again(&mut self) -> TokenStream {
         self.out.arms.continues = true;
         self.context.dispatch.leaving_an_arm()
-    }
-
-    fn state(&self, label: LabelId) -> TokenStream {
-        let (state, name) = (self.context.state, &self.out.arms.labels[label.0].name);
-        quote!(#state::#name)
     }
 
     fn begin_arm(&mut self, label: LabelId) {

@@ -27,9 +27,15 @@ impl Named<'_> {
             }
             _ => None,
         });
-        let support = &self.compiled.support;
-        let arguments = self.arguments.iter().map(|_| quote!(#support::any()));
-        quote!(#probe(#(#arguments),*))
+        let anys = self.anys();
+        quote!(#probe(#anys))
+    }
+
+    /// A field that has only the auto traits, if no other has them.
+    pub(super) fn auto_trait_marker(&self) -> Option<TokenStream> {
+        let (compiled, alias) = (self.compiled, self.item("native"));
+        (compiled.lends_auto_traits() && compiled.inferred_fields().is_empty())
+            .then(|| quote!(native: #alias,))
     }
 
     /// A constant that tells whether the pinned values, whose types the probe gives, are `Unpin`.
@@ -61,43 +67,66 @@ impl Named<'_> {
 
     pub(super) fn measured_types(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
-        let fields = compiled.inferred_fields();
-        if fields.is_empty() {
-            return self.unpin_constant().into_token_stream();
+        let (fields, unpin) = (compiled.inferred_fields(), self.unpin_constant());
+        let marker = self.auto_trait_marker().map(|_| self.item("native"));
+        let aliases = fields.iter().map(|&it| compiled.field_alias(it));
+        let aliases: Vec<_> = aliases.chain(marker).collect();
+        if aliases.is_empty() {
+            return unpin.into_token_stream();
         }
-        let (layouts, probed, types) = (self.item("LAYOUTS"), local("probed"), local("types"));
-        let (probe, modes) = (self.probe_call(), compiled.modes());
-        let indices: Vec<_> = (0..fields.len()).map(Index::from).collect();
-        let tokens: Vec<_> = fields.iter().map(|&it| compiled.field_type_token(it)).collect();
-        let measures = fields.iter().map(|it| {
-            match (it.phase, &compiled.layout.placements[it.slot.0].release) {
-                (Phase::Remains, Some(Release::IfNoDrop)) => quote!(layout_when_dead),
-                _ => quote!(layout),
-            }
-        });
+        let (constant, layouts) = (self.item("FIELDS"), self.layouts(&fields));
+        let (indices, lints) = ((0..aliases.len()).map(Index::from), compiled.allowances());
+        let count = Literal::usize_unsuffixed(aliases.len());
+        quote! {
+            #unpin
+            #(type #aliases =
+                #support::Inferred<{ #constant[#indices].size }, { #constant[#indices].class }>;)*
+            #lints
+            const #constant: [#support::Layout; #count] = { #layouts };
+        }
+    }
+
+    /// Statements that give the layout of each field, or of the marker.
+    fn layouts(&self, fields: &[Position]) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let (probed, types, probe) = (local("probed"), local("types"), self.probe_call());
+        let mut tokens: Vec<_> = fields.iter().map(|&it| compiled.field_type_token(it)).collect();
+        if compiled.lends_auto_traits() {
+            let last = Index::from(compiled.probe.questions.len() + compiled.inferred.len());
+            tokens.push(quote!(#probed.#last));
+        }
         let is_as_probed = |it: &Position| {
             it.phase == Phase::Whole
                 && matches!(compiled.machine.slots[it.slot.0].sizing, Sizing::Same)
         };
         // What a mode makes of a type is not `const`, so that needs a closure, which never runs.
-        let (value, tokens) = match fields.iter().all(is_as_probed) {
-            true => (quote!(#probed = unsafe { #support::conjure_result(&|| { #probe }) }), tokens),
-            false => {
-                let closure = quote!(|| { let #probed = #probe; #modes (#(#tokens,)*) });
-                let value = quote!(#types = unsafe { #support::conjure_result(&#closure) });
-                (value, indices.iter().map(|it| quote!(#types.#it)).collect())
-            }
+        let (name, value) = if fields.iter().all(is_as_probed) {
+            (&probed, quote!({ #probe }))
+        } else {
+            let modes = compiled.modes();
+            let value = quote!({ let #probed = #probe; #modes (#(#tokens,)*) });
+            tokens = (0..tokens.len()).map(Index::from).map(|it| quote!(#types.#it)).collect();
+            (&types, value)
         };
-        let (aliases, lints) =
-            (fields.iter().map(|&it| self.compiled.field_alias(it)), compiled.allowances());
-        let unpin = self.unpin_constant();
-        let count = Literal::usize_unsuffixed(fields.len());
+        let measures = fields.iter().zip(&tokens).map(|(it, token)| {
+            match (it.phase, &compiled.layout.placements[it.slot.0].release) {
+                (Phase::Remains, Some(Release::IfNoDrop)) => quote!(#token.layout_when_dead()),
+                _ => quote!(#token.layout()),
+            }
+        });
+        let marker = fields.is_empty().then(|| quote!(#support::Ty::<()>::new().layout()));
+        let layouts = quote!([#(#measures),* #marker]);
+        let layouts = match tokens.get(fields.len()) {
+            Some(native) => {
+                let fields = local("layouts");
+                quote!(let #fields = #layouts; #support::like_native(#native, #fields))
+            }
+            None => layouts,
+        };
         quote! {
-            #unpin
-            #(type #aliases =
-                #support::Inferred<{ #layouts[#indices].size }, { #layouts[#indices].align }>;)*
-            #lints
-            const #layouts: [#support::Layout; #count] = { use #support::names::probed; let #value; [#(#tokens.#measures()),*] };
+            use #support::names::probed;
+            let #name = unsafe { #support::conjure_result(&|| #value) };
+            #layouts
         }
     }
 }

@@ -6,13 +6,13 @@ mod parameters;
 mod written;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Safety, Signature, Visibility};
 
 use super::Pieces;
 use super::declarations::Twin;
-use super::future::ImplHeader;
+use super::future::{Declared, ImplHeader};
 use crate::front::function::Site;
 use crate::front::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
 use crate::front::tokens::{idents, local};
@@ -144,27 +144,27 @@ impl<'a> Named<'a> {
             .then(|| quote!(seal: #support::Seal<(#sealed)>,))
     }
 
+    fn declared(&self) -> Declared {
+        // Unlike an `impl`, the type has its parameters' defaults.
+        Declared {
+            parameters: self.outside(&self.of_the_type),
+            arguments: self.of_the_type.split_for_impl().1.to_token_stream(),
+            ..Declared::like(&self.header_with(&self.of_the_type))
+        }
+    }
+
     fn definition(&self) -> TokenStream {
-        let (compiled, ImplHeader { bounds, lints, .. }) =
-            (self.compiled, self.header_with(&self.of_the_type));
-        let support = &compiled.support;
+        let (compiled, field) = (self.compiled, self.field());
         let field_type = |it: Position| match (self.written_type(it), &compiled.shape) {
             (None, Shape::Measured) => self.compiled.field_alias(it).into_token_stream(),
             (written, _) => {
                 let ty = written.map_or_else(|| self.room_type(), |it| it.ty);
-                quote!(#support::Field<#ty>)
+                quote!(#field<#ty>)
             }
         };
-        // Unlike an `impl`, the enum has its parameters' defaults.
-        let parameters = self.outside(&self.of_the_type);
-        let generics = quote!(#parameters where #bounds);
-        let definition = compiled.definition(
-            compiled.function.future_visibility(),
-            &generics,
-            field_type,
-            self.seal(),
-        );
-        quote!(#lints #definition)
+        let (visibility, extra) =
+            (compiled.function.future_visibility(), [self.seal(), self.auto_trait_marker()]);
+        compiled.definition(visibility, &self.declared(), field_type, extra)
     }
 
     fn twin(&self, position: Position) -> Twin {
@@ -172,12 +172,10 @@ impl<'a> Named<'a> {
         match (self.written_type(position), &self.compiled.shape, position.phase) {
             (Some(written), ..) => written.twin(support),
             (None, Shape::Written(_), _) => Twin::Exact(quote!(#support::Ty::new())),
-            (None, _, Phase::Whole | Phase::Margin) => {
-                Twin::SameLayout(self.compiled.field_type_token(position))
-            }
-            (None, _, Phase::Remains) => {
+            (None, _, Phase::Margin) => Twin::SameLayout(self.compiled.field_type_token(position)),
+            (None, _, Phase::Whole | Phase::Remains) => {
                 let alias = self.compiled.field_alias(position);
-                Twin::SameLayout(quote!(#support::Ty::<#alias>::new()))
+                Twin::SameLayout(quote!(#alias::TY))
             }
         }
     }
@@ -197,64 +195,67 @@ impl<'a> Named<'a> {
         quote!(#[allow(private_bounds)] #implementation)
     }
 
+    /// The statements of the function that polls and cancels.
+    fn poll_loop(&self) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let (anys, probed) = (self.anys(), local("probed"));
+        let (witness, probe) = (compiled.helper("witness"), compiled.helper("probe"));
+        let modes = (!compiled.machine.questions.is_empty()).then(|| {
+            let modes = compiled.modes();
+            quote!(let #probed = #support::conjure_result(&|| { #probe(#anys) }); #modes)
+        });
+        let checks = [self.room_checks(), self.replay_checks()].into_iter().collect();
+        let (modes, witness) = (modes.unwrap_or_default(), quote!(#witness(#anys)));
+        let body = compiled.poll_loop(&modes, &witness, &|it| self.twin(it), &checks);
+        let capture = compiled.capture_self();
+        compiled.around_the_loop(compiled.quietly(&quote!(#capture #body)))
+    }
+
+    /// The arguments for a call of a hidden function that never runs.
+    fn anys(&self) -> TokenStream {
+        let support = &self.compiled.support;
+        self.arguments.iter().map(|_| quote!(#support::any(),)).collect()
+    }
+
     /// The function that holds the poll loop.
     fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
-        let (compiled, attributes, future_type) =
-            (self.compiled, self.compiled.hidden_attributes(), self.header().ty);
-        let (support, probe) = (&compiled.support, compiled.helper("probe"));
-        let (future, cx, probed) = (local("future"), local("context"), local("probed"));
-        let anys = vec![quote!(#support::any()); self.arguments.len()];
-        let witness = compiled.helper("witness");
-        let is_needed = !compiled.machine.questions.is_empty() || !compiled.inferred.is_empty();
-        let probed = is_needed
-            .then(|| quote!(let #probed = #support::conjure_result(&|| { #probe(#(#anys),*) });));
-        let (witness, checks) = (
-            quote!(#witness(#(#anys),*)),
-            [self.room_checks(), self.replay_checks()].into_iter().collect(),
-        );
-        let modes = compiled.modes();
-        let body =
-            compiled.poll_loop(&quote!(#probed #modes), &witness, &|it| self.twin(it), &checks);
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let (attributes, inline) = (compiled.hidden_attributes(), compiled.inline_always());
         let (output, bounds) = (&self.output, &generics.where_clause);
+        let is_free = matches!(compiled.function.site, Site::Free);
+        let ty = if is_free { quote!(Self) } else { self.header().ty };
         let step = compiled.step_type(output).unwrap_or_else(|| {
             let captured = self.captured();
             quote!(impl #support::Step<Output = #output> + #captured)
         });
-        let inline = compiled.inline_always();
-        let parameters = [
-            quote!(*mut #future_type),
-            quote!(::core::option::Option<&mut ::core::task::Context<'_>>),
-        ];
-        let [future_type, cx_type] = &parameters;
-        let (body, beside) = match compiled.capture_self() {
-            None => (compiled.quietly(&body), None),
-            // Only a method has a `self`, and none can be given one on each poll.
-            Some(capture) => {
-                let (name, path) = (compiled.helper_name("machine"), compiled.helper("machine"));
-                let receiver = compiled.with_own_self(self.signature.clone()).inputs[0].clone();
-                let (captured, others) = (self.captured(), &self.arguments[1..]);
-                let written = compiled.step_type(output);
-                let (equal, returned) = (written.iter(), written.clone().unwrap_or(quote!(_)));
-                let body = compiled.around_the_loop(compiled.quietly(&quote!(#capture #body)));
-                let machine = quote! {
-                    #attributes
-                    fn #name #generics(#receiver, #(_: #others),*)
-                    -> impl #support::PollLoop<Output = #output #(, Step = #equal)*> + #captured #bounds {
-                        #support::poll_loop(#inline move |#future, #cx| -> #returned #body)
-                    }
-                };
-                let unmade = quote!(&|| { #path(#(#anys),*) });
-                (quote!(unsafe { #support::run_unmade(#unmade, #future, #cx) }), Some(machine))
-            }
-        };
+        let (call, body) = (local("call"), self.poll_loop());
+        let head = quote_spanned!(compiled.first_line()=> unsafe fn);
         quote! {
             #[doc = " Polls the future; with no context, cancels it."]
             #inline
             #attributes
-            unsafe fn #name #generics(#future: #future_type, #cx: #cx_type) -> #step #bounds {
-                #body
+            #head #name #generics(#call: #support::Call<#ty>) -> #step #bounds #body
+        }
+    }
+
+    /// In place of [`Self::resume`], if a macro names `self`. Only a method has one, and none can be
+    /// given one on each poll.
+    fn method_around_the_loop(&self) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let (attributes, inline) = (compiled.hidden_attributes(), compiled.inline_always());
+        let (name, generics) = (compiled.helper_name("machine"), &self.signature.generics);
+        let receiver = compiled.with_own_self(self.signature.clone()).inputs[0].clone();
+        let (output, captured, others) = (&self.output, self.captured(), &self.arguments[1..]);
+        let (step, bounds) =
+            (compiled.step_type(output).unwrap_or(quote!(_)), &generics.where_clause);
+        let (call, body) = (local("call"), self.poll_loop());
+        let head = quote_spanned!(compiled.first_line()=> move |#call|);
+        quote! {
+            #attributes
+            fn #name #generics(#receiver, #(_: #others),*)
+            -> impl #support::Resume<Output = #output> + #captured #bounds {
+                #support::poll_loop(#inline #head -> #step #body)
             }
-            #beside
         }
     }
 
@@ -268,23 +269,20 @@ impl<'a> Named<'a> {
         quote!(use<#(#captured),*>)
     }
 
-    fn other_impls(&self, resume: &TokenStream) -> TokenStream {
+    fn other_impls(&self, cancel: &TokenStream) -> TokenStream {
         let (compiled, header) = (self.compiled, self.header_with(&self.of_the_type));
-        let pinned = compiled.is_movable().then(|| self.pinned_bounds());
+        let (support, pinned) =
+            (&compiled.support, compiled.is_movable().then(|| self.pinned_bounds()));
         if !self.cancels_by_itself {
-            return compiled.other_impls(
-                &header,
-                &quote!(#resume(self, ::core::option::Option::None)),
-                pinned,
-            );
+            return compiled.other_impls(&header, cancel, pinned);
         }
-        let (ImplHeader { parameters, ty, bounds, lints }, future) = (&header, local("future"));
+        let (ImplHeader { parameters, ty, bounds, lints }, call) = (&header, local("call"));
         let (body, inline) = (
             compiled.quietly(&compiled.cancellation(&|it| self.twin(it))),
             compiled.inline_always(),
         );
         let (impls, seen) = (
-            compiled.other_impls(&header, &quote!(Self::cancel(self)), pinned),
+            compiled.other_impls(&header, &quote!(#support::cancel(self, Self::cancel)), pinned),
             compiled.seen_by_clippy(),
         );
         quote! {
@@ -292,7 +290,7 @@ impl<'a> Named<'a> {
             #lints impl #parameters #ty where #bounds {
                 #[doc = " Drops the fields, without the bounds that polling needs."]
                 #inline #seen
-                unsafe fn cancel(#future: *mut Self) { #body }
+                unsafe fn cancel(#call: #support::Call<Self>) { #body }
             }
         }
     }
@@ -311,7 +309,8 @@ impl<'a> Named<'a> {
         let (compiled, headers) =
             (self.compiled, [&self.header_with(&self.of_the_type), &self.header()]);
         let visibility = compiled.function.future_visibility();
-        let future = compiled.outline_of_the_enum(visibility, headers, &self.output);
+        let future =
+            compiled.outline_of_the_enum(visibility, &self.declared(), headers, &self.output);
         compiled.for_an_editor(future, &self.signature, &headers[0].ty)
     }
 
@@ -319,30 +318,35 @@ impl<'a> Named<'a> {
         let (compiled, header) = (self.compiled, self.header());
         let support = &compiled.support;
         let ImplHeader { parameters, ty, bounds, lints } = &header;
-        let (path, beside_enum, members) = if matches!(compiled.function.site, Site::Free) {
+        let (mut beside_enum, mut members) = (TokenStream::new(), TokenStream::new());
+        let by_path = |path: TokenStream| (quote!(#support::cancel(self, #path)), path);
+        let (cancel, resume) = if matches!(compiled.function.site, Site::Free) {
             let resume =
                 self.resume(&Ident::new("resume", Span::call_site()), &Generics::default());
-            (
-                quote!(Self::resume),
-                quote!(#lints impl #parameters #ty where #bounds { #resume }),
-                TokenStream::new(),
-            )
+            beside_enum = quote!(#lints impl #parameters #ty where #bounds { #resume });
+            by_path(quote!(Self::resume))
+        } else if compiled.body.shows_self {
+            let (machine, anys) = (self.helper("machine"), self.anys());
+            let unmade = quote!(#support::Unmade::of(&|| { #machine(#anys) }));
+            members = self.method_around_the_loop();
+            (quote!(#unmade.cancel(self)), quote!(#unmade.get()))
         } else {
-            let resume = self.resume(&compiled.helper_name("resume"), &self.signature.generics);
-            (self.helper("resume"), TokenStream::new(), resume)
+            members = self.resume(&compiled.helper_name("resume"), &self.signature.generics);
+            by_path(self.helper("resume"))
         };
 
+        let field = self.field();
         let values: Vec<_> = compiled
             .arguments
             .iter()
             .map(|it| &it.name)
-            .map(|it| quote!(#support::Field::new(#it)))
+            .map(|it| quote!(#field::new(#it)))
             .collect();
         let start =
             compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
-        let (definition, future) = (self.definition(), self.impl_future(&path));
+        let (definition, future) = (self.definition(), self.impl_future(&resume));
         let (impls, auto_traits, types) =
-            (self.other_impls(&path), self.auto_traits(), self.measured_types());
+            (self.other_impls(&cancel), self.auto_traits(), self.measured_types());
         Pieces {
             future: quote!(#definition #beside_enum #future),
             constructor: compiled.constructor(&self.signature, ty.clone(), start),

@@ -58,6 +58,20 @@ impl Named<'_> {
         Some(Spelling { ty, borrows })
     }
 
+    /// The type around each written one. Variance is sound only if the enum shows all that it holds.
+    pub(super) fn field(&self) -> TokenStream {
+        let (compiled, support) = (self.compiled, &self.compiled.support);
+        let is_shown = |it: Position| {
+            it.phase != Phase::Margin && self.written_type(it).is_some_and(|it| !it.borrows)
+        };
+        match compiled.is_movable()
+            && compiled.layout.positions_and_margins().into_iter().all(is_shown)
+        {
+            true => quote!(#support::Movable),
+            false => quote!(#support::Field),
+        }
+    }
+
     /// Gives the enum the parameters that the user has listed, and no bound that it can do without.
     pub(super) fn choose_parameters(&mut self) {
         let (compiled, options) = (self.compiled, self.compiled.function.options);

@@ -44,6 +44,8 @@ enum Part {
     Code,
     /// Wall time
     Time,
+    /// Compile time of a hundred ordinary methods
+    Methods,
     /// Compile time of published crates, which Cargo fetches
     Crates,
     /// Compile time as a function grows
@@ -84,9 +86,10 @@ fn main() -> Result<()> {
         .map(|shapes| arguments.select(shapes, |shape| shape.native.name, &running));
     let shapes: Vec<&Shape> = ordinary.iter().chain(&large).chain(&layers).collect();
     let crates = arguments.select(compiling::CRATES, |row| row.name, &[Part::Crates]);
+    let methods = arguments.select(compiling::KINDS, |row| row.name, &[Part::Methods]);
     let dimensions = arguments.select(compiling::DIMENSIONS, |row| row.name, &[Part::Scaling]);
     ensure!(
-        shapes.len() + crates.len() + dimensions.len() > 0,
+        shapes.len() + methods.len() + crates.len() + dimensions.len() > 0,
         "no row to be measured has any of {:?} in its name",
         arguments.names
     );
@@ -106,6 +109,7 @@ fn main() -> Result<()> {
         running::print(ordinary, large);
         running::print_layers(layers);
     }
+    compiling::print_methods(&methods, arguments.rounds.get())?;
     compiling::print_published(&crates, arguments.rounds.get())?;
     compiling::print_scaling(&dimensions, arguments.rounds.get())
 }

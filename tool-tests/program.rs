@@ -99,6 +99,20 @@ async fn innermost<T: Into<u32>>(divisor: T) -> u32 {
     1 / later(divisor.into()).await
 }
 
+macro_rules! unless_zero {
+    ($number:expr) => {
+        if $number == 0 { return 0 } else { $number }
+    };
+}
+
+#[unsugar::unsugar]
+async fn hides_a_return(start: u32) -> u32 {
+    let first = later(start).await;
+    let second = unless_zero!(first);
+    let third = second + 1;
+    later(third).await
+}
+
 fn suspended() {}
 
 fn run<F: Future>(future: F) -> F::Output {
@@ -117,5 +131,6 @@ fn main() {
     println!("{}", run(counter.add(2)));
     println!("{}", run(block(3)));
     println!("{:?}", run(parse("4")));
+    println!("{}", run(hides_a_return(5)));
     println!("{}", run(outermost(Counter { total: u32::from(std::env::args().len() == 1) })));
 }

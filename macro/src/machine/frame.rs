@@ -5,11 +5,13 @@ use core::future::{Pending, pending};
 use core::hint::assert_unchecked;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
+use core::pin::Pin;
 use core::ptr;
+use core::task::{Context, Poll, Waker};
 
 use super::entry::Reporting;
 use super::fullness::ByState;
-use super::{Beside, Call, Carry, Offset, Slot, Step, Ty, polled_once};
+use super::{Beside, Call, Carry, Offset, Slot, Step, Ty};
 
 /// Reads and writes the tag. Any exit of the loop but [`suspend`](Self::suspend), a panic included,
 /// leaves the enum `Done`.
@@ -167,29 +169,38 @@ impl<State, S: Step> Frame<State, S> {
         S::pending()
     }
 
-    /// Runs a poll loop that something must follow, whichever way it returns.
+    /// Keeps a closure around the loop from moving or dropping the method's `self`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn run(&self, poll_loop: impl FnOnce(State) -> S) -> S {
-        // SAFETY: the caller's contract.
-        poll_loop(unsafe { self.begin() })
+    pub fn borrowing<F: FnMut() -> S>(&self, poll_loop: F) -> ManuallyDrop<F> {
+        ManuallyDrop::new(poll_loop)
     }
 
-    /// As `run`, for a loop that must not move or drop the method's `self`.
+    /// A closure around the loop, for something must follow it whichever way it returns.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn run_borrowing(&self, poll_loop: impl FnMut(State) -> S) -> S {
-        // SAFETY: the caller's contract.
-        ManuallyDrop::new(poll_loop)(unsafe { self.begin() })
+    pub fn enclosing<F: FnOnce() -> S>(&self, poll_loop: F) -> F {
+        poll_loop
     }
 
-    /// As `run`, for a loop whose `return` takes the output. It ends in [`suspended`](Self::suspended).
+    /// For a loop whose `return` takes the output. It ends in [`suspended`](Self::suspended).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn run_block(&self, poll_loop: impl Future<Output = S::Output>) -> S {
-        // SAFETY: the loop holds nothing where it suspends.
-        unsafe { polled_once(poll_loop) }.map_or(S::pending(), S::ready)
+    pub fn block<F: Future<Output = S::Output>>(&self, poll_loop: F) -> Block<F> {
+        Block(ManuallyDrop::new(poll_loop))
     }
 
-    /// For the probe of such a loop.
-    pub fn run_to_the_output(&self, _: impl FnOnce(State) -> S::Output) {}
+    /// What the one poll of such a loop comes to.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn ran(&self, poll: Poll<S::Output>) -> S {
+        match poll {
+            Poll::Ready(output) => S::ready(output),
+            Poll::Pending => S::pending(),
+        }
+    }
+
+    /// For the probe of a loop.
+    pub fn run(&self, _: impl FnOnce() -> S) {}
+
+    /// For the probe of a loop whose `return` takes the output.
+    pub fn run_to_the_output(&self, _: impl FnOnce() -> S::Output) {}
 
     /// As [`suspend`](Self::suspend), for such a loop.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -274,6 +285,23 @@ impl<State, S: Step> Frame<State, S> {
     pub fn finish(&self, output: S::Output) -> S {
         S::ready(output)
     }
+}
+
+/// A poll loop in an `async` block on the stack. It holds nothing where it suspends, and is not dropped.
+pub struct Block<F>(ManuallyDrop<F>);
+
+impl<F> Block<F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn pin(&mut self) -> Pin<&mut F> {
+        // SAFETY: it is a temporary, which is polled once where it is.
+        unsafe { Pin::new_unchecked(&mut *self.0) }
+    }
+}
+
+/// The context for a [`Block`], which awaits nothing that would use it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn idle() -> Context<'static> {
+    Context::from_waker(Waker::noop())
 }
 
 /// A frame whose slots only drop their values.

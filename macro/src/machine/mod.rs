@@ -50,7 +50,7 @@ pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use entry::{Call, Machine, Moves, Source, cancel, polled};
 pub use exports::{export, exports_of};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
-pub use frame::{Frame, cancelling};
+pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use inferred::{Class, Inferred, Layout, Traits, like_native};
 pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};

@@ -31,7 +31,8 @@ pub const EVERYDAY_NAMES: [&str; 5] = ["cx", "frame", "probed", "state", "value"
 
 /// A variable of the plumbing. Hygiene does not keep it apart from a static or a unit struct.
 pub fn local(name: &str) -> Ident {
-    debug_assert!(is_of_the_plumbing(name), "a slot could be called `{name}`");
+    #[cfg(any(test, feature = "validate"))]
+    assert!(is_of_the_plumbing(name), "a slot could be called `{name}`");
     let has_prefix = name.starts_with('_') || EVERYDAY_NAMES.contains(&name);
     hygienic(&if has_prefix { name.into() } else { format!("_{name}") })
 }
@@ -52,13 +53,19 @@ pub fn label(name: &str) -> Lifetime {
     Lifetime::new(&format!("'{name}"), Span::mixed_site())
 }
 
+/// In order.
+#[rustfmt::skip]
+const KEYWORDS: [&str; 48] = [
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do",
+    "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
+    "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override",
+    "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type",
+    "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
 /// An identifier that is raw if it has to be.
 pub fn named(name: &str, span: Span) -> Ident {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
-        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
-        where while yield";
-    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+    if KEYWORDS.binary_search(&name).is_ok() {
         Ident::new_raw(name, span)
     } else {
         Ident::new(name, span)

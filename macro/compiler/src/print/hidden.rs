@@ -86,11 +86,14 @@ impl<'a> Hidden<'a> {
     /// The type of a token for what the other parameters do not tell. A turbofish cannot pass the
     /// lifetimes that no argument mentions, and left to inference they would become `'static` in the
     /// type of an opaque future.
-    fn lifetime_token(&self, receiver: Option<&Lifetime>) -> Option<TokenStream> {
+    fn lifetime_token(&self, receiver: impl FnOnce() -> Option<Lifetime>) -> Option<TokenStream> {
         let generics = &self.function.signature.generics;
+        if generics.lifetimes().next().is_none() && self.type_with_implied_bounds().is_none() {
+            return None;
+        }
         let types = self.function.arguments().into_iter().map(|it| it.ty);
         let unbound = signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
-        let owner = self.type_with_implied_bounds().map(|it| match receiver {
+        let owner = self.type_with_implied_bounds().map(|it| match receiver() {
             Some(lifetime) => quote!(&#lifetime #it,),
             None => quote!(*const #it,),
         });
@@ -106,11 +109,11 @@ impl<'a> Hidden<'a> {
     }
 
     pub fn token_type(&self) -> Option<TokenStream> {
-        self.lifetime_token(self.receiver_lifetime().as_ref())
+        self.lifetime_token(|| self.receiver_lifetime())
     }
 
     pub fn lifetime_argument(&self) -> Option<TokenStream> {
-        let inferred = self.receiver_lifetime().map(|_| parse_quote!('_));
-        self.lifetime_token(inferred.as_ref()).map(|ty| quote!(<#ty>::new()))
+        let inferred = || self.receiver_lifetime().map(|_| parse_quote!('_));
+        self.lifetime_token(inferred).map(|ty| quote!(<#ty>::new()))
     }
 }

@@ -50,11 +50,11 @@ pub struct Pieces {
 
 impl Pieces {
     pub fn extend(&mut self, other: Self) {
-        self.future.extend(other.future);
-        self.constructor.extend(other.constructor);
-        self.members.extend(other.members);
-        self.declarations.extend(other.declarations);
-        self.hidden.extend(other.hidden);
+        self.future.extend([other.future]);
+        self.constructor.extend([other.constructor]);
+        self.members.extend([other.members]);
+        self.declarations.extend([other.declarations]);
+        self.hidden.extend([other.hidden]);
     }
 }
 

@@ -138,10 +138,21 @@ impl Compiled<'_> {
             #suspend: { #state_loop }
             #frame.suspended().await
         });
+        let (support, line) = (&self.support, self.first_line());
+        let block = quote_spanned!(line=> #frame.block(async #block));
+        let run = quote!(#frame.ran(::core::future::Future::poll((&mut #block).pin(), &mut #support::idle())));
+        // A block might capture `self`, which has no value to move.
+        let run = if self.body.shows_self { self.in_a_closure(&run) } else { run };
+        quote!(return #run;)
+    }
+
+    /// An expression that runs `body` as that of a closure.
+    fn in_a_closure(&self, body: &TokenStream) -> TokenStream {
+        let (frame, inline) = (local("frame"), self.inline_always());
+        let closure = quote_spanned!(self.first_line()=> #inline || #body);
         match self.body.shows_self {
-            // A block might capture `self`, which has no value to move.
-            true => quote!(return #frame.run_borrowing(|_| #frame.run_block(async #block));),
-            false => quote!(return #frame.run_block(async #block);),
+            true => quote!((*#frame.borrowing(#closure))()),
+            false => quote!(#frame.enclosing(#closure)()),
         }
     }
 
@@ -175,7 +186,7 @@ impl Compiled<'_> {
         let (items, shared) = (&self.body.shared_items, &machine.shared);
         let ((types, slots), movable) =
             (declarations(self, twin, Purpose::Poll), self.movable_checks());
-        let (inline, step) = (self.inline_always(), self.inferred_step());
+        let step = self.inferred_step();
         let (finished, cancelled) = (&machine.exits.finished, &machine.exits.cancelled);
         let run = match self.returns {
             Returns::Output => self.run_as_a_block(&state_loop),
@@ -183,11 +194,10 @@ impl Compiled<'_> {
                 quote!(let mut #state = #frame.begin(); #state_loop)
             }
             Returns::Step => {
-                // A closure might capture `self`, which has no value to move.
-                let run = if self.body.shows_self { quote!(run_borrowing) } else { quote!(run) };
-                let closure = quote_spanned!(self.first_line()=> |mut #state|);
-                let covered = self.covered(state_loop);
-                quote!(return #frame.leave(#frame.#run(#inline #closure #covered), || { #finished });)
+                let run = self.in_a_closure(
+                    &self.covered(quote!(let mut #state = #frame.begin(); #state_loop)),
+                );
+                quote!(return #frame.leave(#run, || { #finished });)
             }
         };
         let run = quote! {

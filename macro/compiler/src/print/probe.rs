@@ -105,7 +105,7 @@ impl Compiled<'_> {
             #(let #questions = #support::Ty::new();)*
             #(#slots)*
             #(#shared)*
-            _ = #frame.#runner(|()| { loop {} #arms loop {} });
+            #frame.#runner(|| { loop {} #arms loop {} });
             (#(#questions,)* #(#fields.ty(),)* #traits)
         };
         // The body's items must not change what the signature's names mean.

@@ -4,7 +4,8 @@ mod written;
 
 use proc_macro2::Span;
 use quote::ToTokens;
-use syn::Error;
+use syn::visit::{self, Visit};
+use syn::{Block, Error, Expr};
 
 use crate::front::function::{Function, Site};
 use crate::front::options::Naming;
@@ -67,9 +68,38 @@ impl Plan {
             (_, None) if function.options.room.is_some() => Self::Written,
             (_, None) if can_measure => Self::Measured,
             (Naming::Demanded(_), None) => Self::Written,
+            (Naming::IfPossible, None) if awaits_a_call(function.block) => Self::Opaque,
             (Naming::IfPossible, None) => Self::WrittenIfPossible,
         })
     }
+}
+
+/// The type of such a future is not written. Seeing that here saves lowering the body to find out.
+fn awaits_a_call(body: &Block) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &Expr) {
+            match expr {
+                Expr::Await(it) if matches!(*it.base, Expr::MethodCall(_)) => self.0 = true,
+                Expr::Await(it) if matches!(&*it.base, Expr::Call(call) if !is_poll_fn(&call.func)) => {
+                    self.0 = true
+                }
+                Expr::Async(_) | Expr::Closure(_) => {}
+                _ => visit::visit_expr(self, expr),
+            }
+        }
+
+        fn visit_item(&mut self, _: &syn::Item) {}
+    }
+
+    fn is_poll_fn(callee: &Expr) -> bool {
+        idents(callee.to_token_stream()).any(|it| it == "poll_fn")
+    }
+
+    let mut search = Search(false);
+    search.visit_block(body);
+    search.0
 }
 
 /// Why the future can have no name, whatever the body is.

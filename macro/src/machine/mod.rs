@@ -77,7 +77,7 @@ pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
     read, sides,
 };
-pub use witness::{witness, witness_of};
+pub use witness::{without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 
 pub use crate::{

@@ -6,7 +6,10 @@
 //! that, nor about any code that depends on the frame.
 
 use core::ops::Deref;
+use core::pin::Pin;
+use core::task::{Context, Poll};
 
+use super::field::NoAutoTraits;
 use super::{Call, Frame, Step, Ty, any};
 
 /// Takes a closure, which never runs, that makes the native future.
@@ -18,6 +21,21 @@ pub fn witness<N>(_: &impl FnOnce() -> N) -> Witness<N> {
 /// For code that never runs.
 pub fn witness_of<N>(_: N) -> Witness<N> {
     Witness::new()
+}
+
+/// Stands for a block in the function whose future is `N`. That has auto traits of its own.
+pub struct Part<N>(N, NoAutoTraits);
+
+pub fn without_auto_traits<N>(_: N) -> Part<N> {
+    any()
+}
+
+impl<N: Future> Future for Part<N> {
+    type Output = N::Output;
+
+    fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<N::Output> {
+        any()
+    }
 }
 
 /// Stands for the native future, with what is `Known` of its auto traits.

@@ -99,6 +99,19 @@ pub fn wrapper_of<'a>(block: &ExprAsync, whole: &'a Block) -> Option<&'a Block> 
     wrappers.zip(&blocks).find(|(_, inner)| std::ptr::eq(**inner, block)).map(|it| it.0)
 }
 
+/// Whether the block begins as `#[instrument]` makes it: `if false { let x: Output = ..; return x; }`.
+pub fn states_its_output(block: &ExprAsync) -> bool {
+    let Some(Stmt::Expr(Expr::If(first), _)) = block.block.stmts.first() else { return false };
+    let [Stmt::Local(local), Stmt::Expr(Expr::Return(exit), _)] = &first.then_branch.stmts[..]
+    else {
+        return false;
+    };
+    let (Pat::Type(typed), Some(Expr::Path(returned))) = (&local.pat, exit.expr.as_deref()) else {
+        return false;
+    };
+    matches!(&*typed.pat, Pat::Ident(it) if returned.path.is_ident(&it.ident))
+}
+
 /// With `err` or `ret`, the body is in a second block, which the first awaits at once.
 fn instrumented(body: &Block) -> Vec<&ExprAsync> {
     let holds_body =

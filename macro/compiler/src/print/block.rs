@@ -23,17 +23,18 @@ pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (Versions, Pieces)
     (versions(compiled, origin), probe(compiled, origin))
 }
 
-/// A future with the block's output and auto traits, whose type tells of any error in the block.
+/// A future with the block's output and no auto trait that it lacks, whose type tells of any error in the block.
 fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) -> TokenStream {
-    // The witness of a function that only wraps the block will do, and rustc has one copy less to check.
-    if function.signature.asyncness.is_some() && blocks::wrapper_of(block, function.block).is_some()
-    {
+    // That of the function around `#[instrument]`'s block will do, and rustc has one copy less to check.
+    // Were the block another, its stated output would be a type error.
+    let is_wrapped = blocks::wrapper_of(block, function.block).is_some();
+    if function.signature.asyncness.is_some() && is_wrapped && blocks::states_its_output(block) {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
         let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
         let (witness, lifetimes) =
             (hidden.path("witness"), hidden.lifetime_argument().filter(|_| is_opaque));
-        return quote!(#witness(#(#anys,)* #lifetimes));
+        return quote!(#support::without_auto_traits(#witness(#(#anys,)* #lifetimes)));
     }
     uncovered_block(block, function.options.build)
 }

@@ -214,3 +214,83 @@ fn a_future_that_can_move_is_as_covariant_as_its_fields() {
     }
     assert_eq!(run_moving(shorten(both(ready("a"), "b"))), ("a", "b"));
 }
+
+#[unsugar(Unpin, name = pub struct Converts<F, T>)]
+async fn converts<F: Future<Output = u8>, T: Default>(inner: F) -> (u8, T) {
+    (inner.await, T::default())
+}
+
+#[test]
+fn a_parameter_that_no_argument_mentions_is_covariant() {
+    fn shorten<'a>(it: Converts<Later<u8>, &'static str>) -> Converts<Later<u8>, &'a str> {
+        it
+    }
+    let mut future = converts(later(1));
+    assert!(poll(&mut future).is_pending());
+    assert_eq!(run_moving(shorten(future)), (1, ""));
+}
+
+#[unsugar(Unpin, name = pub struct InTurn<A, B, T>)]
+async fn in_turn<A: Future<Output = ()>, B: Future<Output = ()>, T>(a: A, b: B, last: T) -> T {
+    let first: A = a;
+    first.await;
+    b.await;
+    last
+}
+
+#[test]
+fn room_that_a_state_does_not_use_is_covariant() {
+    type Unit<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
+    fn shorten<'a>(it: InTurn<Unit<'static>, Unit<'static>, u8>) -> InTurn<Unit<'a>, Unit<'a>, u8> {
+        it
+    }
+    assert_eq!(run_moving(shorten(in_turn(Box::pin(later(())), Box::pin(later(())), 3))), 3);
+}
+
+#[unsugar(Unpin)]
+async fn assigned_later(is_long: bool, outside: &str) -> String {
+    let (text, view);
+    if is_long {
+        text = later(String::from("long")).await;
+    } else {
+        text = String::new();
+    }
+    view = outside;
+    later(()).await;
+    text + view
+}
+
+#[test]
+fn a_variable_may_get_its_value_after_its_let() {
+    assert_eq!(run_moving(assigned_later(true, "er")), "longer");
+    assert_eq!(run_moving(assigned_later(false, "er")), "er");
+}
+
+#[unsugar(name = pub struct Pinned<F>)]
+async fn pinned<F: Future>(inner: F) -> F::Output {
+    let mut inner: Pin<&mut F> = std::pin::pin!(inner);
+    std::future::poll_fn(|cx| inner.as_mut().poll(cx)).await
+}
+
+#[test]
+fn a_struct_may_borrow_from_itself() {
+    assert_eq!(run_moving(Box::pin(pinned(later(1)))), 1);
+}
+
+#[unsugar(name = #[must_use] pub struct Heeded)]
+async fn heeded() {}
+
+#[unsugar(name = pub struct Unheeded)]
+async fn unheeded() {}
+
+#[test]
+#[deny(unused_must_use, unused_attributes, unfulfilled_lint_expectations)]
+fn a_struct_has_only_its_own_attributes_and_its_function_must_be_used() {
+    let (mut heeded_ones, mut unheeded_ones) = (vec![heeded()], vec![unheeded()]);
+    unheeded_ones.remove(0);
+    #[expect(unused_must_use)]
+    heeded_ones.remove(0);
+    #[expect(unused_must_use)]
+    unheeded();
+    assert!(heeded_ones.is_empty() && unheeded_ones.is_empty());
+}

@@ -83,7 +83,8 @@ pub use inspect::{Inspect, State};
 /// | Option | Effect |
 /// |---|---|
 /// | `name = Type`, `name = pub Type<F>` | Renames the enum, and can choose its attributes, visibility and parameters. |
-/// | `Unpin` | As `named`, and the future is `Unpin` if those that it awaits are. |
+/// | `name = pub struct Type<F>` | As that, and the type is a struct around a private enum. |
+/// | `Unpin` | As `named`, and the future is a struct that is `Unpin` if those that it awaits are. |
 /// | `const` | As `named`, and the function is `const`. |
 /// | `blocks` | Makes a machine of every `async move` block that awaits. |
 /// | `awaits(macros)`, `declares(macros)` | Says that these macros hide an await, or declare a variable. |

@@ -40,10 +40,15 @@ pub async fn pinned() {
 
 #[unsugar(Unpin)]
 pub async fn declared_without_a_value(number: u8) -> u8 {
-    let view; //~ error: cannot tell whether this keeps a pointer into the future
-    view = &number;
+    let view;
+    view = &number; //~ error: E0597
     ready(()).await;
     *view
+}
+
+#[unsugar(Unpin)]
+pub async fn inside_a_macro(text: String) -> usize {
+    vec![text.as_str(), ready("").await].len() //~ error: cannot tell whether this keeps a pointer into the future
 }
 
 #[unsugar(Unpin)]

@@ -25,3 +25,29 @@ async fn hides<'a, T>(text: &'a T) -> &'a T {
 pub fn shorten<'short>(future: Hides<'static, u8>) -> Hides<'short, u8> {
     future //~ error: lifetime may not live long enough
 }
+
+#[unsugar(Unpin)]
+async fn may_drop(is_dropped: bool, text: String) {
+    if is_dropped {
+        drop(text);
+    }
+    std::future::pending::<()>().await;
+}
+
+// Even without `struct`: one of the two may have dropped its text.
+pub fn swaps_a_field(one: &mut MayDropFuture, other: &mut MayDropFuture) {
+    let MayDropFuture::State1 { text: one, .. } = one else { return }; //~ error: E0223
+    let MayDropFuture::State1 { text: other, .. } = other else { return }; //~ error: E0223
+    std::mem::swap(one, other);
+}
+
+#[unsugar(Unpin, name = pub struct Trusts<T>)]
+async fn trusts<T>(value: T) -> T {
+    let wait: Ready<()> = ready(());
+    wait.await;
+    unsafe { std::ptr::read(&*std::mem::ManuallyDrop::new(value)) }
+}
+
+pub fn shorten_unsafe_code<'short>(future: Trusts<&'static u8>) -> Trusts<&'short u8> {
+    future //~ error: lifetime may not live long enough
+}

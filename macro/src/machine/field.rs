@@ -5,7 +5,7 @@
 
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
-use core::mem::{ManuallyDrop, MaybeUninit, transmute_copy};
+use core::mem::{ManuallyDrop, MaybeUninit, transmute, transmute_copy};
 use core::panic::RefUnwindSafe;
 
 use super::Ty;
@@ -71,6 +71,18 @@ impl<E> Private<E> {
         Self(states)
     }
 
+    /// Gives `wrapper(Self(states()))`, where `S` is `repr(transparent)`. Written so, the enum would be
+    /// made on the stack and copied, and LLVM does not remove that copy.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn inside<S, F: FnOnce() -> E>(_wrapper: fn(Self) -> S, states: F) -> S {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn call<E>(states: impl FnOnce() -> E) -> E {
+            states()
+        }
+        // SAFETY: a transparent struct has the ABI of its field.
+        unsafe { transmute::<fn(F) -> E, fn(F) -> S>(call)(states) }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn get(&mut self) -> &mut E {
         &mut self.0
@@ -81,11 +93,10 @@ impl<E> Private<E> {
 pub(super) type NoAutoTraits = PhantomData<&'static mut *mut ()>;
 
 /// Room that this state does not use. It keeps the later fields where other states have them.
+///
+/// `F` is the type of the field that is missing, so this has its `UnsafeCell` or its variance.
 #[repr(transparent)]
-pub struct Hole<F>(MaybeUninit<UnsafeCell<F>>);
-
-// SAFETY: it holds nothing.
-unsafe impl<F: Sync> Sync for Hole<F> {}
+pub struct Hole<F>(MaybeUninit<F>);
 
 impl<F> Hole<F> {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -2,8 +2,9 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::Visibility;
+use syn::{Attribute, Visibility};
 
+use crate::front::options::Name;
 use crate::front::tokens::{local, named, text};
 use crate::layout::{Field, Filled, Position, Room};
 use crate::mir::Role;
@@ -35,6 +36,14 @@ impl Declared {
         let ImplHeader { parameters, bounds, lints, .. } = header.clone();
         Self { parameters, arguments: TokenStream::new(), bounds, lints }
     }
+}
+
+fn must_use() -> TokenStream {
+    quote!(#[must_use = "futures do nothing unless you `.await` or poll them"])
+}
+
+fn is_must_use(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("must_use")
 }
 
 impl Compiled<'_> {
@@ -94,10 +103,28 @@ impl Compiled<'_> {
         bytes
     }
 
-    /// The name of the enum, if the future is a struct around it.
+    /// What follows `name =`, which is not for the blocks of the function.
+    fn chosen_name(&self) -> Option<&Name> {
+        self.function.options.name.as_ref().filter(|_| self.function.origin.is_none())
+    }
+
+    fn is_declared_a_struct(&self) -> bool {
+        self.chosen_name().is_some_and(|it| it.is_struct)
+    }
+
+    /// The name of the enum, if the future is a struct around it. One that may move always is: safe code
+    /// can borrow it mutably between polls, and could swap a full field of a variant for an empty one.
     fn inner_enum(&self) -> Option<Ident> {
-        let name = self.function.options.name.as_ref().filter(|_| self.function.origin.is_none());
-        name.filter(|it| it.is_struct).map(|it| format_ident!("{}States", text(&it.ident)))
+        (self.is_declared_a_struct() || self.is_movable())
+            .then(|| format_ident!("{}States", text(&self.future)))
+    }
+
+    /// For the function. A `struct` has only the attributes that the user gives it, for one more would
+    /// change a published type.
+    pub(super) fn must_use_of_the_function(&self) -> Option<TokenStream> {
+        let on_the_type = self.chosen_name().into_iter().flat_map(|it| &it.attributes);
+        let is_said = on_the_type.chain(self.function.attributes.iter()).any(is_must_use);
+        (self.is_declared_a_struct() && !is_said).then(must_use)
     }
 
     /// `extra` has a field with no size for `Start`, and one for `State1`.
@@ -149,8 +176,9 @@ impl Compiled<'_> {
             let hidden = site.and(hidden.as_ref());
             quote!(#(#[doc = #doc])* #hidden #name #fields)
         });
-        let name = self.function.options.name.as_ref().filter(|_| self.function.origin.is_none());
-        let attributes = name.map_or(&[][..], |it| &it.attributes);
+        let attributes = self.chosen_name().map_or(&[][..], |it| &it.attributes);
+        let must_use =
+            (!self.is_declared_a_struct() && !attributes.iter().any(is_must_use)).then(must_use);
         let has_docs = attributes.iter().any(|it| it.path().is_ident("doc"));
         let doc = (!has_docs)
             .then(|| format!(" The future of `{}`.", self.function.display_name()))
@@ -162,7 +190,7 @@ impl Compiled<'_> {
             #lints
             #(#[doc = #doc])*
             #(#attributes)*
-            #[must_use = "futures do nothing unless you `.await` or poll them"]
+            #must_use
         };
         let generics = quote!(#parameters where #bounds);
         let variants = quote!({ #(#variants,)* Done, });
@@ -196,8 +224,11 @@ impl Compiled<'_> {
         });
         let fields = quote!(#flags #(#holes: #support::Hole::new(),)* #(#fields: #values,)* #extra);
         match self.inner_enum() {
-            Some(inner) => {
+            Some(inner) if self.function.options.is_const => {
                 quote!(unsafe { #name(#support::Private::new(#inner::Start { #fields })) })
+            }
+            Some(inner) => {
+                quote!(unsafe { #support::Private::inside(#name, move || #inner::Start { #fields }) })
             }
             None if fields.is_empty() => quote!(#name::Start),
             None => quote!(unsafe { #name::Start { #fields } }),

@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Error, Expr, Pat, ReturnType, Safety, Signature, Stmt, parse_quote};
+use syn::{Block, Error, Expr, Local, Pat, ReturnType, Safety, Signature, Stmt, parse_quote};
 
 use super::Pieces;
 use crate::front::signature::{self, Argument};
@@ -82,9 +82,7 @@ impl Compiled<'_> {
             _ if matches!(slot.role, Role::Argument(_))
                 || matches!(slot.sizing, Sizing::Remains(_)) => {}
             (_, _, Some(position)) => tying.wanted.push(position),
-            (Some(variable), Some((_, Origin::Let | Origin::Pattern)), _)
-                if variable.initialised =>
-            {
+            (Some(variable), Some((_, Origin::Let | Origin::Pattern)), _) => {
                 tying.untied.push(variable.name.clone());
             }
             _ => {
@@ -142,8 +140,25 @@ impl Tying {
         token(self.count - 1)
     }
 
-    /// A statement for each of the variables that the pattern declares.
+    /// A statement for each of the variables that the pattern binds.
     fn ties_in(&mut self, pattern: &Pat) -> Vec<Stmt> {
+        let ties = self.tokens_for(pattern).into_iter();
+        ties.map(|(name, token)| parse_quote!(#token.stands_for(&#name);)).collect()
+    }
+
+    /// A variable with no value gets one on a path that ends there. It has one type on all paths.
+    fn ties_after(&mut self, local: &Local) -> Vec<Stmt> {
+        if local.init.is_some() {
+            return self.ties_in(&local.pat);
+        }
+        let ties = self.tokens_for(&local.pat).into_iter().map(|(name, token)| {
+            parse_quote!(if false { #name = #token.any(); #token.stands_for(&#name); loop {} };)
+        });
+        ties.collect()
+    }
+
+    /// Those of the pattern's variables that have no tie yet, each with a new token.
+    fn tokens_for(&mut self, pattern: &Pat) -> Vec<(Ident, Ident)> {
         let names = crate::hir::bound_names(pattern).into_iter();
         let ties = names.filter_map(|name| {
             // Stable Rust can compare two spans only by their text.
@@ -151,8 +166,7 @@ impl Tying {
                 same_name(it, name) && format!("{:?}", it.span()) == format!("{:?}", name.span())
             };
             self.untied.swap_remove(self.untied.iter().position(is_it)?);
-            let token = self.next_token();
-            Some(parse_quote!(#token.stands_for(&#name);))
+            Some((name.clone(), self.next_token()))
         });
         ties.collect()
     }
@@ -197,7 +211,7 @@ impl VisitMut for Tying {
         visit_mut::visit_block_mut(self, block);
         for stmt in std::mem::take(&mut block.stmts) {
             let ties =
-                if let Stmt::Local(local) = &stmt { self.ties_in(&local.pat) } else { Vec::new() };
+                if let Stmt::Local(local) = &stmt { self.ties_after(local) } else { Vec::new() };
             block.stmts.extend([stmt].into_iter().chain(ties));
         }
     }

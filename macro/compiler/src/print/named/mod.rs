@@ -124,8 +124,9 @@ impl<'a> Named<'a> {
         quote!(#(<#owner>::)* #name #turbofish)
     }
 
-    /// What `Start` must mention besides the arguments, or keep safe code from making.
-    fn seal(&self) -> Option<TokenStream> {
+    /// The type and the value of a field for what `Start` must mention besides the arguments, or to keep
+    /// safe code from making it.
+    fn seal(&self) -> Option<(TokenStream, TokenStream)> {
         let arguments: TokenStream = self.arguments.iter().cloned().collect();
         let lifetimes = signature::unmentioned_lifetimes(&self.of_the_type, arguments.clone());
         let types = self.of_the_type.type_params().map(|it| &it.ident);
@@ -140,8 +141,12 @@ impl<'a> Named<'a> {
             .then(|| self.outside(quote!(*const Self,)));
         let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)* #owner);
         let support = &self.compiled.support;
-        (!sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_)))
-            .then(|| quote!(seal: #support::Seal<(#sealed)>,))
+        let phantom = quote!(::core::marker::PhantomData);
+        let is_needed = !sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_));
+        is_needed.then(|| match self.has_variance() {
+            true => (quote!(#phantom<fn() -> (#sealed)>), phantom),
+            false => (quote!(#support::Seal<(#sealed)>), quote!(#support::Seal::new())),
+        })
     }
 
     fn declared(&self) -> Declared {
@@ -162,8 +167,9 @@ impl<'a> Named<'a> {
                 quote!(#field<#ty>)
             }
         };
+        let seal = self.seal().map(|(ty, _)| quote!(seal: #ty,));
         let (visibility, extra) =
-            (compiled.function.future_visibility(), [self.seal(), self.auto_trait_marker()]);
+            (compiled.function.future_visibility(), [seal, self.auto_trait_marker()]);
         compiled.definition(visibility, &self.declared(), field_type, extra)
     }
 
@@ -342,14 +348,17 @@ impl<'a> Named<'a> {
             .map(|it| &it.name)
             .map(|it| quote!(#field::new(#it)))
             .collect();
-        let start =
-            compiled.start(&values, self.seal().map(|_| quote!(seal: #support::Seal::new(),)));
+        let start = compiled.start(&values, self.seal().map(|(_, value)| quote!(seal: #value,)));
+        let (must_use, constructor) = (
+            compiled.must_use_of_the_function(),
+            compiled.constructor(&self.signature, ty.clone(), start),
+        );
         let (definition, future) = (self.definition(), self.impl_future(&resume));
         let (impls, auto_traits, types) =
             (self.other_impls(&cancel), self.auto_traits(), self.measured_types());
         Pieces {
             future: quote!(#definition #beside_enum #future),
-            constructor: compiled.constructor(&self.signature, ty.clone(), start),
+            constructor: quote!(#must_use #constructor),
             members,
             declarations: TokenStream::new(),
             hidden: quote!(#impls #auto_traits #types),

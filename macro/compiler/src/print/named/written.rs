@@ -58,18 +58,22 @@ impl Named<'_> {
         Some(Spelling { ty, borrows })
     }
 
-    /// The type around each written one. Variance is sound only if the enum shows all that it holds.
-    pub(super) fn field(&self) -> TokenStream {
-        let (compiled, support) = (self.compiled, &self.compiled.support);
+    /// Whether the parameters may vary as the fields do. That is sound only if the enum shows all that it
+    /// holds, and no `unsafe` code counts on a parameter to be the same type after an await.
+    pub(super) fn has_variance(&self) -> bool {
+        let compiled = self.compiled;
         let is_shown = |it: Position| {
             it.phase != Phase::Margin && self.written_type(it).is_some_and(|it| !it.borrows)
         };
-        match compiled.is_movable()
+        compiled.is_movable()
+            && !compiled.body.pointer_signs.any()
             && compiled.layout.positions_and_margins().into_iter().all(is_shown)
-        {
-            true => quote!(#support::Movable),
-            false => quote!(#support::Field),
-        }
+    }
+
+    /// The type around each written one.
+    pub(super) fn field(&self) -> TokenStream {
+        let support = &self.compiled.support;
+        if self.has_variance() { quote!(#support::Movable) } else { quote!(#support::Field) }
     }
 
     /// Gives the enum the parameters that the user has listed, and no bound that it can do without.

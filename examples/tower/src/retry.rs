@@ -8,7 +8,7 @@ use unsugar::unsugar;
 
 use crate::take_ready;
 
-#[unsugar(named)]
+#[unsugar(name = pub struct RetryFuture<P, S, R>)]
 pub async fn retry<P, S, R>(
     mut policy: P,
     mut inner: S,

@@ -8,7 +8,7 @@ use tower::timeout::error::Elapsed;
 use tower::{BoxError, Service};
 use unsugar::unsugar;
 
-#[unsugar(named)]
+#[unsugar(name = pub struct TimeoutFuture<S, R>)]
 pub async fn timeout<S, R>(call: S::Future, deadline: Sleep) -> Result<S::Response, BoxError>
 where
     S: Service<R, Error: Into<BoxError>>,

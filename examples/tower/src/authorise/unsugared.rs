@@ -7,7 +7,7 @@ use unsugar::unsugar;
 
 #[unsugar(Unpin, name =
     /// The future of [`Authorise`].
-    pub AuthoriseFuture<S, F, R>
+    pub struct AuthoriseFuture<S, F, R>
 )]
 async fn authorise<S, F, R>(mut inner: S, check: F) -> Result<S::Response, S::Error>
 where

@@ -304,7 +304,9 @@ impl Compiled<'_> {
                     Some(inner) => (quote!(#inner), quote!(unsafe { self.0.get() })),
                     None => (quote!(Self), quote!(self)),
                 };
-                quote!(if let #name::Start { #(#fields: #names,)* .. } = #states { let _arguments = unsafe { (#(#in_order.take(),)*) }; } #cancel)
+                let arguments = (!in_order.is_empty())
+                    .then(|| quote!(let _arguments = unsafe { (#(#in_order.take(),)*) };));
+                quote!(if let #name::Start { #(#fields: #names,)* .. } = #states { #arguments } #cancel)
             }
         };
         let doc = pinned.is_none().then(|| quote!(#[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]));

@@ -7,7 +7,7 @@ use std::fs;
 use anyhow::{Result, bail};
 use tempfile::TempDir;
 
-use crate::{Edition, Function, Pinning, Profile, Toolchain};
+use crate::{Edition, Function, Pinning, Profile, Toolchain, view};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -20,6 +20,8 @@ pub enum Verdict {
     Refused(String),
     /// It does not compile natively, which is the generator's fault.
     Invalid(String),
+    /// What the viewer shows does not compile, once it has been made into a program.
+    Unrun(String),
 }
 
 /// Functions whose native copies have been compiled.
@@ -27,7 +29,7 @@ pub struct Batch<'a> {
     toolchain: &'a Toolchain,
     edition: Edition,
     directory: TempDir,
-    count: usize,
+    natives: Vec<Function>,
     invalid: Errors,
 }
 
@@ -43,17 +45,56 @@ enum Crate {
 impl<'a> Batch<'a> {
     pub fn new(toolchain: &'a Toolchain, edition: Edition, natives: &[Function]) -> Result<Self> {
         let directory = TempDir::with_prefix("unsugar-fuzz-batch-")?;
-        let (count, invalid) = (natives.len(), Errors::new());
-        let mut batch = Self { toolchain, edition, directory, count, invalid };
-        batch.invalid = batch.compile_accepted(Crate::Natives, natives)?;
+        let invalid = Errors::new();
+        let mut batch = Self { toolchain, edition, directory, natives: natives.to_vec(), invalid };
+        batch.invalid = batch.compile_accepted(Crate::Natives, natives, Errors::new())?;
         Ok(batch)
     }
 
     /// Compares each native copy with the machine of the function at the same position.
     pub fn compare(&self, profile: Profile, functions: &[Function]) -> Result<Vec<Verdict>> {
-        assert_eq!(functions.len(), self.count, "each native copy needs a counterpart");
-        let refused = self.compile_accepted(Crate::Machines(profile), functions)?;
-        let mut ran = self.run(self.count - self.invalid.len() - refused.len())?.into_iter();
+        assert_eq!(functions.len(), self.natives.len(), "each native copy needs a counterpart");
+        match profile {
+            Profile::View => self.compare_views(functions),
+            _ => self.verdicts(profile, functions, Errors::new()),
+        }
+    }
+
+    fn compare_views(&self, functions: &[Function]) -> Result<Vec<Verdict>> {
+        let natives: Vec<_> = self.natives.iter().map(view::unlocated).collect();
+        let batch = Self::new(self.toolchain, self.edition, &natives)?;
+        let (mut programs, mut unshown) = (functions.to_vec(), Errors::new());
+        for (at, program) in programs.iter_mut().enumerate() {
+            match view::program(&view::unlocated(program), self.edition) {
+                Ok(shown) => *program = shown,
+                Err(error) => drop(unshown.insert(at, error)),
+            }
+        }
+        let mut verdicts = batch.verdicts(Profile::View, &programs, unshown)?;
+
+        // Only rustc finds some refusals, and a function that has no machine has no true view.
+        let agreed = (0..verdicts.len()).filter(|&at| verdicts[at] == Verdict::Same);
+        let agreed: Errors = agreed.map(|at| (at, String::new())).collect();
+        let machines = Crate::Machines(Profile::Debug);
+        let refused = self.compile_accepted(machines, functions, agreed)?;
+        for (at, verdict) in verdicts.iter_mut().enumerate() {
+            let shown = format!("\n{}", view::listing(&functions[at], self.edition));
+            *verdict = match (verdict.clone(), refused.get(&at)) {
+                (it @ (Verdict::Same | Verdict::Invalid(_)), _) => it,
+                (_, Some(error)) => Verdict::Refused(error.clone()),
+                (Verdict::Refused(it) | Verdict::Unrun(it), _) => Verdict::Unrun(it + &shown),
+                (Verdict::Different(it), _) => Verdict::Different(it + &shown),
+                (Verdict::Crashed(it), _) => Verdict::Crashed(it + &shown),
+            };
+        }
+        Ok(verdicts)
+    }
+
+    /// `refused` are left out from the start.
+    fn verdicts(&self, profile: Profile, functions: &[Function], refused: Errors) -> Result<Vec<Verdict>> {
+        let mut refused = self.compile_accepted(Crate::Machines(profile), functions, refused)?;
+        refused.retain(|at, _| !self.invalid.contains_key(at));
+        let mut ran = self.run(functions.len() - self.invalid.len() - refused.len())?.into_iter();
         let verdict = |at| match (self.invalid.get(&at), refused.get(&at)) {
             (Some(error), _) => Verdict::Invalid(error.clone()),
             // The validator has found a fault, or the macro has another.
@@ -68,12 +109,11 @@ impl<'a> Batch<'a> {
                 verdict => verdict,
             },
         };
-        Ok((0..self.count).map(verdict).collect())
+        Ok((0..functions.len()).map(verdict).collect())
     }
 
     /// Drops the functions that have errors until the rest compile.
-    fn compile_accepted(&self, which: Crate, functions: &[Function]) -> Result<Errors> {
-        let mut errors = Errors::new();
+    fn compile_accepted(&self, which: Crate, functions: &[Function], mut errors: Errors) -> Result<Errors> {
         loop {
             let is_kept = |at: &usize| !self.invalid.contains_key(at) && !errors.contains_key(at);
             let kept: Vec<_> = (0..functions.len()).filter(is_kept).collect();
@@ -174,6 +214,7 @@ fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String
         }
         let (attribute, driven) = match (which, function.pinning) {
             (Crate::Natives, _) => ("", "std::convert::identity"),
+            (Crate::Machines(Profile::View), _) => ("", "support::view::cancellable"),
             (_, Pinning::Pinned) => ("#[unsugar::unsugar]", "std::convert::identity"),
             (_, Pinning::Movable) => ("#[unsugar::unsugar(Unpin)]", "support::movable::moving"),
         };
@@ -188,10 +229,11 @@ fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String
             format!("{declaration} pub fn case(driver: &Driver) {{ driver.may_leak(); {call} }}");
         writeln!(source, "pub mod m{at} {{ use support::*; {item} {case} {imports} }}")?;
     }
-    if let Crate::Machines(_) = which {
+    if let Crate::Machines(profile) = which {
+        let module = if profile == Profile::View { "support::view" } else { "support" };
         let pairs = kept.iter().map(|at| format!("(natives::m{at}::case, m{at}::case)"));
         let pairs = pairs.collect::<Vec<_>>().join(", ");
-        writeln!(source, "fn main() {{ support::compare_all(&[{pairs}]); }}")?;
+        writeln!(source, "fn main() {{ {module}::compare_all(&[{pairs}]); }}")?;
     }
     Ok(source)
 }

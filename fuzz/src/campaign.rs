@@ -34,6 +34,7 @@ pub struct Tally {
     pub crashed: usize,
     pub refused: usize,
     pub invalid: usize,
+    pub unrun: usize,
 }
 
 /// A function whose verdict is not [`Verdict::Same`].
@@ -134,15 +135,17 @@ impl Tally {
             Verdict::Crashed(_) => &mut self.crashed,
             Verdict::Refused(_) => &mut self.refused,
             Verdict::Invalid(_) => &mut self.invalid,
+            Verdict::Unrun(_) => &mut self.unrun,
         } += 1;
     }
 }
 
 impl Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { same, different, crashed, refused, invalid } = self;
+        let Self { same, different, crashed, refused, invalid, unrun } = self;
         write!(f, "{same} same, {different} different, {crashed} crashed, ")?;
-        write!(f, "{refused} refused, {invalid} invalid natively")
+        write!(f, "{refused} refused, {invalid} invalid natively")?;
+        if *unrun > 0 { write!(f, ", {unrun} not run") } else { Ok(()) }
     }
 }
 
@@ -154,6 +157,7 @@ impl Display for Finding {
             Verdict::Crashed(detail) => ("CRASHED", detail.as_str()),
             Verdict::Refused(detail) => ("REFUSED", detail.as_str()),
             Verdict::Invalid(detail) => ("INVALID", detail.as_str()),
+            Verdict::Unrun(detail) => ("NOT RUN", detail.as_str()),
         };
         let (Recipe { seed, edition, menu, .. }, profile) = (&self.recipe, self.profile);
         let function = self.recipe.function();

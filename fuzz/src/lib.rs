@@ -12,6 +12,7 @@ mod campaign;
 mod generator;
 mod shrink;
 mod toolchain;
+mod view;
 
 use std::fmt::{self, Display};
 
@@ -39,6 +40,8 @@ pub enum Edition {
 pub enum Profile {
     Debug,
     Release,
+    /// In place of the machine, the code that the viewer shows is run.
+    View,
 }
 
 impl Display for Edition {
@@ -56,6 +59,7 @@ impl Display for Profile {
         f.pad(match self {
             Self::Debug => "debug",
             Self::Release => "release",
+            Self::View => "view",
         })
     }
 }

@@ -13,6 +13,7 @@ mod pointers;
 mod runner;
 mod shadows;
 mod values;
+pub mod view;
 
 pub use std::future::ready;
 pub use std::panic::Location;
@@ -20,7 +21,7 @@ pub use std::pin::pin;
 
 pub use addresses::*;
 pub use futures::{pause, pause_with};
-pub use harness::{Case, Driver, Fragile, Noisy, fragile, noisy};
+pub use harness::{Case, Driver, Noisy, noisy};
 pub use locations::*;
 pub use macros::{Success, log_tokens};
 pub use namesakes::process::exit;

@@ -10,12 +10,16 @@ use crate::addresses::touch;
 use crate::futures::{Delivery, pause_with};
 use crate::harness::{Noisy, noisy, tick};
 use crate::values::{attempt, both};
+use crate::view;
 
 #[inline(never)]
 #[track_caller]
 pub(crate) fn called(what: &str, value: &dyn Debug) {
     touch(value);
-    tick(format_args!("{what} {value:?} at {}", Location::caller()));
+    match view::is_running() {
+        true => tick(format_args!("{what} {value:?}")),
+        false => tick(format_args!("{what} {value:?} at {}", Location::caller())),
+    }
 }
 
 #[inline(never)]

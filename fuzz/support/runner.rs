@@ -10,6 +10,7 @@ use std::time::Duration;
 use std::{env, mem, panic, process, thread};
 
 use crate::harness::{self, Case, Driver, Noisy};
+use crate::view;
 
 /// Each is one sequence of answers from [`flip`]. They come in complementary pairs, so that the
 /// first branch is taken both ways.
@@ -48,14 +49,14 @@ fn run<T: Debug>(driver: &Driver, mut future: Boxed<'_, T>) {
     let mut has_ended = false;
     driver.run_and_poll_again(poll_fn(move |cx| {
         IS_OVERDRAWN.set(mem::replace(&mut has_ended, true));
-        let poll = future.as_mut().poll(cx);
+        let poll = view::without_quotations(|| future.as_mut().poll(cx));
         has_ended = poll.is_ready();
         poll
     }));
 }
 
 fn log_location(panic: &PanicHookInfo<'_>) {
-    if let Some(location) = panic.location().filter(|_| !IS_OVERDRAWN.take()) {
+    if let Some(location) = panic.location().filter(|_| !IS_OVERDRAWN.take() && !view::is_running()) {
         harness::log(format_args!("panics at {location}"));
     }
 }

@@ -6,10 +6,26 @@ use std::task::{Context, Poll};
 
 use crate::addresses::touch;
 use crate::futures::{Wait, pause};
-use crate::harness::{Fragile, Noisy, fragile, log, noisy, tick};
+use crate::harness::{Noisy, log, noisy, tick};
 use crate::pointers::{Row, Smart};
 use crate::runner::{again, flip};
 use crate::shadows::{Length, metric};
+use crate::view;
+
+/// A value whose destructor may panic.
+#[derive(Debug)]
+pub struct Fragile(pub Noisy);
+
+pub fn fragile(name: &'static str) -> Fragile {
+    Fragile(noisy(name))
+}
+
+impl Drop for Fragile {
+    #[inline(never)]
+    fn drop(&mut self) {
+        view::in_destructor(&|| tick(format_args!("shatter {}", self.0.name)));
+    }
+}
 
 #[derive(Debug)]
 pub struct Pair {

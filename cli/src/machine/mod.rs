@@ -2,13 +2,13 @@
 
 mod totals;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 use std::rc::Rc;
 
 use unsugar_compiler::outline::{
-    Annotation, Arm, Form, Measurements, Outline, State, Type, ValueKind,
+    Annotation, Form, Measurements, Outline, PollLoop, State, Type, ValueKind,
 };
 
 use crate::compile::Unit;
@@ -171,11 +171,8 @@ impl Machine {
         self.rewriter().is_none() || self.outline.form == Form::Instrumented
     }
 
-    pub fn arms(&self) -> Vec<Arm> {
-        let values = self.outline.values.iter().zip(&self.types.values);
-        let inert = values.filter(|(_, ty)| ty.is_inert());
-        let inert: HashSet<_> = inert.map(|(it, _)| it.name.as_str()).collect();
-        self.outline.arms(&|name| inert.contains(name))
+    pub fn poll_loop(&self) -> PollLoop {
+        self.outline.poll_loop(&self.types.values)
     }
 
     /// The fields that cancelling the future in this state drops, in order.

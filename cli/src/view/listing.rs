@@ -1,6 +1,7 @@
 //! The enum and the poll loop, as text.
 
 use unicode_width::UnicodeWidthStr;
+use unsugar_compiler::outline::PollLoop;
 
 use super::padding;
 use crate::machine::{Field, Machine, Role, Size, Variant};
@@ -87,7 +88,7 @@ fn row(field: &Field<'_>) -> Row {
 }
 
 pub fn poll_loop(machine: &Machine) -> Vec<Passage> {
-    let (outline, arms) = (&machine.outline, machine.arms());
+    let (outline, PollLoop { prelude, variable, arms }) = (&machine.outline, machine.poll_loop());
     let continues = arms.iter().any(|arm| arm.code.contains("continue 'poll"));
     let label = if continues { "'poll: " } else { "" };
     let arms = arms.iter().map(|arm| {
@@ -101,7 +102,7 @@ pub fn poll_loop(machine: &Machine) -> Vec<Passage> {
         state: Some(outline.states.len() - 1),
         text: "        Done => panic!(\"polled after completion\"),\n".into(),
     };
-    let head =
-        Passage::plain(format!("{label}loop {{\n    match {} {{\n", outline.state_variable()));
+    let prelude: String = prelude.lines().map(|line| format!("{line}\n")).collect();
+    let head = Passage::plain(format!("{prelude}{label}loop {{\n    match {variable} {{\n"));
     std::iter::once(head).chain(arms).chain([done, Passage::plain("    }\n}\n")]).collect()
 }

@@ -20,6 +20,8 @@ use proc_macro2::{Ident, TokenStream};
 
 use crate::hir::ExprId;
 pub use arms::{Arms, Jumps, LabelId, Polled, SegmentId, Step, state_name};
+#[cfg(feature = "outline")]
+pub use build::Viewer;
 #[cfg(test)]
 pub use build::tests::graph_of;
 pub use build::{

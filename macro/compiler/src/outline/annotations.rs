@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::facts::position;
+use super::source::position;
 use crate::hir::Variable;
 use crate::layout::Shape;
-use crate::mir::{Origin, Role, SlotId};
+use crate::mir::{Operand, Origin, Role, SlotId};
 use crate::stages::Compiled;
 
 /// Something that is stored across an await, and is no argument.
@@ -76,8 +76,8 @@ fn annotation(compiled: &Compiled<'_>, id: SlotId) -> Annotation {
             let state = compiled.layout.is_field(id).then(|| compiled.layout.first_state(id));
             let site = state.and_then(|it| awaits.get(it.checked_sub(1)?));
             let span = site.map_or(compiled.function.signature.ident.span(), |it| it.span);
-            let is_users =
-                slot.made_from.is_some() || slot.operand.is_some() || slot.pinned_at.is_some();
+            let mark = slot.operand.map(|(Operand::Value(it) | Operand::Place(it))| it);
+            let is_users = slot.made_from.is_some() || mark.or(slot.pinned_at).and_then(position).is_some();
             (
                 span,
                 if is_users && slot.declared.is_none() {

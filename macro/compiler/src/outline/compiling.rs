@@ -5,7 +5,6 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::{Error, ExprAsync, Item, ItemFn, Result, Signature};
 
-use super::blocks::Output;
 use super::probe::Setting;
 use super::subject::Part;
 use super::wrappers::{Wrapped, Wrappers};
@@ -95,7 +94,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn written<'b>(&self, body: &'b syn::Block) -> Written<'b> {
-        Written { head: self.settled.sig.span(), body, output: Output::of(&self.settled.sig) }
+        Written { head: self.settled.sig.span(), body, edition: self.edition }
     }
 
     fn body(&self) -> Result<Outline> {
@@ -117,7 +116,7 @@ impl<'a> Compiler<'a> {
             blocks::chosen(&function.sig, &function.block, &self.options).into_iter().zip(1..);
         let found = chosen.find(|(it, _)| it.async_token.span.start() == keyword.start());
         let block = found.ok_or_else(|| Error::new(keyword, "a #[cfg] leaves this block out"))?;
-        let written = Written { head: keyword, body: &block.0.block, output: Output::Inferred };
+        let written = Written { head: keyword, ..self.written(&block.0.block) };
         Ok(Outline { form: Form::Block, ..self.outline(function, Some(block), &written)? })
     }
 

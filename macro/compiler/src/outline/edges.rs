@@ -1,9 +1,13 @@
-//! Follows the blocks from each state to the next ones, and keeps what holds on every way there.
+//! Follows the code from each state to the next ones, and keeps what holds on every way there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::blocks::{BlockId, Blocks, Choice, Exit};
+use super::code::Code;
+use super::exits::{Exit, Exits};
 use super::{Condition, Edge};
+
+/// The outcomes of each branch, in words.
+pub type Decisions = [Vec<String>];
 
 /// More outcomes of one branch than this are not worth listing.
 const MAX_OUTCOMES: usize = 3;
@@ -12,15 +16,16 @@ const MAX_WAYS: usize = 2;
 
 /// The branches that a way to some point has passed, each with the outcomes that it may have had.
 #[derive(Clone, Default, PartialEq)]
-struct Known(Vec<(usize, BTreeSet<usize>)>);
+pub struct Known(Vec<(usize, BTreeSet<usize>)>);
 
 impl Known {
-    fn after(mut self, choice: Option<Choice>) -> Self {
-        if let Some(Choice { decision, outcome }) = choice {
-            self.0.retain(|known| known.0 != decision);
-            self.0.push((decision, [outcome].into()));
-        }
-        self
+    pub fn of(decision: usize, outcome: usize) -> Self {
+        Self(vec![(decision, [outcome].into())])
+    }
+
+    pub fn then(&self, later: &Self) -> Self {
+        let earlier = self.0.iter().filter(|known| later.outcomes(known.0).is_none());
+        Self(earlier.chain(&later.0).cloned().collect())
     }
 
     fn outcomes(&self, decision: usize) -> Option<&BTreeSet<usize>> {
@@ -42,19 +47,19 @@ impl Known {
         has_same_decisions && differences.count() == 1
     }
 
-    fn or(&self, other: &Self, blocks: &Blocks) -> Self {
+    fn or(&self, other: &Self, decisions: &Decisions) -> Self {
         let shared = self.0.iter().filter_map(|(decision, outcomes)| {
             let others = other.outcomes(*decision)?;
             let either: BTreeSet<_> = outcomes.union(others).copied().collect();
-            (either.len() < blocks.decisions[*decision].len()).then_some((*decision, either))
+            (either.len() < decisions[*decision].len()).then_some((*decision, either))
         });
         Self(shared.collect())
     }
 
-    fn condition(&self, blocks: &Blocks) -> Condition {
+    fn condition(&self, decisions: &Decisions) -> Condition {
         let listed = self.0.iter().filter(|(_, outcomes)| outcomes.len() <= MAX_OUTCOMES);
         let words = listed.map(|(decision, outcomes)| {
-            let words = outcomes.iter().map(|&it| blocks.decisions[*decision][it].as_str());
+            let words = outcomes.iter().map(|&it| decisions[*decision][it].as_str());
             words.collect::<Vec<_>>().join(" or ")
         });
         let words: Vec<_> = words.collect();
@@ -63,51 +68,59 @@ impl Known {
 }
 
 /// Adds a way to some point, and tells whether it is a new one.
-fn add_way(ways: &mut Vec<Known>, mut new: Known, blocks: &Blocks) -> bool {
+pub fn add_way(ways: &mut Vec<Known>, mut new: Known, decisions: &Decisions) -> bool {
     if ways.iter().any(|way| way.follows_from(&new)) {
         return false;
     }
     while let Some(twin) = ways.iter().position(|way| way.differs_once_from(&new)) {
-        new = ways.remove(twin).or(&new, blocks);
+        new = ways.remove(twin).or(&new, decisions);
     }
     ways.retain(|way| !new.follows_from(way));
     if ways.len() == MAX_WAYS {
-        new = ways.drain(..).fold(new, |all, way| way.or(&all, blocks));
+        new = ways.drain(..).fold(new, |all, way| way.or(&all, decisions));
     }
     ways.push(new);
     true
 }
 
-pub fn of(blocks: &Blocks) -> Vec<Edge> {
-    (0..blocks.states).flat_map(|state| leaving(blocks, state)).collect()
+pub fn of(code: &Code) -> Vec<Edge> {
+    let exits = Exits::of(code);
+    let mut states: Vec<_> = code.arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();
+    states.sort_unstable();
+    let done = states.len();
+    states.into_iter().flat_map(|from| leaving(code, &exits, from, done)).collect()
 }
 
-fn leaving(blocks: &Blocks, from: usize) -> Vec<Edge> {
-    let mut reached = BTreeMap::from([(BlockId(from), vec![Known::default()])]);
-    let mut next_states = BTreeMap::new();
-    let mut pending = BTreeSet::from([BlockId(from)]);
-    while let Some(block) = pending.pop_first() {
-        for exit in &blocks.blocks[block.0].exits {
-            let Exit::Goto(next, choice) = *exit else { continue };
-            let is_state = next.0 < blocks.states;
-            for way in reached[&block].clone() {
-                let places = if is_state { &mut next_states } else { &mut reached };
-                if add_way(places.entry(next).or_default(), way.after(choice), blocks) && !is_state
-                {
+fn leaving(code: &Code, exits: &Exits, (from, arm): (usize, usize), done: usize) -> Vec<Edge> {
+    let decisions = &exits.decisions;
+    let mut reached = BTreeMap::from([(arm, vec![Known::default()])]);
+    let (mut next_states, mut may_fail) = (BTreeMap::new(), false);
+    let mut pending = BTreeSet::from([arm]);
+    while let Some(arm) = pending.pop_first() {
+        for (exit, known) in &exits.of_arms[arm] {
+            for way in reached[&arm].clone().iter().map(|way| way.then(known)) {
+                let (places, next) = match *exit {
+                    Exit::Goto(next) => match code.arms[next].state {
+                        Some(state) => (&mut next_states, state),
+                        None => (&mut reached, next),
+                    },
+                    Exit::Return => (&mut next_states, done),
+                    Exit::Failure => {
+                        may_fail = true;
+                        continue;
+                    }
+                };
+                let is_join = matches!(*exit, Exit::Goto(it) if code.arms[it].state.is_none());
+                if add_way(places.entry(next).or_default(), way, decisions) && is_join {
                     pending.insert(next);
                 }
             }
         }
     }
 
-    let done = blocks.states;
-    let has = |block: &BlockId, wanted: Exit| blocks.blocks[block.0].exits.contains(&wanted);
-    let returns = reached.iter().filter(|(block, _)| has(block, Exit::Return));
-    let ways = next_states.iter().map(|(state, known)| (state.0, known));
-    let ways = ways.chain(returns.map(|(_, known)| (done, known)));
     let mut edges = Vec::new();
-    for (to, known) in ways.flat_map(|(to, ways)| ways.iter().map(move |way| (to, way))) {
-        let edge = Edge { from, to, condition: known.condition(blocks) };
+    for (to, known) in next_states.iter().flat_map(|(&to, ways)| ways.iter().map(move |way| (to, way))) {
+        let edge = Edge { from, to, condition: known.condition(decisions) };
         if !edges.contains(&edge) {
             edges.push(edge);
         }
@@ -117,7 +130,7 @@ fn leaving(blocks: &Blocks, from: usize) -> Vec<Edge> {
         edges = vec![Edge { from, to, condition: Condition::Always }];
     }
     edges.sort_by_key(|edge| edge.condition == Condition::Otherwise);
-    if reached.keys().any(|block| has(block, Exit::Failure)) {
+    if may_fail {
         edges.push(Edge { from, to: done, condition: Condition::Failure });
     }
     edges

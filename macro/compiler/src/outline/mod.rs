@@ -1,8 +1,7 @@
 //! A function's machine as people read it: what `cargo unsugar` shows.
 //!
-//! The states and their fields are the compiler's own. The code and the edges are made from the
-//! user's syntax, split at the same awaits, and so have none of the plumbing. The compiler says what
-//! each variable is called, which operands are stored, and what has a value to drop.
+//! The states and their fields are the compiler's own. The code is printed from the graph, without
+//! the plumbing, and the edges are read from that code.
 //!
 //! ```
 //! use unsugar_compiler::Edition;
@@ -14,24 +13,19 @@
 //! let waiting = &outline.states[1];
 //! let fields = waiting.fields.iter().map(|field| &outline.values[field.value].name);
 //! assert_eq!(fields.collect::<Vec<_>>(), ["a", "fut"]);
-//! assert_eq!(outline.arms(&|_| false)[1].code, "return Ready(ready!(fut.poll(cx)) + a);");
+//! assert_eq!(outline.poll_loop(&[]).arms[1].code, "return Ready(ready!(fut.poll(cx)) + a);");
 //! # Ok::<(), syn::Error>(())
 //! ```
 
 mod annotations;
 mod answers;
-mod arms;
-mod blocks;
+mod code;
 mod compiling;
 mod edges;
-mod facts;
-mod hidden_breaks;
-mod macros;
-mod names;
-mod print;
+mod exits;
 mod probe;
+mod source;
 mod subject;
-mod syntax;
 mod wording;
 mod wrappers;
 
@@ -39,6 +33,7 @@ use std::ops::Range;
 
 use proc_macro2::{LineColumn, Span};
 
+use crate::front::options::Edition;
 use crate::front::tokens::text;
 use crate::layout::{self, Filled, Phase, Room};
 use crate::mir::SlotId;
@@ -47,7 +42,8 @@ use crate::mir::{Role, Sizing};
 use crate::stages::Compiled;
 pub use annotations::{Annotation, Holder};
 pub use answers::{Answers, Inclusion, Measurements, Type, Unanswered};
-use blocks::{Blocks, Output, Purpose};
+use code::{Code, Presence};
+use source::Source;
 pub use probe::Probe;
 pub use subject::AsyncFn;
 
@@ -65,7 +61,7 @@ pub struct Outline {
     pub values: Vec<Value>,
     /// `Start`, one state for each await, and `Done`.
     pub states: Vec<State>,
-    code: Blocks,
+    code: Code,
     /// The transitions, sorted by the state that they leave.
     pub edges: Vec<Edge>,
     /// Finds the types of `values`.
@@ -94,7 +90,7 @@ struct Written<'a> {
     /// The signature, or the keywords of a block.
     head: Span,
     body: &'a syn::Block,
-    output: Output,
+    edition: Edition,
 }
 
 /// A value that has a field in the enum.
@@ -146,6 +142,16 @@ pub struct Field {
     pub is_hole: bool,
 }
 
+/// The code of a machine, as text.
+pub struct PollLoop {
+    /// The statements before the loop.
+    pub prelude: String,
+    /// The variable on which it matches.
+    pub variable: String,
+    /// The states but `Done`, and loop heads and joins among them.
+    pub arms: Vec<Arm>,
+}
+
 /// An arm of the poll loop.
 pub struct Arm {
     /// The name of a state, or of a loop head or a join.
@@ -191,16 +197,17 @@ fn may_drop(compiled: &Compiled<'_>, slot: SlotId, state: usize) -> bool {
 }
 
 impl Outline {
-    /// The arms of the poll loop: the states but `Done`, and loop heads and joins among them.
-    ///
-    /// `is_inert` tells whether the value of this name is known to have no destructor.
-    pub fn arms(&self, is_inert: &dyn Fn(&str) -> bool) -> Vec<Arm> {
-        arms::of(&self.code.without_drops_of(is_inert))
-    }
-
-    /// The variable on which the poll loop matches.
-    pub fn state_variable(&self) -> String {
-        self.code.state.to_string()
+    /// The code. What the `types` of the [values](Self::values) show to be idle is left out.
+    pub fn poll_loop(&self, types: &[Type]) -> PollLoop {
+        let presence = |(value, ty): (&Value, &Type)| match ty.is_inert() {
+            true if value.may_be_gone && ty.size == Some(0) => Presence::Gone,
+            true => Presence::Inert,
+            false => Presence::Unknown,
+        };
+        self.code.poll_loop(&|name| {
+            let named = self.values.iter().zip(types).filter(|it| it.0.name == name);
+            named.map(presence).max().unwrap_or(Presence::Unknown)
+        })
     }
 
     fn of(compiled: &Compiled<'_>, written: &Written<'_>, probe: Probe) -> syn::Result<Self> {
@@ -220,8 +227,7 @@ impl Outline {
         });
         let values: Vec<_> = values.collect();
 
-        let sites = syntax::Sites::new(compiled.body.awaits.iter().map(|site| site.span));
-        let sources = sites.sources(written.body);
+        let source = Source::of(written.body);
         let value_of = |field: &layout::Field| {
             positions.binary_search(&field.position()).expect("a variant has only fields")
         };
@@ -231,7 +237,7 @@ impl Outline {
             let (awaiting, source, keyword) = match state.checked_sub(1) {
                 Some(site) => {
                     let it = &compiled.body.awaits[site];
-                    (Some(it.awaited.clone()), sources[site], it.span)
+                    (Some(it.awaited.clone()), source.await_at(it.span), it.span)
                 }
                 None => (None, written.head, function.signature.ident.span()),
             };
@@ -253,8 +259,7 @@ impl Outline {
         });
         let mut states: Vec<_> = states.collect();
 
-        let split = |purpose| Blocks::of(compiled, written, &sites, &states, &values, purpose);
-        let (code, edges) = (split(Purpose::Code)?, edges::of(&split(Purpose::Edges)?));
+        let code = Code::of(compiled, &source, written.edition)?;
         let end = written.body.brace_token.span.close();
         states.push(State {
             name: "Done".into(),
@@ -272,8 +277,8 @@ impl Outline {
             flag_bytes: compiled.layout.flag_bytes as u64,
             values,
             states,
+            edges: edges::of(&code),
             code,
-            edges,
             probe,
         })
     }

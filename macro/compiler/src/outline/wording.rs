@@ -1,48 +1,39 @@
 //! Words for the outcomes of a branch.
 
 use quote::ToTokens;
-use syn::visit_mut::VisitMut;
 use syn::{Arm, BinOp, Expr, Lit, Meta, Pat, UnOp, parse_quote};
 
-use super::macros::Closer;
+use super::code::words::{BANG, head};
+use super::source::is_ours;
 use crate::front::describe::describe;
 use crate::front::spelling::is_capitalised;
 
-/// The expression on one line.
-pub fn text(expr: &Expr) -> String {
-    let mut expr = expr.clone();
-    Closer.visit_expr_mut(&mut expr);
-    describe(&expr)
+fn text(expr: &Expr) -> String {
+    describe(expr).replace(BANG, "!")
 }
 
 fn pattern_text(pattern: &Pat) -> String {
-    describe(&Expr::Verbatim(pattern.to_token_stream()))
-}
-
-/// Whether the value is that of an await, which the state's own label shows.
-fn is_awaited(expr: &Expr) -> bool {
-    match expr {
-        Expr::Try(it) => is_awaited(&it.expr),
-        Expr::Paren(it) => is_awaited(&it.expr),
-        _ => matches!(expr, Expr::Await(_)),
+    match pattern {
+        Pat::TupleStruct(it) if it.path.is_ident(&head("peek")) => pattern_text(&it.elems[0]),
+        // A guard of ours only counts the alternatives.
+        Pat::Guard(it) if matches!(&*it.guard, Expr::MethodCall(it) if is_ours(it.method.span())) => {
+            pattern_text(&it.pat)
+        }
+        _ => text(&Expr::Verbatim(pattern.to_token_stream())),
     }
-}
-
-fn verb(subject: &Expr) -> String {
-    if is_awaited(subject) { "result is".into() } else { format!("{} is", text(subject)) }
 }
 
 /// That the value matches, and that it does not.
 pub fn matching(subject: &Expr, pattern: &Pat) -> Vec<String> {
-    let (verb, pattern) = (verb(subject), pattern_text(pattern));
-    vec![format!("{verb} {pattern}"), format!("{verb} not {pattern}")]
+    let (subject, pattern) = (text(subject), pattern_text(pattern));
+    vec![format!("{subject} is {pattern}"), format!("{subject} is not {pattern}")]
 }
 
 /// That the condition holds, and that it does not.
 pub fn testing(condition: &Expr) -> Vec<String> {
     let opposite = match condition {
         Expr::Let(it) => return matching(&it.expr, &it.pat),
-        _ if is_awaited(condition) => {
+        _ if ["result", "result?"].contains(&text(condition).as_str()) => {
             return vec!["result is true".into(), "result is false".into()];
         }
         Expr::Unary(it) if matches!(it.op, UnOp::Not(_)) => match &*it.expr {
@@ -76,7 +67,7 @@ pub fn arm(subject: &Expr, arm: &Arm) -> String {
         other => matches!(other, Pat::Wild(_)),
     };
     let pattern = if takes_all { "anything else".into() } else { pattern_text(&arm.pat) };
-    format!("{} {pattern}", verb(subject))
+    format!("{} is {pattern}", text(subject))
 }
 
 /// The doc comment that an arm of `select!` has been given. One of the user's has a span.

@@ -44,6 +44,7 @@ mod suspend;
 pub mod tests;
 mod unwinding;
 mod update;
+mod view;
 
 use std::collections::{HashMap, HashSet};
 
@@ -65,6 +66,7 @@ use region::{Ending, Region};
 use slots::Names;
 use steps::Dest;
 pub use suspend::PollFn;
+pub use view::Viewer;
 
 /// Which copy of the poll loop to make. Both have the same slots, questions and flow.
 #[derive(Clone, Copy)]
@@ -73,6 +75,9 @@ pub enum Copy<'a> {
     Probe,
     /// Uses the answers. It has the probe, to know of moves that come later in the source.
     Machine(&'a Graph),
+    /// Is shown, and never compiled.
+    #[cfg_attr(not(feature = "outline"), expect(dead_code, reason = "only the viewer makes it"))]
+    View(&'a dyn Viewer),
 }
 
 pub struct Context<'a> {
@@ -346,7 +351,8 @@ impl Lowerer<'_> {
     fn unheld(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
         let outer_values = self.native_values;
         self.native_values += usize::from(expr.holds_values() && !is_split(expr));
-        let residual = self.noting_unwinds(expr, |this| this.residual_of(expr, temps));
+        let lower = |this: &mut Self| this.noting_unwinds(expr, |it| it.residual_of(expr, temps));
+        let residual = self.as_written(expr, lower);
         self.native_values = outer_values;
         residual
     }

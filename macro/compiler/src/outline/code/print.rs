@@ -1,26 +1,19 @@
 //! Formats statements. A formatter cannot know a macro's grammar, so macros keep the user's text.
 
 use proc_macro2::TokenTree;
-use quote::{ToTokens, format_ident};
+use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Macro, MacroDelimiter, Stmt, parse_quote};
+use syn::{Expr, Macro, Stmt, parse_quote};
 
-use super::macros::{self, Closer};
-use crate::front::describe::describe;
+use super::words::BANG;
 use crate::front::tokens::flatten;
 
-/// A letter that stands for the `!` of a macro while it is formatted as a function.
-const BANG: char = 'ǃ';
 /// A letter that brackets the number of a text, and pads it to that text's width.
 const GAP: char = 'ǂ';
 
-/// Whether repeating it is easier to read than a jump to it.
-pub fn is_short(exit: &syn::ExprReturn) -> bool {
-    exit.to_token_stream().to_string().len() <= 40
-}
-
-pub fn statements(mut body: syn::Block) -> String {
+pub fn statements(stmts: Vec<Stmt>) -> String {
+    let mut body = syn::Block { brace_token: Default::default(), stmts };
     let mut texts = Texts(Vec::new());
     texts.visit_block_mut(&mut body);
     let mut function: syn::ItemFn = parse_quote!(
@@ -28,7 +21,7 @@ pub fn statements(mut body: syn::Block) -> String {
     );
     *function.block = body;
     let file = syn::File { items: vec![syn::Item::Fn(function)], ..parse_quote!() };
-    let formatted = prettyplease::unparse(&file).replace(&format!("{BANG}("), "!(");
+    let formatted = prettyplease::unparse(&file).replace(BANG, "!");
     let lines: Vec<_> = formatted.lines().collect();
     let inner = lines.get(1..lines.len() - 1).unwrap_or_default();
     let inner = inner.iter().map(|line| texts.restore(line.strip_prefix("    ").unwrap_or(line)));
@@ -39,6 +32,10 @@ pub fn statements(mut body: syn::Block) -> String {
 fn as_written(call: &Macro) -> Option<String> {
     let whole = call.path.span().join(call.delimiter.span().close())?;
     let (mut text, offset) = (whole.source_text()?, whole.byte_range().start);
+    // A macro of ours may have the place of one of the user's.
+    if !text.contains('!') {
+        return None;
+    }
     let tokens = flatten(call.tokens.clone()).map(|it| it.1);
     let tokens: Vec<_> = tokens.filter(|it| !matches!(it, TokenTree::Group(_))).collect();
     for words in tokens.chunk_by(|a, b| a.span().byte_range() == b.span().byte_range()).rev() {
@@ -48,6 +45,7 @@ fn as_written(call: &Macro) -> Option<String> {
             [field, TokenTree::Punct(_), name] if *field.to_string() == written => {
                 format!("{field}: {name}")
             }
+            [TokenTree::Punct(star), name] if star.as_char() == '*' => format!("(*{name})"),
             // A doc comment is several tokens with one span.
             _ => written,
         };
@@ -61,10 +59,7 @@ struct Texts(Vec<String>);
 
 impl Texts {
     fn for_macro(&mut self, call: &Macro) -> Option<Expr> {
-        let text = match macros::is_syntax(call) {
-            true => describe(&Expr::Verbatim(call.tokens.clone())),
-            false => as_written(call)?,
-        };
+        let text = as_written(call)?;
         let width = text.lines().next()?.chars().count();
         let name = format!("{GAP}{}{GAP}", self.0.len());
         let name = format_ident!(
@@ -98,34 +93,20 @@ impl Texts {
 }
 
 impl VisitMut for Texts {
-    fn visit_stmt_mut(&mut self, stmt: &mut Stmt) {
-        if let Stmt::Macro(it) = stmt {
-            if let Some(holder) = self.for_macro(&it.mac) {
-                *stmt = Stmt::Expr(holder, it.semi_token);
-            }
-        }
-        visit_mut::visit_stmt_mut(self, stmt);
-    }
-
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        match (macros::head(expr).cloned(), &mut *expr) {
-            (
-                Some(Macro { delimiter: MacroDelimiter::Paren(_), mut path, .. }),
-                Expr::Call(call),
-            ) => {
-                if let Some(last) = path.segments.last_mut() {
-                    last.ident = format_ident!("{}{BANG}", last.ident);
-                }
-                *call.func = parse_quote!(#path);
-            }
-            (Some(_), _) => return Closer.visit_expr_mut(expr),
-            (None, Expr::Macro(call)) => {
-                if let Some(holder) = self.for_macro(&call.mac) {
-                    *expr = holder;
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            Expr::Macro(call) => *expr = self.for_macro(&call.mac).unwrap_or(expr.clone()),
+            // The arguments of a lowered `vec![..]` are one array.
+            Expr::Call(call) => {
+                let Expr::Path(syn::ExprPath { path, .. }) = &mut *call.func else { return };
+                let (last, list) = (path.segments.last_mut(), &call.args);
+                if let Some(last) = last.filter(|it| it.ident == format!("vec{BANG}")) {
+                    last.ident = format_ident!("vec");
+                    *expr = parse_quote!(#path! #list);
                 }
             }
             _ => {}
         }
-        visit_mut::visit_expr_mut(self, expr);
     }
 }

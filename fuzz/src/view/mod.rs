@@ -1,0 +1,155 @@
+//! Makes a program of the text that the viewer shows for a function.
+//!
+//! It shares nothing with the compiler: it reads the poll loop and what each state says it drops, and
+//! follows `docs/viewer.md`. The stored names become variables of an `async` body, and the arms
+//! labelled blocks in it, so that rustc sees what is moved on each path.
+
+mod arms;
+mod words;
+
+use std::panic;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Expr, FnArg, ImplItem, Item, ItemFn, Stmt, parse_quote};
+use unsugar_compiler::outline::{AsyncFn, Outline, PollLoop};
+
+use crate::{Edition, Function};
+
+/// The function without the forms that give their own line or column.
+pub fn unlocated(function: &Function) -> Function {
+    let forms = [("line!()", "0"), ("column!()", "0"), ("whence!()", "0"), ("Location::caller()", "&0")];
+    let blank = |text: String, (form, blank)| text.replace(form, blank);
+    // The viewer reads no function that a macro writes.
+    let written = function.definition.replace("$twin", "twin");
+    Function { definition: forms.into_iter().fold(written, blank), twin: None, ..function.clone() }
+}
+
+/// The function with the view's program as its body.
+pub fn program(function: &Function, edition: Edition) -> Result<Function, String> {
+    let made = panic::catch_unwind(|| {
+        let (outline, mut item) = (outline(function, edition)?, syn::parse_str(&function.definition)?);
+        let (body, arguments) = body(&outline)?;
+        let (signature, block) = match &mut item {
+            Item::Fn(it) => (&mut it.sig, &mut *it.block),
+            Item::Impl(it) => match &mut it.items[0] {
+                ImplItem::Fn(it) => (&mut it.sig, &mut it.block),
+                _ => unreachable!("the generator writes a method"),
+            },
+            Item::Trait(it) => match &mut it.items[0] {
+                syn::TraitItem::Fn(syn::TraitItemFn { sig, default: Some(block), .. }) => (sig, block),
+                _ => unreachable!("the generator writes a default method"),
+            },
+            _ => unreachable!("the generator writes a function"),
+        };
+        if let (None, Some(Stmt::Expr(Expr::Async(returned), _))) = (signature.asyncness, block.stmts.last_mut()) {
+            returned.block = body;
+        } else {
+            for (input, name) in signature.inputs.iter_mut().zip(arguments) {
+                if let FnArg::Typed(input) = input {
+                    *input.pat = parse_quote!(#name);
+                }
+            }
+            *block = body;
+        }
+        Ok::<_, syn::Error>(item.to_token_stream().to_string())
+    });
+    let definition = made.map_err(|_| "the attribute panicked in the viewer")?;
+    Ok(Function { definition: definition.map_err(|it| it.to_string())?, ..function.clone() })
+}
+
+/// What is shown, for a report.
+pub fn listing(function: &Function, edition: Edition) -> String {
+    let listed = || {
+        let outline = outline(&unlocated(function), edition).ok()?;
+        let PollLoop { prelude, arms, .. } = outline.poll_loop(&[]);
+        let arms = arms.iter().map(|arm| {
+            let drops = arm.state.map(|it| format!(" // cancelling drops {:?}", dropped(&outline, it)));
+            format!("\n{} =>{}\n    {}", arm.name, drops.unwrap_or_default(), arm.code.replace('\n', "\n    "))
+        });
+        Some(prelude + &arms.collect::<String>())
+    };
+    panic::catch_unwind(listed).ok().flatten().unwrap_or_default()
+}
+
+fn outline(function: &Function, edition: Edition) -> syn::Result<Outline> {
+    let item = match syn::parse_str(&function.definition)? {
+        // The viewer does not look for default methods.
+        Item::Trait(it) => Item::Fn(syn::parse2::<ItemFn>(it.items[0].to_token_stream())?),
+        item => item,
+    };
+    let edition = match edition {
+        Edition::E2024 => unsugar_compiler::Edition::Since2024,
+        _ => unsugar_compiler::Edition::Before2024,
+    };
+    AsyncFn::all_in(&item, None)[0].outline(edition, &mut |_| true)
+}
+
+fn dropped(outline: &Outline, state: usize) -> Vec<&str> {
+    outline.states[state].drops.iter().map(|&it| outline.values[it].name.as_str()).collect()
+}
+
+/// `self` is called as its field is, since no `let` can declare it.
+fn tokens(code: &str) -> syn::Result<TokenStream> {
+    Ok(replaced(code.parse()?, &mut |tokens| match tokens {
+        [TokenTree::Ident(it), ..] if it == "self" => Some((1, quote!(this))),
+        _ => None,
+    }))
+}
+
+/// `replacement` sees the rest of a group, and tells how many of those tokens it replaces.
+fn replaced(
+    code: TokenStream,
+    replacement: &mut dyn FnMut(&[TokenTree]) -> Option<(usize, TokenStream)>,
+) -> TokenStream {
+    let (tokens, mut out) = (Vec::from_iter(code), TokenStream::new());
+    let mut rest = &tokens[..];
+    while let Some(first) = rest.first() {
+        let (count, new) = replacement(rest).unwrap_or_else(|| match first {
+            TokenTree::Group(it) => {
+                let inside = replaced(it.stream(), replacement);
+                (1, proc_macro2::Group::new(it.delimiter(), inside).into_token_stream())
+            }
+            other => (1, other.to_token_stream()),
+        });
+        out.extend(new);
+        rest = &rest[count..];
+    }
+    out
+}
+
+/// Also gives the names of the arguments.
+fn body(outline: &Outline) -> syn::Result<(syn::Block, Vec<syn::Ident>)> {
+    let shown = outline.poll_loop(&[]);
+    let prelude = tokens(&shown.prelude)?;
+    let mut items = syn::parse2::<syn::Block>(quote!({ #prelude }))?.stmts;
+    let stored: Vec<syn::Ident> = match items.first().cloned() {
+        Some(Stmt::Macro(it)) if it.mac.path.is_ident("stored") => {
+            items.remove(0);
+            it.mac.tokens.into_iter().filter_map(|it| syn::parse2(it.into()).ok()).collect()
+        }
+        _ => Vec::new(),
+    };
+    let is_argument = |name: &&syn::Ident| {
+        outline.states[0].fields.iter().any(|it| **name == outline.values[it.value].name)
+    };
+    let arguments: Vec<_> = stored.iter().filter(is_argument).cloned().collect();
+    let given = arguments.iter().map(|it| if it == "this" { format_ident!("self") } else { it.clone() });
+    let positions = (0..arguments.len()).map(syn::Index::from);
+
+    let (code, futures) = arms::program(&shown, &stored, &|state| dropped(outline, state))?;
+    let body = syn::parse2(quote!({
+        unsafe {
+            use ::std::convert::identity as Ready;
+            use ::std::pin::Pin;
+            use ::support::view::{Alternatives, BeforeSpot as _, BeforeValue as _};
+            let __arguments = (#(#given,)*);
+            #(let mut #stored;)*
+            #(let mut #futures;)*
+            #(#arguments = __arguments.#positions;)*
+            #(#items)*
+            #code
+        }
+    }))?;
+    Ok((body, arguments))
+}

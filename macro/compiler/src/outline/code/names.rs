@@ -1,0 +1,303 @@
+//! Gives each variable a name that means only it, for the arms have no scopes in common.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, LineColumn, Literal, Span, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Lit, LitStr, Member, Pat, Stmt, parse_quote};
+
+use super::words::{ident_of, our_name};
+use crate::front::spelling::is_capitalised;
+use crate::front::spelling::macros::{Known, name_of};
+use crate::front::tokens::{idents, named, rewrite, text};
+use crate::hir::{Body, UseId, VarId, name_ranges};
+use crate::mir::{Graph, Role, SlotId};
+use crate::outline::source::{self, Source, position};
+
+pub struct Names {
+    /// By where the name stands, or the format string that has it, and by how it is spelled there.
+    renamed: HashMap<(LineColumn, String), String>,
+    /// The places at which a guard uses a binding, through a pointer.
+    aliased: HashSet<LineColumn>,
+    /// What the slots and the other variables of the plumbing are shown as.
+    ours: HashMap<String, Ident>,
+    /// The slots and the carries, in the order of their declarations, each with its `let`'s pattern.
+    pub stored: Vec<(Ident, Pat)>,
+    pub arguments: HashSet<String>,
+    carries: Vec<Ident>,
+    pub state: Ident,
+    /// The value of an await.
+    pub value: Ident,
+    /// The value of a condition.
+    pub test: Ident,
+}
+
+impl Names {
+    /// A stored variable is called as its field is, and no other variable is called so.
+    pub fn of(body: &Body, graph: &Graph, source: &Source, guards: &[SlotId]) -> Self {
+        let of_slot = |slot: SlotId| match &graph.slots[slot.0] {
+            slot if slot.variable.as_deref() == Some("self") => "self".to_owned(),
+            slot => slot.field.clone(),
+        };
+        let mut slots: Vec<_> = (0..graph.slots.len()).map(SlotId).collect();
+        let fields: HashSet<_> = slots.iter().map(|&it| of_slot(it)).collect();
+        let mut taken = fields.clone();
+        taken.extend(body.variables.iter().map(|it| text(&it.name)));
+        let mut fresh = |name: &str| {
+            let mut all = std::iter::once(name.into()).chain((2..).map(|n| format!("{name}_{n}")));
+            all.find(|it| !body.item_names.contains(it) && taken.insert(it.clone())).expect("there is no last name")
+        };
+        let ident = |name: &str| named(name, Span::call_site());
+
+        // With no await, an argument moves to the stack, which matters beside a pattern's bindings.
+        let moves_arguments =
+            !body.block.awaits && body.parameters.iter().any(|it| it.destructure.is_some());
+        let aliases = source.aliases.borrow();
+        let homes = slots.iter().filter(|&&it| {
+            let has_moved = moves_arguments && matches!(graph.slots[it.0].role, Role::Argument(_));
+            !has_moved && !guards.contains(&it)
+        });
+        let homes: HashMap<_, _> =
+            homes.filter_map(|&it| Some((graph.slots[it.0].variable_id?, it))).collect();
+        let shown = body.variables.iter().enumerate().map(|(at, variable)| {
+            match (homes.get(&VarId(at)), text(&variable.name)) {
+                (Some(&slot), _) => of_slot(slot),
+                (None, name) if name != "self" && fields.contains(&name) => fresh(&name),
+                (None, name) => name,
+            }
+        });
+        let shown: Vec<_> = shown.collect();
+        let uses = body.uses.iter().enumerate().map(|(at, it)| {
+            let alias = aliases.get(&UseId(at)).map(|&it| of_slot(it));
+            (&it.ident, alias.unwrap_or_else(|| shown[it.variable.0].clone()))
+        });
+        let mut renamed = HashMap::new();
+        for (name, shown) in body.variables.iter().map(|it| &it.name).zip(shown.clone()).chain(uses) {
+            let spelled = if name == "self" { body.guest("this", name.span()) } else { name.clone() };
+            let at = position(name.span()).filter(|_| text(&spelled) != shown);
+            renamed.extend(at.map(|at| ((at, text(&spelled)), shown)));
+        }
+
+        let [state, cx, value, test] = ["state", "cx", "value", "test"].map(|it| ident(&fresh(it)));
+        let mut ours = HashMap::from([("cx".into(), cx), ("value".into(), value.clone())]);
+        ours.extend(slots.iter().map(|&it| (graph.slots[it.0].name.to_string(), ident(&of_slot(it)))));
+        let is_argument = |it: &&SlotId| matches!(graph.slots[it.0].role, Role::Argument(_));
+        let arguments = slots.iter().filter(is_argument).map(|&it| ident(&of_slot(it)).to_string());
+        let arguments = arguments.collect();
+        slots.retain(|it| !matches!(graph.slots[it.0].role, Role::Future(_)));
+        slots.sort_by_key(|&it| graph.rank(it));
+        let stored = slots.iter().map(|&id| {
+            let (slot, name) = (&graph.slots[id.0], ident(&of_slot(id)));
+            let mutable = slot.variable_id.filter(|&it| body.variable(it).mutable).map(|_| quote!(mut));
+            let pattern = match &slot.ty {
+                Some(ty) => Pat::Type(parse_quote!(#mutable #name: #ty)),
+                None => parse_quote!(#mutable #name),
+            };
+            (name, pattern)
+        });
+        let carries = graph.carries.clone();
+        Self {
+            renamed,
+            aliased: aliases.keys().filter_map(|&it| position(body.use_(it).ident.span())).collect(),
+            ours,
+            stored: stored.chain(carries.iter().map(|it| (it.clone(), parse_quote!(#it)))).collect(),
+            arguments,
+            carries,
+            state,
+            value,
+            test,
+        }
+    }
+
+    pub fn ours(&self, name: &str) -> Option<&Ident> {
+        self.ours.get(name)
+    }
+
+    pub fn is_carry(&self, expr: &Expr) -> bool {
+        our_name(expr).is_some_and(|name| self.carries.iter().any(|it| *it == name))
+    }
+
+    /// The pattern of the `let` that fills this slot.
+    pub fn declaration(&self, slot: &Expr) -> Pat {
+        let stored = self.stored.iter().find(|it| Some(&it.0) == ident_of(slot));
+        stored.map_or_else(|| parse_quote!(#slot), |it| it.1.clone())
+    }
+
+    /// Whether the pattern has a variable that is not stored, and may have something to drop.
+    pub fn binds(&self, pattern: &Pat) -> bool {
+        struct Search<'a>(&'a Names, bool);
+
+        impl Visit<'_> for Search<'_> {
+            fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+                let (names, name) = (self.0, &pattern.ident);
+                let is_stored = names.stored.iter().any(|it| it.0 == *name);
+                self.1 |= !(is_stored || is_capitalised(name) || [&names.value, &names.test].contains(&name));
+                visit::visit_pat_ident(self, pattern);
+            }
+        }
+
+        let mut search = Search(self, false);
+        search.visit_pat(pattern);
+        search.1
+    }
+
+    /// Whether the statement may leave a name or a value behind, to the end of its block.
+    pub fn declares(&self, stmt: &Stmt) -> bool {
+        match stmt {
+            Stmt::Local(syn::Local { pat, init, .. }) => {
+                let is_simple = |it: &Pat| matches!(it, Pat::Ident(_) | Pat::Type(_));
+                let extends = |it: &syn::LocalInit| super::words::has_temporaries(&it.expr);
+                self.binds(pat) || !is_simple(pat) && init.as_ref().is_some_and(extends)
+            }
+            Stmt::Expr(Expr::Macro(it), _) => {
+                Known::named(&text(name_of(&it.mac))).is_none_or(|it| !it.is_from_std())
+            }
+            Stmt::Expr(..) => false,
+            Stmt::Item(_) | Stmt::Macro(_) => true,
+        }
+    }
+
+    /// A macro that the body defines gets its own rules back first.
+    pub fn rename(&mut self, body: &mut Expr, source: &Source) {
+        struct Restorer<'a>(&'a Source);
+
+        impl VisitMut for Restorer<'_> {
+            fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+                if let Some(written) = item.ident.as_ref().and_then(|it| self.0.definition_at(it.span())) {
+                    *item = written.clone();
+                }
+            }
+        }
+
+        Restorer(source).visit_expr_mut(body);
+        self.visit_expr_mut(body);
+    }
+
+    fn is_aliased(&self, name: &Ident) -> bool {
+        position(name.span()).is_some_and(|it| self.aliased.contains(&it))
+    }
+
+    fn new_name(&self, name: &str, span: Span) -> Option<&String> {
+        self.renamed.get(&(position(span)?, name.to_owned()))
+    }
+
+    fn renames(&self, member: &Member) -> bool {
+        matches!(member, Member::Named(it) if self.new_name(&text(it), it.span()).is_some())
+    }
+}
+
+impl VisitMut for Names {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expr);
+        if ident_of(expr).is_some_and(|it| self.is_aliased(it)) {
+            *expr = parse_quote!(*#expr);
+        }
+    }
+
+    fn visit_ident_mut(&mut self, ident: &mut Ident) {
+        if let Some(name) = self.new_name(&text(ident), ident.span()) {
+            *ident = named(name, ident.span());
+        }
+    }
+
+    /// In `Point { x }` the field has the variable's span.
+    fn visit_member_mut(&mut self, _: &mut Member) {}
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        visit_mut::visit_field_value_mut(self, field);
+        let is_short = matches!(&field.member, Member::Named(it) if Some(it) == ident_of(&field.expr));
+        field.colon_token = field.colon_token.or((!is_short).then(Default::default));
+    }
+
+    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+        field.colon_token =
+            field.colon_token.or(self.renames(&field.member).then(Default::default));
+        visit_mut::visit_field_pat_mut(self, field);
+    }
+
+    /// Only one of the alternatives is known as the declaration.
+    fn visit_pat_or_mut(&mut self, pattern: &mut syn::PatOr) {
+        let all: Vec<_> = idents(pattern.to_token_stream()).collect();
+        for known in &all {
+            let Some(name) = self.new_name(&text(known), known.span()).cloned() else { continue };
+            let places = all.iter().filter(|it| *it == known).filter_map(|it| position(it.span()));
+            self.renamed.extend(places.map(|at| ((at, text(known)), name.clone())));
+        }
+        visit_mut::visit_pat_or_mut(self, pattern);
+    }
+
+    fn visit_lit_str_mut(&mut self, literal: &mut LitStr) {
+        let mut format = literal.value();
+        for range in name_ranges(&literal.value()).into_iter().rev() {
+            if let Some(name) = self.new_name(&format[range.clone()], literal.span()) {
+                format.replace_range(range, name);
+            }
+        }
+        if format != literal.value() {
+            *literal = LitStr::new(&format, literal.span());
+        }
+    }
+
+    /// A literal goes on one line, where no indentation can get into it.
+    fn visit_lit_mut(&mut self, literal: &mut Lit) {
+        visit_mut::visit_lit_mut(self, literal);
+        let mut escaped = match &*literal {
+            _ if !literal.to_token_stream().to_string().contains('\n') => return,
+            Lit::Str(it) => Literal::string(&it.value()),
+            Lit::ByteStr(it) => Literal::byte_string(&it.value()),
+            Lit::CStr(it) => Literal::c_string(&it.value()),
+            _ => return,
+        };
+        escaped.set_span(literal.span());
+        *literal = Lit::new(escaped);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        let shorthands = Shorthands::of(call);
+        call.tokens = rewrite(call.tokens.clone(), &mut |tokens, at| match tokens[at].clone() {
+            TokenTree::Ident(written) => {
+                let name = self.new_name(&text(&written), written.span());
+                let name = name.map_or(written.clone(), |it| named(it, written.span()));
+                Some(match shorthands.contains(&written.span().start()) {
+                    _ if self.is_aliased(&written) => quote_spanned!(written.span()=> (*#name)),
+                    _ if name == written => return None,
+                    true => quote_spanned!(written.span()=> #written: #name),
+                    false => name.into_token_stream(),
+                })
+            }
+            TokenTree::Literal(literal) => {
+                let mut literal = Lit::new(literal);
+                self.visit_lit_mut(&mut literal);
+                Some(literal.into_token_stream())
+            }
+            _ => None,
+        });
+    }
+}
+
+/// Where a macro's arguments, if they are expressions, have a field such as that of `Point { x }`.
+#[derive(Default)]
+struct Shorthands(HashSet<LineColumn>);
+
+impl Shorthands {
+    fn of(call: &syn::Macro) -> HashSet<LineColumn> {
+        let mut found = Self::default();
+        found.visit_macro(call);
+        found.0
+    }
+}
+
+impl Visit<'_> for Shorthands {
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        source::arguments(call).iter().for_each(|it| self.visit_expr(it));
+    }
+
+    fn visit_field_value(&mut self, field: &syn::FieldValue) {
+        if let (Member::Named(name), None) = (&field.member, field.colon_token) {
+            self.0.insert(name.span().start());
+        }
+        visit::visit_field_value(self, field);
+    }
+}

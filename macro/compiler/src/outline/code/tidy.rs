@@ -1,0 +1,263 @@
+//! Leaves out what the types show to be idle, and rearranges statements so that they read well.
+
+use std::collections::HashSet;
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Block, Expr, Local, Pat, Stmt, parse_quote};
+
+use super::arms::reached;
+use super::enclosures::tail;
+use super::names::Names;
+use super::words::{self, as_word, binding, each_block, each_mut, find, ident_of, our_name, statement, word};
+use super::{Arm, Code, statements};
+use crate::front::tokens::{idents, text};
+use crate::outline::source::is_ours;
+
+/// What the type of a slot's field tells.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    /// It never holds anything across an await.
+    Gone,
+    /// It has no destructor.
+    Inert,
+    Unknown,
+}
+
+impl Code {
+    /// Also gives the names that the arms use, but for dropping them.
+    pub(super) fn tidy_arms(
+        &self,
+        presence: &dyn Fn(&str) -> Presence,
+    ) -> (Vec<Arm>, HashSet<String>) {
+        let presence = |slot: &Expr| ident_of(slot).map_or(Presence::Unknown, |it| presence(&text(it)));
+        let (mut arms, mut used) = (self.arms.clone(), self.names.arguments.clone());
+        for Arm { body, .. } in &mut arms {
+            each_mut(body, |expr| self.skip_gone_slot(expr, &presence));
+        }
+        for arm in reached(&arms) {
+            let mut uses = arm.body.clone();
+            retain_drops(&mut uses, &|_| false);
+            used.extend(idents(uses.to_token_stream()).map(|it| it.to_string()));
+        }
+        let matters = |slot: &Expr| {
+            presence(slot) == Presence::Unknown && our_name(slot).is_some_and(|it| used.contains(&it))
+        };
+        for Arm { body, .. } in &mut arms {
+            retain_drops(body, &matters);
+            Arranger(&self.names).visit_expr_mut(body);
+        }
+        (arms, used)
+    }
+
+    /// A temporary that is moved at once, or a receiver with no `Deref`, needs no name.
+    fn skip_gone_slot(&self, expr: &mut Expr, presence: &dyn Fn(&Expr) -> Presence) {
+        let is_gone = |slot: &Expr| our_name(slot).is_some() && presence(slot) == Presence::Gone;
+        let receiver = |name: &Ident| {
+            self.receivers.iter().find(|it| it.0 == *name && is_gone(&words::path(name)))
+        };
+        if let Some([slot, value]) = as_word(expr, "store").as_deref() {
+            if is_gone(slot) {
+                *expr = (*value).clone();
+            }
+        } else if let Some((_, place)) = ident_of(expr).and_then(receiver) {
+            *expr = place.clone();
+        }
+        each_block(expr, |block| {
+            block.stmts.retain(|stmt| {
+                !matches!(stmt, Stmt::Local(Local { pat: Pat::Ident(it), .. })
+                    if receiver(&it.ident).is_some())
+            });
+        });
+    }
+}
+
+fn retain_drops(body: &mut Expr, matters: &dyn Fn(&Expr) -> bool) {
+    each_mut(body, |expr| {
+        if let Some([value, slots @ ..]) = as_word(expr, "then_drop").as_deref() {
+            let slots: Vec<_> = slots.iter().copied().filter(|it| matters(it)).cloned().collect();
+            *expr = match slots.is_empty() {
+                true => (*value).clone(),
+                false => word("then_drop", [(*value).clone()].into_iter().chain(slots)),
+            };
+        }
+        each_block(expr, |block| {
+            block.stmts.retain(|stmt| match stmt {
+                Stmt::Expr(expr, _) => as_word(expr, "drop").is_none_or(|it| matters(it[0])),
+                _ => true,
+            });
+        });
+    });
+}
+
+struct Arranger<'a>(&'a Names);
+
+impl Arranger<'_> {
+    fn push(&self, mut stmt: Stmt, to: &mut Vec<Stmt>) {
+        if let Some(parts) = self.split_drops(&mut stmt).or_else(|| self.flattened(&mut stmt)) {
+            return parts.into_iter().for_each(|it| self.push(it, to));
+        }
+        // A temporary that is made first gets a statement of its own.
+        let mut made = None;
+        let is_awaited = matches!(&stmt, Stmt::Expr(Expr::Assign(it), _) if our_name(&it.left).is_some_and(|it| it == "fut"));
+        replace_first(&mut stmt, |it| matches!(it, Expr::Lit(_)), |expr| {
+            let [slot, value] = as_word(expr, "store")?[..] else { return None };
+            made = (is_awaited || !words::has_temporaries(value)).then(|| binding(parse_quote!(#slot), value.clone()));
+            made.as_ref().map(|_| slot.clone())
+        });
+        if let Some(made) = made {
+            return [made, stmt].into_iter().for_each(|it| self.push(it, to));
+        }
+        // The poll stands where its value is used, if nothing happens before that.
+        if let Some(Stmt::Local(Local { init: Some(poll), .. })) = to.last() {
+            let is_output = |it: &Expr| ident_of(it) == Some(&self.0.value);
+            let poll = Some(&*poll.expr).filter(|it| as_word(it, "ready").is_some());
+            if replace_first(&mut stmt, only_names, |it| poll.filter(|_| is_output(it)).cloned()) {
+                to.pop();
+            }
+        }
+        if let Stmt::Expr(Expr::Block(it), semicolon) = &mut stmt {
+            semicolon.take_if(|_| tail(&it.block).is_none());
+        }
+        to.push(stmt);
+    }
+
+    /// Makes statements of a `then_drop!` that is all of a value or of a condition.
+    fn split_drops(&self, stmt: &mut Stmt) -> Option<Vec<Stmt>> {
+        let (whole, test) = match stmt {
+            Stmt::Local(Local { pat: Pat::Ident(_) | Pat::Type(_), init: Some(it), .. }) => {
+                (&mut *it.expr, None)
+            }
+            Stmt::Expr(Expr::Assign(it), _) if self.0.is_carry(&it.left) => (&mut *it.right, None),
+            Stmt::Expr(Expr::If(it), _) => (&mut *it.cond, Some(&self.0.test)),
+            _ => return None,
+        };
+        let parts = whole.clone();
+        let [value, ref slots @ ..] = as_word(&parts, "then_drop")?[..] else { return None };
+        let scoped = statements::unscoped(value).or((!words::has_temporaries(value)).then_some(value));
+        let jumps = |it: &Expr| matches!(it, Expr::Break(_) | Expr::Continue(_)).then_some(());
+        let value = scoped.filter(|it| find(it, jumps).is_none())?.clone();
+        let drops = slots.iter().map(|&it| statement(word("drop", [it.clone()])));
+        let Some(test) = test else {
+            *whole = value;
+            return Some([stmt.clone()].into_iter().chain(drops).collect());
+        };
+        *whole = words::path(test);
+        let tested = binding(parse_quote!(#test), value);
+        Some([tested].into_iter().chain(drops).chain([stmt.clone()]).collect())
+    }
+
+    /// The statements of a block that needs no braces, or of one that is returned.
+    fn flattened(&self, stmt: &mut Stmt) -> Option<Vec<Stmt>> {
+        let Stmt::Expr(expr, _) = stmt else { return None };
+        let (value, is_returned) = match expr {
+            Expr::Return(syn::ExprReturn { expr: Some(ready), .. }) => match &mut **ready {
+                Expr::Call(it) => (it.args.first_mut()?, true),
+                _ => return None,
+            },
+            other => (other, false),
+        };
+        let Expr::Block(syn::ExprBlock { label: None, block, .. }) = value else { return None };
+        let declares = block.stmts.iter().any(|it| self.0.declares(it));
+        let is_unit = |it: &Expr| matches!(it, Expr::If(it) if it.else_branch.is_none());
+        let can_open = match tail(block) {
+            Some(tail) if is_returned => !declares || !words::has_temporaries(tail),
+            Some(tail) => !declares && is_unit(tail),
+            None => is_returned || !declares,
+        };
+        let mut stmts = can_open.then(|| std::mem::take(&mut block.stmts))?;
+        if is_returned {
+            *value = match stmts.pop() {
+                Some(Stmt::Expr(tail, None)) => tail,
+                last => {
+                    stmts.extend(last);
+                    parse_quote!(())
+                }
+            };
+            stmts.push(stmt.clone());
+        }
+        Some(stmts)
+    }
+}
+
+impl VisitMut for Arranger<'_> {
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        let mut stmts = std::mem::take(&mut block.stmts);
+        stmts.iter_mut().for_each(|it| self.visit_stmt_mut(it));
+        // The value of one of the user's blocks stays its tail.
+        let has_value = !is_ours(block.brace_token.span.join())
+            && matches!(stmts.last(), Some(Stmt::Expr(_, None)));
+        let tail = if has_value { stmts.pop() } else { None };
+        stmts.into_iter().for_each(|it| self.push(it, &mut block.stmts));
+        block.stmts.extend(tail);
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if !words::is_deferred(expr) {
+            visit_mut::visit_expr_mut(self, expr);
+        }
+    }
+
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+fn only_names(expr: &Expr) -> bool {
+    use Expr::*;
+    matches!(expr, Lit(_) | Path(_) | Field(_) | Paren(_) | Reference(_))
+}
+
+/// Replaces the first part for which `replacement` has something, if all before it are `idle`.
+fn replace_first(
+    stmt: &mut Stmt,
+    is_idle: fn(&Expr) -> bool,
+    mut replacement: impl FnMut(&Expr) -> Option<Expr>,
+) -> bool {
+    struct First<'a> {
+        is_idle: fn(&Expr) -> bool,
+        replacement: &'a mut dyn FnMut(&Expr) -> Option<Expr>,
+        /// Once the search is over, whether it has found one.
+        outcome: Option<bool>,
+    }
+
+    impl VisitMut for First<'_> {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            if self.outcome.is_some() {
+                return;
+            }
+            if let Some(new) = (self.replacement)(expr) {
+                (*expr, self.outcome) = (new, Some(true));
+                return;
+            }
+            match expr {
+                Expr::If(syn::ExprIf { cond: first, .. })
+                | Expr::Match(syn::ExprMatch { expr: first, .. })
+                | Expr::ForLoop(syn::ExprForLoop { expr: first, .. })
+                | Expr::Assign(syn::ExprAssign { right: first, .. })
+                | Expr::Binary(syn::ExprBinary { left: first, op: BinOp::And(_) | BinOp::Or(_), .. }) => {
+                    self.visit_expr_mut(first);
+                }
+                Expr::Call(it) if matches!(*it.func, Expr::Path(_)) && ident_of(&it.func).is_none_or(|it| !is_ours(it.span())) => {
+                    it.args.iter_mut().for_each(|it| self.visit_expr_mut(it));
+                }
+                Expr::Block(it) => it.block.stmts.iter_mut().take(1).for_each(|it| self.visit_stmt_mut(it)),
+                Expr::While(_) | Expr::Loop(_) | Expr::Unsafe(_) => {}
+                _ if words::is_deferred(expr) => {}
+                _ => visit_mut::visit_expr_mut(self, expr),
+            }
+            if !(self.is_idle)(expr) {
+                self.outcome.get_or_insert(false);
+            }
+        }
+
+        fn visit_local_init_mut(&mut self, init: &mut syn::LocalInit) {
+            self.visit_expr_mut(&mut init.expr);
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+
+    let mut first = First { is_idle, replacement: &mut replacement, outcome: None };
+    first.visit_stmt_mut(stmt);
+    first.outcome == Some(true)
+}

@@ -1,0 +1,145 @@
+//! Builds and searches shown code.
+//!
+//! A *word*, such as `drop!(x)`, is kept as a call, so that visitors see its arguments. So is a macro
+//! of the user's whose arguments have been lowered.
+
+use proc_macro2::Ident;
+use quote::format_ident;
+use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Stmt, parse_quote};
+
+use crate::outline::source::is_ours;
+
+/// A letter that stands for the `!`.
+pub const BANG: char = 'ǃ';
+
+pub fn head(name: &str) -> Ident {
+    format_ident!("{name}{BANG}")
+}
+
+pub fn word(name: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+    let name = head(name);
+    Expr::Call(syn::ExprCall { args: arguments.into_iter().collect(), ..parse_quote!(#name()) })
+}
+
+/// The arguments, if it is this word.
+pub fn as_word<'e>(expr: &'e Expr, name: &str) -> Option<Vec<&'e Expr>> {
+    let Expr::Call(call) = expr else { return None };
+    let is_named = our_name(&call.func)?.strip_suffix(BANG) == Some(name);
+    is_named.then(|| call.args.iter().collect())
+}
+
+pub fn ident_of(expr: &Expr) -> Option<&Ident> {
+    if let Expr::Path(it) = expr { it.path.get_ident() } else { None }
+}
+
+/// The name, if it is a generated one.
+pub fn our_name(expr: &Expr) -> Option<String> {
+    ident_of(expr).filter(|it| is_ours(it.span())).map(Ident::to_string)
+}
+
+pub fn path(name: &Ident) -> Expr {
+    parse_quote!(#name)
+}
+
+pub fn statement(expr: Expr) -> Stmt {
+    Stmt::Expr(expr, Some(Default::default()))
+}
+
+pub fn block(stmts: Vec<Stmt>) -> Expr {
+    let block = Block { brace_token: Default::default(), stmts };
+    Expr::Block(syn::ExprBlock { block, ..parse_quote!({}) })
+}
+
+pub fn binding(pat: syn::Pat, value: Expr) -> Stmt {
+    let Stmt::Local(mut local) = parse_quote!(let _ = ();) else { unreachable!("it is a `let`") };
+    local.init.iter_mut().for_each(|init| *init.expr = value.clone());
+    Stmt::Local(syn::Local { pat, ..local })
+}
+
+pub fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::PLACEHOLDER)
+}
+
+/// The first thing that `wanted` gives for the expression or a part of it.
+pub fn find<T>(expr: &Expr, wanted: impl Fn(&Expr) -> Option<T>) -> Option<T> {
+    struct Finder<T, F>(Option<T>, F);
+
+    impl<T, F: Fn(&Expr) -> Option<T>> Visit<'_> for Finder<T, F> {
+        fn visit_expr(&mut self, expr: &Expr) {
+            self.0 = self.0.take().or_else(|| self.1(expr));
+            if self.0.is_none() {
+                visit::visit_expr(self, expr);
+            }
+        }
+    }
+
+    let mut finder = Finder(None, wanted);
+    finder.visit_expr(expr);
+    finder.0
+}
+
+/// Calls `change` on each expression, after its parts.
+pub fn each_mut(expr: &mut Expr, change: impl FnMut(&mut Expr)) {
+    struct Changer<F>(F);
+
+    impl<F: FnMut(&mut Expr)> VisitMut for Changer<F> {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            visit_mut::visit_expr_mut(self, expr);
+            self.0(expr);
+        }
+    }
+
+    Changer(change).visit_expr_mut(expr);
+}
+
+/// Calls `change` on the block that is a part of this very expression.
+pub fn each_block(expr: &mut Expr, change: impl FnOnce(&mut Block)) {
+    match expr {
+        Expr::Block(syn::ExprBlock { block, .. })
+        | Expr::Unsafe(syn::ExprUnsafe { block, .. })
+        | Expr::If(syn::ExprIf { then_branch: block, .. })
+        | Expr::Loop(syn::ExprLoop { body: block, .. })
+        | Expr::While(syn::ExprWhile { body: block, .. })
+        | Expr::ForLoop(syn::ExprForLoop { body: block, .. }) => change(block),
+        _ => {}
+    }
+}
+
+/// Puts `value` wherever the generated `name` stands.
+pub fn substituted(mut expr: Expr, name: &str, value: &Expr) -> Expr {
+    each_mut(&mut expr, |it| {
+        if our_name(it).is_some_and(|it| it == name) {
+            *it = value.clone();
+        }
+    });
+    expr
+}
+
+/// Whether the expression is code that runs at another time.
+pub fn is_deferred(expr: &Expr) -> bool {
+    matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_))
+}
+
+/// Whether it may leave a temporary to its statement.
+pub fn has_temporaries(expr: &Expr) -> bool {
+    fn is_place(expr: &Expr) -> bool {
+        match expr {
+            Expr::Field(it) => is_place(&it.base),
+            Expr::Paren(it) => is_place(&it.expr),
+            Expr::Unary(it) => is_place(&it.expr),
+            _ => matches!(expr, Expr::Path(_) | Expr::Lit(_)) || as_word(expr, "store").is_some(),
+        }
+    }
+    let makes_one = |expr: &Expr| match expr {
+        Expr::MethodCall(it) => !is_place(&it.receiver),
+        Expr::Reference(it) => !is_place(&it.expr),
+        Expr::Call(it) => !is_place(&it.func),
+        Expr::Binary(it) => !is_place(&it.left) || !is_place(&it.right),
+        Expr::Struct(it) => it.rest.is_some(),
+        Expr::Tuple(_) | Expr::Array(_) | Expr::Try(_) | Expr::Paren(_) | Expr::Block(_) => false,
+        other => !is_place(other),
+    };
+    find(expr, |it| makes_one(it).then_some(())).is_some()
+}

@@ -82,6 +82,8 @@ impl<'a> Batch<'a> {
             *verdict = match (verdict.clone(), refused.get(&at)) {
                 (it @ (Verdict::Same | Verdict::Invalid(_)), _) => it,
                 (_, Some(error)) => Verdict::Refused(error.clone()),
+                // In an `impl`, such a block stays native.
+                (Verdict::Refused(it), _) if it.starts_with("#[unsugar]") => Verdict::Refused(it),
                 (Verdict::Refused(it) | Verdict::Unrun(it), _) => Verdict::Unrun(it + &shown),
                 (Verdict::Different(it), _) => Verdict::Different(it + &shown),
                 (Verdict::Crashed(it), _) => Verdict::Crashed(it + &shown),

@@ -6,7 +6,7 @@ use syn::Lifetime;
 use unsugar_compiler::outline::PollLoop;
 
 use super::words::Words;
-use super::{replaced, tokens};
+use super::{is_called, replaced, tokens};
 
 struct Arm {
     label: Lifetime,
@@ -57,7 +57,7 @@ pub fn program<'a>(
         let future = future_of(&arm.name);
         let drops = arm.state.map(dropped).unwrap_or_default().into_iter().filter_map(|name| match name {
             "fut" => Some(&future),
-            _ => stored.iter().find(|it| *it == name),
+            _ => stored.iter().find(|it| is_called(it, name)),
         });
         let cancel = quote!({ ::support::view_drop!(#(#drops),*); loop { ::std::future::pending::<()>().await } });
         let poll = match arm.state {

@@ -92,6 +92,10 @@ fn dropped(outline: &Outline, state: usize) -> Vec<&str> {
 /// `self` is called as its field is, since no `let` can declare it.
 fn tokens(code: &str) -> syn::Result<TokenStream> {
     Ok(replaced(code.parse()?, &mut |tokens| match tokens {
+        [TokenTree::Ident(it), ..] if it == "impl" => {
+            let end = tokens.iter().position(|it| it.to_string().starts_with('{'))?;
+            Some((end + 1, tokens[..=end].iter().cloned().collect()))
+        }
         [TokenTree::Ident(it), ..] if it == "self" => Some((1, quote!(this))),
         _ => None,
     }))
@@ -118,6 +122,11 @@ fn replaced(
     out
 }
 
+/// A variable has a `_` after the name of its field if an item has that name.
+fn is_called(variable: &syn::Ident, field: &str) -> bool {
+    variable == field || *variable == format!("{field}_")
+}
+
 /// Also gives the names of the arguments.
 fn body(outline: &Outline) -> syn::Result<(syn::Block, Vec<syn::Ident>)> {
     let shown = outline.poll_loop(&[]);
@@ -131,7 +140,8 @@ fn body(outline: &Outline) -> syn::Result<(syn::Block, Vec<syn::Ident>)> {
         _ => Vec::new(),
     };
     let is_argument = |name: &&syn::Ident| {
-        outline.states[0].fields.iter().any(|it| **name == outline.values[it.value].name)
+        let mut fields = outline.states[0].fields.iter().filter(|it| !it.is_hole);
+        fields.any(|it| is_called(name, &outline.values[it.value].name))
     };
     let arguments: Vec<_> = stored.iter().filter(is_argument).cloned().collect();
     let given = arguments.iter().map(|it| if it == "this" { format_ident!("self") } else { it.clone() });

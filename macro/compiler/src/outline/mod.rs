@@ -244,8 +244,8 @@ impl Outline {
             let mut dropped: Vec<_> =
                 laid_out.iter().filter(|it| may_drop(compiled, it.slot, state)).collect();
             dropped.sort_by_key(|it| compiled.machine.rank(it.slot));
-            // An unpolled future drops its arguments first to last.
-            if state > 0 {
+            // An unpolled function drops its arguments first to last. A block keeps one order.
+            if state > 0 || function.origin.is_some() {
                 dropped.reverse();
             }
             State {

@@ -53,6 +53,15 @@ pub fn opened(expr: &Expr) -> Option<Expr> {
             code => Some(code.clone()),
         },
         Expr::Match(it) if is_ours(it.match_token.span) => opened_match(it),
+        // These give a value in a wrapper, as does the block around a `join!` or a `select!`.
+        Expr::Field(it) => match bare(&it.base) {
+            Expr::Tuple(only) if is_ours(only.paren_token.span.join()) => only.elems.first().cloned(),
+            base => {
+                let wrapping = ["by", "hold", "confine", "part_by", "redeem", "access"];
+                let is_output = our_name(base).is_some_and(|it| it == "value");
+                (is_output || wrapping.iter().any(|it| method(base, it).is_some())).then(|| base.clone())
+            }
+        },
         Expr::Await(it) => Some(method(&it.base, "give")?[1].clone()),
         _ => None,
     }

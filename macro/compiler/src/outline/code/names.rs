@@ -39,6 +39,8 @@ impl Names {
     pub fn of(body: &Body, graph: &Graph, source: &Source, guards: &[SlotId]) -> Self {
         let of_slot = |slot: SlotId| match &graph.slots[slot.0] {
             slot if slot.variable.as_deref() == Some("self") => "self".to_owned(),
+            // One name must not mean both a variable and an item.
+            slot if body.item_names.contains(&slot.field) => format!("{}_", slot.field),
             slot => slot.field.clone(),
         };
         let mut slots: Vec<_> = (0..graph.slots.len()).map(SlotId).collect();

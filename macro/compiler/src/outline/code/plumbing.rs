@@ -109,12 +109,6 @@ impl Reducer<'_> {
                 let is_kept = !is_plain && is_users.is_some_and(|it| it.starts_with('('));
                 (!is_kept).then(|| take(&mut it.expr))
             }
-            Expr::Field(it) if is_ours(it.dot_token.span) => {
-                Some(match take(&mut it.base) {
-                    Expr::Tuple(it) if it.elems.len() == 1 => it.elems[0].clone(),
-                    base => base,
-                })
-            }
             Expr::Match(it) if is_ours(it.match_token.span) => {
                 let last = it.arms.iter().position(|it| matches!(it.pat, syn::Pat::Wild(_)))?;
                 it.arms.truncate(last + 1);

@@ -92,7 +92,8 @@ impl Reducer<'_> {
                 if is_ours(it.block.brace_token.span.join())
                     && it.label.is_none()
                     && tail(&it.block).is_none()
-                    && !it.block.stmts.iter().any(|it| self.names.declares(it)) =>
+                    && (matches!(it.block.stmts[..], [Stmt::Expr(..)])
+                        || !it.block.stmts.iter().any(|it| self.names.declares(it))) =>
             {
                 to.extend(it.block.stmts);
             }

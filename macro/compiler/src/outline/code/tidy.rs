@@ -131,6 +131,19 @@ impl Arranger<'_> {
             }
             Stmt::Expr(Expr::Assign(it), _) if self.0.is_carry(&it.left) => (&mut *it.right, None),
             Stmt::Expr(Expr::If(it), _) => (&mut *it.cond, Some(&self.0.test)),
+            Stmt::Expr(Expr::Return(syn::ExprReturn { expr: Some(ready), .. }), _) => {
+                // The `return` drops them in the same order.
+                let Expr::Call(syn::ExprCall { args, .. }) = &mut **ready else { return None };
+                let value = as_word(args.first()?, "then_drop")?[0];
+                let value = Some(value).filter(|it| !words::has_temporaries(it))?.clone();
+                args[0] = value;
+                return Some(vec![stmt.clone()]);
+            }
+            Stmt::Expr(whole, Some(_)) => {
+                let is_unit = |it: &Expr| matches!(it, Expr::Block(it) if tail(&it.block).is_none());
+                as_word(whole, "then_drop").filter(|it| is_unit(it[0]))?;
+                (whole, None)
+            }
             _ => return None,
         };
         let parts = whole.clone();

@@ -141,5 +141,8 @@ pub fn has_temporaries(expr: &Expr) -> bool {
         Expr::Tuple(_) | Expr::Array(_) | Expr::Try(_) | Expr::Paren(_) | Expr::Block(_) => false,
         other => !is_place(other),
     };
-    find(expr, |it| makes_one(it).then_some(())).is_some()
+    match expr {
+        Expr::Block(it) => matches!(it.block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_temporaries(tail)),
+        _ => find(expr, |it| makes_one(it).then_some(())).is_some(),
+    }
 }

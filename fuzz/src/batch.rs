@@ -20,8 +20,8 @@ pub enum Verdict {
     Refused(String),
     /// It does not compile natively, which is the generator's fault.
     Invalid(String),
-    /// What the viewer shows does not compile, once it has been made into a program.
-    Unrun(String),
+    /// The program that is made of a view cannot judge it.
+    Undecided(String),
 }
 
 /// Functions whose native copies have been compiled.
@@ -84,7 +84,12 @@ impl<'a> Batch<'a> {
                 (_, Some(error)) => Verdict::Refused(error.clone()),
                 // In an `impl`, such a block stays native.
                 (Verdict::Refused(it), _) if it.starts_with("#[unsugar]") => Verdict::Refused(it),
-                (Verdict::Refused(it) | Verdict::Unrun(it), _) => Verdict::Unrun(it + &shown),
+                (Verdict::Refused(it) | Verdict::Undecided(it), _) => {
+                    Verdict::Undecided(it + &shown)
+                }
+                (Verdict::Different(it), _) if view::is_beyond_the_program(&it, &shown) => {
+                    Verdict::Undecided(it + &shown)
+                }
                 (Verdict::Different(it), _) => Verdict::Different(it + &shown),
                 (Verdict::Crashed(it), _) => Verdict::Crashed(it + &shown),
             };
@@ -93,7 +98,12 @@ impl<'a> Batch<'a> {
     }
 
     /// `refused` are left out from the start.
-    fn verdicts(&self, profile: Profile, functions: &[Function], refused: Errors) -> Result<Vec<Verdict>> {
+    fn verdicts(
+        &self,
+        profile: Profile,
+        functions: &[Function],
+        refused: Errors,
+    ) -> Result<Vec<Verdict>> {
         let mut refused = self.compile_accepted(Crate::Machines(profile), functions, refused)?;
         refused.retain(|at, _| !self.invalid.contains_key(at));
         let mut ran = self.run(functions.len() - self.invalid.len() - refused.len())?.into_iter();
@@ -115,7 +125,12 @@ impl<'a> Batch<'a> {
     }
 
     /// Drops the functions that have errors until the rest compile.
-    fn compile_accepted(&self, which: Crate, functions: &[Function], mut errors: Errors) -> Result<Errors> {
+    fn compile_accepted(
+        &self,
+        which: Crate,
+        functions: &[Function],
+        mut errors: Errors,
+    ) -> Result<Errors> {
         loop {
             let is_kept = |at: &usize| !self.invalid.contains_key(at) && !errors.contains_key(at);
             let kept: Vec<_> = (0..functions.len()).filter(is_kept).collect();

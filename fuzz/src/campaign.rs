@@ -34,7 +34,7 @@ pub struct Tally {
     pub crashed: usize,
     pub refused: usize,
     pub invalid: usize,
-    pub unrun: usize,
+    pub undecided: usize,
 }
 
 /// A function whose verdict is not [`Verdict::Same`].
@@ -135,17 +135,17 @@ impl Tally {
             Verdict::Crashed(_) => &mut self.crashed,
             Verdict::Refused(_) => &mut self.refused,
             Verdict::Invalid(_) => &mut self.invalid,
-            Verdict::Unrun(_) => &mut self.unrun,
+            Verdict::Undecided(_) => &mut self.undecided,
         } += 1;
     }
 }
 
 impl Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { same, different, crashed, refused, invalid, unrun } = self;
+        let Self { same, different, crashed, refused, invalid, undecided } = self;
         write!(f, "{same} same, {different} different, {crashed} crashed, ")?;
         write!(f, "{refused} refused, {invalid} invalid natively")?;
-        if *unrun > 0 { write!(f, ", {unrun} not run") } else { Ok(()) }
+        if *undecided > 0 { write!(f, ", {undecided} undecided") } else { Ok(()) }
     }
 }
 
@@ -157,7 +157,7 @@ impl Display for Finding {
             Verdict::Crashed(detail) => ("CRASHED", detail.as_str()),
             Verdict::Refused(detail) => ("REFUSED", detail.as_str()),
             Verdict::Invalid(detail) => ("INVALID", detail.as_str()),
-            Verdict::Unrun(detail) => ("NOT RUN", detail.as_str()),
+            Verdict::Undecided(detail) => ("UNDECIDED", detail.as_str()),
         };
         let (Recipe { seed, edition, menu, .. }, profile) = (&self.recipe, self.profile);
         let function = self.recipe.function();

@@ -54,7 +54,10 @@ fn still_failing(
 
 fn is_alike(a: &Verdict, b: &Verdict) -> bool {
     match (a, b) {
-        (Verdict::Refused(a), Verdict::Refused(b)) | (Verdict::Unrun(a), Verdict::Unrun(b)) => a.split(':').next() == b.split(':').next(),
+        (Verdict::Refused(a), Verdict::Refused(b))
+        | (Verdict::Undecided(a), Verdict::Undecided(b)) => {
+            a.split(':').next() == b.split(':').next()
+        }
         _ => discriminant(a) == discriminant(b),
     }
 }

@@ -5,7 +5,11 @@ use crate::harness::{Noisy, log, noisy};
 /// Spacing is left out, since it may differ. A view has other names, too.
 #[inline(never)]
 pub fn log_tokens(tokens: &str) {
-    log(if crate::view::is_running() { "tokens".into() } else { tokens.replace(char::is_whitespace, "") });
+    log(if crate::view::is_running() {
+        "tokens".into()
+    } else {
+        tokens.replace(char::is_whitespace, "")
+    });
 }
 
 #[macro_export]

@@ -56,7 +56,8 @@ fn run<T: Debug>(driver: &Driver, mut future: Boxed<'_, T>) {
 }
 
 fn log_location(panic: &PanicHookInfo<'_>) {
-    if let Some(location) = panic.location().filter(|_| !IS_OVERDRAWN.take() && !view::is_running()) {
+    if let Some(location) = panic.location().filter(|_| !IS_OVERDRAWN.take() && !view::is_running())
+    {
         harness::log(format_args!("panics at {location}"));
     }
 }

@@ -145,7 +145,7 @@ values! {
     Row: |name| Row(Value::make(name)), |it| it.0.swap(0, 1);
     Length: |name| Length(noisy(name), 7), |it| it.1 += 1;
     metric::Length: |name| metric::Length(noisy(name), 0.5), |it| it.1 += 1.0;
-    [Noisy; 2]: |name| [part(name, 10), part(name, 20)], |it| it.swap(0, 1);
+    [Noisy; 2]: |name| [element(name, 10), element(name, 20)], |it| it.swap(0, 1);
     Option<Noisy>: |name| flip().then(|| noisy(name)), |it| it.iter_mut().for_each(|it| it.count += 1);
     Choice: |name| choice(name), |it| *it = choice("poked");
 }
@@ -157,9 +157,14 @@ fn part(name: &'static str, count: i32) -> Noisy {
     part
 }
 
+/// A view does not say in which order the elements of an array drop, so there they are alike.
+fn element(name: &'static str, count: i32) -> Noisy {
+    part(name, if view::is_running() { 10 } else { count })
+}
+
 #[inline(never)]
 pub fn quartet(name: &'static str) -> [Noisy; 4] {
-    [10, 20, 30, 40].map(|count| part(name, count))
+    [10, 20, 30, 40].map(|count| element(name, count))
 }
 
 #[inline(never)]

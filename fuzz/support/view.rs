@@ -133,13 +133,20 @@ impl<R> Held<R> {
     pub unsafe fn new(code: impl Future<Output = R>) -> Self {
         let code: Pin<Box<dyn Future<Output = R> + '_>> = Box::pin(code);
         // SAFETY: only the lifetime changes.
-        Self(unsafe { mem::transmute::<Pin<Box<dyn Future<Output = R> + '_>>, Pin<Box<dyn Future<Output = R>>>>(code) })
+        Self(unsafe {
+            mem::transmute::<Pin<Box<dyn Future<Output = R> + '_>>, Pin<Box<dyn Future<Output = R>>>>(
+                code,
+            )
+        })
     }
 
     /// # Safety
     ///
     /// The code must [`give`] a `T`, and outlive the result.
-    pub unsafe fn until_given<T>(&mut self, _: PhantomData<T>) -> impl Future<Output = Result<T, R>> + Unpin + use<T, R> {
+    pub unsafe fn until_given<T>(
+        &mut self,
+        _: PhantomData<T>,
+    ) -> impl Future<Output = Result<T, R>> + Unpin + use<T, R> {
         // SAFETY: nothing is moved.
         let code: *mut dyn Future<Output = R> = unsafe { self.0.as_mut().get_unchecked_mut() };
         // SAFETY: the caller's promise.
@@ -164,7 +171,12 @@ pub fn type_of<T>(_: T) -> PhantomData<T> {
 #[macro_export]
 macro_rules! view_begin {
     ($slot:ident, $code:expr, $giving:expr) => {{
-        let ty = if false { loop {}; $crate::view::type_of($code) } else { ::std::marker::PhantomData };
+        let ty = if false {
+            loop {}
+            $crate::view::type_of($code)
+        } else {
+            ::std::marker::PhantomData
+        };
         $slot = $crate::view::Held::new(async { $giving });
         $slot.until_given(ty)
     }};
@@ -198,6 +210,20 @@ pub trait BeforeSpot: Spot {
 
 impl<T: Spot> BeforeSpot for T {}
 
+/// What has an `Index` of its own.
+pub trait BeforeIndex {
+    fn before_index(&self) -> &Self {
+        self
+    }
+
+    fn before_index_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<T> BeforeIndex for [T] {}
+impl BeforeIndex for Noisy {}
+
 impl Pair {
     pub fn before_see<'a>(&self) -> &'a Self {
         self.before_look()
@@ -221,6 +247,7 @@ pub trait Side {
 
 impl Side for Pair {}
 impl Side for Noisy {}
+impl Side for String {}
 impl Side for i32 {
     const IS_OVERLOADED: bool = false;
 }
@@ -252,6 +279,10 @@ impl Alternatives {
     pub fn is_latest(&self) -> bool {
         self.seen.replace(self.seen.get() + 1) + 1 == self.tried.get()
     }
+}
+
+pub fn first<T>(value: T, (): ()) -> T {
+    value
 }
 
 pub fn second<T>((): (), value: T) -> T {

@@ -25,7 +25,11 @@ pub fn future_of(state: &str) -> Ident {
 }
 
 fn starts_with(tokens: &[TokenTree], words: &[&str]) -> bool {
-    tokens.len() >= words.len() && tokens.iter().zip(words).all(|(it, word)| !matches!(it, TokenTree::Group(_)) && it.to_string() == *word)
+    tokens.len() >= words.len()
+        && tokens
+            .iter()
+            .zip(words)
+            .all(|(it, word)| !matches!(it, TokenTree::Group(_)) && it.to_string() == *word)
 }
 
 /// Also gives the variables of the futures. `dropped` is what a state says that cancelling drops.
@@ -41,10 +45,14 @@ pub fn program<'a>(
         let (mut targets, mut polls) = (Vec::new(), 0);
         let code = replaced(code, &mut |tokens| {
             if starts_with(tokens, &[&shown.variable, "="]) {
-                let next = shown.arms.iter().position(|it| starts_with(&tokens[2..], &[&it.name]))?;
+                let next =
+                    shown.arms.iter().position(|it| starts_with(&tokens[2..], &[&it.name]))?;
                 let label = label(&shown.arms[next].name);
                 targets.push(next);
-                return Some((3, if next > at { quote!(break #label) } else { quote!(continue #label) }));
+                return Some((
+                    3,
+                    if next > at { quote!(break #label) } else { quote!(continue #label) },
+                ));
             }
             if starts_with(tokens, &["ready", "!"]) {
                 polls += 1;
@@ -55,11 +63,17 @@ pub fn program<'a>(
         assert_eq!(polls, usize::from(arm.state > Some(0)), "a state polls once");
 
         let future = future_of(&arm.name);
-        let drops = arm.state.map(dropped).unwrap_or_default().into_iter().filter_map(|name| match name {
-            "fut" => Some(&future),
-            _ => stored.iter().find(|it| is_called(it, name)),
+        let drops =
+            arm.state.map(dropped).unwrap_or_default().into_iter().filter_map(|name| match name {
+                "fut" => Some(&future),
+                _ => stored.iter().find(|it| is_called(it, name)),
+            });
+        let cancel = quote!({
+            ::support::view_drop!(#(#drops),*);
+            loop {
+                ::std::future::pending::<()>().await
+            }
         });
-        let cancel = quote!({ ::support::view_drop!(#(#drops),*); loop { ::std::future::pending::<()>().await } });
         let poll = match arm.state {
             None => quote!(),
             Some(0) => quote!(if ::support::view::is_cancelled() #cancel),
@@ -89,7 +103,9 @@ fn nested(arms: &[Arm], range: std::ops::Range<usize>, mut code: TokenStream) ->
     while at < range.end {
         let Arm { label, code: own, .. } = &arms[at];
         let mut end = at + 1;
-        while let Some(last) = (end..range.end).rfind(|&it| arms[it].targets.iter().any(|it| (at..end).contains(it))) {
+        while let Some(last) =
+            (end..range.end).rfind(|&it| arms[it].targets.iter().any(|it| (at..end).contains(it)))
+        {
             end = last + 1;
         }
         let body = nested(arms, at + 1..end, own.clone());

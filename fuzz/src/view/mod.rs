@@ -18,7 +18,8 @@ use crate::{Edition, Function};
 
 /// The function without the forms that give their own line or column.
 pub fn unlocated(function: &Function) -> Function {
-    let forms = [("line!()", "0"), ("column!()", "0"), ("whence!()", "0"), ("Location::caller()", "&0")];
+    let forms =
+        [("line!()", "0"), ("column!()", "0"), ("whence!()", "0"), ("Location::caller()", "&0")];
     let blank = |text: String, (form, blank)| text.replace(form, blank);
     // The viewer reads no function that a macro writes.
     let written = function.definition.replace("$twin", "twin");
@@ -28,7 +29,8 @@ pub fn unlocated(function: &Function) -> Function {
 /// The function with the view's program as its body.
 pub fn program(function: &Function, edition: Edition) -> Result<Function, String> {
     let made = panic::catch_unwind(|| {
-        let (outline, mut item) = (outline(function, edition)?, syn::parse_str(&function.definition)?);
+        let (outline, mut item) =
+            (outline(function, edition)?, syn::parse_str(&function.definition)?);
         let (body, arguments) = body(&outline)?;
         let (signature, block) = match &mut item {
             Item::Fn(it) => (&mut it.sig, &mut *it.block),
@@ -37,12 +39,16 @@ pub fn program(function: &Function, edition: Edition) -> Result<Function, String
                 _ => unreachable!("the generator writes a method"),
             },
             Item::Trait(it) => match &mut it.items[0] {
-                syn::TraitItem::Fn(syn::TraitItemFn { sig, default: Some(block), .. }) => (sig, block),
+                syn::TraitItem::Fn(syn::TraitItemFn { sig, default: Some(block), .. }) => {
+                    (sig, block)
+                }
                 _ => unreachable!("the generator writes a default method"),
             },
             _ => unreachable!("the generator writes a function"),
         };
-        if let (None, Some(Stmt::Expr(Expr::Async(returned), _))) = (signature.asyncness, block.stmts.last_mut()) {
+        if let (None, Some(Stmt::Expr(Expr::Async(returned), _))) =
+            (signature.asyncness, block.stmts.last_mut())
+        {
             returned.block = body;
         } else {
             for (input, name) in signature.inputs.iter_mut().zip(arguments) {
@@ -58,14 +64,45 @@ pub fn program(function: &Function, edition: Edition) -> Result<Function, String
     Ok(Function { definition: definition.map_err(|it| it.to_string())?, ..function.clone() })
 }
 
+/// Whether the program may differ so though the view is true.
+///
+/// Safe Rust cannot drop a variable while it unwinds or jumps through a block that it was not
+/// declared in. So on those ways the program drops too late what these words drop.
+pub fn is_beyond_the_program(difference: &str, listing: &str) -> bool {
+    let is_drop = |side| {
+        let event = difference.lines().find_map(|it| it.trim_start().strip_prefix(side));
+        ["drop ", "release ", "shatter ", "-- panic"]
+            .iter()
+            .any(|it| event.is_some_and(|event| event.trim_start().starts_with(it)))
+    };
+    let unwinds = difference.starts_with("run to the end, panic at");
+    let mut is_left_early = false;
+    replaced(listing.parse().unwrap_or_default(), &mut |tokens| {
+        if let [TokenTree::Ident(word), TokenTree::Punct(_), TokenTree::Group(code), ..] = tokens {
+            let jumps =
+                ["return", "continue", "break", "?"].iter().any(|it| code.to_string().contains(it));
+            is_left_early |= word == "then_drop" && (unwinds || jumps)
+                || unwinds && (word == "hold" || word == "extend");
+        }
+        None
+    });
+    is_left_early && is_drop("native:") && is_drop("unsugar:")
+}
+
 /// What is shown, for a report.
 pub fn listing(function: &Function, edition: Edition) -> String {
     let listed = || {
         let outline = outline(&unlocated(function), edition).ok()?;
         let PollLoop { prelude, arms, .. } = outline.poll_loop(&[]);
         let arms = arms.iter().map(|arm| {
-            let drops = arm.state.map(|it| format!(" // cancelling drops {:?}", dropped(&outline, it)));
-            format!("\n{} =>{}\n    {}", arm.name, drops.unwrap_or_default(), arm.code.replace('\n', "\n    "))
+            let drops =
+                arm.state.map(|it| format!(" // cancelling drops {:?}", dropped(&outline, it)));
+            format!(
+                "\n{} =>{}\n    {}",
+                arm.name,
+                drops.unwrap_or_default(),
+                arm.code.replace('\n', "\n    ")
+            )
         });
         Some(prelude + &arms.collect::<String>())
     };
@@ -139,21 +176,24 @@ fn body(outline: &Outline) -> syn::Result<(syn::Block, Vec<syn::Ident>)> {
         }
         _ => Vec::new(),
     };
-    let is_argument = |name: &&syn::Ident| {
-        let mut fields = outline.states[0].fields.iter().filter(|it| !it.is_hole);
-        fields.any(|it| is_called(name, &outline.values[it.value].name))
+    let fields = outline.states[0].fields.iter().filter(|it| !it.is_hole);
+    let field_of = |name| {
+        fields.clone().map(|it| &outline.values[it.value].name).find(|it| is_called(name, it))
     };
-    let arguments: Vec<_> = stored.iter().filter(is_argument).cloned().collect();
-    let given = arguments.iter().map(|it| if it == "this" { format_ident!("self") } else { it.clone() });
+    let given = stored.iter().filter_map(|name| match field_of(name)?.as_str() {
+        "this" => Some((name, format_ident!("self"))),
+        field => Some((name, format_ident!("{field}"))),
+    });
+    let (arguments, given): (Vec<_>, Vec<_>) = given.unzip();
     let positions = (0..arguments.len()).map(syn::Index::from);
 
     let (code, futures) = arms::program(&shown, &stored, &|state| dropped(outline, state))?;
     let body = syn::parse2(quote!({
+        let __arguments = (#(#given,)*);
         unsafe {
             use ::std::convert::identity as Ready;
             use ::std::pin::Pin;
-            use ::support::view::{Alternatives, BeforeSpot as _, BeforeValue as _};
-            let __arguments = (#(#given,)*);
+            use ::support::view::{Alternatives, BeforeIndex as _, BeforeSpot as _, BeforeValue as _};
             #(let mut #stored;)*
             #(let mut #futures;)*
             #(#arguments = __arguments.#positions;)*
@@ -161,5 +201,5 @@ fn body(outline: &Outline) -> syn::Result<(syn::Block, Vec<syn::Ident>)> {
             #code
         }
     }))?;
-    Ok((body, arguments))
+    Ok((body, given))
 }

@@ -66,10 +66,19 @@ impl<'a> Words<'a> {
     pub fn new(stored: &'a [Ident], all: TokenStream) -> Self {
         let (mut methods, mut sides) = (HashMap::new(), HashMap::new());
         replaced(all, &mut |tokens| {
-            if let [TokenTree::Ident(name), TokenTree::Punct(dot), TokenTree::Ident(method), ..] = tokens {
+            if let [TokenTree::Ident(name), TokenTree::Punct(dot), TokenTree::Ident(method), ..] =
+                tokens
+            {
                 methods.extend((dot.as_char() == '.').then(|| (name.clone(), method.clone())));
             }
-            if let [TokenTree::Ident(left), TokenTree::Punct(_), TokenTree::Punct(is), TokenTree::Ident(right), ..] = tokens {
+            if let [
+                TokenTree::Ident(left),
+                TokenTree::Punct(_),
+                TokenTree::Punct(is),
+                TokenTree::Ident(right),
+                ..,
+            ] = tokens
+            {
                 sides.extend((is.as_char() == '=').then(|| (right.clone(), left.clone())));
             }
             None
@@ -90,7 +99,8 @@ impl<'a> Words<'a> {
         impl VisitMut for Renamer<'_> {
             fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
                 if self.0.contains(&pattern.ident) {
-                    self.1.extend((!self.1.contains(&pattern.ident)).then(|| pattern.ident.clone()));
+                    self.1
+                        .extend((!self.1.contains(&pattern.ident)).then(|| pattern.ident.clone()));
                     pattern.ident = format_ident!("__{}", pattern.ident);
                 }
                 visit_mut::visit_pat_ident_mut(self, pattern);
@@ -103,10 +113,13 @@ impl<'a> Words<'a> {
 
             fn visit_pat_guard_mut(&mut self, guarded: &mut syn::PatGuard) {
                 self.visit_pat_mut(&mut guarded.pat);
-                let guard = replaced(guarded.guard.to_token_stream(), &mut |tokens| match &tokens[0] {
-                    TokenTree::Ident(it) if self.1.contains(it) => Some((1, format_ident!("__{it}").into_token_stream())),
-                    _ => None,
-                });
+                let guard =
+                    replaced(guarded.guard.to_token_stream(), &mut |tokens| match &tokens[0] {
+                        TokenTree::Ident(it) if self.1.contains(it) => {
+                            Some((1, format_ident!("__{it}").into_token_stream()))
+                        }
+                        _ => None,
+                    });
                 guarded.guard = parse_quote!(#guard);
             }
         }
@@ -121,7 +134,9 @@ impl<'a> Words<'a> {
             Pat::Type(it) => (&*it.pat, Some(&it.ty)),
             pattern => (pattern, None),
         };
-        if let (Pat::Ident(syn::PatIdent { ident, by_ref: None, subpat: None, .. }), Some(init)) = (pattern, &local.init) {
+        if let (Pat::Ident(syn::PatIdent { ident, by_ref: None, subpat: None, .. }), Some(init)) =
+            (pattern, &local.init)
+        {
             if self.stored.contains(ident) {
                 let mut value = self.reserved(ident, &init.expr).unwrap_or((*init.expr).clone());
                 self.visit_expr_mut(&mut value);
@@ -166,8 +181,13 @@ impl<'a> Words<'a> {
 
     /// The future that runs the code of a `hold!` or an `extend!` as far as its value.
     fn begun(&mut self, expr: &Expr) -> Option<Expr> {
-        let [slot, code] = &mut word(expr, "hold").or(word(expr, "extend"))?[..] else { return None };
+        let [slot, code] = &mut word(expr, "hold").or(word(expr, "extend"))?[..] else {
+            return None;
+        };
+        // Its patterns hand their bindings on, and fill nothing themselves.
+        let stored = std::mem::take(&mut self.stored);
         self.visit_expr_mut(code);
+        self.stored = stored;
         let giving = match word(expr, "hold") {
             Some(_) => quote!(::support::view::give(#code).await),
             None => quote!({ let value = #code; ::support::view::give(value).await }),
@@ -186,7 +206,8 @@ impl<'a> Words<'a> {
         let peek = Some(&peek.mac).filter(|it| it.path.is_ident("peek"))?;
         let mut pattern = peek.parse_body_with(Pat::parse_multi).ok()?;
         let (bound, names) = self.bindings(&mut pattern);
-        let test = quote!(#(#guard &&)* { #(#names = ::support::view::snapshot(&#bound);)* break 'peek });
+        let test =
+            quote!(#(#guard &&)* { #(#names = ::support::view::snapshot(&#bound);)* break 'peek });
         let body = std::mem::replace(arm, parse_quote!(#pattern if #test => loop {},)).body;
         Some(parse_quote!({ 'peek: { #choice } #body }))
     }
@@ -213,17 +234,23 @@ impl VisitMut for Words<'_> {
                     block.stmts.push(stmt);
                     continue;
                 }
-                Stmt::Macro(syn::StmtMacro { mac, semi_token, .. }) => (parse_quote!(#mac), semi_token),
+                Stmt::Macro(syn::StmtMacro { mac, semi_token, .. }) => {
+                    (parse_quote!(#mac), semi_token)
+                }
                 Stmt::Expr(expr, semicolon) => (expr, semicolon),
             };
             if let Some([on_break]) = word(&expr, "on_break").as_deref() {
-                let Some(Stmt::Macro(next)) = stmts.next() else { panic!("`on_continue!` follows") };
-                let (on_continue, mut rest): (_, Block) = (next.mac.tokens, parse_quote!({ #(#stmts)* }));
+                let Some(Stmt::Macro(next)) = stmts.next() else {
+                    panic!("`on_continue!` follows")
+                };
+                let (on_continue, mut rest): (_, Block) =
+                    (next.mac.tokens, parse_quote!({ #(#stmts)* }));
                 let text = rest.to_token_stream().to_string();
                 self.visit_block_mut(&mut rest);
                 // A way that no macro takes would only trouble the borrow checker.
                 let [breaks, continues] = ["may_break", "or_continue"].map(|it| text.contains(it));
-                let on_break = if breaks { quote!(#on_break) } else { quote!(::std::unreachable!()) };
+                let on_break =
+                    if breaks { quote!(#on_break) } else { quote!(::std::unreachable!()) };
                 return block.stmts.push(match breaks || continues {
                     false => Stmt::Expr(parse_quote!(#rest), None),
                     true => parse_quote!({
@@ -234,11 +261,17 @@ impl VisitMut for Words<'_> {
                 });
             }
             match (&mut expr, stmts.peek()) {
-                (Expr::Assign(start), Some(Stmt::Expr(Expr::Break(syn::ExprBreak { label: Some(state), .. }) | Expr::Continue(syn::ExprContinue { label: Some(state), .. }), _)))
-                    if start.left.to_token_stream().to_string() == "fut" =>
-                {
+                (
+                    Expr::Assign(start),
+                    Some(Stmt::Expr(
+                        Expr::Break(syn::ExprBreak { label: Some(state), .. })
+                        | Expr::Continue(syn::ExprContinue { label: Some(state), .. }),
+                        _,
+                    )),
+                ) if start.left.to_token_stream().to_string() == "fut" => {
                     let (name, value) = (future_of(&state.ident.to_string()), &mut *start.right);
-                    let awaits = word(value, "hold").is_some_and(|it| it[1].to_token_stream().to_string().contains("await"));
+                    let awaits = word(value, "hold")
+                        .is_some_and(|it| it[1].to_token_stream().to_string().contains("await"));
                     let future = awaits.then(|| self.begun(value)).flatten().unwrap_or_else(|| {
                         self.visit_expr_mut(value);
                         parse_quote!(::support::view::started(#value))
@@ -259,6 +292,13 @@ impl VisitMut for Words<'_> {
             }));
             return;
         }
+        if let Expr::Reference(borrow) = expr {
+            if let Some([place]) = word(&borrow.expr, "indexed").as_deref() {
+                let method =
+                    format_ident!("before_index{}", borrow.mutability.map_or("", |_| "_mut"));
+                *expr = parse_quote!((#place).#method());
+            }
+        }
         // No expression both assigns and is a place that can be moved, so the assignment goes first.
         let stored = match expr {
             Expr::MethodCall(syn::ExprMethodCall { receiver: place, .. })
@@ -269,7 +309,15 @@ impl VisitMut for Words<'_> {
                 Expr::Let(test) => unstore(&mut test.expr),
                 _ => None,
             },
-            Expr::Struct(it) if it.fields.is_empty() => it.rest.as_deref_mut().and_then(unstore),
+            Expr::Struct(syn::ExprStruct { fields, rest: Some(base), .. }) => {
+                match (unstore(base), fields.last_mut()) {
+                    (Some(stored), Some(syn::FieldValue { expr: last, .. })) => {
+                        *last = parse_quote!(::support::view::first(#last, #stored));
+                        None
+                    }
+                    (stored, _) => stored,
+                }
+            }
             Expr::Field(_) => unstore(expr),
             _ => None,
         };
@@ -283,8 +331,6 @@ impl VisitMut for Words<'_> {
             parse_quote!((match (#value) { value => { #(drop!(#slots);)* value } }))
         } else if let Some([slot, value]) = word(expr, "store").as_deref() {
             parse_quote!((*::support::view::second(#slot = #value, &raw mut #slot)))
-        } else if let Some([place]) = word(expr, "indexed").as_deref() {
-            parse_quote!((#place)[..])
         } else if let Some(slots) = word(expr, "drop") {
             return *expr = parse_quote!(::support::view_drop!(#(#slots),*));
         } else {
@@ -295,7 +341,8 @@ impl VisitMut for Words<'_> {
     }
 
     fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
-        let test = if let Expr::Unary(it) = &mut *branch.cond { &mut it.expr } else { &mut branch.cond };
+        let test =
+            if let Expr::Unary(it) = &mut *branch.cond { &mut it.expr } else { &mut branch.cond };
         let filled = branch.then_branch.stmts.iter().rev().find_map(|stmt| match stmt {
             Stmt::Local(syn::Local { pat: Pat::Ident(it), .. }) => Some(&it.ident),
             _ => None,
@@ -317,7 +364,9 @@ impl VisitMut for Words<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let has_word = ["store !", "hold !", "then_drop !", "operand"].iter().any(|it| call.tokens.to_string().contains(it));
+        let has_word = ["store !", "hold !", "then_drop !", "operand"]
+            .iter()
+            .any(|it| call.tokens.to_string().contains(it));
         if let (Some(mut list), true) = (arguments(call), has_word) {
             list.iter_mut().for_each(|it| self.visit_place(it));
             call.tokens = quote!(#(#list),*);

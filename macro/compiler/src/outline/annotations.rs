@@ -77,7 +77,8 @@ fn annotation(compiled: &Compiled<'_>, id: SlotId) -> Annotation {
             let site = state.and_then(|it| awaits.get(it.checked_sub(1)?));
             let span = site.map_or(compiled.function.signature.ident.span(), |it| it.span);
             let mark = slot.operand.map(|(Operand::Value(it) | Operand::Place(it))| it);
-            let is_users = slot.made_from.is_some() || mark.or(slot.pinned_at).and_then(position).is_some();
+            let is_users =
+                slot.made_from.is_some() || mark.or(slot.pinned_at).and_then(position).is_some();
             (
                 span,
                 if is_users && slot.declared.is_none() {

@@ -85,7 +85,8 @@ pub fn add_way(ways: &mut Vec<Known>, mut new: Known, decisions: &Decisions) -> 
 
 pub fn of(code: &Code) -> Vec<Edge> {
     let exits = Exits::of(code);
-    let mut states: Vec<_> = code.arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();
+    let mut states: Vec<_> =
+        code.arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();
     states.sort_unstable();
     let done = states.len();
     states.into_iter().flat_map(|from| leaving(code, &exits, from, done)).collect()
@@ -119,7 +120,9 @@ fn leaving(code: &Code, exits: &Exits, (from, arm): (usize, usize), done: usize)
     }
 
     let mut edges = Vec::new();
-    for (to, known) in next_states.iter().flat_map(|(&to, ways)| ways.iter().map(move |way| (to, way))) {
+    for (to, known) in
+        next_states.iter().flat_map(|(&to, ways)| ways.iter().map(move |way| (to, way)))
+    {
         let edge = Edge { from, to, condition: known.condition(decisions) };
         if !edges.contains(&edge) {
             edges.push(edge);

@@ -99,7 +99,9 @@ impl Walker<'_> {
 
     fn repeat(&mut self, outcomes: Vec<String>, body: &syn::Block) {
         self.aside(|this| {
-            this.branch(outcomes, |this, it| (it == 0).then(|| this.visit_block(body)).unwrap_or(()))
+            this.branch(outcomes, |this, it| {
+                (it == 0).then(|| this.visit_block(body)).unwrap_or(())
+            })
         });
     }
 
@@ -159,19 +161,24 @@ impl Visit<'_> for Walker<'_> {
                 self.hidden.extend(self.out.of_arms[arm].drain(known..).map(|it| (arm, it.0)));
             }
             // A macro that awaits runs when its state is polled.
-            Expr::Call(it) if as_word(expr, "hold").is_some() && idents(it.to_token_stream()).any(|it| it == "await") => {
+            Expr::Call(it)
+                if as_word(expr, "hold").is_some()
+                    && idents(it.to_token_stream()).any(|it| it == "await") =>
+            {
                 let known = self.out.of_arms[arm].len();
                 self.aside(|this| visit::visit_expr(this, expr));
-                self.fails_later = self.out.of_arms[arm].drain(known..).any(|it| it.0 == Exit::Failure);
+                self.fails_later =
+                    self.out.of_arms[arm].drain(known..).any(|it| it.0 == Exit::Failure);
             }
             Expr::If(it) => {
                 self.visit_expr(&it.cond);
-                self.branch(wording::testing(&code.plainly(&it.cond)), |this, outcome| {
-                    match outcome {
+                self.branch(
+                    wording::testing(&code.plainly(&it.cond)),
+                    |this, outcome| match outcome {
                         0 => this.visit_block(&it.then_branch),
                         _ => it.else_branch.iter().for_each(|it| this.visit_expr(&it.1)),
-                    }
-                });
+                    },
+                );
             }
             Expr::Match(it) => self.choice(it),
             Expr::While(it) => {
@@ -189,7 +196,9 @@ impl Visit<'_> for Walker<'_> {
                 self.visit_expr(&it.left);
                 self.aside(|this| this.visit_expr(&it.right));
             }
-            Expr::Macro(it) => self.call(&name_of(&it.mac).to_string(), &source::arguments(&it.mac)),
+            Expr::Macro(it) => {
+                self.call(&name_of(&it.mac).to_string(), &source::arguments(&it.mac))
+            }
             Expr::Call(it) if matches!(*it.func, Expr::Path(_)) => {
                 let callee = it.func.to_token_stream().into_iter().last().map(|it| it.to_string());
                 let name = callee.as_ref().and_then(|it| it.strip_suffix(BANG));

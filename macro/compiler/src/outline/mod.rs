@@ -43,8 +43,8 @@ use crate::stages::Compiled;
 pub use annotations::{Annotation, Holder};
 pub use answers::{Answers, Inclusion, Measurements, Type, Unanswered};
 use code::{Code, Presence};
-use source::Source;
 pub use probe::Probe;
+use source::Source;
 pub use subject::AsyncFn;
 
 /// The machine of one function. The [module](self) has an example.

@@ -73,7 +73,8 @@ impl Source {
 impl Viewer for Source {
     fn written(&self, expr: &hir::Expr, body: &hir::Body) -> Option<TokenStream> {
         // The call of `next` in a `for` has the place of the loop.
-        let is_generated = |it: &hir::Use| it.variable < expr.first_variable && is_ours(it.ident.span());
+        let is_generated =
+            |it: &hir::Use| it.variable < expr.first_variable && is_ours(it.ident.span());
         if body.uses[expr.uses()].iter().any(is_generated) {
             return None;
         }

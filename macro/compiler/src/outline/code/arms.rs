@@ -60,7 +60,8 @@ impl Code {
         let stored = self.names.stored.iter().filter(|it| used.contains(&it.0.to_string()));
         let stored: Vec<_> = stored.map(|it| it.0.to_string()).collect();
         let lines: Vec<_> = stored.chunks(NAMES_IN_A_LINE).map(|it| it.join(", ")).collect();
-        let stored = (!stored.is_empty()).then(|| format!("stored!({});\n", lines.join(",\n        ")));
+        let stored =
+            (!stored.is_empty()).then(|| format!("stored!({});\n", lines.join(",\n        ")));
         PollLoop {
             prelude: stored.unwrap_or_default() + &print::statements(self.items.clone()),
             variable: self.names.state.to_string(),
@@ -74,7 +75,8 @@ impl Code {
         each_mut(&mut body, |expr| {
             if let Expr::Call(call) = expr {
                 // Where a macro's jump leads, the arm is left anyway.
-                let is_hidden = ["on_break", "on_continue"].map(|it| format!("{it}{}", words::BANG));
+                let is_hidden =
+                    ["on_break", "on_continue"].map(|it| format!("{it}{}", words::BANG));
                 if words::our_name(&call.func).is_some_and(|it| is_hidden.contains(&it)) {
                     branches_without_continue(&mut call.args[0]);
                     if let [Stmt::Expr(only, _)] = &statements::of(call.args[0].clone())[..] {
@@ -84,11 +86,15 @@ impl Code {
             }
             words::each_block(expr, |block| {
                 for stmt in std::mem::take(&mut block.stmts) {
-                    let Some(label) = (if let Stmt::Expr(it, _) = &stmt { target(it) } else { None }) else {
+                    let Some(label) =
+                        (if let Stmt::Expr(it, _) = &stmt { target(it) } else { None })
+                    else {
                         block.stmts.push(stmt);
                         continue;
                     };
-                    block.stmts.extend([parse_quote!(#state = #label;), parse_quote!(continue 'poll;)]);
+                    block
+                        .stmts
+                        .extend([parse_quote!(#state = #label;), parse_quote!(continue 'poll;)]);
                 }
             });
         });
@@ -107,7 +113,8 @@ fn targets(code: &Expr) -> Vec<Ident> {
 /// The states, and the arms that they lead to.
 pub fn reached(arms: &[super::Arm]) -> Vec<&super::Arm> {
     let mut pending: Vec<_> = arms.iter().filter(|it| it.state.is_some()).collect();
-    let mut others: HashMap<_, _> = arms.iter().filter(|it| it.state.is_none()).map(|it| (&it.label, it)).collect();
+    let mut others: HashMap<_, _> =
+        arms.iter().filter(|it| it.state.is_none()).map(|it| (&it.label, it)).collect();
     let mut reached = Vec::new();
     while let Some(arm) = pending.pop() {
         pending.extend(targets(&arm.body).iter().filter_map(|it| others.remove(it)));

@@ -24,7 +24,11 @@ pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
         let [passed, failed] = labels.clone().map(|it| statement(word("goto", [path(&it)])));
         let branch = |value: Expr| match value {
             Expr::Lit(syn::ExprLit { lit: Lit::Bool(it), .. }) => {
-                if it.value { passed.clone() } else { failed.clone() }
+                if it.value {
+                    passed.clone()
+                } else {
+                    failed.clone()
+                }
             }
             test => {
                 let branch = parse_quote!(if true { #passed } else { #failed });
@@ -34,11 +38,13 @@ pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
         for arm in &mut arms[..at] {
             each_mut(&mut arm.body, |expr| {
                 each_block(expr, |block| {
-                    let [.., Stmt::Expr(Expr::Assign(set), _), Stmt::Expr(goto, _)] = &block.stmts[..]
+                    let [.., Stmt::Expr(Expr::Assign(set), _), Stmt::Expr(goto, _)] =
+                        &block.stmts[..]
                     else {
                         return;
                     };
-                    let leads_here = as_word(goto, "goto").is_some_and(|it| ident_of(it[0]) == Some(&join));
+                    let leads_here =
+                        as_word(goto, "goto").is_some_and(|it| ident_of(it[0]) == Some(&join));
                     if leads_here && ident_of(&set.left) == Some(&carry) {
                         let branch = branch((*set.right).clone());
                         block.stmts.splice(block.stmts.len() - 2.., [branch]);
@@ -47,14 +53,16 @@ pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
             });
         }
         arms[at].body = words::block(vec![branch(path(&carry))]);
-        let new = labels.into_iter().zip(branches).map(|(label, body)| Arm { label, state: None, body });
+        let new =
+            labels.into_iter().zip(branches).map(|(label, body)| Arm { label, state: None, body });
         arms.splice(at + 1..at + 1, new);
     }
 }
 
 fn test_of(arm: &Arm, names: &Names) -> Option<Test> {
     let [Stmt::Expr(Expr::If(it), _)] = &statements::of(arm.body.clone())[..] else { return None };
-    let mut branches = [words::block(it.then_branch.stmts.clone()), (*it.else_branch.as_ref()?.1).clone()];
+    let mut branches =
+        [words::block(it.then_branch.stmts.clone()), (*it.else_branch.as_ref()?.1).clone()];
     let mut test = &*it.cond;
     if let Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) = test {
         test = expr;

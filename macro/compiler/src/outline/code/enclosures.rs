@@ -55,11 +55,14 @@ pub fn opened(expr: &Expr) -> Option<Expr> {
         Expr::Match(it) if is_ours(it.match_token.span) => opened_match(it),
         // These give a value in a wrapper, as does the block around a `join!` or a `select!`.
         Expr::Field(it) => match bare(&it.base) {
-            Expr::Tuple(only) if is_ours(only.paren_token.span.join()) => only.elems.first().cloned(),
+            Expr::Tuple(only) if is_ours(only.paren_token.span.join()) => {
+                only.elems.first().cloned()
+            }
             base => {
                 let wrapping = ["by", "hold", "confine", "part_by", "redeem", "access"];
                 let is_output = our_name(base).is_some_and(|it| it == "value");
-                (is_output || wrapping.iter().any(|it| method(base, it).is_some())).then(|| base.clone())
+                (is_output || wrapping.iter().any(|it| method(base, it).is_some()))
+                    .then(|| base.clone())
             }
         },
         Expr::Await(it) => Some(method(&it.base, "give")?[1].clone()),
@@ -134,9 +137,7 @@ fn out_of_guards(choice: &Expr) -> Expr {
 
 /// `__held!(code)` or `__held!(code, slot)`, for what runs in a native block in this room.
 fn held(room: &Expr, run: &Expr) -> Option<Expr> {
-    let is_holder = |it: &syn::ExprClosure| {
-        matches!(it.inputs.first(), Some(Pat::Ident(it)) if it.ident == "_outlet")
-    };
+    let is_holder = |it: &syn::ExprClosure| matches!(it.inputs.first(), Some(Pat::Ident(it)) if it.ident == "_outlet");
     let code = find(run, |it| match it {
         Expr::Closure(it) if is_holder(it) => match unbraced(&it.body) {
             Expr::Async(it) => tail(&it.block).cloned(),

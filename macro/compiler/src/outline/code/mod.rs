@@ -61,7 +61,7 @@ impl Code {
     pub fn of(compiled: &Compiled<'_>, source: &Source, edition: Edition) -> Result<Self> {
         let graph = lower(compiled, source, edition)?;
         let aliases = aliases(&graph);
-let mut names = Names::of(&compiled.body, &graph, source, &aliases);
+        let mut names = Names::of(&compiled.body, &graph, source, &aliases);
         let real_drops = Layout::of(&graph, Types::Inferred).real_drops;
         let printer = Printer { graph: &graph, source, real_drops, aliases };
         let (mut arms, mut receivers) = (Vec::new(), Vec::new());
@@ -117,9 +117,17 @@ fn aliases(graph: &Graph) -> Vec<SlotId> {
         Step::Match { heads, .. } => &heads[..],
         _ => &[],
     });
-    let sets = heads.map(|it| Vec::from_iter(idents(it.prologue.clone()))).collect::<Vec<_>>().concat();
-    let names: Vec<_> = sets.windows(4).filter(|it| it[2] == SUPPORT && it[3] == "Alias").map(|it| &it[0]).collect();
-    (0..graph.slots.len()).filter(|&it| names.contains(&&graph.slots[it].name)).map(SlotId).collect()
+    let sets =
+        heads.map(|it| Vec::from_iter(idents(it.prologue.clone()))).collect::<Vec<_>>().concat();
+    let names: Vec<_> = sets
+        .windows(4)
+        .filter(|it| it[2] == SUPPORT && it[3] == "Alias")
+        .map(|it| &it[0])
+        .collect();
+    (0..graph.slots.len())
+        .filter(|&it| names.contains(&&graph.slots[it].name))
+        .map(SlotId)
+        .collect()
 }
 
 struct Printer<'a> {
@@ -143,10 +151,14 @@ impl Printer<'_> {
         // It may have the user's span, or the name of a slot. A slot is followed by a method.
         let code = rewrite(code, &mut |tokens, at| {
             let is_output = match &tokens[at..] {
-    [TokenTree::Ident(it), TokenTree::Punct(dot), TokenTree::Ident(_), ..] if is_ours(it.span()) && dot.as_char() == '.' => false,
-    [TokenTree::Ident(it), ..] => it == output,
-    _ => false,
-};
+                [TokenTree::Ident(it), TokenTree::Punct(dot), TokenTree::Ident(_), ..]
+                    if is_ours(it.span()) && dot.as_char() == '.' =>
+                {
+                    false
+                }
+                [TokenTree::Ident(it), ..] => it == output,
+                _ => false,
+            };
             is_output.then(|| quote!(value))
         });
         quote!(#hidden #code)
@@ -174,11 +186,11 @@ impl Printer<'_> {
                     Polled::Anew(future) => future.clone(),
                 };
                 let ready = head("ready");
-quote!(let #output = #ready(#future.poll(cx));)
+                quote!(let #output = #ready(#future.poll(cx));)
             }
             Step::Drop(slot, at) => {
                 let is_real = self.real_drops.contains(at) && !self.aliases.contains(slot);
-let slot = is_real.then(|| name(slot)).into_iter();
+                let slot = is_real.then(|| name(slot)).into_iter();
                 quote!(#(#slot.drop();)*)
             }
             Step::Goto(label) => {
@@ -210,7 +222,7 @@ let slot = is_real.then(|| name(slot)).into_iter();
         let slots = self.graph.slots.iter().filter(|it| it.is_held).map(|it| &it.name);
         let mut holders = slots.filter(|slot| idents(future.clone()).any(|it| it == **slot));
         let hold = head("hold");
-holders.next().map_or(quote!(#call), |holder| quote!(#hold(#holder, #call)))
+        holders.next().map_or(quote!(#call), |holder| quote!(#hold(#holder, #call)))
     }
 }
 
@@ -256,8 +268,10 @@ impl Code {
             let receiver = self.receivers.iter().find(|begun| ident_of(it) == Some(&begun.0));
             if let Some(inner) = inner.or(receiver.map(|it| &it.1)) {
                 *it = statements::unscoped(inner).unwrap_or(inner).clone();
-            } else if ident_of(it) == Some(&self.names.value) {
+            } else if self.names.is_value(it) {
                 *it = parse_quote!(result);
+            } else if let Expr::Block(block) = it {
+                *it = statements::simplified(block, Edition::Since2024).unwrap_or(it.clone());
             }
         });
         expr

@@ -49,7 +49,8 @@ impl Names {
         taken.extend(body.variables.iter().map(|it| text(&it.name)));
         let mut fresh = |name: &str| {
             let mut all = std::iter::once(name.into()).chain((2..).map(|n| format!("{name}_{n}")));
-            all.find(|it| !body.item_names.contains(it) && taken.insert(it.clone())).expect("there is no last name")
+            all.find(|it| !body.item_names.contains(it) && taken.insert(it.clone()))
+                .expect("there is no last name")
         };
         let ident = |name: &str| named(name, Span::call_site());
 
@@ -76,15 +77,19 @@ impl Names {
             (&it.ident, alias.unwrap_or_else(|| shown[it.variable.0].clone()))
         });
         let mut renamed = HashMap::new();
-        for (name, shown) in body.variables.iter().map(|it| &it.name).zip(shown.clone()).chain(uses) {
-            let spelled = if name == "self" { body.guest("this", name.span()) } else { name.clone() };
+        for (name, shown) in body.variables.iter().map(|it| &it.name).zip(shown.clone()).chain(uses)
+        {
+            let spelled =
+                if name == "self" { body.guest("this", name.span()) } else { name.clone() };
             let at = position(name.span()).filter(|_| text(&spelled) != shown);
             renamed.extend(at.map(|at| ((at, text(&spelled)), shown)));
         }
 
         let [state, cx, value, test] = ["state", "cx", "value", "test"].map(|it| ident(&fresh(it)));
         let mut ours = HashMap::from([("cx".into(), cx), ("value".into(), value.clone())]);
-        ours.extend(slots.iter().map(|&it| (graph.slots[it.0].name.to_string(), ident(&of_slot(it)))));
+        ours.extend(
+            slots.iter().map(|&it| (graph.slots[it.0].name.to_string(), ident(&of_slot(it)))),
+        );
         let is_argument = |it: &&SlotId| matches!(graph.slots[it.0].role, Role::Argument(_));
         let arguments = slots.iter().filter(is_argument).map(|&it| ident(&of_slot(it)).to_string());
         let arguments = arguments.collect();
@@ -92,7 +97,8 @@ impl Names {
         slots.sort_by_key(|&it| graph.rank(it));
         let stored = slots.iter().map(|&id| {
             let (slot, name) = (&graph.slots[id.0], ident(&of_slot(id)));
-            let mutable = slot.variable_id.filter(|&it| body.variable(it).mutable).map(|_| quote!(mut));
+            let mutable =
+                slot.variable_id.filter(|&it| body.variable(it).mutable).map(|_| quote!(mut));
             let pattern = match &slot.ty {
                 Some(ty) => Pat::Type(parse_quote!(#mutable #name: #ty)),
                 None => parse_quote!(#mutable #name),
@@ -102,9 +108,14 @@ impl Names {
         let carries = graph.carries.clone();
         Self {
             renamed,
-            aliased: aliases.keys().filter_map(|&it| position(body.use_(it).ident.span())).collect(),
+            aliased: aliases
+                .keys()
+                .filter_map(|&it| position(body.use_(it).ident.span()))
+                .collect(),
             ours,
-            stored: stored.chain(carries.iter().map(|it| (it.clone(), parse_quote!(#it)))).collect(),
+            stored: stored
+                .chain(carries.iter().map(|it| (it.clone(), parse_quote!(#it))))
+                .collect(),
             arguments,
             carries,
             state,
@@ -121,6 +132,23 @@ impl Names {
         our_name(expr).is_some_and(|name| self.carries.iter().any(|it| *it == name))
     }
 
+    /// The value of an await or a carry is no variable, and must not last as one does.
+    pub fn make_temporary(&self, place: &mut Expr) {
+        if self.is_carry(place) || ident_of(place) == Some(&self.value) {
+            *place = parse_quote!({ #place });
+        }
+    }
+
+    /// Whether it is the value of an await or of a held macro.
+    pub fn is_value(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Block(it) => {
+                matches!(&it.block.stmts[..], [Stmt::Expr(only, None)] if self.is_value(only))
+            }
+            _ => ident_of(expr) == Some(&self.value),
+        }
+    }
+
     /// The pattern of the `let` that fills this slot.
     pub fn declaration(&self, slot: &Expr) -> Pat {
         let stored = self.stored.iter().find(|it| Some(&it.0) == ident_of(slot));
@@ -135,7 +163,9 @@ impl Names {
             fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
                 let (names, name) = (self.0, &pattern.ident);
                 let is_stored = names.stored.iter().any(|it| it.0 == *name);
-                self.1 |= !(is_stored || is_capitalised(name) || [&names.value, &names.test].contains(&name));
+                self.1 |= !(is_stored
+                    || is_capitalised(name)
+                    || [&names.value, &names.test].contains(&name));
                 visit::visit_pat_ident(self, pattern);
             }
         }
@@ -167,7 +197,9 @@ impl Names {
 
         impl VisitMut for Restorer<'_> {
             fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
-                if let Some(written) = item.ident.as_ref().and_then(|it| self.0.definition_at(it.span())) {
+                if let Some(written) =
+                    item.ident.as_ref().and_then(|it| self.0.definition_at(it.span()))
+                {
                     *item = written.clone();
                 }
             }
@@ -209,7 +241,8 @@ impl VisitMut for Names {
 
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
         visit_mut::visit_field_value_mut(self, field);
-        let is_short = matches!(&field.member, Member::Named(it) if Some(it) == ident_of(&field.expr));
+        let is_short =
+            matches!(&field.member, Member::Named(it) if Some(it) == ident_of(&field.expr));
         field.colon_token = field.colon_token.or((!is_short).then(Default::default));
     }
 

@@ -112,7 +112,8 @@ impl Reducer<'_> {
             Expr::Match(it) if is_ours(it.match_token.span) => {
                 let last = it.arms.iter().position(|it| matches!(it.pat, syn::Pat::Wild(_)))?;
                 it.arms.truncate(last + 1);
-                (last == 0 && words::ident_of(&it.expr).is_some()).then(|| take(&mut it.arms[0].body))
+                (last == 0 && words::ident_of(&it.expr).is_some())
+                    .then(|| take(&mut it.arms[0].body))
             }
             Expr::Const(it) if is_ours(it.const_token.span) => enclosures::tail(&it.block).cloned(),
             Expr::Loop(it) if is_ours(it.loop_token.span) => Some(parse_quote!(unreachable!())),
@@ -178,7 +179,8 @@ impl Reducer<'_> {
     /// The arguments of a known macro may have been lowered. It then becomes a call.
     fn lowered_macro(&self, call: &syn::Macro) -> Option<Expr> {
         let written = self.source.call_at(name_of(call).span());
-        let is_generated = |it: &TokenTree| matches!(it, TokenTree::Ident(it) if is_ours(it.span()));
+        let is_generated =
+            |it: &TokenTree| matches!(it, TokenTree::Ident(it) if is_ours(it.span()));
         let has_plumbing =
             crate::front::tokens::flatten(call.tokens.clone()).any(|(_, it)| is_generated(&it));
         let is_written = written.is_some_and(|it| name_of(it) == name_of(call));
@@ -213,7 +215,9 @@ fn function(call: &mut ExprCall) -> Option<Expr> {
     let arguments: Vec<_> = call.args.iter().cloned().collect();
     Some(match (&names[..], &arguments[..]) {
         ([SUPPORT, "dropping"], [guards, value]) => match pointee(guards.clone()) {
-            Expr::Tuple(slots) => word("__dropping", [value.clone()].into_iter().chain(slots.elems)),
+            Expr::Tuple(slots) => {
+                word("__dropping", [value.clone()].into_iter().chain(slots.elems))
+            }
             _ => value.clone(),
         },
         ([SUPPORT, "read"], [it]) => pointee(it.clone()),
@@ -222,7 +226,9 @@ fn function(call: &mut ExprCall) -> Option<Expr> {
         ([SUPPORT, "unit"], []) => parse_quote!(()),
         ([SUPPORT, "then" | "alike" | "briefly" | "timeless" | "none"], [it, ..])
         | ([SUPPORT, "primitive"] | ["core", "ptr", "from_mut"], [it]) => it.clone(),
-        (["core", "iter", "IntoIterator", "into_iter"], [it]) if callee.path.leading_colon.is_some() => {
+        (["core", "iter", "IntoIterator", "into_iter"], [it])
+            if callee.path.leading_colon.is_some() =>
+        {
             let receiver = Box::new(it.clone());
             Expr::MethodCall(ExprMethodCall { receiver, ..parse_quote!(x.into_iter()) })
         }
@@ -239,7 +245,8 @@ fn function(call: &mut ExprCall) -> Option<Expr> {
 
 /// A held block is the value of its code, unless that is a `let`.
 fn held(code: &Expr, slot: Option<&Expr>) -> Expr {
-    let kept = |name, code: &Expr| slot.map_or(code.clone(), |it| word(name, [it.clone(), code.clone()]));
+    let kept =
+        |name, code: &Expr| slot.map_or(code.clone(), |it| word(name, [it.clone(), code.clone()]));
     let Expr::Block(it) = code else { return kept("hold", code) };
     match &it.block.stmts[..] {
         [stmt @ Stmt::Local(syn::Local { pat, init: Some(init), .. }), _]
@@ -268,6 +275,7 @@ impl VisitMut for Reducer<'_> {
             *expr = reduced;
         }
         cancel_pointer(expr);
+        words::places(expr).into_iter().for_each(|it| self.names.make_temporary(it));
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
@@ -298,7 +306,8 @@ impl VisitMut for Reducer<'_> {
     /// Ours are written as in a module with the usual imports.
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         let names: Vec<_> = path.segments.iter().map(|it| it.ident.to_string()).collect();
-        let is_generated = path.segments[0].ident.span().source_text().is_none_or(|it| it != "core");
+        let is_generated =
+            path.segments[0].ident.span().source_text().is_none_or(|it| it != "core");
         let kept = match &names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["core", "pin", ..] if is_generated => 2,
             ["core", "option" | "result", ..] | ["core", _] if is_generated => 1,

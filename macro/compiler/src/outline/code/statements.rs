@@ -40,7 +40,9 @@ fn is_idle(stmt: &Stmt) -> bool {
         }
         // A macro that awaits is shown where its future starts.
         Stmt::Expr(expr, Some(_)) => match method(expr, "set").as_deref() {
-            Some([_, Expr::Block(it)]) => tail(&it.block).is_some_and(|it| calls(it, &["call_macro"])),
+            Some([_, Expr::Block(it)]) => {
+                tail(&it.block).is_some_and(|it| calls(it, &["call_macro"]))
+            }
             Some([_, value]) => calls(value, &["Given"]),
             _ => ["uses", "only_if_unique"].iter().any(|it| method(expr, it).is_some()),
         },
@@ -56,7 +58,9 @@ impl Reducer<'_> {
                     let call = syn::ExprMacro { attrs: it.attrs.clone(), mac: it.mac.clone() };
                     stmt = Stmt::Expr(Expr::Macro(call), it.semi_token);
                 }
-                Stmt::Expr(Expr::Assign(it), _) if our_name(&it.left).is_some_and(|it| it == "state") => {
+                Stmt::Expr(Expr::Assign(it), _)
+                    if our_name(&it.left).is_some_and(|it| it == "state") =>
+                {
                     let label = idents(it.right.to_token_stream()).last();
                     block.stmts.push(statement(word("jump", label.as_ref().map(words::path))));
                     continue;
@@ -87,7 +91,12 @@ impl Reducer<'_> {
                 if our_name(&it.right).is_some() && is_same(ident_of(&it.left), &it.right) => {}
             Stmt::Local(Local { pat: Pat::Ident(name), init: Some(init), .. })
                 if our_name(&init.expr).is_some() && is_same(Some(&name.ident), &init.expr) => {}
-            Stmt::Local(local) => push_local(local, to),
+            Stmt::Local(mut local) => {
+                if let (Some(init), false) = (&mut local.init, matches!(local.pat, Pat::Ident(_))) {
+                    self.names.make_temporary(&mut init.expr);
+                }
+                push_local(local, to);
+            }
             Stmt::Expr(Expr::Block(it), _)
                 if is_ours(it.block.brace_token.span.join())
                     && it.label.is_none()
@@ -221,6 +230,6 @@ pub fn bind_in_pattern(arm: &mut Arm) {
     }
     if peeks {
         let peek = words::head("peek");
-*pattern = parse_quote!(#peek(#pattern));
+        *pattern = parse_quote!(#peek(#pattern));
     }
 }

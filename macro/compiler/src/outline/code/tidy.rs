@@ -10,7 +10,9 @@ use syn::{BinOp, Block, Expr, Local, Pat, Stmt, parse_quote};
 use super::arms::reached;
 use super::enclosures::tail;
 use super::names::Names;
-use super::words::{self, as_word, binding, each_block, each_mut, find, ident_of, our_name, statement, word};
+use super::words::{
+    self, as_word, binding, each_block, each_mut, find, ident_of, our_name, statement, word,
+};
 use super::{Arm, Code, statements};
 use crate::front::tokens::{idents, text};
 use crate::outline::source::is_ours;
@@ -31,7 +33,8 @@ impl Code {
         &self,
         presence: &dyn Fn(&str) -> Presence,
     ) -> (Vec<Arm>, HashSet<String>) {
-        let presence = |slot: &Expr| ident_of(slot).map_or(Presence::Unknown, |it| presence(&text(it)));
+        let presence =
+            |slot: &Expr| ident_of(slot).map_or(Presence::Unknown, |it| presence(&text(it)));
         let (mut arms, mut used) = (self.arms.clone(), self.names.arguments.clone());
         for Arm { body, .. } in &mut arms {
             each_mut(body, |expr| self.skip_gone_slot(expr, &presence));
@@ -42,7 +45,8 @@ impl Code {
             used.extend(idents(uses.to_token_stream()).map(|it| it.to_string()));
         }
         let matters = |slot: &Expr| {
-            presence(slot) == Presence::Unknown && our_name(slot).is_some_and(|it| used.contains(&it))
+            presence(slot) == Presence::Unknown
+                && our_name(slot).is_some_and(|it| used.contains(&it))
         };
         for Arm { body, .. } in &mut arms {
             retain_drops(body, &matters);
@@ -101,19 +105,22 @@ impl Arranger<'_> {
         // A temporary that is made first gets a statement of its own.
         let mut made = None;
         let is_awaited = matches!(&stmt, Stmt::Expr(Expr::Assign(it), _) if our_name(&it.left).is_some_and(|it| it == "fut"));
-        replace_first(&mut stmt, |it| matches!(it, Expr::Lit(_)), |expr| {
+        replace_first(&mut stmt, is_literal, |expr| {
             let [slot, value] = as_word(expr, "store")?[..] else { return None };
-            made = (is_awaited || !words::has_temporaries(value)).then(|| binding(parse_quote!(#slot), value.clone()));
+            made = (is_awaited || !words::has_temporaries(value))
+                .then(|| binding(parse_quote!(#slot), value.clone()));
             made.as_ref().map(|_| slot.clone())
         });
         if let Some(made) = made {
             return [made, stmt].into_iter().for_each(|it| self.push(it, to));
         }
         // The poll stands where its value is used, if nothing happens before that.
-        if let Some(Stmt::Local(Local { init: Some(poll), .. })) = to.last() {
-            let is_output = |it: &Expr| ident_of(it) == Some(&self.0.value);
-            let poll = Some(&*poll.expr).filter(|it| as_word(it, "ready").is_some());
-            if replace_first(&mut stmt, only_names, |it| poll.filter(|_| is_output(it)).cloned()) {
+        if let Some(Stmt::Local(Local { pat: Pat::Ident(name), init: Some(init), .. })) = to.last()
+        {
+            let is_idle =
+                if as_word(&init.expr, "ready").is_some() { only_names } else { is_literal };
+            let value = |it: &Expr| self.0.is_value(it).then(|| (*init.expr).clone());
+            if name.ident == self.0.value && replace_first(&mut stmt, is_idle, value) {
                 to.pop();
             }
         }
@@ -140,7 +147,8 @@ impl Arranger<'_> {
                 return Some(vec![stmt.clone()]);
             }
             Stmt::Expr(whole, Some(_)) => {
-                let is_unit = |it: &Expr| matches!(it, Expr::Block(it) if tail(&it.block).is_none());
+                let is_unit =
+                    |it: &Expr| matches!(it, Expr::Block(it) if tail(&it.block).is_none());
                 as_word(whole, "then_drop").filter(|it| is_unit(it[0]))?;
                 (whole, None)
             }
@@ -148,7 +156,8 @@ impl Arranger<'_> {
         };
         let parts = whole.clone();
         let [value, ref slots @ ..] = as_word(&parts, "then_drop")?[..] else { return None };
-        let scoped = statements::unscoped(value).or((!words::has_temporaries(value)).then_some(value));
+        let scoped =
+            statements::unscoped(value).or((!words::has_temporaries(value)).then_some(value));
         let jumps = |it: &Expr| matches!(it, Expr::Break(_) | Expr::Continue(_)).then_some(());
         let value = scoped.filter(|it| find(it, jumps).is_none())?.clone();
         let drops = slots.iter().map(|&it| statement(word("drop", [it.clone()])));
@@ -176,10 +185,15 @@ impl Arranger<'_> {
         let is_unit = |it: &Expr| matches!(it, Expr::If(it) if it.else_branch.is_none());
         let can_open = match tail(block) {
             Some(tail) if is_returned => !declares || !words::has_temporaries(tail),
-            Some(tail) => !declares && is_unit(tail),
+            Some(tail) => !declares && (is_unit(tail) || matches!(tail, Expr::Return(_))),
             None => is_returned || !declares,
         };
         let mut stmts = can_open.then(|| std::mem::take(&mut block.stmts))?;
+        if let (Some(Stmt::Expr(Expr::Return(_), semicolon)), false) =
+            (stmts.last_mut(), is_returned)
+        {
+            semicolon.get_or_insert_default();
+        }
         if is_returned {
             *value = match stmts.pop() {
                 Some(Stmt::Expr(tail, None)) => tail,
@@ -215,6 +229,10 @@ impl VisitMut for Arranger<'_> {
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }
 
+fn is_literal(expr: &Expr) -> bool {
+    matches!(expr, Expr::Lit(_))
+}
+
 fn only_names(expr: &Expr) -> bool {
     use Expr::*;
     matches!(expr, Lit(_) | Path(_) | Field(_) | Paren(_) | Reference(_))
@@ -247,13 +265,22 @@ fn replace_first(
                 | Expr::Match(syn::ExprMatch { expr: first, .. })
                 | Expr::ForLoop(syn::ExprForLoop { expr: first, .. })
                 | Expr::Assign(syn::ExprAssign { right: first, .. })
-                | Expr::Binary(syn::ExprBinary { left: first, op: BinOp::And(_) | BinOp::Or(_), .. }) => {
+                | Expr::Binary(syn::ExprBinary {
+                    left: first,
+                    op: BinOp::And(_) | BinOp::Or(_),
+                    ..
+                }) => {
                     self.visit_expr_mut(first);
                 }
-                Expr::Call(it) if matches!(*it.func, Expr::Path(_)) && ident_of(&it.func).is_none_or(|it| !is_ours(it.span())) => {
+                Expr::Call(it)
+                    if matches!(*it.func, Expr::Path(_))
+                        && ident_of(&it.func).is_none_or(|it| !is_ours(it.span())) =>
+                {
                     it.args.iter_mut().for_each(|it| self.visit_expr_mut(it));
                 }
-                Expr::Block(it) => it.block.stmts.iter_mut().take(1).for_each(|it| self.visit_stmt_mut(it)),
+                Expr::Block(it) => {
+                    it.block.stmts.iter_mut().take(1).for_each(|it| self.visit_stmt_mut(it))
+                }
                 Expr::While(_) | Expr::Loop(_) | Expr::Unsafe(_) => {}
                 _ if words::is_deferred(expr) => {}
                 _ => visit_mut::visit_expr_mut(self, expr),

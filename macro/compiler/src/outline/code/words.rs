@@ -122,27 +122,47 @@ pub fn is_deferred(expr: &Expr) -> bool {
     matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_))
 }
 
+/// The operands that are used where they are. One that is a value becomes a temporary.
+pub fn places(expr: &mut Expr) -> Vec<&mut Expr> {
+    use syn::BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
+    match expr {
+        Expr::MethodCall(syn::ExprMethodCall { receiver: place, .. })
+        | Expr::Reference(syn::ExprReference { expr: place, .. })
+        | Expr::Field(syn::ExprField { base: place, .. })
+        | Expr::Index(syn::ExprIndex { expr: place, .. })
+        | Expr::Unary(syn::ExprUnary { expr: place, op: syn::UnOp::Deref(_), .. })
+        | Expr::Match(syn::ExprMatch { expr: place, .. })
+        | Expr::Let(syn::ExprLet { expr: place, .. })
+        | Expr::Struct(syn::ExprStruct { rest: Some(place), .. }) => vec![place],
+        Expr::Binary(it) if matches!(it.op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_)) => {
+            vec![&mut it.left, &mut it.right]
+        }
+        Expr::Call(it) => {
+            let Expr::Path(callee) = &*it.func else { return vec![&mut it.func] };
+            // A macro of the user's may format its arguments.
+            let name = callee.path.segments.last().map(|it| &it.ident);
+            let formats =
+                name.is_some_and(|it| !is_ours(it.span()) && it.to_string().ends_with(BANG));
+            it.args.iter_mut().filter(|_| formats).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// Whether it may leave a temporary to its statement.
 pub fn has_temporaries(expr: &Expr) -> bool {
-    fn is_place(expr: &Expr) -> bool {
-        match expr {
-            Expr::Field(it) => is_place(&it.base),
-            Expr::Paren(it) => is_place(&it.expr),
-            Expr::Unary(it) => is_place(&it.expr),
-            _ => matches!(expr, Expr::Path(_) | Expr::Lit(_)) || as_word(expr, "store").is_some(),
-        }
-    }
-    let makes_one = |expr: &Expr| match expr {
-        Expr::MethodCall(it) => !is_place(&it.receiver),
-        Expr::Reference(it) => !is_place(&it.expr),
-        Expr::Call(it) => !is_place(&it.func),
-        Expr::Binary(it) => !is_place(&it.left) || !is_place(&it.right),
-        Expr::Struct(it) => it.rest.is_some(),
-        Expr::Tuple(_) | Expr::Array(_) | Expr::Try(_) | Expr::Paren(_) | Expr::Block(_) => false,
-        other => !is_place(other),
+    let is_value = |place: &&mut Expr| {
+        let goes_on = matches!(place, Expr::Field(_) | Expr::Index(_) | Expr::Unary(_));
+        !(goes_on
+            || matches!(place, Expr::Path(_) | Expr::Lit(_))
+            || as_word(place, "store").is_some())
     };
+    let makes_one =
+        |it: &Expr| matches!(it, Expr::Macro(_)) || places(&mut it.clone()).iter().any(is_value);
     match expr {
-        Expr::Block(it) => matches!(it.block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_temporaries(tail)),
+        Expr::Block(it) => {
+            matches!(it.block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_temporaries(tail))
+        }
         _ => find(expr, |it| makes_one(it).then_some(())).is_some(),
     }
 }

@@ -23,7 +23,8 @@ pub fn fragile(name: &'static str) -> Fragile {
 impl Drop for Fragile {
     #[inline(never)]
     fn drop(&mut self) {
-        view::in_destructor(&|| tick(format_args!("shatter {}", self.0.name)));
+        let event = format!("shatter {}", self.0.name);
+        if view::is_running() { log(event) } else { tick(event) }
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! rustc keeps track of what has been moved, so nothing here rests on the macro's own analysis.
 
-use std::any::Any;
 use std::cell::Cell;
 use std::future::{Pending, pending, poll_fn};
 use std::marker::PhantomData;
@@ -19,8 +18,6 @@ use crate::values::{Pair, Value};
 thread_local! {
     static IS_RUNNING: Cell<bool> = const { Cell::new(false) };
     static IS_CANCELLING: Cell<bool> = const { Cell::new(false) };
-    /// During a `drop!`, the panic that a destructor has had.
-    static POSTPONED: Cell<Option<Option<Box<dyn Any + Send>>>> = const { Cell::new(None) };
     static GIVEN: Cell<*mut ()> = const { Cell::new(ptr::null_mut()) };
 }
 
@@ -45,12 +42,11 @@ pub(crate) fn without_quotations<T>(poll: impl FnOnce() -> T) -> T {
 }
 
 /// Only an assignment drops just what is left of a variable, and the new value is forgotten at once.
+/// No destructor panics while views are compared, so unwinding never finds that.
 #[macro_export]
 macro_rules! view_drop {
     ($($name:ident),*) => {{
-        $crate::view::postpone_panics();
         $($name = $crate::view::filler(); ::std::mem::forget($name);)*
-        $crate::view::resume_panic();
     }};
 }
 
@@ -60,26 +56,6 @@ macro_rules! view_drop {
 pub unsafe fn filler<T>() -> T {
     // SAFETY: the caller's promise is the best there is.
     unsafe { MaybeUninit::<T>::zeroed().as_ptr().read_volatile() }
-}
-
-/// Unwinding must not find a filler.
-pub fn postpone_panics() {
-    POSTPONED.set(Some(None));
-}
-
-pub fn resume_panic() {
-    if let Some(payload) = POSTPONED.take().flatten() {
-        panic::resume_unwind(payload);
-    }
-}
-
-pub(crate) fn in_destructor(code: &dyn Fn()) {
-    match POSTPONED.take() {
-        None => code(),
-        Some(earlier) => {
-            POSTPONED.set(Some(earlier.or(panic::catch_unwind(AssertUnwindSafe(code)).err())));
-        }
-    }
 }
 
 /// In place of being dropped, the future is polled once more, to drop what its state lists.

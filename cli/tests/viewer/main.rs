@@ -8,6 +8,7 @@ mod finding;
 mod fixture;
 mod guide;
 mod modules;
+mod no_plumbing;
 mod other_attributes;
 mod selection;
 mod sizes;

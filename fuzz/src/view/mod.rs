@@ -71,7 +71,7 @@ pub fn program(function: &Function, edition: Edition) -> Result<Function, String
 pub fn is_beyond_the_program(difference: &str, listing: &str) -> bool {
     let is_drop = |side| {
         let event = difference.lines().find_map(|it| it.trim_start().strip_prefix(side));
-        ["drop ", "release ", "shatter ", "-- panic"]
+        ["drop ", "release ", "shatter "]
             .iter()
             .any(|it| event.is_some_and(|event| event.trim_start().starts_with(it)))
     };

@@ -254,8 +254,8 @@ impl VisitMut for Words<'_> {
                 return block.stmts.push(match breaks || continues {
                     false => Stmt::Expr(parse_quote!(#rest), None),
                     true => parse_quote!({
-                        let mut again = false;
-                        loop { if ::std::mem::replace(&mut again, true) { #on_continue; } #rest; ::std::unreachable!() }
+                        let mut __again = false;
+                        loop { if ::std::mem::replace(&mut __again, true) { #on_continue; } #rest; ::std::unreachable!() }
                         #on_break;
                     }),
                 });

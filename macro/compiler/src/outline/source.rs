@@ -10,9 +10,9 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, ItemMacro, Macro, Token, parse_quote};
 
-use crate::front::spelling::macros::name_of;
+use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
 use crate::hir::select::{Branch, Trigger, parse_biased, parse_branch};
-use crate::hir::{self, ExprId, Kind, UseId, start_and_mark};
+use crate::hir::{self, ClosureKind, ExprId, Kind, UseId, start_and_mark};
 use crate::mir::{SlotId, Viewer};
 
 /// Where a token of the user's begins. Generated ones are nowhere.
@@ -64,10 +64,13 @@ impl Source {
         self.definitions.get(&position(name)?)
     }
 
-    fn add(&mut self, expr: &Expr) {
-        let entry = key(start_and_mark(expr)).map(|it| (it, expr.to_token_stream()));
-        self.expressions.extend(entry);
+    fn add(&mut self, place: (Span, Span), expr: &Expr) {
+        self.expressions.extend(key(place).map(|it| (it, expr.to_token_stream())));
     }
+}
+
+fn grammar(call: &Macro) -> Option<Grammar> {
+    Known::named(&name_of(call).to_string()).map(|it| it.grammar)
 }
 
 impl Viewer for Source {
@@ -82,6 +85,9 @@ impl Viewer for Source {
         let key = key((expr.start, expr.mark)).or_else(|| match &expr.kind {
             Kind::If(it) => key((it.keyword, it.keyword)),
             Kind::Call(it) => key((it.parens, it.parens)),
+            Kind::Closure(it) => {
+                key((it.span, it.span)).filter(|_| matches!(it.kind, ClosureKind::Macro))
+            }
             _ => None,
         })?;
         let is_whole = *self.owners.borrow_mut().entry(key).or_insert(expr.id) == expr.id;
@@ -101,9 +107,15 @@ impl Visit<'_> for Source {
         let awaits = self.awaits.len();
         visit::visit_expr(self, expr);
         // No part of the expansion of a macro that is cut may stand for all of it.
-        if !matches!(expr, Expr::Macro(_)) || self.awaits.len() == awaits {
-            self.add(expr);
+        match expr {
+            Expr::Macro(it) if grammar(&it.mac) == Some(Grammar::Stream) => {
+                let name = name_of(&it.mac).span();
+                self.add((name, name), expr);
+            }
+            Expr::Macro(_) if self.awaits.len() > awaits => return,
+            _ => {}
         }
+        self.add(start_and_mark(expr), expr);
     }
 
     fn visit_stmt_macro(&mut self, stmt: &syn::StmtMacro) {
@@ -112,6 +124,14 @@ impl Visit<'_> for Source {
 
     fn visit_macro(&mut self, call: &Macro) {
         self.calls.insert(name_of(call).span().start(), call.clone());
+        // Each of its names stands for several variables, unless it has `let`s.
+        if pins_variables(call) {
+            let stmts = call.parse_body_with(syn::Block::parse_within).unwrap_or_default();
+            return stmts
+                .iter()
+                .filter(|it| matches!(it, syn::Stmt::Local(_)))
+                .for_each(|it| self.visit_stmt(it));
+        }
         let Some(branches) = branches(call) else {
             return arguments(call).iter().for_each(|it| self.visit_expr(it));
         };
@@ -130,7 +150,7 @@ pub fn arguments(call: &Macro) -> Vec<Expr> {
     let mut found = Vec::new();
     let _ = call.parse_body_with(|input: ParseStream<'_>| {
         while !input.is_empty() {
-            if name_of(call) == "matches" && found.len() == 1 {
+            if grammar(call) == Some(Grammar::Matches) && found.len() == 1 {
                 syn::Pat::parse_multi_with_leading_vert(input)?;
                 input.parse::<Token![if]>()?;
             }
@@ -149,7 +169,7 @@ pub fn branches(call: &Macro) -> Option<Vec<Branch>> {
         parse_biased(input)?;
         std::iter::from_fn(|| (!input.is_empty()).then(|| parse_branch(input))).collect()
     };
-    name_of(call).to_string().starts_with("select").then(|| call.parse_body_with(all).ok())?
+    (grammar(call) == Some(Grammar::Select)).then(|| call.parse_body_with(all).ok())?
 }
 
 /// What a branch waits for, under its condition.

@@ -8,20 +8,20 @@ use super::names::Names;
 use super::words::{self, as_word, each_block, each_mut, ident_of, path, statement, word};
 use super::{Arm, statements};
 
-/// An arm that is only an `if` on a carry.
+/// An arm that begins with an `if` on a carry.
 struct Test {
     carry: Ident,
-    /// The code for `true` and for `false`.
-    branches: [Expr; 2],
+    /// The code for `true`, for `false`, and for after both.
+    parts: [Expr; 3],
 }
 
 /// Later joins come first, for a condition may be a part of the next one.
 pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
     for at in (0..arms.len()).rev() {
-        let Some(Test { carry, branches }) = test_of(&arms[at], names) else { continue };
+        let Some(Test { carry, parts }) = test_of(&arms[at], names) else { continue };
         let join = arms[at].label.clone();
-        let labels = ["True", "False"].map(|it| format_ident!("{it}{join}"));
-        let [passed, failed] = labels.clone().map(|it| statement(word("goto", [path(&it)])));
+        let labels = ["True", "False", "End"].map(|it| format_ident!("{join}{it}"));
+        let [passed, failed, _] = labels.clone().map(|it| statement(word("goto", [path(&it)])));
         let branch = |value: Expr| match value {
             Expr::Lit(syn::ExprLit { lit: Lit::Bool(it), .. }) => {
                 if it.value {
@@ -54,20 +54,27 @@ pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
         }
         arms[at].body = words::block(vec![branch(path(&carry))]);
         let new =
-            labels.into_iter().zip(branches).map(|(label, body)| Arm { label, state: None, body });
+            labels.into_iter().zip(parts).map(|(label, body)| Arm { label, state: None, body });
         arms.splice(at + 1..at + 1, new);
     }
 }
 
 fn test_of(arm: &Arm, names: &Names) -> Option<Test> {
-    let [Stmt::Expr(Expr::If(it), _)] = &statements::of(arm.body.clone())[..] else { return None };
-    let mut branches =
-        [words::block(it.then_branch.stmts.clone()), (*it.else_branch.as_ref()?.1).clone()];
+    let [Stmt::Expr(Expr::If(it), _), rest @ ..] = &statements::of(arm.body.clone())[..] else {
+        return None;
+    };
+    let otherwise = it.else_branch.as_ref().map(|it| (*it.1).clone());
+    let mut branches = [Some(words::block(it.then_branch.stmts.clone())), otherwise];
     let mut test = &*it.cond;
     if let Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) = test {
         test = expr;
         branches.reverse();
     }
     let carry = ident_of(test).filter(|_| names.is_carry(test))?.clone();
-    Some(Test { carry, branches })
+    let onward = statement(word("goto", [path(&format_ident!("{}End", arm.label))]));
+    let [passed, failed] = branches.map(|branch| match branch {
+        Some(branch) if rest.is_empty() => branch,
+        branch => words::block(branch.map(statement).into_iter().chain([onward.clone()]).collect()),
+    });
+    Some(Test { carry, parts: [passed, failed, words::block(rest.to_vec())] })
 }

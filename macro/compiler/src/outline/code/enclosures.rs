@@ -65,6 +65,13 @@ pub fn opened(expr: &Expr) -> Option<Expr> {
                     .then(|| base.clone())
             }
         },
+        Expr::MethodCall(it) if our_name(&it.receiver).is_some_and(|it| it.contains("_scope")) => {
+            let call = word("scope_of", [find(it.args.first()?, declaring_macro)?]);
+            Some(Expr::MethodCall(syn::ExprMethodCall {
+                args: [call].into_iter().collect(),
+                ..it.clone()
+            }))
+        }
         Expr::Await(it) => Some(method(&it.base, "give")?[1].clone()),
         _ => None,
     }
@@ -100,6 +107,16 @@ fn opened_match(choice: &ExprMatch) -> Option<Expr> {
 
 fn unbraced(expr: &Expr) -> &Expr {
     if let Expr::Block(it) = bare(expr) { tail(&it.block).unwrap_or(expr) } else { bare(expr) }
+}
+
+/// The call in a block that runs a macro, and then hands out the variables that this has declared.
+fn declaring_macro(expr: &Expr) -> Option<Expr> {
+    let Expr::Block(it) = expr else { return None };
+    let [_, Stmt::Macro(call), Stmt::Expr(Expr::Await(export), None)] = &it.block.stmts[..] else {
+        return None;
+    };
+    let mac = &call.mac;
+    is_ours(export.await_token.span).then(|| parse_quote!(#mac))
 }
 
 fn break_value(expr: &Expr) -> Option<Expr> {
@@ -153,7 +170,7 @@ fn held(room: &Expr, run: &Expr) -> Option<Expr> {
 fn finished_call(given: &syn::ExprTuple, forms: &syn::ExprIf) -> Option<Expr> {
     let Expr::Tuple(arguments) = method(given.elems.last()?, "tie")?[1] else { return None };
     let slot = method(unbraced(&forms.else_branch.as_ref()?.1), "finish_call")?[0].clone();
-    let mut call = substituted(tail(&forms.then_branch)?.clone(), "_it", &given.elems[0]);
+    let mut call = substituted(bare(tail(&forms.then_branch)?).clone(), "_it", &given.elems[0]);
     match &mut call {
         Expr::MethodCall(it) => it.args = arguments.elems.clone(),
         Expr::Call(it) => it.args = arguments.elems.clone(),

@@ -70,7 +70,8 @@ impl Code {
                 Error::new(compiled.function.signature.ident.span(), error.to_string())
             })?;
             names.rename(&mut body, source);
-            Reducer { names: &names, source, edition, receivers: &mut receivers }.arm(&mut body);
+            Reducer { names: &names, source, edition, receivers: &mut receivers }
+                .arm(&mut body, compiled.function.signature);
             Ok::<_, Error>(body)
         };
         for (position, &(label, segment)) in graph.arms.arms.iter().enumerate() {

@@ -3,17 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, LineColumn, Literal, Span, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lit, LitStr, Member, Pat, Stmt, parse_quote};
 
-use super::words::{ident_of, our_name};
+use super::plumbing::SUPPORT;
+use super::words::{has_temporaries, ident_of, our_name};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, name_of};
 use crate::front::tokens::{idents, named, rewrite, text};
 use crate::hir::{Body, UseId, VarId, name_ranges};
 use crate::mir::{Graph, Role, SlotId};
+use crate::outline::Probe;
 use crate::outline::source::{self, Source, position};
 
 pub struct Names {
@@ -64,26 +66,41 @@ impl Names {
         });
         let homes: HashMap<_, _> =
             homes.filter_map(|&it| Some((graph.slots[it.0].variable_id?, it))).collect();
-        let shown = body.variables.iter().enumerate().map(|(at, variable)| {
-            match (homes.get(&VarId(at)), text(&variable.name)) {
-                (Some(&slot), _) => of_slot(slot),
-                (None, name) if name != "self" && fields.contains(&name) => fresh(&name),
-                (None, name) => name,
-            }
-        });
-        let shown: Vec<_> = shown.collect();
-        let uses = body.uses.iter().enumerate().map(|(at, it)| {
-            let alias = aliases.get(&UseId(at)).map(|&it| of_slot(it));
-            (&it.ident, alias.unwrap_or_else(|| shown[it.variable.0].clone()))
-        });
-        let mut renamed = HashMap::new();
-        for (name, shown) in body.variables.iter().map(|it| &it.name).zip(shown.clone()).chain(uses)
-        {
+        let mut shown: Vec<String> = Vec::new();
+        for (at, variable) in body.variables.iter().enumerate() {
+            // `pin_mut!(x)` declares variables with the token that names the one before.
+            let earlier = body
+                .uses
+                .iter()
+                .filter(|it| it.variable.0 < at && !homes.contains_key(&it.variable));
+            let namesake = position(variable.name.span()).and_then(|place| {
+                earlier.into_iter().find(|it| position(it.ident.span()) == Some(place))
+            });
+            shown.push(match (homes.get(&VarId(at)), namesake, text(&variable.name)) {
+                (Some(&slot), ..) => of_slot(slot),
+                (None, Some(namesake), _) => shown[namesake.variable.0].clone(),
+                (None, None, name) if name != "self" && fields.contains(&name) => fresh(&name),
+                (None, None, name) => name,
+            });
+        }
+        let declarations =
+            body.variables.iter().enumerate().map(|(at, it)| (&it.name, VarId(at), None));
+        let uses = body
+            .uses
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (&it.ident, it.variable, aliases.get(&UseId(at))));
+        let mut tokens: Vec<_> = declarations.chain(uses).collect();
+        // Where they share a token, it is spelled out only for a variable that has no slot.
+        tokens.sort_by_key(|it| !homes.contains_key(&it.1));
+        let renamed = tokens.into_iter().filter_map(|(name, variable, alias)| {
             let spelled =
                 if name == "self" { body.guest("this", name.span()) } else { name.clone() };
-            let at = position(name.span()).filter(|_| text(&spelled) != shown);
-            renamed.extend(at.map(|at| ((at, text(&spelled)), shown)));
-        }
+            let shown = alias.map_or(shown[variable.0].clone(), |&it| of_slot(it));
+            Some(((position(name.span())?, text(&spelled)), shown))
+        });
+        let mut renamed: HashMap<_, _> = renamed.collect();
+        renamed.retain(|(_, spelled), shown| spelled != shown);
 
         let [state, cx, value, test] = ["state", "cx", "value", "test"].map(|it| ident(&fresh(it)));
         let mut ours = HashMap::from([("cx".into(), cx), ("value".into(), value.clone())]);
@@ -179,23 +196,31 @@ impl Names {
     pub fn declares(&self, stmt: &Stmt) -> bool {
         match stmt {
             Stmt::Local(syn::Local { pat, init, .. }) => {
-                let is_simple = |it: &Pat| matches!(it, Pat::Ident(_) | Pat::Type(_));
-                let extends = |it: &syn::LocalInit| super::words::has_temporaries(&it.expr);
-                self.binds(pat) || !is_simple(pat) && init.as_ref().is_some_and(extends)
+                // What a pattern with stored names extends is stored too.
+                let is_stored = |name: Ident| self.stored.iter().any(|it| it.0 == name);
+                let is_simple =
+                    matches!(pat, Pat::Ident(_)) || idents(pat.to_token_stream()).any(is_stored);
+                self.binds(pat) || !is_simple && init.iter().any(|it| has_temporaries(&it.expr))
             }
-            Stmt::Expr(Expr::Macro(it), _) => {
-                Known::named(&text(name_of(&it.mac))).is_none_or(|it| !it.is_from_std())
-            }
+            Stmt::Expr(Expr::Macro(it), _) => Known::named(&text(name_of(&it.mac))).is_none(),
             Stmt::Expr(..) => false,
             Stmt::Item(_) | Stmt::Macro(_) => true,
         }
     }
 
-    /// A macro that the body defines gets its own rules back first.
+    /// First a macro that the body defines gets its own rules back, and the support library one name.
     pub fn rename(&mut self, body: &mut Expr, source: &Source) {
         struct Restorer<'a>(&'a Source);
 
         impl VisitMut for Restorer<'_> {
+            fn visit_path_mut(&mut self, path: &mut syn::Path) {
+                if path.segments[0].ident == Probe::SUPPORT_CRATE {
+                    let (support, rest) =
+                        (format_ident!("{SUPPORT}"), path.segments.iter().skip(2));
+                    *path = parse_quote!(#support #(::#rest)*);
+                }
+            }
+
             fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
                 if let Some(written) =
                     item.ident.as_ref().and_then(|it| self.0.definition_at(it.span()))

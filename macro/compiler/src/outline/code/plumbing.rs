@@ -12,6 +12,7 @@ use super::names::Names;
 use super::statements;
 use super::words::{self, BANG, as_word, our_name, path, substituted, take, word};
 use crate::front::options::Edition;
+use crate::front::signature;
 use crate::front::spelling::macros::name_of;
 use crate::outline::source::{self, Source, is_ours};
 
@@ -65,16 +66,30 @@ fn cancel_pointer(expr: &mut Expr) {
 }
 
 /// The value of a `return` is ready, unless a closure is around it.
-struct Returns;
+struct Returns {
+    /// Whether the signature says that it is not `()`.
+    has_value: bool,
+}
 
 impl VisitMut for Returns {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         if !words::is_deferred(expr) {
             visit_mut::visit_expr_mut(self, expr);
         }
-        if let Expr::Return(exit) = expr {
-            let args = [exit.expr.take().map_or(parse_quote!(()), |it| *it)].into_iter().collect();
-            exit.expr = Some(Box::new(Expr::Call(ExprCall { args, ..parse_quote!(Ready()) })));
+        let Expr::Return(exit) = expr else { return };
+        match exit.expr.take().map_or(parse_quote!(()), |it| *it) {
+            // It can only diverge.
+            Expr::Block(it)
+                if self.has_value
+                    && it.label.is_none()
+                    && enclosures::tail(&it.block).is_none() =>
+            {
+                *expr = Expr::Block(it);
+            }
+            value => {
+                let args = [value].into_iter().collect();
+                exit.expr = Some(Box::new(Expr::Call(ExprCall { args, ..parse_quote!(Ready()) })));
+            }
         }
     }
 
@@ -82,11 +97,13 @@ impl VisitMut for Returns {
 }
 
 impl Reducer<'_> {
-    pub fn arm(&mut self, body: &mut Expr) {
+    pub fn arm(&mut self, body: &mut Expr, signature: &syn::Signature) {
         if let Expr::Block(it) = body {
             self.visit_block_mut(&mut it.block);
         }
-        Returns.visit_expr_mut(body);
+        let output = signature::output(signature, &Default::default());
+        let is_open = matches!(output, syn::Type::Infer(_) | syn::Type::ImplTrait(_));
+        Returns { has_value: !is_open && !signature::is_unit(&output) }.visit_expr_mut(body);
     }
 
     /// Takes an expression whose parts are reduced.
@@ -223,6 +240,7 @@ fn function(call: &mut ExprCall) -> Option<Expr> {
         ([SUPPORT, "read"], [it]) => pointee(it.clone()),
         ([SUPPORT, "Alias", "new"], [it, _]) => word("__alias", [pointee(it.clone())]),
         ([SUPPORT, "core_poll_fn"], [_, written]) => written.clone(),
+
         ([SUPPORT, "unit"], []) => parse_quote!(()),
         ([SUPPORT, "then" | "alike" | "briefly" | "timeless" | "none"], [it, ..])
         | ([SUPPORT, "primitive"] | ["core", "ptr", "from_mut"], [it]) => it.clone(),
@@ -311,6 +329,7 @@ impl VisitMut for Reducer<'_> {
         let kept = match &names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["core", "pin", ..] if is_generated => 2,
             ["core", "option" | "result", ..] | ["core", _] if is_generated => 1,
+            [SUPPORT, "assertion_failed"] => 1,
             _ => return,
         };
         path.leading_colon = None;

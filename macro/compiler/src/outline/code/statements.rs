@@ -29,7 +29,8 @@ fn is_idle(stmt: &Stmt) -> bool {
     };
     match stmt {
         Stmt::Item(syn::Item::Use(it)) => is_ours(it.use_token.span),
-        Stmt::Local(Local { init: Some(init), .. }) => calls(&init.expr, &["read"]),
+        Stmt::Item(syn::Item::Const(it)) => is_ours(it.const_token.span),
+        Stmt::Local(Local { init: Some(init), .. }) => calls(&init.expr, &["read", "exports_of"]),
         Stmt::Local(it) => idents(it.pat.to_token_stream()).any(|it| it == SUPPORT),
         Stmt::Expr(Expr::If(it), _) => {
             matches!(&*it.cond, Expr::Lit(test) if is_ours(test.lit.span()))
@@ -222,7 +223,9 @@ pub fn bind_in_pattern(arm: &mut Arm) {
         body.block.stmts.first()
     {
         let alias = as_word(&init.expr, "__alias").and_then(|it| ident_of(it[0]));
-        let unbound = ident_of(&init.expr).filter(|it| it.to_string().starts_with("_unbound"));
+        let unbound = ident_of(&init.expr).filter(|&name| {
+            idents(pattern.to_token_stream()).any(|it| it == *name && is_ours(it.span()))
+        });
         let Some(bound) = alias.or(unbound) else { break };
         peeks |= alias.is_some();
         Rename(bound, &slot.ident).visit_pat_mut(pattern);

@@ -7,8 +7,8 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, Local, Pat, Stmt, parse_quote};
 
-use super::arms::reached;
-use super::enclosures::tail;
+use super::arms::{reached, target};
+use super::enclosures::{our_binding, tail};
 use super::names::Names;
 use super::words::{
     self, as_word, binding, each_block, each_mut, find, ident_of, our_name, statement, word,
@@ -99,6 +99,15 @@ struct Arranger<'a>(&'a Names);
 
 impl Arranger<'_> {
     fn push(&self, mut stmt: Stmt, to: &mut Vec<Stmt>) {
+        match (to.last(), &stmt) {
+            (Some(Stmt::Expr(last, _)), Stmt::Expr(next, _))
+                if leaves(last) && target(next).is_some() =>
+            {
+                return;
+            }
+            (_, Stmt::Expr(Expr::Tuple(it), _)) if it.elems.is_empty() => return,
+            _ => {}
+        }
         if let Some(parts) = self.split_drops(&mut stmt).or_else(|| self.flattened(&mut stmt)) {
             return parts.into_iter().for_each(|it| self.push(it, to));
         }
@@ -113,6 +122,14 @@ impl Arranger<'_> {
         });
         if let Some(made) = made {
             return [made, stmt].into_iter().for_each(|it| self.push(it, to));
+        }
+        // `#[async_trait]` binds the body's value before it returns that.
+        if let (Some(last), Stmt::Expr(Expr::Return(exit), _)) = (to.last(), &stmt) {
+            if let Some((_, Some(value))) = our_binding(last).filter(|it| it.0 == "__ret") {
+                let exit = words::substituted(Expr::Return(exit.clone()), "__ret", value);
+                to.pop();
+                return self.push(statement(exit), to);
+            }
         }
         // The poll stands where its value is used, if nothing happens before that.
         if let Some(Stmt::Local(Local { pat: Pat::Ident(name), init: Some(init), .. })) = to.last()
@@ -182,14 +199,18 @@ impl Arranger<'_> {
         };
         let Expr::Block(syn::ExprBlock { label: None, block, .. }) = value else { return None };
         let declares = block.stmts.iter().any(|it| self.0.declares(it));
-        let is_unit = |it: &Expr| matches!(it, Expr::If(it) if it.else_branch.is_none());
+        let is_unit = |it: &Expr| match it {
+            Expr::If(it) => it.else_branch.is_none(),
+            Expr::Tuple(it) => it.elems.is_empty(),
+            _ => leaves(it),
+        };
         let can_open = match tail(block) {
             Some(tail) if is_returned => !declares || !words::has_temporaries(tail),
-            Some(tail) => !declares && (is_unit(tail) || matches!(tail, Expr::Return(_))),
+            Some(tail) => !declares && is_unit(tail),
             None => is_returned || !declares,
         };
         let mut stmts = can_open.then(|| std::mem::take(&mut block.stmts))?;
-        if let (Some(Stmt::Expr(Expr::Return(_), semicolon)), false) =
+        if let (Some(Stmt::Expr(Expr::Return(_) | Expr::Call(_), semicolon)), false) =
             (stmts.last_mut(), is_returned)
         {
             semicolon.get_or_insert_default();
@@ -212,9 +233,9 @@ impl VisitMut for Arranger<'_> {
     fn visit_block_mut(&mut self, block: &mut Block) {
         let mut stmts = std::mem::take(&mut block.stmts);
         stmts.iter_mut().for_each(|it| self.visit_stmt_mut(it));
-        // The value of one of the user's blocks stays its tail.
-        let has_value = !is_ours(block.brace_token.span.join())
-            && matches!(stmts.last(), Some(Stmt::Expr(_, None)));
+        // The value of a block stays its tail. The `if` of a step has none.
+        let has_value = matches!(stmts.last(), Some(Stmt::Expr(tail, None))
+            if !matches!(tail, Expr::If(_) | Expr::Match(_)) || !is_ours(block.brace_token.span.join()));
         let tail = if has_value { stmts.pop() } else { None };
         stmts.into_iter().for_each(|it| self.push(it, &mut block.stmts));
         block.stmts.extend(tail);
@@ -227,6 +248,14 @@ impl VisitMut for Arranger<'_> {
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+/// Whether control never gets past it.
+fn leaves(expr: &Expr) -> bool {
+    let panics = |it: &syn::ExprCall| ident_of(&it.func) == Some(&words::head("panic"));
+    matches!(expr, Expr::Return(_))
+        || target(expr).is_some()
+        || matches!(expr, Expr::Call(it) if panics(it))
 }
 
 fn is_literal(expr: &Expr) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::code::Code;
+use super::code::{Arm, Code, Presence};
 use super::exits::{Exit, Exits};
 use super::{Condition, Edge};
 
@@ -84,15 +84,16 @@ pub fn add_way(ways: &mut Vec<Known>, mut new: Known, decisions: &Decisions) -> 
 }
 
 pub fn of(code: &Code) -> Vec<Edge> {
-    let exits = Exits::of(code);
+    let arms = &code.tidy_arms(&|_| Presence::Unknown);
+    let exits = Exits::of(code, arms);
     let mut states: Vec<_> =
-        code.arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();
+        arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();
     states.sort_unstable();
     let done = states.len();
-    states.into_iter().flat_map(|from| leaving(code, &exits, from, done)).collect()
+    states.into_iter().flat_map(|from| leaving(arms, &exits, from, done)).collect()
 }
 
-fn leaving(code: &Code, exits: &Exits, (from, arm): (usize, usize), done: usize) -> Vec<Edge> {
+fn leaving(arms: &[Arm], exits: &Exits, (from, arm): (usize, usize), done: usize) -> Vec<Edge> {
     let decisions = &exits.decisions;
     let mut reached = BTreeMap::from([(arm, vec![Known::default()])]);
     let (mut next_states, mut may_fail) = (BTreeMap::new(), false);
@@ -101,7 +102,7 @@ fn leaving(code: &Code, exits: &Exits, (from, arm): (usize, usize), done: usize)
         for (exit, known) in &exits.of_arms[arm] {
             for way in reached[&arm].clone().iter().map(|way| way.then(known)) {
                 let (places, next) = match *exit {
-                    Exit::Goto(next) => match code.arms[next].state {
+                    Exit::Goto(next) => match arms[next].state {
                         Some(state) => (&mut next_states, state),
                         None => (&mut reached, next),
                     },
@@ -111,7 +112,7 @@ fn leaving(code: &Code, exits: &Exits, (from, arm): (usize, usize), done: usize)
                         continue;
                     }
                 };
-                let is_join = matches!(*exit, Exit::Goto(it) if code.arms[it].state.is_none());
+                let is_join = matches!(*exit, Exit::Goto(it) if arms[it].state.is_none());
                 if add_way(places.entry(next).or_default(), way, decisions) && is_join {
                     pending.insert(next);
                 }

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Pat};
 
 use super::code::words::{BANG, as_word, is_deferred, our_name};
-use super::code::{Code, target};
+use super::code::{Arm, Code, target};
 use super::edges::{Known, add_way};
 use super::source::{self, is_ours};
 use super::wording;
@@ -30,11 +30,12 @@ pub struct Exits {
 }
 
 impl Exits {
-    pub fn of(code: &Code) -> Self {
-        let (ways, hidden, iterables) = Default::default();
-        let out = Self { of_arms: vec![Vec::new(); code.arms.len()], decisions: Vec::new() };
-        let mut walker = Walker { code, out, arm: 0, ways, hidden, iterables, fails_later: false };
-        for (at, arm) in code.arms.iter().enumerate() {
+    pub fn of(code: &Code, arms: &[Arm]) -> Self {
+        let (ways, hidden, values) = Default::default();
+        let out = Self { of_arms: vec![Vec::new(); arms.len()], decisions: Vec::new() };
+        let mut walker =
+            Walker { code, arms, out, arm: 0, ways, hidden, values, fails_later: false };
+        for (at, arm) in arms.iter().enumerate() {
             (walker.arm, walker.ways) = (at, vec![Known::default()]);
             walker.visit_expr(&arm.body);
         }
@@ -51,6 +52,7 @@ impl Exits {
 
 struct Walker<'a> {
     code: &'a Code,
+    arms: &'a [Arm],
     out: Exits,
     arm: usize,
     /// Whether the future that has just been made has a `?` in it.
@@ -59,11 +61,15 @@ struct Walker<'a> {
     ways: Vec<Known>,
     /// Where a macro's `break` would lead from an arm.
     hidden: Vec<(usize, Exit)>,
-    /// By the names of their iterators.
-    iterables: HashMap<String, Expr>,
+    /// Those of our variables, such as iterators.
+    values: HashMap<String, Expr>,
 }
 
 impl Walker<'_> {
+    fn value_of(&self, variable: &Expr) -> Option<&Expr> {
+        self.values.get(&our_name(variable)?)
+    }
+
     fn exit(&mut self, exit: Exit) {
         let ways = self.ways.iter().map(|way| (exit, way.clone()));
         self.out.of_arms[self.arm].extend(ways);
@@ -109,17 +115,21 @@ impl Walker<'_> {
         self.visit_expr(&choice.expr);
         let is_possible = |arm: &&syn::Arm| {
             !matches!(arm.pat, Pat::Wild(_))
-                || !arm.body.to_token_stream().to_string().starts_with("{ unreachable ! ()")
+                || !arm
+                    .body
+                    .to_token_stream()
+                    .to_string()
+                    .starts_with(&format!("{{ unreachable{BANG}"))
         };
         let (arms, subject): (Vec<_>, _) =
             (choice.arms.iter().filter(is_possible).collect(), self.code.plainly(&choice.expr));
         let iterable = match &subject {
-            Expr::MethodCall(it) => our_name(&it.receiver).and_then(|it| self.iterables.get(&it)),
+            Expr::MethodCall(it) if is_ours(it.method.span()) => self.value_of(&it.receiver),
             _ => None,
         };
         let outcomes = match iterable {
-            Some(iterable) => wording::iterating(iterable),
-            None => arms.iter().map(|arm| wording::arm(&subject, arm)).collect(),
+            Some(Expr::MethodCall(start)) => wording::iterating(&start.receiver),
+            _ => arms.iter().map(|arm| wording::arm(&subject, arm)).collect(),
         };
         self.branch(outcomes, |this, outcome| this.visit_arm(arms[outcome]));
     }
@@ -146,7 +156,7 @@ impl Visit<'_> for Walker<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         let (code, arm) = (self.code, self.arm);
         if let Some(label) = target(expr) {
-            let next = code.arms.iter().position(|it| it.label == *label);
+            let next = self.arms.iter().position(|it| it.label == *label);
             let Some(next) = next else { return self.ways.clear() };
             if std::mem::take(&mut self.fails_later) {
                 self.out.of_arms[next].push((Exit::Failure, Known::default()));
@@ -172,13 +182,12 @@ impl Visit<'_> for Walker<'_> {
             }
             Expr::If(it) => {
                 self.visit_expr(&it.cond);
-                self.branch(
-                    wording::testing(&code.plainly(&it.cond)),
-                    |this, outcome| match outcome {
-                        0 => this.visit_block(&it.then_branch),
-                        _ => it.else_branch.iter().for_each(|it| this.visit_expr(&it.1)),
-                    },
-                );
+                let test =
+                    self.value_of(&it.cond).filter(|_| code.is_test(&it.cond)).unwrap_or(&it.cond);
+                self.branch(wording::testing(&code.plainly(test)), |this, outcome| match outcome {
+                    0 => this.visit_block(&it.then_branch),
+                    _ => it.else_branch.iter().for_each(|it| this.visit_expr(&it.1)),
+                });
             }
             Expr::Match(it) => self.choice(it),
             Expr::While(it) => {
@@ -227,10 +236,8 @@ impl Visit<'_> for Walker<'_> {
                     }
                 });
             }
-            (Pat::Ident(name), Expr::MethodCall(it), _)
-                if it.method == "into_iter" && is_ours(it.method.span()) =>
-            {
-                self.iterables.insert(name.ident.to_string(), (*it.receiver).clone());
+            (Pat::Ident(name), ..) if is_ours(name.ident.span()) => {
+                self.values.insert(name.ident.to_string(), value);
             }
             _ => {}
         }

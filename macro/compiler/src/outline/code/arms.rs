@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::{Expr, Stmt, parse_quote};
 
 use super::words::{self, as_word, each_mut, ident_of};
-use super::{Code, Presence, print, statements};
+use super::{Code, Presence, print};
 use crate::outline::{Arm, PollLoop};
 
 /// Past this length, a jump to a `return` is easier to read than another copy of it.
@@ -21,9 +21,12 @@ pub fn target(expr: &Expr) -> Option<&Ident> {
 
 impl Code {
     pub fn poll_loop(&self, presence: &dyn Fn(&str) -> Presence) -> PollLoop {
-        let (mut arms, used) = self.tidy_arms(presence);
+        let mut arms = self.tidy_arms(presence);
+        let used = self.used_in(&arms);
         let forwards = arms.iter().filter(|it| it.state.is_none()).filter_map(|arm| {
-            let [Stmt::Expr(only, _)] = &statements::of(arm.body.clone())[..] else { return None };
+            let [Stmt::Expr(only, _)] = &words::statements(arm.body.clone())[..] else {
+                return None;
+            };
             Some((arm.label.clone(), target(only)?.clone()))
         });
         let forwards: HashMap<_, _> = forwards.collect();
@@ -79,7 +82,7 @@ impl Code {
                     ["on_break", "on_continue"].map(|it| format!("{it}{}", words::BANG));
                 if words::our_name(&call.func).is_some_and(|it| is_hidden.contains(&it)) {
                     branches_without_continue(&mut call.args[0]);
-                    if let [Stmt::Expr(only, _)] = &statements::of(call.args[0].clone())[..] {
+                    if let [Stmt::Expr(only, _)] = &words::statements(call.args[0].clone())[..] {
                         call.args[0] = only.clone();
                     }
                 }
@@ -99,7 +102,7 @@ impl Code {
             });
         });
         branches_without_continue(&mut body);
-        print::statements(statements::of(body))
+        print::statements(words::statements(body))
     }
 }
 
@@ -184,7 +187,7 @@ impl Joiner<'_> {
 
     fn written_out(&self, goto: &Expr) -> Option<Vec<Stmt>> {
         let label = ident_of(as_word(goto, "goto")?[0]).filter(|it| !self.states.contains(it))?;
-        let stmts = statements::of(self.bodies[label].clone());
+        let stmts = words::statements(self.bodies[label].clone());
         let is_short = matches!(&stmts[..], [Stmt::Expr(Expr::Return(it), _)]
             if it.to_token_stream().to_string().len() <= MAX_REPEATED);
         (is_short || self.jumps.iter().filter(|it| *it == label).count() == 1).then_some(stmts)

@@ -4,9 +4,9 @@ use proc_macro2::Ident;
 use quote::format_ident;
 use syn::{Expr, Lit, Stmt, UnOp, parse_quote};
 
+use super::Arm;
 use super::names::Names;
 use super::words::{self, as_word, each_block, each_mut, ident_of, path, statement, word};
-use super::{Arm, statements};
 
 /// An arm that begins with an `if` on a carry.
 struct Test {
@@ -60,7 +60,7 @@ pub fn thread(arms: &mut Vec<Arm>, names: &Names) {
 }
 
 fn test_of(arm: &Arm, names: &Names) -> Option<Test> {
-    let [Stmt::Expr(Expr::If(it), _), rest @ ..] = &statements::of(arm.body.clone())[..] else {
+    let [Stmt::Expr(Expr::If(it), _), rest @ ..] = &words::statements(arm.body.clone())[..] else {
         return None;
     };
     let otherwise = it.else_branch.as_ref().map(|it| (*it.1).clone());

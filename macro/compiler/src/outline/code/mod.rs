@@ -4,12 +4,12 @@
 //! graph are printed as the machine's are, and the plumbing that is left is reduced to a few words.
 
 mod arms;
+mod bindings;
 mod conditions;
-mod enclosures;
 mod names;
 mod plumbing;
 mod print;
-mod statements;
+mod rules;
 mod tidy;
 pub mod words;
 
@@ -18,12 +18,13 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Error, Expr, Pat, Result, parse_quote};
+use syn::{Error, Expr, Pat, Result, Type, parse_quote};
 
 use super::source::{self, Source, is_ours};
 use crate::analysis::Liveness;
 use crate::front::describe::describe;
 use crate::front::options::{Dispatch, Edition};
+use crate::front::signature;
 use crate::front::tokens::{idents, rewrite};
 use crate::hir::select::{Branch, Trigger};
 use crate::layout::{Layout, Plan, Shape, Types};
@@ -33,14 +34,18 @@ use crate::mir::{
 };
 use crate::stages::Compiled;
 pub use arms::target;
+use bindings::Binder;
 use names::Names;
-use plumbing::{Reducer, SUPPORT};
+use plumbing::Reducer;
 pub use tidy::Presence;
 use words::{as_word, each_mut, head, ident_of, path, statement, word};
 
+/// What the viewer's copy calls the support library.
+const SUPPORT: &str = "__support";
+
 pub struct Code {
     /// In the order of the source.
-    pub arms: Vec<Arm>,
+    arms: Vec<Arm>,
     /// The items and macros that all arms see.
     items: Vec<syn::Stmt>,
     names: Names,
@@ -61,17 +66,21 @@ impl Code {
     pub fn of(compiled: &Compiled<'_>, source: &Source, edition: Edition) -> Result<Self> {
         let graph = lower(compiled, source, edition)?;
         let aliases = aliases(&graph);
-        let mut names = Names::of(&compiled.body, &graph, source, &aliases);
+        let names = Names::of(&compiled.body, &graph, source, &aliases);
         let real_drops = Layout::of(&graph, Types::Inferred).real_drops;
         let printer = Printer { graph: &graph, source, real_drops, aliases };
-        let (mut arms, mut receivers) = (Vec::new(), Vec::new());
+        let output = signature::output(compiled.function.signature, &TokenStream::new());
+        let has_value =
+            !signature::is_unit(&output) && !matches!(output, Type::Infer(_) | Type::ImplTrait(_));
+        let mut binder = Binder { names: &names, edition, has_value, receivers: Vec::new() };
+        let (mut reducer, mut arms) = (Reducer::new(source), Vec::new());
         let mut reduce = |code: TokenStream| {
-            let mut body = syn::parse2(quote!({ #code })).map_err(|error| {
-                Error::new(compiled.function.signature.ident.span(), error.to_string())
-            })?;
-            names.rename(&mut body, source);
-            Reducer { names: &names, source, edition, receivers: &mut receivers }
-                .arm(&mut body, compiled.function.signature);
+            let mut block = syn::parse2(quote!({ #code }))?;
+            names.rename(&mut block, source);
+            reducer.visit_block_mut(&mut block);
+            binder.visit_block_mut(&mut block);
+            let mut body = words::block(block.stmts);
+            binder.ready(&mut body);
             Ok::<_, Error>(body)
         };
         for (position, &(label, segment)) in graph.arms.arms.iter().enumerate() {
@@ -85,9 +94,8 @@ impl Code {
         }
         let is_macro = |it: &&TokenStream| syn::parse2::<syn::ItemMacro>((*it).clone()).is_ok();
         let items = compiled.body.shared_items.iter().chain(graph.shared.iter().filter(is_macro));
-        let items = statements::of(reduce(quote!(#(#items)*))?);
-        conditions::thread(&mut arms, &names);
-        Ok(Self { arms, items, names, receivers })
+        let items = words::statements(reduce(quote!(#(#items)*))?);
+        Ok(Self { arms, items, receivers: binder.receivers, names })
     }
 }
 
@@ -260,6 +268,10 @@ fn untagged(pattern: &Pat) -> &Pat {
 }
 
 impl Code {
+    pub fn is_test(&self, expr: &Expr) -> bool {
+        ident_of(expr) == Some(&self.names.test)
+    }
+
     /// The expression with `result` for the value of the await, and without our words.
     pub fn plainly(&self, expr: &Expr) -> Expr {
         let mut expr = expr.clone();
@@ -268,11 +280,9 @@ impl Code {
             let inner = stored.map(|it| it[1]).or(as_word(it, "then_drop").map(|it| it[0]));
             let receiver = self.receivers.iter().find(|begun| ident_of(it) == Some(&begun.0));
             if let Some(inner) = inner.or(receiver.map(|it| &it.1)) {
-                *it = statements::unscoped(inner).unwrap_or(inner).clone();
-            } else if self.names.is_value(it) {
+                *it = words::unscoped(inner).unwrap_or(inner).clone();
+            } else if as_word(it, "ready").is_some() || self.names.is_value(it) {
                 *it = parse_quote!(result);
-            } else if let Expr::Block(block) = it {
-                *it = statements::simplified(block, Edition::Since2024).unwrap_or(it.clone());
             }
         });
         expr

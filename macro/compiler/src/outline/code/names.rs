@@ -8,7 +8,8 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lit, LitStr, Member, Pat, Stmt, parse_quote};
 
-use super::plumbing::SUPPORT;
+use super::SUPPORT;
+use super::bindings::Rebinder;
 use super::words::{has_temporaries, ident_of, our_name};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, name_of};
@@ -208,38 +209,20 @@ impl Names {
         }
     }
 
-    /// First a macro that the body defines gets its own rules back, and the support library one name.
-    pub fn rename(&mut self, body: &mut Expr, source: &Source) {
-        struct Restorer<'a>(&'a Source);
-
-        impl VisitMut for Restorer<'_> {
-            fn visit_path_mut(&mut self, path: &mut syn::Path) {
-                if path.segments[0].ident == Probe::SUPPORT_CRATE {
-                    let (support, rest) =
-                        (format_ident!("{SUPPORT}"), path.segments.iter().skip(2));
-                    *path = parse_quote!(#support #(::#rest)*);
-                }
-            }
-
-            fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
-                if let Some(written) =
-                    item.ident.as_ref().and_then(|it| self.0.definition_at(it.span()))
-                {
-                    *item = written.clone();
-                }
-            }
-        }
-
-        Restorer(source).visit_expr_mut(body);
-        self.visit_expr_mut(body);
+    pub fn rename(&self, block: &mut syn::Block, source: &Source) {
+        Renamer(self, source).visit_block_mut(block);
     }
+}
 
+struct Renamer<'a>(&'a Names, &'a Source);
+
+impl Renamer<'_> {
     fn is_aliased(&self, name: &Ident) -> bool {
-        position(name.span()).is_some_and(|it| self.aliased.contains(&it))
+        position(name.span()).is_some_and(|it| self.0.aliased.contains(&it))
     }
 
     fn new_name(&self, name: &str, span: Span) -> Option<&String> {
-        self.renamed.get(&(position(span)?, name.to_owned()))
+        self.0.renamed.get(&(position(span)?, name.to_owned()))
     }
 
     fn renames(&self, member: &Member) -> bool {
@@ -247,7 +230,23 @@ impl Names {
     }
 }
 
-impl VisitMut for Names {
+impl VisitMut for Renamer<'_> {
+    /// The support library has one name.
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        if path.segments[0].ident == Probe::SUPPORT_CRATE {
+            let (support, rest) = (format_ident!("{SUPPORT}"), path.segments.iter().skip(2));
+            *path = parse_quote!(#support #(::#rest)*);
+        }
+        visit_mut::visit_path_mut(self, path);
+    }
+
+    /// A macro that the body defines gets its own rules back.
+    fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+        let written = item.ident.as_ref().and_then(|it| self.1.definition_at(it.span()));
+        *item = written.unwrap_or(item).clone();
+        self.visit_macro_mut(&mut item.mac);
+    }
+
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
         if ident_of(expr).is_some_and(|it| self.is_aliased(it)) {
@@ -281,11 +280,9 @@ impl VisitMut for Names {
     fn visit_pat_or_mut(&mut self, pattern: &mut syn::PatOr) {
         let all: Vec<_> = idents(pattern.to_token_stream()).collect();
         for known in &all {
-            let Some(name) = self.new_name(&text(known), known.span()).cloned() else { continue };
-            let places = all.iter().filter(|it| *it == known).filter_map(|it| position(it.span()));
-            self.renamed.extend(places.map(|at| ((at, text(known)), name.clone())));
+            let Some(name) = self.new_name(&text(known), known.span()) else { continue };
+            Rebinder(known, &named(name, known.span())).visit_pat_or_mut(pattern);
         }
-        visit_mut::visit_pat_or_mut(self, pattern);
     }
 
     fn visit_lit_str_mut(&mut self, literal: &mut LitStr) {

@@ -1,339 +1,297 @@
-//! Reduces the calls of slots and of the support library to plain Rust, or to a word.
+//! Reduces what the machine does for the user's code to plain Rust, or to a word.
 //!
-//! A pointer becomes a `&mut` of ours, which the `*` in front of it then undoes.
+//! A word that begins with `__` is only a step on the way.
 
-use proc_macro2::{Ident, TokenTree};
-use quote::{ToTokens, format_ident};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::parse::Parser;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprCall, ExprMethodCall, MacroDelimiter, Stmt, UnOp, parse_quote};
+use syn::{Block, Expr, ExprCall, MacroDelimiter, Stmt, parse_quote};
 
-use super::enclosures::{self, our_binding};
-use super::names::Names;
-use super::statements;
-use super::words::{self, BANG, as_word, our_name, path, substituted, take, word};
-use crate::front::options::Edition;
-use crate::front::signature;
+use super::rules::Rules;
+use super::words::{self, BANG, Each, as_word, each_mut, our_name, take};
 use crate::front::spelling::macros::name_of;
+use crate::front::tokens::idents;
 use crate::outline::source::{self, Source, is_ours};
 
-/// What the viewer's copy calls the support library.
-pub const SUPPORT: &str = "__support";
+fn expressions() -> TokenStream {
+    quote! {
+        // Slots. A pointer is a `&mut`, which a `*` undoes.
+        { $_.set($index).take() } => { $index }
+        { $slot.set($value) } => { store!($slot, $value) }
+        { $slot.assign($value) } => { $slot = $value }
+        { $slot.take() } => { $slot }
+        { $slot.get() } => { $slot }
+        { $slot.scope() } => { $slot }
+        { $slot.uses(@_) } => { $slot }
+        { $slot.drop() } => { drop!($slot) }
+        { $slot.place() } => { &mut $slot }
+        { $slot.confined() } => { &mut $slot }
+        { $slot.used(@_) } => { &mut $slot }
+        { $slot.lend($value) } => { &store!($slot, $value) }
+        { $slot.lend_mut($value) } => { &mut store!($slot, $value) }
+        { *&mut $place } => { $place }
+        { *&$place } => { $place }
+        { $slot.take_part(@_ |_it| &raw const $part) } => { __with!((_it,), (&mut $slot,), $part) }
+
+        // Receivers, which may be moved or borrowed.
+        { $slot.by(@_).0 } => { $slot }
+        { $slot.hold($_, $value).0 } => { store!($slot, $value) }
+        { $slot.part_by(@_ |_it| &$part, @_).0 } => { __with!((_it,), (&mut $slot,), $part) }
+        { $_.locate($root, |_it| &$part, @_) } => { &mut __with!((_it,), ($root,), $part) }
+        { $_.reserve($pointer) } => { reserve!(*$pointer) }
+        { $slot.reserve($_, $value) } => { reserve!(store!($slot, $value)) }
+        { if $_.changes() { @_ &raw mut $place } @_ } => { reserve!($place) }
+        { $_.confine($reserved).0 } => { __confined!($reserved) }
+        { __confined!(reserve!($place)) } => { $place }
+        { __confined!($slot.take()) } => { $slot }
+        { $slot.redeem().0 } => { $slot }
+        { $_.access($slot).0 } => { $slot }
+        { $base.__indexed(@_) } => { &indexed!($base) }
+        { $base.__indexed_mut(@_) } => { &mut indexed!($base) }
+        { match ($reserved, @_.tie((@values))) {
+            (_it, (@names)) => if @_ { $call } else { $slot.finish_call(@_) } @_
+        } } => { __finished!($slot, __with!((_it, @names), ($reserved, @values), $call)) }
+
+        // What lets a macro see variables, change them and jump.
+        { 'lent: { match @_ { @_ if break 'lent $code => @_ } } } => { $code }
+        { 'typed: { $[.fill($_, $code)] } } => { $code }
+        { match () { () => $code } } => { $code }
+        { if $_.changes() { @_.only_if_unique(); $code } @_ } => { $code }
+        { { let _expected = $[Flow::Value($code)] } } => { $code }
+        { { let _initial @_ = $value; _initial } } => { $value }
+        { __support::dropping(&&$_, $code) } => { $code }
+
+        // Held blocks.
+        { match match $room { _holder => $[|_outlet| $[async { @code }]] } @_ } => { __held!($room, { @code }) }
+        { match $_.rooms($room) { $[|_outlet| $[async { @code }]] } } => { reserve!(__held!($room, { @code })) }
+        { { let value = $value; _outlet.give(@_).await } } => { __extended!($value) }
+        { { let @pattern = $value; _outlet.give(@_).await } } => { __let!({ let @pattern = $value; }) }
+        { { let @pattern = $value else @_; _outlet.give(@_).await } } => { __let!({ let @pattern = $value; }) }
+        { _outlet.give($code, @_).await } => { $code }
+        { __held!(&mut store!($slot, @_), $code) } => { hold!($slot, $code) }
+        { __held!(&mut @_ None, $code) } => { $code }
+        { hold!($slot, __extended!($value)) } => { extend!($slot, $value) }
+        { hold!($slot, __let!({ let @pattern = $value; })) } => { __let!({ let @pattern = extend!($slot, $value); }) }
+
+        // The output of a macro that awaits.
+        { value.0 } => { value }
+        { match value { @_ Ok(value) => value, @_ } } => { value }
+
+        // Patterns and struct literals that move out of a slot.
+        { 'matched: { match $subject { @arms _ => ::core::unreachable @_ } } } => { match $subject { @arms } }
+        { __support::read(&$binding) } => { $binding }
+        { __support::Alias::new(&$binding, @_) } => { __alias!($binding) }
+        { { let _base; match (@path { @fields __support::then($last, _base = $base), .._base }) @_ } }
+            => { @path { @fields $last, ..$base } }
+        { match $values { (@names) => { let _base = $base; match (@path { @fields .._base }) @_ } @_ } }
+            => { __with!((@names), $values, @path { @fields ..$base }) }
+
+        // What only guides the types.
+        { __support::then($value, @_) } => { $value }
+        { __support::alike($value, @_) } => { $value }
+        { __support::briefly($value, @_) } => { $value }
+        { const { @_ __support::timeless($path) } } => { $path }
+        { const { __support::none($path) } } => { $path }
+        { __support::primitive($side) } => { $side }
+        { __support::core_poll_fn($_, $written) } => { $written }
+        { __support::unit() } => { () }
+        { __support::assertion_failed } => { assertion_failed }
+        { $_.tie($value) } => { $value }
+        { $_.reporting($value) } => { $value }
+        { $_.if_moved($value) } => { $value }
+        { $_.was_moved($_, $value) } => { $value }
+        { $pointer.cast_mut() } => { $pointer }
+        { ::core::ptr::from_mut($pointer) } => { $pointer }
+
+        { order.moves() } => { is_overloaded!() }
+        { __support::dropping(&(@slots), $value) } => { __dropping!($value, @slots) }
+        { <__support::Alternatives @_ } => { Alternatives::default() }
+        { ::core::iter::IntoIterator::into_iter($iterable) } => { $iterable.into_iter() }
+        { ::core::iter::Iterator::next(@_ $iterator.place()) } => { $iterator.next() }
+        { loop {} } => { unreachable!() }
+    }
+}
+
+fn statements() -> TokenStream {
+    quote! {
+        // Only rustc has a use for these.
+        { if false @_ } => {}
+        { use @_ } => {}
+        { const _ @_ } => {}
+        { let @_: __support::Variable; } => {}
+        { loop {}; } => {}
+        { $_.only_if_unique(); } => {}
+        { $_.only_if_moved(); } => {}
+        { $_.uses(@_); } => {}
+        { let @_ = __support::read(@_); } => {}
+
+        { state = @_::$label; } => { jump!($label); }
+        { continue 'poll; } => {}
+        { let @pattern = __dropping!($value, @slots); } => { let @pattern = $value; drop!(@slots); }
+        { let @pattern = __dropping!($value, @slots) else { @code }; }
+            => { let @pattern = $value else { drop!(@slots); @code }; drop!(@slots); }
+
+        // A pattern that has run somewhere else, and handed its bindings on in a tuple.
+        { let @_ = __let!({ let @pattern = $value; }) @rest } => { let @pattern = $value @rest }
+        { let @_ = match $value { @pattern => (@_) @_ }; } => { let @pattern = $value; }
+        { let @_ = match $value { @pattern => ::core @_ Some(@_), _ => @_ } @rest } => { let @pattern = $value @rest }
+
+        // A call that begins before the await, unless its receiver is reserved already.
+        { $_.begin_call(@_ { let _it = __support::Reserved @_ }); } => {}
+        { $_.begin_call(@_ { let _it = *@_ }); } => {}
+        { $slot.begin_call(@_ { let _it = $root; async move { @_.tie($call) } }); }
+            => { store!($slot, __begun!(__with!((_it,), ($root,), $call))); }
+        { $slot.begin_call(@_ { async move { @_.tie($call) } }); } => { store!($slot, __begun!($call)); }
+
+        // A macro that awaits is shown where its future starts.
+        { $_.set(__support::Given @_); } => {}
+        { $_.set({ @_ __support::call_macro(@_) }); } => {}
+        { $slot.set($[{ let _ = @_; @call; __support::export(@_).await }]); } => { store!($slot, scope_of!(@call)); }
+        { let @_ = __support::exports_of(@_); } => {}
+    }
+}
+
+/// An arm that moves out of a slot runs in its guard.
+fn arms() -> TokenStream {
+    quote! {
+        { @pattern if { @code break 'matched $value } => @_ } => { @pattern => { @code $value } }
+        { @head && { @code break 'matched $value } => @_ } => { @head => { @code $value } }
+    }
+}
 
 pub struct Reducer<'a> {
-    pub names: &'a Names,
-    pub source: &'a Source,
-    pub edition: Edition,
-    pub receivers: &'a mut Vec<(Ident, Expr)>,
+    source: &'a Source,
+    expressions: Rules,
+    statements: Rules,
+    arms: Rules,
 }
 
-fn pointer(place: Expr) -> Expr {
-    Expr::Reference(syn::ExprReference { expr: Box::new(place), ..parse_quote!(&mut _) })
-}
-
-fn shared(place: Expr) -> Expr {
-    Expr::Reference(syn::ExprReference { expr: Box::new(place), ..parse_quote!(&_) })
-}
-
-pub fn pointee(pointer: Expr) -> Expr {
-    match pointer {
-        Expr::Reference(it) if is_ours(it.and_token.span) => *it.expr,
-        other => Expr::Unary(syn::ExprUnary { expr: Box::new(other), ..parse_quote!(*_) }),
-    }
-}
-
-/// The place that a closure such as `|it| &(*it).field` finds from this root.
-fn part(root: Expr, way: &Expr) -> Option<Expr> {
-    let Expr::Closure(way) = way else { return None };
-    let (Expr::Reference(syn::ExprReference { expr, .. })
-    | Expr::RawAddr(syn::ExprRawAddr { expr, .. })) = &*way.body
-    else {
-        return None;
-    };
-    Some(from_root((**expr).clone(), &root))
-}
-
-/// A place that begins with `*it`, from this root instead.
-pub fn from_root(place: Expr, root: &Expr) -> Expr {
-    let mut place = substituted(place, "_it", &pointer(root.clone()));
-    words::each_mut(&mut place, cancel_pointer);
-    place
-}
-
-fn cancel_pointer(expr: &mut Expr) {
-    if let Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: inner, .. }) = expr {
-        *expr = pointee(take(inner));
-    }
-}
-
-/// The value of a `return` is ready, unless a closure is around it.
-struct Returns {
-    /// Whether the signature says that it is not `()`.
-    has_value: bool,
-}
-
-impl VisitMut for Returns {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        if !words::is_deferred(expr) {
-            visit_mut::visit_expr_mut(self, expr);
-        }
-        let Expr::Return(exit) = expr else { return };
-        match exit.expr.take().map_or(parse_quote!(()), |it| *it) {
-            // It can only diverge.
-            Expr::Block(it)
-                if self.has_value
-                    && it.label.is_none()
-                    && enclosures::tail(&it.block).is_none() =>
-            {
-                *expr = Expr::Block(it);
-            }
-            value => {
-                let args = [value].into_iter().collect();
-                exit.expr = Some(Box::new(Expr::Call(ExprCall { args, ..parse_quote!(Ready()) })));
-            }
-        }
+impl<'a> Reducer<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let [expressions, statements, arms] = [expressions(), statements(), arms()].map(Rules::new);
+        Self { source, expressions, statements, arms }
     }
 
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
-}
-
-impl Reducer<'_> {
-    pub fn arm(&mut self, body: &mut Expr, signature: &syn::Signature) {
-        if let Expr::Block(it) = body {
-            self.visit_block_mut(&mut it.block);
+    fn reduced(&self, expr: &mut Expr) -> Option<Expr> {
+        if let Some([Expr::Tuple(names), values, code]) = as_word(expr, "__with").as_deref() {
+            let (Expr::Tuple(values), mut code) = (bare(values), (*code).clone()) else {
+                return None;
+            };
+            each_mut(&mut code, |it| {
+                if let Some(at) = names.elems.iter().position(|name| our_name(name) == our_name(it))
+                {
+                    *it = values.elems[at].clone();
+                }
+            });
+            return Some(code);
         }
-        let output = signature::output(signature, &Default::default());
-        let is_open = matches!(output, syn::Type::Infer(_) | syn::Type::ImplTrait(_));
-        Returns { has_value: !is_open && !signature::is_unit(&output) }.visit_expr_mut(body);
-    }
-
-    /// Takes an expression whose parts are reduced.
-    fn reduced(&mut self, expr: &mut Expr) -> Option<Expr> {
-        if let Some(name) = our_name(expr) {
-            return self.names.ours(&name).map(path);
+        if let Expr::Macro(it) = expr {
+            return self.lowered_macro(&it.mac);
         }
-        if let Some([code, slot @ ..]) = as_word(expr, "__held").as_deref() {
-            return Some(held(code, slot.first().copied()));
-        }
-        if let Some([call, slot]) = as_word(expr, "__finished").as_deref() {
-            return Some(self.finished((*call).clone(), slot));
-        }
-        match expr {
-            Expr::MethodCall(it) => self.method(it),
-            Expr::Call(it) => function(it),
-            Expr::Paren(it) => {
-                let is_users = it.paren_token.span.join().source_text();
-                let is_plain = matches!(*it.expr, Expr::Path(_) | Expr::Call(_) | Expr::Paren(_));
-                let is_kept = !is_plain && is_users.is_some_and(|it| it.starts_with('('));
-                (!is_kept).then(|| take(&mut it.expr))
-            }
-            Expr::Match(it) if is_ours(it.match_token.span) => {
-                let last = it.arms.iter().position(|it| matches!(it.pat, syn::Pat::Wild(_)))?;
-                it.arms.truncate(last + 1);
-                (last == 0 && words::ident_of(&it.expr).is_some())
-                    .then(|| take(&mut it.arms[0].body))
-            }
-            Expr::Const(it) if is_ours(it.const_token.span) => enclosures::tail(&it.block).cloned(),
-            Expr::Loop(it) if is_ours(it.loop_token.span) => Some(parse_quote!(unreachable!())),
-            Expr::Block(it) if it.label.is_none() => statements::simplified(it, self.edition),
-            _ => None,
-        }
-    }
-
-    fn method(&self, call: &ExprMethodCall) -> Option<Expr> {
-        let (name, this) = (call.method.to_string(), (*call.receiver).clone());
-        if !is_ours(call.method.span()) && !name.starts_with("__indexed") {
-            return None;
-        }
-        let arguments: Vec<_> = call.args.iter().cloned().collect();
-        let stored = |value: &Expr| word("store", [this.clone(), value.clone()]);
-        Some(match (name.as_str(), &arguments[..]) {
-            ("set", [value]) if !self.names.is_carry(&this) => stored(value),
-            ("set" | "assign", [value]) => {
-                let value = match &statements::of(value.clone())[..] {
-                    [Stmt::Expr(only, None)] if name == "set" => only.clone(),
-                    _ => value.clone(),
-                };
-                let (left, right) = (Box::new(this), Box::new(value));
-                Expr::Assign(syn::ExprAssign { left, right, ..parse_quote!(_ = _) })
-            }
-            // An index only passes through its slot.
-            ("take", []) => as_word(&this, "store").map_or(&this, |it| it[1]).clone(),
-            ("get" | "by" | "uses" | "redeem" | "scope", _) => this,
-            ("place" | "confined" | "used", _) => pointer(this),
-            ("drop", []) => word("drop", [this]),
-            ("hold", [_, value]) => stored(value),
-            ("lend_mut", [value]) => pointer(stored(value)),
-            ("lend", [value]) => shared(stored(value)),
-            ("take_part" | "part_by", [_, _, way, ..]) => part(this, way)?,
-            ("locate", [root, way, _]) => pointer(part(pointee(root.clone()), way)?),
-            ("reserve", [pointer]) => word("reserve", [pointee(pointer.clone())]),
-            ("reserve", [_, value]) => word("reserve", [stored(value)]),
-            ("confine", [it]) => as_word(it, "reserve").map_or(it, |it| it[0]).clone(),
-            ("tie" | "access" | "if_moved" | "was_moved" | "reporting", [.., value]) => {
-                value.clone()
-            }
-            ("cast_mut", []) => this,
-            ("moves", []) => word("is_overloaded", []),
-            ("__indexed", _) => shared(word("indexed", [this])),
-            ("__indexed_mut", _) => pointer(word("indexed", [this])),
-            _ => return None,
-        })
-    }
-
-    /// A call that has begun in a slot goes on from there.
-    fn finished(&self, mut call: Expr, slot: &Expr) -> Expr {
-        if self.receivers.iter().any(|it| words::ident_of(slot) == Some(&it.0)) {
-            match &mut call {
-                Expr::MethodCall(it) => *it.receiver = slot.clone(),
-                Expr::Call(it) => *it.func = slot.clone(),
-                Expr::Binary(it) => *it.left = slot.clone(),
-                _ => {}
-            }
-        }
-        call
+        let mut reduced = syn::parse2(self.expressions.apply(expr)?).ok()?;
+        each_mut(&mut reduced, ungroup);
+        Some(reduced)
     }
 
     /// The arguments of a known macro may have been lowered. It then becomes a call.
     fn lowered_macro(&self, call: &syn::Macro) -> Option<Expr> {
-        let written = self.source.call_at(name_of(call).span());
-        let is_generated =
-            |it: &TokenTree| matches!(it, TokenTree::Ident(it) if is_ours(it.span()));
-        let has_plumbing =
-            crate::front::tokens::flatten(call.tokens.clone()).any(|(_, it)| is_generated(&it));
-        let is_written = written.is_some_and(|it| name_of(it) == name_of(call));
-        if !has_plumbing && is_written || call.tokens.is_empty() {
+        let is_written = self
+            .source
+            .call_at(name_of(call).span())
+            .is_some_and(|it| name_of(it) == name_of(call));
+        if is_written && !idents(call.tokens.clone()).any(|it| is_ours(it.span())) {
             return None;
         }
         let (mut callee, tokens) = (call.path.clone(), &call.tokens);
         let last = callee.segments.last_mut()?;
         last.ident = format_ident!("{}{BANG}", last.ident);
-        Some(match call.delimiter {
-            MacroDelimiter::Bracket(_) => syn::parse2(quote::quote!(#callee([#tokens]))).ok()?,
-            _ => {
-                let args = source::arguments(call).into_iter().collect();
-                Expr::Call(ExprCall { args, ..parse_quote!(#callee()) })
-            }
-        })
-    }
-}
-
-fn function(call: &mut ExprCall) -> Option<Expr> {
-    let Expr::Path(callee) = &*call.func else { return None };
-    let names: Vec<_> = callee.path.segments.iter().map(|it| it.ident.to_string()).collect();
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
-    if names.last()?.ends_with(BANG) {
-        // A variable that a format string names is passed once more.
-        let is_implicit = |it: &Expr| {
-            matches!(it, Expr::Assign(it) if words::ident_of(&it.left)
-                .is_some_and(|name| words::ident_of(&it.right) == Some(name)))
+        let args = match call.delimiter {
+            MacroDelimiter::Bracket(_) => vec![syn::parse2(quote!([#tokens])).ok()?],
+            _ => source::arguments(call),
         };
-        call.args = call.args.iter().filter(|it| !is_implicit(it)).cloned().collect();
+        Some(Expr::Call(ExprCall { args: args.into_iter().collect(), ..parse_quote!(#callee()) }))
     }
-    let arguments: Vec<_> = call.args.iter().cloned().collect();
-    Some(match (&names[..], &arguments[..]) {
-        ([SUPPORT, "dropping"], [guards, value]) => match pointee(guards.clone()) {
-            Expr::Tuple(slots) => {
-                word("__dropping", [value.clone()].into_iter().chain(slots.elems))
-            }
-            _ => value.clone(),
-        },
-        ([SUPPORT, "read"], [it]) => pointee(it.clone()),
-        ([SUPPORT, "Alias", "new"], [it, _]) => word("__alias", [pointee(it.clone())]),
-        ([SUPPORT, "core_poll_fn"], [_, written]) => written.clone(),
 
-        ([SUPPORT, "unit"], []) => parse_quote!(()),
-        ([SUPPORT, "then" | "alike" | "briefly" | "timeless" | "none"], [it, ..])
-        | ([SUPPORT, "primitive"] | ["core", "ptr", "from_mut"], [it]) => it.clone(),
-        (["core", "iter", "IntoIterator", "into_iter"], [it])
-            if callee.path.leading_colon.is_some() =>
-        {
-            let receiver = Box::new(it.clone());
-            Expr::MethodCall(ExprMethodCall { receiver, ..parse_quote!(x.into_iter()) })
-        }
-        (["core", "iter", "Iterator", "next"], [Expr::Reference(it)]) => {
-            let receiver = it.expr.clone();
-            Expr::MethodCall(ExprMethodCall { receiver, ..parse_quote!(x.next()) })
-        }
-        ([.., "default"], []) if callee.to_token_stream().to_string().contains(SUPPORT) => {
-            parse_quote!(Alternatives::default())
-        }
-        _ => return None,
-    })
-}
-
-/// A held block is the value of its code, unless that is a `let`.
-fn held(code: &Expr, slot: Option<&Expr>) -> Expr {
-    let kept =
-        |name, code: &Expr| slot.map_or(code.clone(), |it| word(name, [it.clone(), code.clone()]));
-    let Expr::Block(it) = code else { return kept("hold", code) };
-    match &it.block.stmts[..] {
-        [stmt @ Stmt::Local(syn::Local { pat, init: Some(init), .. }), _]
-            if is_ours(it.block.brace_token.span.join()) =>
-        {
-            let value = kept("extend", &init.expr);
-            match our_binding(stmt) {
-                Some(_) => value,
-                None => word("__let", [words::block(vec![words::binding(pat.clone(), value)])]),
-            }
-        }
-        _ => kept("hold", code),
+    fn reduced_statement(&self, stmt: &Stmt) -> Option<Vec<Stmt>> {
+        Block::parse_within.parse2(self.statements.apply(stmt)?).ok()
     }
 }
 
+fn ungroup(expr: &mut Expr) {
+    if let Expr::Group(it) = expr {
+        *expr = take(&mut it.expr);
+    }
+}
+
+/// Without the brackets that the compiler has added, or that the user no longer needs.
+fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Group(it) => bare(&it.expr),
+        Expr::Paren(it) => {
+            let is_users =
+                it.paren_token.span.join().source_text().is_some_and(|it| it.starts_with('('));
+            let is_plain = matches!(*it.expr, Expr::Path(_) | Expr::Call(_) | Expr::Paren(_));
+            if is_users && !is_plain { expr } else { bare(&it.expr) }
+        }
+        Expr::Block(it) if it.label.is_none() && is_ours(it.block.brace_token.span.join()) => {
+            if let [Stmt::Expr(only, None)] = &it.block.stmts[..] {
+                bare(only)
+            } else {
+                expr
+            }
+        }
+        _ => expr,
+    }
+}
+
+/// Some rules fit before the parts are reduced, and some after.
 impl VisitMut for Reducer<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        while let Some(inside) = match &*expr {
-            Expr::Macro(it) => self.lowered_macro(&it.mac),
-            other => enclosures::opened(other),
-        } {
-            *expr = inside;
-        }
-        visit_mut::visit_expr_mut(self, expr);
-        if let Some(reduced) = self.reduced(expr) {
+        while let Some(reduced) = self.reduced(expr) {
             *expr = reduced;
         }
-        cancel_pointer(expr);
-        words::places(expr).into_iter().for_each(|it| self.names.make_temporary(it));
+        visit_mut::visit_expr_mut(self, expr);
+        *expr = bare(expr).clone();
+        while let Some(reduced) = self.reduced(expr) {
+            *expr = reduced;
+        }
+        // After `else`, the grammar wants the braces back.
+        if let Expr::If(syn::ExprIf { else_branch: Some((_, branch)), .. }) = expr {
+            if !matches!(**branch, Expr::If(_) | Expr::Block(_)) {
+                **branch = words::block(vec![Stmt::Expr(take(branch), None)]);
+            }
+        }
     }
 
-    fn visit_block_mut(&mut self, block: &mut syn::Block) {
-        self.statements(block);
+    fn visit_local_init_mut(&mut self, init: &mut syn::LocalInit) {
+        self.visit_expr_mut(&mut init.expr);
+        if let Some((_, otherwise)) = &mut init.diverge {
+            self.visit_expr_mut(otherwise);
+            **otherwise = words::block(words::statements(take(otherwise)));
+        }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        for stmt in std::mem::take(&mut block.stmts) {
+            for mut stmt in self.reduced_statement(&stmt).unwrap_or(vec![stmt]) {
+                if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = stmt {
+                    stmt = Stmt::Expr(Expr::Macro(syn::ExprMacro { attrs, mac }), semi_token);
+                }
+                self.visit_stmt_mut(&mut stmt);
+                for mut stmt in self.reduced_statement(&stmt).unwrap_or(vec![stmt]) {
+                    Each(ungroup).visit_stmt_mut(&mut stmt);
+                    block.stmts.push(stmt);
+                }
+            }
+        }
     }
 
     fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        if let Some(reduced) = self.arms.apply(arm).and_then(|it| syn::parse2(it).ok()) {
+            *arm = reduced;
+        }
         visit_mut::visit_arm_mut(self, arm);
-        statements::bind_in_pattern(arm);
-    }
-
-    fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
-        visit_mut::visit_expr_if_mut(self, branch);
-        if let Some((_, otherwise)) = &mut branch.else_branch {
-            if !matches!(**otherwise, Expr::If(_) | Expr::Block(_)) {
-                **otherwise = words::block(vec![Stmt::Expr(take(otherwise), None)]);
-            }
-        }
-    }
-
-    fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
-        if is_ours(pattern.ident.span()) && pattern.ident == "value" {
-            pattern.ident = self.names.value.clone();
-        }
-        visit_mut::visit_pat_ident_mut(self, pattern);
-    }
-
-    /// Ours are written as in a module with the usual imports.
-    fn visit_path_mut(&mut self, path: &mut syn::Path) {
-        let names: Vec<_> = path.segments.iter().map(|it| it.ident.to_string()).collect();
-        let is_generated =
-            path.segments[0].ident.span().source_text().is_none_or(|it| it != "core");
-        let kept = match &names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["core", "pin", ..] if is_generated => 2,
-            ["core", "option" | "result", ..] | ["core", _] if is_generated => 1,
-            [SUPPORT, "assertion_failed"] => 1,
-            _ => return,
-        };
-        path.leading_colon = None;
-        path.segments = path.segments.iter().skip(names.len() - kept).cloned().collect();
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}

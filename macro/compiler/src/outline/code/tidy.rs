@@ -8,12 +8,12 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, Local, Pat, Stmt, parse_quote};
 
 use super::arms::{reached, target};
-use super::enclosures::{our_binding, tail};
 use super::names::Names;
 use super::words::{
-    self, as_word, binding, each_block, each_mut, find, ident_of, our_name, statement, word,
+    self, as_word, binding, each_block, each_mut, ident_of, our_binding, our_name, statement, tail,
+    word,
 };
-use super::{Arm, Code, statements};
+use super::{Arm, Code, conditions};
 use crate::front::tokens::{idents, text};
 use crate::outline::source::is_ours;
 
@@ -28,22 +28,14 @@ pub enum Presence {
 }
 
 impl Code {
-    /// Also gives the names that the arms use, but for dropping them.
-    pub(super) fn tidy_arms(
-        &self,
-        presence: &dyn Fn(&str) -> Presence,
-    ) -> (Vec<Arm>, HashSet<String>) {
+    pub fn tidy_arms(&self, presence: &dyn Fn(&str) -> Presence) -> Vec<Arm> {
         let presence =
             |slot: &Expr| ident_of(slot).map_or(Presence::Unknown, |it| presence(&text(it)));
-        let (mut arms, mut used) = (self.arms.clone(), self.names.arguments.clone());
+        let mut arms = self.arms.clone();
         for Arm { body, .. } in &mut arms {
             each_mut(body, |expr| self.skip_gone_slot(expr, &presence));
         }
-        for arm in reached(&arms) {
-            let mut uses = arm.body.clone();
-            retain_drops(&mut uses, &|_| false);
-            used.extend(idents(uses.to_token_stream()).map(|it| it.to_string()));
-        }
+        let used = self.used_in(&arms);
         let matters = |slot: &Expr| {
             presence(slot) == Presence::Unknown
                 && our_name(slot).is_some_and(|it| used.contains(&it))
@@ -52,7 +44,18 @@ impl Code {
             retain_drops(body, &matters);
             Arranger(&self.names).visit_expr_mut(body);
         }
-        (arms, used)
+        conditions::thread(&mut arms, &self.names);
+        arms
+    }
+
+    /// The arguments, and the names that the arms use, other than to drop them.
+    pub(super) fn used_in(&self, arms: &[Arm]) -> HashSet<String> {
+        let mut used = self.names.arguments.clone();
+        for mut body in reached(arms).into_iter().map(|it| it.body.clone()) {
+            retain_drops(&mut body, &|_| false);
+            used.extend(idents(body.to_token_stream()).map(|it| it.to_string()));
+        }
+        used
     }
 
     /// A temporary that is moved at once, or a receiver with no `Deref`, needs no name.
@@ -79,19 +82,15 @@ impl Code {
 
 fn retain_drops(body: &mut Expr, matters: &dyn Fn(&Expr) -> bool) {
     each_mut(body, |expr| {
-        if let Some([value, slots @ ..]) = as_word(expr, "then_drop").as_deref() {
-            let slots: Vec<_> = slots.iter().copied().filter(|it| matters(it)).cloned().collect();
-            *expr = match slots.is_empty() {
-                true => (*value).clone(),
-                false => word("then_drop", [(*value).clone()].into_iter().chain(slots)),
-            };
-        }
-        each_block(expr, |block| {
-            block.stmts.retain(|stmt| match stmt {
-                Stmt::Expr(expr, _) => as_word(expr, "drop").is_none_or(|it| matters(it[0])),
-                _ => true,
-            });
-        });
+        let drops = as_word(expr, "drop").map(|slots| ("drop", None, slots));
+        let later =
+            as_word(expr, "then_drop").map(|it| ("then_drop", Some(it[0]), it[1..].to_vec()));
+        let Some((name, value, mut slots)) = drops.or(later) else { return };
+        slots.retain(|it| matters(it));
+        *expr = match slots.is_empty() {
+            true => value.cloned().unwrap_or(parse_quote!(())),
+            false => word(name, value.into_iter().chain(slots).cloned()),
+        };
     });
 }
 
@@ -123,22 +122,17 @@ impl Arranger<'_> {
         if let Some(made) = made {
             return [made, stmt].into_iter().for_each(|it| self.push(it, to));
         }
-        // `#[async_trait]` binds the body's value before it returns that.
-        if let (Some(last), Stmt::Expr(Expr::Return(exit), _)) = (to.last(), &stmt) {
-            if let Some((_, Some(value))) = our_binding(last).filter(|it| it.0 == "__ret") {
-                let exit = words::substituted(Expr::Return(exit.clone()), "__ret", value);
+        // The poll stands where its value is used, if nothing happens before that. So does the body
+        // that `#[async_trait]` binds before it returns that.
+        if let Some((name, Some(init))) = to.last().and_then(our_binding) {
+            let is_idle = if as_word(init, "ready").is_some() { only_names } else { is_literal };
+            let is_use = |it: &Expr| match name.as_str() {
+                "__ret" => our_name(it).is_some_and(|it| it == name),
+                _ => self.0.value == name && self.0.is_value(it),
+            };
+            if replace_first(&mut stmt, is_idle, |it| is_use(it).then(|| init.clone())) {
                 to.pop();
-                return self.push(statement(exit), to);
-            }
-        }
-        // The poll stands where its value is used, if nothing happens before that.
-        if let Some(Stmt::Local(Local { pat: Pat::Ident(name), init: Some(init), .. })) = to.last()
-        {
-            let is_idle =
-                if as_word(&init.expr, "ready").is_some() { only_names } else { is_literal };
-            let value = |it: &Expr| self.0.is_value(it).then(|| (*init.expr).clone());
-            if name.ident == self.0.value && replace_first(&mut stmt, is_idle, value) {
-                to.pop();
+                return self.push(stmt, to);
             }
         }
         if let Stmt::Expr(Expr::Block(it), semicolon) = &mut stmt {
@@ -173,10 +167,9 @@ impl Arranger<'_> {
         };
         let parts = whole.clone();
         let [value, ref slots @ ..] = as_word(&parts, "then_drop")?[..] else { return None };
-        let scoped =
-            statements::unscoped(value).or((!words::has_temporaries(value)).then_some(value));
-        let jumps = |it: &Expr| matches!(it, Expr::Break(_) | Expr::Continue(_)).then_some(());
-        let value = scoped.filter(|it| find(it, jumps).is_none())?.clone();
+        let scoped = words::unscoped(value).or((!words::has_temporaries(value)).then_some(value));
+        let jumps = |it: &mut Expr| matches!(it, Expr::Break(_) | Expr::Continue(_));
+        let value = scoped.filter(|it| !words::contains(it, jumps))?.clone();
         let drops = slots.iter().map(|&it| statement(word("drop", [it.clone()])));
         let Some(test) = test else {
             *whole = value;

@@ -5,7 +5,6 @@
 
 use proc_macro2::Ident;
 use quote::format_ident;
-use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt, parse_quote};
 
@@ -62,36 +61,52 @@ pub fn take(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::PLACEHOLDER)
 }
 
-/// The first thing that `wanted` gives for the expression or a part of it.
-pub fn find<T>(expr: &Expr, wanted: impl Fn(&Expr) -> Option<T>) -> Option<T> {
-    struct Finder<T, F>(Option<T>, F);
-
-    impl<T, F: Fn(&Expr) -> Option<T>> Visit<'_> for Finder<T, F> {
-        fn visit_expr(&mut self, expr: &Expr) {
-            self.0 = self.0.take().or_else(|| self.1(expr));
-            if self.0.is_none() {
-                visit::visit_expr(self, expr);
-            }
-        }
+/// Those of a block, or else the expression as the last of some.
+pub fn statements(expr: Expr) -> Vec<Stmt> {
+    match expr {
+        Expr::Block(it) if it.label.is_none() => it.block.stmts,
+        other => vec![Stmt::Expr(other, None)],
     }
-
-    let mut finder = Finder(None, wanted);
-    finder.visit_expr(expr);
-    finder.0
 }
 
-/// Calls `change` on each expression, after its parts.
-pub fn each_mut(expr: &mut Expr, change: impl FnMut(&mut Expr)) {
-    struct Changer<F>(F);
+pub fn tail(block: &Block) -> Option<&Expr> {
+    if let Some(Stmt::Expr(last, None)) = block.stmts.last() { Some(last) } else { None }
+}
 
-    impl<F: FnMut(&mut Expr)> VisitMut for Changer<F> {
-        fn visit_expr_mut(&mut self, expr: &mut Expr) {
-            visit_mut::visit_expr_mut(self, expr);
-            self.0(expr);
-        }
+/// The name that a statement binds, if that is a generated one, and its value.
+pub fn our_binding(stmt: &Stmt) -> Option<(String, Option<&Expr>)> {
+    let Stmt::Local(local) = stmt else { return None };
+    let pattern = if let syn::Pat::Type(it) = &local.pat { &it.pat } else { &local.pat };
+    let syn::Pat::Ident(name) = pattern else { return None };
+    let value = local.init.as_ref().map(|it| &*it.expr);
+    is_ours(name.ident.span()).then(|| (name.ident.to_string(), value))
+}
+
+/// The value of `{ let scoped = ..; scoped }`, which ends its temporaries.
+pub fn unscoped(expr: &Expr) -> Option<&Expr> {
+    let Expr::Block(it) = expr else { return None };
+    our_binding(it.block.stmts.first()?).filter(|it| it.0 == "scoped")?.1
+}
+
+/// Calls its function on each expression, after its parts.
+pub struct Each<F>(pub F);
+
+impl<F: FnMut(&mut Expr)> VisitMut for Each<F> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expr);
+        self.0(expr);
     }
+}
 
-    Changer(change).visit_expr_mut(expr);
+pub fn each_mut(expr: &mut Expr, change: impl FnMut(&mut Expr)) {
+    Each(change).visit_expr_mut(expr);
+}
+
+/// Whether the expression or a part of it is `wanted`.
+pub fn contains(expr: &Expr, wanted: impl Fn(&mut Expr) -> bool) -> bool {
+    let mut found = false;
+    each_mut(&mut expr.clone(), |it| found |= wanted(it));
+    found
 }
 
 /// Calls `change` on the block that is a part of this very expression.
@@ -105,16 +120,6 @@ pub fn each_block(expr: &mut Expr, change: impl FnOnce(&mut Block)) {
         | Expr::ForLoop(syn::ExprForLoop { body: block, .. }) => change(block),
         _ => {}
     }
-}
-
-/// Puts `value` wherever the generated `name` stands.
-pub fn substituted(mut expr: Expr, name: &str, value: &Expr) -> Expr {
-    each_mut(&mut expr, |it| {
-        if our_name(it).is_some_and(|it| it == name) {
-            *it = value.clone();
-        }
-    });
-    expr
 }
 
 /// Whether the expression is code that runs at another time.
@@ -157,12 +162,8 @@ pub fn has_temporaries(expr: &Expr) -> bool {
             || matches!(place, Expr::Path(_) | Expr::Lit(_))
             || as_word(place, "store").is_some())
     };
-    let makes_one =
-        |it: &Expr| matches!(it, Expr::Macro(_)) || places(&mut it.clone()).iter().any(is_value);
     match expr {
-        Expr::Block(it) => {
-            matches!(it.block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_temporaries(tail))
-        }
-        _ => find(expr, |it| makes_one(it).then_some(())).is_some(),
+        Expr::Block(it) => tail(&it.block).is_some_and(has_temporaries),
+        _ => contains(expr, |it| matches!(it, Expr::Macro(_)) || places(it).iter().any(is_value)),
     }
 }

@@ -84,7 +84,7 @@ pub fn add_way(ways: &mut Vec<Known>, mut new: Known, decisions: &Decisions) -> 
 }
 
 pub fn of(code: &Code) -> Vec<Edge> {
-    let arms = &code.tidy_arms(&|_| Presence::Unknown);
+    let arms = &code.tidy_arms(&|_| Presence::Inert);
     let exits = Exits::of(code, arms);
     let mut states: Vec<_> =
         arms.iter().enumerate().filter_map(|(at, it)| Some((it.state?, at))).collect();

@@ -6,6 +6,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Arm, Block, Expr, ExprCall, Local, Pat, Stmt, parse_quote};
 
 use super::names::Names;
+use super::plumbing::bare;
 use super::words::{self, as_word, binding, ident_of, our_name, path, tail, take, word};
 use crate::front::options::Edition;
 use crate::front::tokens::idents;
@@ -61,7 +62,7 @@ impl Binder<'_> {
         }
         match expr {
             Expr::Path(_) => self.names.ours(&our_name(expr)?).map(path),
-            Expr::Block(it) => self.guarded(&mut it.block),
+            Expr::Block(it) => self.guarded(&mut it.block).or_else(|| Some(bare(expr).clone())),
             // A variable that a format string names is passed once more.
             Expr::Call(it) => {
                 let is_implicit = |it: &Expr| matches!(it, Expr::Assign(it) if is_same(ident_of(&it.left), &it.right));
@@ -161,6 +162,16 @@ impl VisitMut for Binder<'_> {
         visit_mut::visit_expr_mut(self, expr);
         *expr = self.bound(expr).unwrap_or_else(|| take(expr));
         words::places(expr).into_iter().for_each(|it| self.names.make_temporary(it));
+    }
+
+    fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
+        visit_mut::visit_expr_if_mut(self, branch);
+        words::restore_else(branch);
+    }
+
+    fn visit_local_init_mut(&mut self, init: &mut syn::LocalInit) {
+        visit_mut::visit_local_init_mut(self, init);
+        init.diverge.iter_mut().for_each(|it| words::enclose(&mut it.1));
     }
 
     fn visit_block_mut(&mut self, block: &mut Block) {

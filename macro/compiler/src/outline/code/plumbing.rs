@@ -80,6 +80,7 @@ fn expressions() -> TokenStream {
 
         // Patterns and struct literals that move out of a slot.
         { 'matched: { match $subject { @arms _ => ::core::unreachable @_ } } } => { match $subject { @arms } }
+        { let @_ = match $value { @pattern => ::core @_ Some(@_), _ => @_ } } => { let @pattern = $value }
         { __support::read(&$binding) } => { $binding }
         { __support::Alias::new(&$binding, @_) } => { __alias!($binding) }
         { { let _base; match (@path { @fields __support::then($last, _base = $base), .._base }) @_ } }
@@ -135,7 +136,8 @@ fn statements() -> TokenStream {
         // A pattern that has run somewhere else, and handed its bindings on in a tuple.
         { let @_ = __let!({ let @pattern = $value; }) @rest } => { let @pattern = $value @rest }
         { let @_ = match $value { @pattern => (@_) @_ }; } => { let @pattern = $value; }
-        { let @_ = match $value { @pattern => ::core @_ Some(@_), _ => @_ } @rest } => { let @pattern = $value @rest }
+        { let @_ = (match $value { @pattern => ::core @_ Some(@_), _ => @_ }) @rest }
+            => { let @pattern = $value @rest }
 
         // A call that begins before the await, unless its receiver is reserved already.
         { $_.begin_call(@_ { let _it = __support::Reserved @_ }); } => {}
@@ -225,7 +227,7 @@ fn ungroup(expr: &mut Expr) {
 }
 
 /// Without the brackets that the compiler has added, or that the user no longer needs.
-fn bare(expr: &Expr) -> &Expr {
+pub fn bare(expr: &Expr) -> &Expr {
     match expr {
         Expr::Group(it) => bare(&it.expr),
         Expr::Paren(it) => {
@@ -256,20 +258,16 @@ impl VisitMut for Reducer<'_> {
         while let Some(reduced) = self.reduced(expr) {
             *expr = reduced;
         }
-        // After `else`, the grammar wants the braces back.
-        if let Expr::If(syn::ExprIf { else_branch: Some((_, branch)), .. }) = expr {
-            if !matches!(**branch, Expr::If(_) | Expr::Block(_)) {
-                **branch = words::block(vec![Stmt::Expr(take(branch), None)]);
-            }
-        }
+    }
+
+    fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
+        visit_mut::visit_expr_if_mut(self, branch);
+        words::restore_else(branch);
     }
 
     fn visit_local_init_mut(&mut self, init: &mut syn::LocalInit) {
-        self.visit_expr_mut(&mut init.expr);
-        if let Some((_, otherwise)) = &mut init.diverge {
-            self.visit_expr_mut(otherwise);
-            **otherwise = words::block(words::statements(take(otherwise)));
-        }
+        visit_mut::visit_local_init_mut(self, init);
+        init.diverge.iter_mut().for_each(|it| words::enclose(&mut it.1));
     }
 
     fn visit_block_mut(&mut self, block: &mut Block) {

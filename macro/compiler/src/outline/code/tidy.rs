@@ -45,6 +45,7 @@ impl Code {
             Arranger(&self.names).visit_expr_mut(body);
         }
         conditions::thread(&mut arms, &self.names);
+        arms.iter_mut().for_each(|it| Arranger(&self.names).visit_expr_mut(&mut it.body));
         arms
     }
 
@@ -112,7 +113,8 @@ impl Arranger<'_> {
         }
         // A temporary that is made first gets a statement of its own.
         let mut made = None;
-        let is_awaited = matches!(&stmt, Stmt::Expr(Expr::Assign(it), _) if our_name(&it.left).is_some_and(|it| it == "fut"));
+        let is_future = |it: &Expr| our_name(it).is_some_and(|it| it == "fut");
+        let is_awaited = matches!(&stmt, Stmt::Expr(Expr::Assign(it), _) if is_future(&it.left));
         replace_first(&mut stmt, is_literal, |expr| {
             let [slot, value] = as_word(expr, "store")?[..] else { return None };
             made = (is_awaited || !words::has_temporaries(value))

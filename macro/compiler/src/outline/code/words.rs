@@ -69,6 +69,18 @@ pub fn statements(expr: Expr) -> Vec<Stmt> {
     }
 }
 
+/// Gives the braces back to what the grammar wants as a block.
+pub fn enclose(expr: &mut Expr) {
+    if !matches!(expr, Expr::Block(_)) {
+        *expr = block(statements(take(expr)));
+    }
+}
+
+pub fn restore_else(branch: &mut syn::ExprIf) {
+    let otherwise = branch.else_branch.iter_mut().filter(|it| !matches!(*it.1, Expr::If(_)));
+    otherwise.for_each(|it| enclose(&mut it.1));
+}
+
 pub fn tail(block: &Block) -> Option<&Expr> {
     if let Some(Stmt::Expr(last, None)) = block.stmts.last() { Some(last) } else { None }
 }

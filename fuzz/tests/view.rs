@@ -59,6 +59,7 @@ fn forms_that_a_cut_could_change_keep_their_meaning() -> Result<()> {
         r#"if flip() && pause_with(flip()).await { pause("p").await; } else { noisy("a"); } 0"#,
         r#"let a = noisy("a"); let n = { let b = noisy("b"); pause_with(b.look(0)).await }; a.look(n)"#,
         r#"let a = noisy("a"); pause_with(noisy("b")).await.look(0); a.look(0)"#,
+        r#"let a = noisy("a"); let f = pin!(async { a.eat(0) }); pause("p").await; f.await"#,
         // It is last, for it takes a line more than the batch expects.
         "if flip() { pause(\"p\").await; both(&\"one\n  two\", 0); } 0",
     ];

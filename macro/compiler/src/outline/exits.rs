@@ -106,7 +106,9 @@ impl Walker<'_> {
     fn repeat(&mut self, outcomes: Vec<String>, body: &syn::Block) {
         self.aside(|this| {
             this.branch(outcomes, |this, it| {
-                (it == 0).then(|| this.visit_block(body)).unwrap_or(())
+                if it == 0 {
+                    this.visit_block(body);
+                }
             })
         });
     }

@@ -124,13 +124,11 @@ impl Visit<'_> for Source {
 
     fn visit_macro(&mut self, call: &Macro) {
         self.calls.insert(name_of(call).span().start(), call.clone());
-        // Each of its names stands for several variables, unless it has `let`s.
         if pins_variables(call) {
-            let stmts = call.parse_body_with(syn::Block::parse_within).unwrap_or_default();
-            return stmts
-                .iter()
-                .filter(|it| matches!(it, syn::Stmt::Local(_)))
-                .for_each(|it| self.visit_stmt(it));
+            // A name alone stands for several variables.
+            let mut stmts = call.parse_body_with(syn::Block::parse_within).unwrap_or_default();
+            stmts.retain(|it| !matches!(it, syn::Stmt::Expr(Expr::Path(_), _)));
+            return stmts.iter().for_each(|it| self.visit_stmt(it));
         }
         let Some(branches) = branches(call) else {
             return arguments(call).iter().for_each(|it| self.visit_expr(it));

@@ -107,8 +107,6 @@ impl Binder<'_> {
                 let is_idle = is_same(ident_of(slot), value);
                 to.extend((!is_idle).then(|| binding(self.names.declaration(slot), value.clone())));
             }
-            Stmt::Expr(Expr::Assign(it), _)
-                if our_name(&it.right).is_some() && is_same(ident_of(&it.left), &it.right) => {}
             Stmt::Local(Local { pat: Pat::Ident(name), init: Some(init), .. })
                 if our_name(&init.expr).is_some() && is_same(Some(&name.ident), &init.expr) => {}
             Stmt::Local(mut local) if !matches!(local.pat, Pat::Ident(_)) => {

@@ -126,6 +126,8 @@ fn statements() -> TokenStream {
         { $_.only_if_moved(); } => {}
         { $_.uses(@_); } => {}
         { let @_ = __support::read(@_); } => {}
+        { let mut $_ = $_.get(); } => {}
+        { $_ = $_.get(); } => {}
 
         { state = @_::$label; } => { jump!($label); }
         { continue 'poll; } => {}

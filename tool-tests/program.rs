@@ -75,6 +75,44 @@ fn block(start: u32) -> impl Future<Output = u32> {
     }
 }
 
+#[unsugar::unsugar]
+async fn outermost(counter: Counter) -> u32 {
+    let mut sum = 1;
+    while sum < 3 {
+        sum += counter.between().await;
+        if sum == 2 {
+            continue;
+        }
+    }
+    sum
+}
+
+#[unsugar::unsugar]
+impl Counter {
+    async fn between(&self) -> u32 {
+        innermost(self.total).await
+    }
+}
+
+#[unsugar::unsugar]
+async fn innermost<T: Into<u32>>(divisor: T) -> u32 {
+    1 / later(divisor.into()).await
+}
+
+macro_rules! unless_zero {
+    ($number:expr) => {
+        if $number == 0 { return 0 } else { $number }
+    };
+}
+
+#[unsugar::unsugar]
+async fn hides_a_return(start: u32) -> u32 {
+    let first = later(start).await;
+    let second = unless_zero!(first);
+    let third = second + 1;
+    later(third).await
+}
+
 fn suspended() {}
 
 fn run<F: Future>(future: F) -> F::Output {
@@ -93,4 +131,6 @@ fn main() {
     println!("{}", run(counter.add(2)));
     println!("{}", run(block(3)));
     println!("{:?}", run(parse("4")));
+    println!("{}", run(hides_a_return(5)));
+    println!("{}", run(outermost(Counter { total: u32::from(std::env::args().len() == 1) })));
 }

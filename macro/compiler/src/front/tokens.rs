@@ -13,9 +13,9 @@ pub fn is_reserved(name: &str) -> bool {
 }
 
 fn is_of_the_plumbing(name: &str) -> bool {
-    const WORDS: &str = "again arguments base chosen closure code context control copy cx expected formatter frame \
-        future gone held holder initial it kept made maker native old outlet probed result rooms \
-        sample state step types value verdict";
+    const WORDS: &str = "again arguments base call chosen closure code context control copy cx expected formatter frame \
+        future gone held holder initial it kept layouts made maker native old outlet probed result rooms \
+        sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
     const ENDINGS: [&str; 7] =
         ["_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
@@ -31,7 +31,8 @@ pub const EVERYDAY_NAMES: [&str; 5] = ["cx", "frame", "probed", "state", "value"
 
 /// A variable of the plumbing. Hygiene does not keep it apart from a static or a unit struct.
 pub fn local(name: &str) -> Ident {
-    debug_assert!(is_of_the_plumbing(name), "a slot could be called `{name}`");
+    #[cfg(any(test, feature = "validate"))]
+    assert!(is_of_the_plumbing(name), "a slot could be called `{name}`");
     let has_prefix = name.starts_with('_') || EVERYDAY_NAMES.contains(&name);
     hygienic(&if has_prefix { name.into() } else { format!("_{name}") })
 }
@@ -43,17 +44,28 @@ pub fn hygienic(name: &str) -> Ident {
     named(name, Span::mixed_site())
 }
 
+/// A span for a token of ours, on the line of one of the user's.
+pub fn on_line_of(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
+}
+
 pub fn label(name: &str) -> Lifetime {
     Lifetime::new(&format!("'{name}"), Span::mixed_site())
 }
 
+/// In order.
+#[rustfmt::skip]
+const KEYWORDS: [&str; 48] = [
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do",
+    "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
+    "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override",
+    "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type",
+    "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
 /// An identifier that is raw if it has to be.
 pub fn named(name: &str, span: Span) -> Ident {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
-        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
-        where while yield";
-    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+    if KEYWORDS.binary_search(&name).is_ok() {
         Ident::new_raw(name, span)
     } else {
         Ident::new(name, span)
@@ -144,6 +156,16 @@ pub fn located_within(base: TokenStream, start: Span) -> TokenStream {
         }
         _ => tokens.into_iter().collect(),
     }
+}
+
+/// `slot.set(value)`. A literal is no code, so the call gets its span, for line coverage to count.
+pub fn setting(slot: &Ident, value: &TokenStream) -> TokenStream {
+    let span = match &Vec::from_iter(value.clone().into_iter().take(2))[..] {
+        [TokenTree::Literal(it)] => it.span(),
+        [TokenTree::Ident(it)] if it == "true" || it == "false" => it.span(),
+        _ => return quote!(#slot.set(#value)),
+    };
+    quote::quote_spanned!(span=> (#slot).set(#value))
 }
 
 /// Delimits tokens with the user's span, which carries the edition and places errors.

@@ -181,6 +181,7 @@ impl Printer<'_> {
         let name = |slot: &SlotId| &self.graph.slots[slot.0].name;
         match step {
             Step::Leaf(code) => code.clone(),
+            Step::Line(_) => TokenStream::new(),
             Step::Set(slot, value) => {
                 let slot = name(slot);
                 quote!(#slot.set(#value);)

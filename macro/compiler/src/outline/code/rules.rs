@@ -80,12 +80,6 @@ fn fits(pattern: &[TokenTree], code: &[TokenTree], found: &mut Captures) -> bool
                 taken.map(|it| found.push((name.to_string(), it))).is_some()
             })
         }
-        // A path may have the user's span, for the sake of a location.
-        ([colon, Ident(wanted), rest @ ..], [first, Ident(it), others @ ..])
-            if is(Some(colon), ":") =>
-        {
-            is(Some(first), ":") && wanted == it && fits(rest, others, found)
-        }
         ([wanted, rest @ ..], [first, others @ ..]) => {
             let is_same = match (wanted, first) {
                 (Group(wanted), Group(it)) => {
@@ -93,9 +87,10 @@ fn fits(pattern: &[TokenTree], code: &[TokenTree], found: &mut Captures) -> bool
                     wanted.delimiter() == it.delimiter() && fits(&pattern, &code, found)
                 }
                 (Ident(wanted), Ident(it)) => {
+                    // A generated name may have the span of another token, for the sake of a location.
                     let name = it.to_string();
                     wanted == name.trim_end_matches(char::is_numeric)
-                        && (is_ours(it.span()) || name.starts_with("__"))
+                        && it.span().source_text() != Some(name)
                 }
                 (Punct(wanted), Punct(it)) => {
                     wanted.as_char() == it.as_char() && (it.as_char() != '&' || is_ours(it.span()))

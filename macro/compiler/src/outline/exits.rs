@@ -125,6 +125,9 @@ impl Walker<'_> {
         };
         let (arms, subject): (Vec<_>, _) =
             (choice.arms.iter().filter(is_possible).collect(), self.code.plainly(&choice.expr));
+        let stored =
+            self.value_of(&subject).filter(|it| our_name(it).is_some_and(|it| it == "result"));
+        let subject = stored.cloned().unwrap_or(subject);
         let iterable = match &subject {
             Expr::MethodCall(it) if is_ours(it.method.span()) => self.value_of(&it.receiver),
             _ => None,

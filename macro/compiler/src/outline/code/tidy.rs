@@ -229,8 +229,13 @@ impl VisitMut for Arranger<'_> {
         let mut stmts = std::mem::take(&mut block.stmts);
         stmts.iter_mut().for_each(|it| self.visit_stmt_mut(it));
         // The value of a block stays its tail. The `if` of a step has none.
-        let has_value = matches!(stmts.last(), Some(Stmt::Expr(tail, None))
-            if !matches!(tail, Expr::If(_) | Expr::Match(_)) || !is_ours(block.brace_token.span.join()));
+        let is_step = |it: &Expr| match it {
+            Expr::Block(it) => tail(&it.block).is_none(),
+            _ => matches!(it, Expr::If(_) | Expr::Match(_)),
+        };
+        let is_generated = is_ours(block.brace_token.span.join());
+        let has_value =
+            matches!(stmts.last(), Some(Stmt::Expr(it, None)) if !(is_generated && is_step(it)));
         let tail = if has_value { stmts.pop() } else { None };
         stmts.into_iter().for_each(|it| self.push(it, &mut block.stmts));
         block.stmts.extend(tail);

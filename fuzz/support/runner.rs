@@ -56,9 +56,10 @@ fn run<T: Debug>(driver: &Driver, mut future: Boxed<'_, T>) {
 }
 
 fn log_location(panic: &PanicHookInfo<'_>) {
-    if let Some(location) = panic.location().filter(|_| !IS_OVERDRAWN.take() && !view::is_running())
-    {
-        harness::log(format_args!("panics at {location}"));
+    match panic.location().filter(|_| !IS_OVERDRAWN.take()) {
+        Some(_) if view::is_running() => harness::log("panics"),
+        Some(location) => harness::log(format_args!("panics at {location}")),
+        None => {}
     }
 }
 

@@ -40,11 +40,14 @@ fn is_explained(name: &str, source: &str) -> bool {
         true false _ Some None Ok Err Pin new_unchecked into_iter next iterator write_fmt format_args \
         temp operand begun result value test scoped argument _field _unbound part left right \
         doc stringify scope_of assertion_failed Branch NoBranch Default";
-    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
+    let is_suffix = |it: char| it.is_ascii_digit() || it == '_';
+    let stem = name.trim_start_matches("r#").trim_end_matches(is_suffix);
     let is_label = name.starts_with(char::is_uppercase) && name.contains(char::is_numeric);
     is_label
         || stem.ends_with("_scope") && stem != "_scope"
-        || source.contains(stem)
+        || source
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .any(|it| it.trim_end_matches(is_suffix) == stem)
         || WORDS.split(' ').any(|it| it == stem)
 }
 

@@ -75,7 +75,8 @@ pub fn is_beyond_the_program(difference: &str, listing: &str) -> bool {
             .iter()
             .any(|it| event.is_some_and(|event| event.trim_start().starts_with(it)))
     };
-    let unwinds = difference.starts_with("run to the end, panic at");
+    let unwinds = difference.starts_with("run to the end, panic at")
+        || difference.contains("after:   panics");
     let mut is_left_early = false;
     replaced(listing.parse().unwrap_or_default(), &mut |tokens| {
         if let [TokenTree::Ident(word), TokenTree::Punct(_), TokenTree::Group(code), ..] = tokens {
@@ -141,7 +142,7 @@ fn tokens(code: &str) -> syn::Result<TokenStream> {
 /// `replacement` sees the rest of a group, and tells how many of those tokens it replaces.
 fn replaced(
     code: TokenStream,
-    replacement: &mut dyn FnMut(&[TokenTree]) -> Option<(usize, TokenStream)>,
+    replacement: &mut impl FnMut(&[TokenTree]) -> Option<(usize, TokenStream)>,
 ) -> TokenStream {
     let (tokens, mut out) = (Vec::from_iter(code), TokenStream::new());
     let mut rest = &tokens[..];

@@ -134,10 +134,10 @@ impl<'a> Words<'a> {
             Pat::Type(it) => (&*it.pat, Some(&it.ty)),
             pattern => (pattern, None),
         };
-        if let (Pat::Ident(syn::PatIdent { ident, by_ref: None, subpat: None, .. }), Some(init)) =
-            (pattern, &local.init)
-        {
-            if self.stored.contains(ident) {
+        match (pattern, &local.init) {
+            (Pat::Ident(syn::PatIdent { ident, by_ref: None, subpat: None, .. }), Some(init))
+                if self.stored.contains(ident) =>
+            {
                 let mut value = self.reserved(ident, &init.expr).unwrap_or((*init.expr).clone());
                 self.visit_expr_mut(&mut value);
                 if self.doubtful.contains(ident) && matches!(*init.expr, Expr::Reference(_)) {
@@ -147,6 +147,7 @@ impl<'a> Words<'a> {
                 let value = typed.unwrap_or(value);
                 return vec![parse_quote!(#ident = #value;)];
             }
+            _ => {}
         }
         let mut stored = local.init.as_mut().and_then(|it| unstore(&mut it.expr));
         stored.iter_mut().for_each(|it| self.visit_expr_mut(it));
@@ -292,12 +293,13 @@ impl VisitMut for Words<'_> {
             }));
             return;
         }
-        if let Expr::Reference(borrow) = expr {
-            if let Some([place]) = word(&borrow.expr, "indexed").as_deref() {
-                let method =
-                    format_ident!("before_index{}", borrow.mutability.map_or("", |_| "_mut"));
-                *expr = parse_quote!((#place).#method());
-            }
+        let indexed = match expr {
+            Expr::Reference(it) => word(&it.expr, "indexed").map(|place| (place, it.mutability)),
+            _ => None,
+        };
+        if let Some((place, mutability)) = indexed {
+            let method = format_ident!("before_index{}", mutability.map_or("", |_| "_mut"));
+            *expr = parse_quote!((#(#place)*).#method());
         }
         // No expression both assigns and is a place that can be moved, so the assignment goes first.
         let stored = match expr {

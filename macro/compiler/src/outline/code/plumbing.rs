@@ -79,7 +79,7 @@ fn expressions() -> TokenStream {
         { match value { @_ Ok(value) => value, @_ } } => { value }
 
         // Patterns and struct literals that move out of a slot.
-        { 'matched: { match $subject { @arms _ => ::core::unreachable @_ } } } => { match $subject { @arms } }
+        { 'matched: { @head { @arms _ => ::core::unreachable @_ } } } => { @head { @arms } }
         { let @_ = match $value { @pattern => ::core @_ Some(@_), _ => @_ } } => { let @pattern = $value }
         { __support::read(&$binding) } => { $binding }
         { __support::Alias::new(&$binding, @_) } => { __alias!($binding) }

@@ -127,7 +127,11 @@ impl Arranger<'_> {
         // The poll stands where its value is used, if nothing happens before that. So does the body
         // that `#[async_trait]` binds before it returns that.
         if let Some((name, Some(init))) = to.last().and_then(our_binding) {
-            let is_idle = if as_word(init, "ready").is_some() { only_names } else { is_literal };
+            let is_idle = if as_word(init, "ready").is_some() || name == "__ret" {
+                only_names
+            } else {
+                is_literal
+            };
             let is_use = |it: &Expr| match name.as_str() {
                 "__ret" => our_name(it).is_some_and(|it| it == name),
                 _ => self.0.value == name && self.0.is_value(it),

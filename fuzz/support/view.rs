@@ -54,8 +54,9 @@ macro_rules! view_drop {
 ///
 /// The result is no valid value. It must be forgotten, and the caller must not be optimised.
 pub unsafe fn filler<T>() -> T {
+    let zeroes = MaybeUninit::<T>::zeroed();
     // SAFETY: the caller's promise is the best there is.
-    unsafe { MaybeUninit::<T>::zeroed().as_ptr().read_volatile() }
+    unsafe { zeroes.as_ptr().read_volatile() }
 }
 
 /// In place of being dropped, the future is polled once more, to drop what its state lists.

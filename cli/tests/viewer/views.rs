@@ -19,6 +19,17 @@ fn code_and_edges_are_as_recorded() {
 }
 
 #[test]
+fn a_cut_changes_no_meaning() {
+    let fixture = Fixture::new();
+    let show = |name| fixture.output(&format!("show {name}"));
+    assert_contains(&show("read_early"), &["let operand1 = n;", "operand1 + ready!(fut.poll(cx))"]);
+    assert_contains(&show("shadows"), &["let x_2 = x + 1;", "return Ready(x + fut_2 + cx);"]);
+    assert_contains(&show("literals"), &[r#"println!("one\n  two");"#]);
+    // `n` changes between the two tests, so they follow each other and do not hold together.
+    assert_contains(&fixture.output("graph literals --format dot"), &[r"n == 0\nthen n != 0"]);
+}
+
+#[test]
 fn each_state_says_what_cancelling_drops() {
     assert_contains(
         &Fixture::new().output("show guards"),

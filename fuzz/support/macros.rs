@@ -201,6 +201,25 @@ macro_rules! may_succeed {
     };
 }
 
+/// Gives what is in an `Ok`, or returns a value that is no failure.
+#[macro_export]
+macro_rules! or_leave {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(_) => return $crate::Success::success(),
+        }
+    };
+}
+
+/// Makes a temporary that a `let` extends, and gives no borrow of it.
+#[macro_export]
+macro_rules! hidden_address {
+    ($value:expr) => {
+        &$value as *const _ as usize
+    };
+}
+
 /// The outputs of the random functions.
 pub trait Success {
     fn success() -> Self;

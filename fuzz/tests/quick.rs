@@ -71,7 +71,7 @@ fn each_kind_of_failure_is_reported_for_its_own_function() -> Result<()> {
             "Different(\"run to the end, panic at tick 3: ",
         ),
         (wait.into(), "std::process::exit(1);".into(), "Crashed"),
-        (wait.into(), "dbg!(ready(0).await).look(0);".into(), "Refused"),
+        (wait.into(), "dbg!(ready(0).await).look(ready(0).await);".into(), "Refused"),
         (
             "here(0);".into(),
             " here(0);".into(),

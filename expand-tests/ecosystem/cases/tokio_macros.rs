@@ -23,6 +23,26 @@ fn case_join(d: &Driver) {
     d.run(joins(noisy("shared"), noisy("changed"), noisy("moved")));
 }
 
+// What a later operand would have moved stays to its own turn.
+#[unsugar]
+async fn leaves_an_operand(early: Option<i32>, late: Option<i32>) -> Option<i32> {
+    let moved = noisy("moved");
+    let _after = noisy("after");
+    let (a, b, c) = tokio::join!(pause_with(noisy("first")), pause_with(early?), pause_with(moved));
+    let chosen = tokio::select! {
+        biased;
+        n = pause_with(late?) => pause_with(n).await,
+        value = pause_with(c), if b > 0 => value.consume(),
+    };
+    Some(a.consume() + chosen)
+}
+
+fn case_exit_from_an_operand(d: &Driver) {
+    d.run(leaves_an_operand(None, None));
+    d.run(leaves_an_operand(Some(1), None));
+    d.run(leaves_an_operand(Some(1), Some(2)));
+}
+
 // `try_join!` drops the others at the first error.
 #[unsugar]
 async fn try_joins(fail: bool) -> Result<i32, Noisy> {
@@ -107,4 +127,4 @@ fn case_channel(d: &Driver) {
     d.run(serves(requests));
 }
 
-cases![case_join, case_try_join, case_select, case_select_drops, case_channel];
+cases![case_exit_from_an_operand, case_join, case_try_join, case_select, case_select_drops, case_channel];

@@ -12,6 +12,20 @@ async fn first() -> u8 {
     n
 }
 
+macro_rules! beside {
+    ($number:expr) => {
+        ($number, &Loud("extended")) //~ error: temporary value dropped while borrowed
+    };
+}
+
+#[unsugar::unsugar]
+async fn awaited() -> u8 {
+    let (n, _) = beside!(later(1).await);
+    pause().await;
+    n
+}
+
 fn main() {
+    run(awaited());
     run(first());
 }

@@ -10,11 +10,7 @@ macro_rules! twice {
     };
 }
 
-macro_rules! join {
-    ($($future:expr),*) => {
-        ($($future.await,)*)
-    };
-}
+
 
 macro_rules! some {
     ($name:ident) => {
@@ -24,22 +20,23 @@ macro_rules! some {
 
 #[unsugar]
 pub async fn await_in_a_macro_as_a_receiver() -> u8 {
-    twice!(ready(1_u8).await).max(3) //~ error: cannot tell whether this macro, which awaits, is a place
+    twice!(ready(1_u8).await).max(ready(3).await) //~ error: cannot tell whether this macro, which awaits, is a place
 }
 
 #[unsugar]
-pub async fn await_in_a_macro_after_an_operand() -> (String, u8) {
-    let pair = (String::new(), twice!(ready(1).await)); //~ error: cannot keep the order of drops around this macro
-    ready(pair).await
+pub async fn await_in_a_macro_beside_an_array(names: [String; 2]) -> (String, u8) {
+    let [first, _] = names;
+    let number = twice!(ready(1).await); //~ error: cannot keep the order of drops around this macro
+    (first, number)
 }
 
 #[unsugar]
-pub async fn exit_from_an_operand(n: Option<u8>) -> Option<(u8, u8)> {
-    Some(join!(
-        ready(1),
-        ready(n?) //~ error: cannot leave the function from an operand of this macro
-    ))
+pub async fn await_in_a_macro_that_a_pattern_extends() -> u8 {
+    let ref number = twice!(ready(1).await); //~ error: cannot run this pattern on a macro that awaits
+    ready(*number).await
 }
+
+
 
 #[unsugar]
 pub async fn capture_through_a_macro(n: u8) -> u8 {

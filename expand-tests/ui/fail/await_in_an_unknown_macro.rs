@@ -8,7 +8,7 @@ macro_rules! twice {
 
 #[unsugar]
 async fn double() -> u8 {
-    twice!(std::future::ready(1).await).max(3) //~ error: cannot tell whether this macro, which awaits
+    twice!(std::future::ready(1).await).max(std::future::ready(3).await) //~ error: cannot tell whether this macro, which awaits
 }
 
 fn main() {

@@ -20,7 +20,93 @@ const GAP: &str = "GAP ";
 /// The topic, an import for the function's module, and the statements.
 pub type Form = (Topic, &'static str, &'static str);
 
-static FORMS: [Form; 32] = [
+static FORMS: [Form; 50] = [
+    (
+        Topic::Macros,
+        "",
+        "while again() { let kept = fragile(\"kept\"); let _late = noisy(\"late\"); GAP let n = (fragile(\"operand\"), or_continue!(attempt((pause_with(flip()).await, kept)))); GAP may_break!(); }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); let _late = noisy(\"late\"); kept.look(0); GAP let (kept, _) = or_leave!(attempt((fragile(\"first\").look(0), kept))); GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); let _late = noisy(\"late\"); GAP pause_with((fragile(\"operand\"), amid!((or_leave!(attempt(0)), kept)))).await; GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = noisy(\"kept\"); GAP match amid!((noisy(\"other\"), kept)) { (_, kept) => { GAP kept.look(0); } }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = noisy(\"kept\"); let _late = fragile(\"late\"); GAP let n = or_leave!(attempt(pause_with(kept).await)); GAP n.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let first = noisy(\"first\"); let _between = fragile(\"between\"); let second = fragile(\"second\"); first.look(0); GAP or_leave!(attempt((first, pause_with(flip()).await, second))); GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); let _late = noisy(\"late\"); GAP amid!((fragile(\"operand\"), pause_with(1).await, kept)).1.look(0)",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = noisy(\"kept\"); let all = (fragile(\"operand\"), twice!(pause_with(1).await), or_leave!(attempt(pause_with(kept).await))); GAP all.0.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); let _late = noisy(\"late\"); or_leave!(attempt((pause_with(flip()).await, kept)))",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = Pair::make(\"kept\"); GAP field!({ pause_with(0).await; &mut kept }, a).poke(0); GAP kept.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let limit = flip(); match amid!(pause_with((fragile(\"a\"), noisy(\"b\"))).await) { (kept, _) if limit => { GAP kept.look(0); } (_, ref kept) => { GAP kept.look(0); } }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let (kept, _) = amid!(pause_with((noisy(\"a\"), fragile(\"b\"))).await); GAP both(&amid!(pause_with(kept).await), pause_with(0).await);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let kept = noisy(\"kept\"); if let Ok(kept) = same!(attempt(pause_with(kept).await)) { GAP kept.look(0); } }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = noisy(\"kept\"); let _late = fragile(\"late\"); let n = kept.look(0); GAP if flip() { or_leave!(attempt(kept)); } GAP n.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let stays = noisy(\"stays\"); let goes = fragile(\"goes\"); stays.look(0); goes.look(0); GAP or_leave!(attempt(stays.look(goes.eat(0)))); GAP }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = noisy(\"kept\"); macro_rules! poked { ($n:expr) => { kept.poke($n) } } let given = fragile(\"given\"); GAP poked!(pause_with(given).await.look(0)); GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = &mut noisy(\"kept\"); let _late = noisy(\"late\"); GAP show!(kept); GAP kept.poke(0);",
+    ),
+    (Topic::Macros, "", "let _address = hidden_address!(fragile(\"extended\")); GAP "),
     (Topic::Namesakes, "", "let mut kept = noisy(\"kept\"); GAP debug!(\"{:?}\", kept);"),
     (Topic::Namesakes, "use own::assert;", "assert!(pause_with(flip()).await);"),
     (Topic::Namesakes, "use own::vec;", "both(&vec![pause_with(1).await], 0);"),

@@ -16,6 +16,7 @@ mod code;
 mod edition;
 mod entry;
 mod exports;
+mod extension;
 mod field;
 mod frame;
 mod fullness;
@@ -50,11 +51,12 @@ pub use captures::{
 pub use code::{Compiled, PollLoop, Resume, code, output_of, poll_loop, run_unmade};
 pub use entry::{Machine, poll, states};
 pub use exports::{export, exports_of};
+pub use extension::{AnyAwait, Ballast, Weight, ballasts, weighed};
 pub use field::{Align, Aligned, Field, Flags, Hole, Inferred, Seal};
 pub use frame::{Frame, cancelling};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
-pub use macros::{Flow, Given, borrowing_macro, call_macro, unit, until_given};
+pub use macros::{Flow, Given, Handover, borrowing_macro, call_macro, unit, until_given};
 pub use margin::{Beside, Margin, in_place};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
@@ -86,4 +88,5 @@ pub use crate::{
     __by_edition as by_edition, __confirm_crate as write_self_before_your_module,
     __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
+    __confirm_unextended as extends_nothing,
 };

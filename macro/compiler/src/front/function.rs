@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{
     Attribute, Block, ExprAsync, Generics, ImplItemFn, ItemFn, Pat, Path, Signature, Type,
     Visibility,
@@ -12,6 +12,7 @@ use syn::{
 use super::blocks::Replaced;
 use super::options::Options;
 use super::signature::{self, Argument};
+use super::spelling::is_constructed;
 use super::tokens::{pascal_case, text};
 
 #[derive(Clone, Copy)]
@@ -188,7 +189,9 @@ impl<'a> Function<'a> {
                 true => Span::call_site(),
                 false => Span::call_site().located_at(self.signature.ident.span()),
             };
-            Ident::new(&format!("{owner}{function}Future"), span)
+            let usual = format!("{owner}{function}Future");
+            let is_taken = is_constructed(&usual, self.block.to_token_stream());
+            Ident::new(&if is_taken { format!("{owner}{function}Machine") } else { usual }, span)
         })
     }
 

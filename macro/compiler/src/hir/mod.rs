@@ -135,7 +135,7 @@ pub enum Kind {
     /// The index is into [`Body::awaits`].
     Await(Box<Expr>, usize),
     Closure(Box<Closure>),
-    Macro(UnknownMacro),
+    Macro(Box<UnknownMacro>),
 }
 
 /// Puts the user's syntax back around the tokens of its operands.
@@ -336,6 +336,8 @@ pub struct Closure {
     pub kind: ClosureKind,
     pub is_move: bool,
     pub body: Expr,
+    /// Whether its result looks as if its type had a closure in it, and so differs in each copy.
+    pub may_yield_closure: bool,
     /// The uses, inside it, of variables from outside.
     pub captures: Vec<UseId>,
 }
@@ -363,12 +365,40 @@ pub struct UnknownMacro {
     pub reaches: Vec<UseId>,
     /// The variables whose names it has only as keys, as in `name = value`.
     pub keys: Vec<(VarId, Ident)>,
+    /// The mentions that are the only ones of their variable, and whose form tells how they are passed.
+    pub passed: Vec<(UseId, Passing)>,
+    /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.
+    pub definitions: TokenStream,
     pub position: MacroPosition,
     pub hint: MacroHint,
-    /// The variables among those that code above may have borrowed, unless it is in a loop.
-    pub borrowed: Option<Vec<VarId>>,
-    /// For a statement after an await, the items that its block names before it.
-    pub earlier_items: Vec<Ident>,
+    /// The variables among those that may have been borrowed before, also in an earlier round of a loop.
+    pub borrowed: Vec<VarId>,
+    /// Those of them of which the macro may reach a borrow, through another variable.
+    pub aliased: Vec<VarId>,
+    /// For a statement, what the probe has before it if it may expand to items.
+    pub item_checks: TokenStream,
+}
+
+impl UnknownMacro {
+    pub fn awaited(&self) -> Option<Awaited> {
+        match self.position {
+            MacroPosition::Awaited(form) => Some(form),
+            MacroPosition::Statement | MacroPosition::Expression => None,
+        }
+    }
+
+    pub fn passing(&self, id: UseId) -> Option<Passing> {
+        self.passed.iter().find(|it| it.0 == id).map(|it| it.1)
+    }
+}
+
+/// What a macro's arguments would do with a variable, were they evaluated as they are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    /// It is all of an argument, and no other looks like a format string.
+    Whole,
+    Value,
+    Receiver,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -376,7 +406,20 @@ pub enum MacroPosition {
     Statement,
     Expression,
     /// It awaits, and so is the operand of an await of ours.
-    Awaited,
+    Awaited(Awaited),
+}
+
+/// What the tokens of a macro that awaits stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Awaited {
+    /// The call, which may expand to a place.
+    Call,
+    /// The call of a macro that the user has listed, and so said to be a value.
+    Value,
+    /// A borrow of the call.
+    Borrow,
+    /// A read of a field of the call, or a method call on it.
+    Use,
 }
 
 /// What a macro's name suggests. Nothing relies on it.

@@ -25,6 +25,25 @@ impl Expr {
         }
     }
 
+    /// Whether `inner` is this expression, or gives its value on some way through it.
+    pub fn may_end_in(&self, inner: &Expr) -> bool {
+        self.id == inner.id
+            || match &self.kind {
+                Kind::Block(it) => it.block.tail.iter().any(|tail| tail.may_end_in(inner)),
+                Kind::If(it) => {
+                    it.otherwise.iter().chain([&it.then]).any(|it| it.may_end_in(inner))
+                }
+                Kind::Match(it) => it.arms.iter().any(|arm| arm.body.may_end_in(inner)),
+                _ => false,
+            }
+    }
+
+    /// The macro, if this is the await of one.
+    pub fn as_awaited_macro(&self) -> Option<&UnknownMacro> {
+        let Kind::Await(awaited, _) = &self.without_parens().kind else { return None };
+        awaited.as_macro().filter(|it| it.awaited().is_some())
+    }
+
     /// The links of an `&&` chain that has a `let` in it; otherwise just the condition.
     pub fn links(&self) -> Vec<&Expr> {
         let (mut links, mut rest) = (Vec::new(), self);
@@ -58,6 +77,13 @@ impl Expr {
                     || matches!(&call.receiver.root, Root::Value(root) if is_receiver(root))
             }
             _ => false,
+        }
+    }
+
+    pub fn ends_in_a_method_call(&self) -> bool {
+        match &self.without_parens().kind {
+            Kind::Block(it) => it.block.tail.iter().any(|tail| tail.ends_in_a_method_call()),
+            kind => matches!(kind, Kind::Call(call) if !call.method.is_empty()),
         }
     }
 
@@ -124,6 +150,16 @@ impl Place {
             Root::Value(root) => root.as_macro(),
             Root::Variable(_) => None,
         }
+    }
+
+    pub fn awaited_root(&self) -> Option<(&Expr, &UnknownMacro)> {
+        let Root::Value(root) = &self.root else { return None };
+        Some((root.without_parens(), root.as_awaited_macro()?))
+    }
+
+    /// Whether it begins with a macro that awaits, and that only the macro's closure could take apart.
+    pub fn is_awaited_place(&self) -> bool {
+        self.awaited_root().is_some_and(|it| it.1.awaited() == Some(super::Awaited::Call))
     }
 
     pub fn variable(&self) -> Option<UseId> {

@@ -37,6 +37,8 @@ pub struct Graph {
     pub arms: Arms,
     /// The variables that hold modes.
     pub questions: Vec<Ident>,
+    /// How many of them ask only for a size.
+    pub weighings: usize,
     /// The variables that take a value from the branches of an expression to their join.
     pub carries: Vec<Ident>,
     /// Other declarations that all arms share.

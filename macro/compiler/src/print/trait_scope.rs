@@ -3,12 +3,11 @@
 //! The witness imports the trait once more where it would be out of scope. That import counts as used
 //! only if a call reaches the trait through it, and is then an error.
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
+use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{ImplItemFn, Path, Stmt, parse_quote};
 
-use crate::front::tokens::{respanned, without_arguments};
+use crate::front::tokens::{respanned, unused_import, without_arguments};
 
 /// For the top of the witness: the machine has an inner block's imports in scope everywhere.
 pub fn keep_to_its_block(path: &Path) -> TokenStream {
@@ -36,14 +35,5 @@ impl VisitMut for InnerMethods {
         let span = method.sig.ident.span();
         let import = respanned(unused_import(&self.0, span, reason), span);
         method.block.stmts.insert(0, parse_quote!(#import));
-    }
-}
-
-fn unused_import(path: &Path, span: Span, reason: &str) -> TokenStream {
-    quote_spanned! {span=>
-        #[allow(warnings)]
-        #[deny(unfulfilled_lint_expectations)]
-        #[expect(unused_imports, reason = #reason)]
-        use #path as _;
     }
 }

@@ -18,6 +18,7 @@
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move | Hint: that would move out of a raw pointer |
 //! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
+//! | [`is_constructed`] | Another type of the future's name | Hint: the future has another name |
 //! | `poll_fn` | core's | It is another function |
 //! | [`PointerSigns`] | A sign of raw pointers | Hint: it only leads to more care, or to a refusal |
 
@@ -27,7 +28,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use crate::front::tokens::{flatten, idents, text};
+use crate::front::tokens::{flatten, idents, rewrite, text};
 
 /// Whether a name is, by convention, that of a constant, a variant or a type.
 pub fn is_capitalised(name: &Ident) -> bool {
@@ -41,6 +42,29 @@ pub fn is_like_a_static(name: &Ident) -> bool {
 /// Whether a call of this name makes a tuple struct or a variant.
 pub fn constructs(name: &Ident) -> bool {
     is_capitalised(name)
+}
+
+/// Whether the code has `Name { .. }`, `Name(..)` or `Name::new`, none of which a future of ours allows.
+pub fn is_constructed(name: &str, code: TokenStream) -> bool {
+    let mut is_constructed = false;
+    rewrite(code, &mut |tokens, at| {
+        let is_a_type = matches!(&tokens[..at], [.., TokenTree::Punct(it)] if matches!(it.as_char(), ':' | '>' | '&'))
+            || matches!(&tokens[..at], [.., TokenTree::Ident(it)] if it == "for" || it == "impl");
+        is_constructed |= match &tokens[at..] {
+            [TokenTree::Ident(it), ..] if it != name || is_a_type => false,
+            [TokenTree::Ident(_), TokenTree::Group(_), ..] => true,
+            [
+                TokenTree::Ident(_),
+                TokenTree::Punct(_),
+                TokenTree::Punct(_),
+                TokenTree::Ident(it),
+                ..,
+            ] => it == "new",
+            _ => false,
+        };
+        None
+    });
+    is_constructed
 }
 
 pub fn is_prelude_variant(name: &Ident) -> bool {

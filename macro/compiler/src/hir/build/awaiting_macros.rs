@@ -4,23 +4,23 @@
 
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Error, Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
+use syn::{Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
 
 use super::Builder;
 use super::macros::recall;
-use super::unknown_macros::bare_await;
+use super::unknown_macros::{Written, bare_await};
 use crate::front::spelling::macros::{Known, name_of, select_marks};
-use crate::front::tokens::{flatten, local};
+use crate::front::tokens::{flatten, local, rewrite};
 use crate::hir::pattern::is_binding;
 use crate::hir::{
-    Access, Arm, Closure, ClosureKind, Compose, Expr, Form, Kind, MacroPosition, Match, Operand,
-    Place, Refutability, Root, UseId, VarId,
+    Access, Arm, Awaited, Closure, ClosureKind, Compose, Expr, Form, Kind, MacroPosition, Match,
+    Operand, Place, Refutability, Root, UseId, VarId,
 };
 
 syn::custom_keyword!(biased);
@@ -120,6 +120,7 @@ impl Builder {
             head: quote!(async),
             kind,
             is_move: false,
+            may_yield_closure: body.may_yield_closure(),
             body,
             captures,
         };
@@ -130,9 +131,20 @@ impl Builder {
         Ok(around(awaited, |it| quote!(#it.0)))
     }
 
-    /// An event that awaits is one state. Any other logging macro is as good as unknown.
+    /// An event that awaits, and does not leave, is a native block. Any other logging macro is as good as unknown.
     pub fn logging(&mut self, call: &Macro) -> Result<Option<Kind>> {
-        if self.closure_depth > 0 || bare_await(call.tokens.clone()).is_none() {
+        let mut leaves = false;
+        rewrite(call.tokens.clone(), &mut |tokens, at| {
+            // tracing has a `?` before an operand.
+            leaves |= match (&tokens[..at], &tokens[at]) {
+                ([.., TokenTree::Ident(_) | TokenTree::Group(_)], TokenTree::Punct(it)) => {
+                    it.as_char() == '?'
+                }
+                (_, token) => matches!(token, TokenTree::Ident(it) if it == "return"),
+            };
+            None
+        });
+        if self.closure_depth > 0 || leaves || bare_await(call.tokens.clone()).is_none() {
             return Ok(None);
         }
         self.awaiting_macro(call, |this| this.unknown_macro(call, MacroPosition::Statement))
@@ -144,7 +156,15 @@ impl Builder {
         let inner = |this: &mut Self| this.unknown_macro(call, MacroPosition::Statement);
         let (body, captures) = self.capturing(true, |this| this.node(inner))?;
         let (span, head, kind) = (name_of(call).span(), TokenStream::new(), ClosureKind::Macro);
-        Ok(Kind::Closure(Box::new(Closure { span, head, kind, is_move: true, body, captures })))
+        Ok(Kind::Closure(Box::new(Closure {
+            span,
+            head,
+            kind,
+            is_move: true,
+            may_yield_closure: false,
+            body,
+            captures,
+        })))
     }
 
     pub fn join(&mut self, call: &Macro) -> Result<Option<Kind>> {
@@ -152,10 +172,10 @@ impl Builder {
             Ok((parse_biased(input)?, Punctuated::<Syntax, Token![,]>::parse_terminated(input)?))
         };
         let Ok((biased, futures)) = call.parse_body_with(parts) else { return Ok(None) };
-        futures.iter().try_for_each(|future| self.check_stays_inside(future))?;
+
         let recall = recall(call);
         let template = move |x: &[TokenStream]| recall(quote!(#biased #(#x),*));
-        self.awaiting_macro(call, |this| this.compose(Form::Other, &futures, template)).map(Some)
+        self.awaiting_operands(call, futures.iter().collect(), template).map(Some)
     }
 
     /// The handlers move out, into a `match` on the branch that won, and become ordinary states.
@@ -201,7 +221,6 @@ impl Builder {
         }
         let futures = operands.len();
         operands.extend(conditions);
-        operands.iter().try_for_each(|operand| self.check_stays_inside(operand))?;
 
         let (recall, support) = (recall(call), self.support.clone());
         let marks = (!known.names_its_crate(call)).then(|| select_marks(call, &support));
@@ -218,9 +237,7 @@ impl Builder {
             let call = recall(quote!(#biased #(#branches)*));
             marks.as_ref().map_or(call.clone(), |(absent, _)| quote!(({ #absent #call })))
         };
-        let winner = self.node(|this| {
-            this.awaiting_macro(call, |this| this.compose(Form::Other, operands, template))
-        })?;
+        let winner = self.node(|this| this.awaiting_operands(call, operands, template))?;
         let uses =
             (first_use..self.uses.len()).filter(|&at| guessed.contains(&self.uses[at].variable));
         self.guessed_borrows.extend(uses.map(UseId));
@@ -273,19 +290,28 @@ impl Builder {
         Ok(Kind::Match(Box::new(Match { keyword: span, scrutinee, arms })))
     }
 
-    /// A `return` or a `?` in an operand would leave our `async` block instead of the function.
-    fn check_stays_inside(&self, operand: &Syntax) -> Result<()> {
-        let mut finder = ExitFinder(None);
-        finder.visit_expr(operand);
-        match finder.0.filter(|_| self.closure_depth == 0) {
-            Some(span) => {
-                let message = "#[unsugar] cannot leave the function from an operand of this macro; \
-                               compute the operand first, in a `let`";
-                Err(Error::new(span, message))
-            }
-            None => Ok(()),
+    /// A `return` or a `?` in an operand would only leave an `async` block. Then the call is awaited as
+    /// that of an unknown macro is.
+    fn awaiting_operands(
+        &mut self,
+        call: &Macro,
+        operands: Vec<&Syntax>,
+        template: impl Fn(&[TokenStream]) -> TokenStream + 'static,
+    ) -> Result<Kind> {
+        if self.closure_depth > 0 || operands.iter().all(|it| exit_from(it).is_none()) {
+            return self.awaiting_macro(call, |this| this.compose(Form::Other, operands, template));
         }
+        let tokens = template(&Vec::from_iter(operands.iter().map(ToTokens::to_token_stream)));
+        let around = Some(&parse_quote!((#(#operands,)*)));
+        self.awaited(Written { call, tokens, around }, Awaited::Value)
     }
+}
+
+/// A `return` or a `?` that leaves the expression.
+pub fn exit_from(expr: &Syntax) -> Option<proc_macro2::Span> {
+    let mut finder = ExitFinder(None);
+    finder.visit_expr(expr);
+    finder.0
 }
 
 struct ExitFinder(Option<proc_macro2::Span>);

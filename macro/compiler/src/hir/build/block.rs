@@ -3,6 +3,7 @@
 use quote::ToTokens;
 use syn::{Pat, Result};
 
+use super::hidden_items::Arm;
 use super::place::note_borrow;
 use super::{Builder, simple_binding};
 use crate::front::spelling::macros::{only_items, only_pins};
@@ -11,13 +12,22 @@ use crate::hir::{
     Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind,
 };
 
+/// Whether it is an expression with no semicolon.
+fn is_open(stmt: &syn::Stmt) -> bool {
+    matches!(
+        stmt,
+        syn::Stmt::Expr(_, None) | syn::Stmt::Macro(syn::StmtMacro { semi_token: None, .. })
+    )
+}
+
 impl Builder {
     pub fn block(&mut self, syntax: &syn::Block) -> Result<Block> {
         let (outer, first_use) = (std::mem::take(&mut self.confirmations), self.uses.len());
-        let outer_variables = self.variables.len();
+        let (outer_variables, outer_macros) = (self.variables.len(), self.local_macros.len());
         self.block_depth += 1;
         let built = self.scoped(|this| this.tracking(|this| this.statements(&syntax.stmts)));
         self.block_depth -= 1;
+        self.local_macros.truncate(outer_macros);
         let ((mut stmts, tail), awaits) = built?;
         self.confirm_imports_hide_nothing(&syntax.stmts, first_use, outer_variables);
         let confirmations = std::mem::replace(&mut self.confirmations, outer).into_iter().collect();
@@ -36,63 +46,77 @@ impl Builder {
 
     fn statements(&mut self, syntax: &[syn::Stmt]) -> Result<(Vec<Stmt>, Option<Box<Expr>>)> {
         self.declare_items(syntax);
-        let (mut stmts, mut tail) = (Vec::new(), None);
-        let earlier_stops = self.stop_count;
+        let (mut stmts, earlier_stops) = (Vec::new(), self.stop_count);
         for (position, stmt) in syntax.iter().enumerate() {
             self.statement_count += 1;
-            let is_last = position + 1 == syntax.len();
-            let (expr, has_semicolon) = match stmt {
-                syn::Stmt::Local(local) => {
-                    stmts.push(self.local(local)?);
-                    continue;
-                }
-                syn::Stmt::Item(item) => {
-                    stmts.push(Stmt { kind: self.item(item)?, awaits: false });
-                    continue;
-                }
-                syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => continue,
-                syn::Stmt::Expr(expr, semicolon) => (self.expr(expr)?, semicolon.is_some()),
-                syn::Stmt::Macro(call) if self.declares_items(&call.mac) => {
-                    self.confirm(only_items(&call.mac));
-                    stmts
-                        .push(Stmt { kind: StmtKind::Item(call.to_token_stream()), awaits: false });
-                    continue;
-                }
-                syn::Stmt::Macro(call) => {
-                    if let Some(lets) = self.pinning_statements(&call.mac) {
-                        self.confirm(only_pins(&call.mac, &self.support));
-                        for local in &lets {
-                            stmts.push(self.local(local)?);
-                            self.variables.last_mut().expect("the `let` declares one").is_pinned =
-                                true;
-                        }
-                        continue;
-                    }
-                    if let Some(declaring) =
-                        self.declaring_macro(&call.mac, &syntax[position + 1..])?
-                    {
-                        stmts.extend(declaring);
-                        continue;
-                    }
-                    let is_tail = is_last && call.semi_token.is_none();
-                    let place = if is_tail { Position::Expression } else { Position::Statement };
-                    let mut expr = self.node(|this| this.macro_call(&call.mac, place))?;
-                    if let (Kind::Macro(unknown), false) = (&mut expr.kind, is_tail) {
-                        if self.stop_count > earlier_stops {
-                            unknown.earlier_items = self.items_named(&syntax[..position], unknown);
-                        }
-                    }
-                    (expr, !is_tail)
-                }
-            };
-            let awaits = expr.awaits;
-            match (has_semicolon, is_last) {
-                (true, _) => stmts.push(Stmt { kind: StmtKind::Semi(expr), awaits }),
-                (false, false) => stmts.push(Stmt { kind: StmtKind::Unit(expr), awaits }),
-                (false, true) => tail = Some(Box::new(expr)),
-            }
+            let is_tail = position + 1 == syntax.len() && is_open(stmt);
+            stmts.extend(
+                self.meeting(is_tail, |this| this.statement(syntax, position, earlier_stops))?,
+            );
         }
+
+        let tail = match stmts.pop() {
+            Some(Stmt { kind: StmtKind::Unit(tail), .. }) if syntax.last().is_some_and(is_open) => {
+                Some(Box::new(tail))
+            }
+            last => {
+                stmts.extend(last);
+                None
+            }
+        };
         Ok((stmts, tail))
+    }
+
+    /// What stands for the statement at this position. `earlier_stops` are those before its block.
+    fn statement(
+        &mut self,
+        block: &[syn::Stmt],
+        position: usize,
+        earlier_stops: usize,
+    ) -> Result<Vec<Stmt>> {
+        let (expr, has_semicolon) = match &block[position] {
+            syn::Stmt::Local(local) => return Ok(vec![self.local(local)?]),
+            syn::Stmt::Item(item) => {
+                return Ok(vec![Stmt { kind: self.item(item)?, awaits: false }]);
+            }
+            syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
+                return Ok(Vec::new());
+            }
+            syn::Stmt::Expr(expr, semicolon) => (self.expr(expr)?, semicolon.is_some()),
+            syn::Stmt::Macro(call) if self.declares_items(&call.mac) => {
+                self.confirm(only_items(&call.mac));
+                return Ok(vec![Stmt {
+                    kind: StmtKind::Item(call.to_token_stream()),
+                    awaits: false,
+                }]);
+            }
+            syn::Stmt::Macro(call) => {
+                if let Some(lets) = self.pinning_statements(&call.mac) {
+                    self.confirm(only_pins(&call.mac, &self.support));
+                    return lets.iter().map(|it| self.pinning(it)).collect();
+                }
+                if let Some(declaring) = self.declaring_macro(&call.mac, &block[position + 1..])? {
+                    return Ok(declaring.into());
+                }
+                let is_tail = position + 1 == block.len() && call.semi_token.is_none();
+                let place = if is_tail { Position::Expression } else { Position::Statement };
+                let mut expr = self.node(|this| this.macro_call(&call.mac, place))?;
+                if let (Kind::Macro(unknown), false) = (&mut expr.kind, is_tail) {
+                    let arm = if self.stop_count > earlier_stops { Arm::Later } else { Arm::First };
+                    unknown.item_checks = self.item_checks(block, position, unknown, arm);
+                }
+                (expr, !is_tail)
+            }
+        };
+        let awaits = expr.awaits;
+        let kind = if has_semicolon { StmtKind::Semi(expr) } else { StmtKind::Unit(expr) };
+        Ok(vec![Stmt { kind, awaits }])
+    }
+
+    fn pinning(&mut self, local: &syn::Local) -> Result<Stmt> {
+        let stmt = self.local(local)?;
+        self.variables.last_mut().expect("the `let` declares one").is_pinned = true;
+        Ok(stmt)
     }
 
     pub fn local(&mut self, local: &syn::Local) -> Result<Stmt> {

@@ -158,7 +158,13 @@ impl Builder {
     fn enter_target(&mut self, label: Option<Lifetime>, is_loop: bool) -> TargetId {
         let id = TargetId(self.target_count);
         self.target_count += 1;
-        self.targets.push(Target { id, label, is_loop, ty: LoopType::Never });
+        self.targets.push(Target {
+            id,
+            label,
+            is_loop,
+            outer_variables: self.variables.len(),
+            ty: LoopType::Never,
+        });
         id
     }
 

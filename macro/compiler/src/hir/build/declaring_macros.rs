@@ -37,7 +37,13 @@ impl Builder {
             return Ok(None);
         }
         let used = free_names(rest, &declared);
-        if used.is_empty() && !has_guard || !idents(quote!(#(#rest)*)).any(|it| it == "await") {
+        // After the last await, it is an expression only if a stored variable must be lent to it.
+        let names_variable =
+            values(call.tokens.clone()).iter().any(|it| self.scopes.resolve(it).is_some());
+        let is_lent_to =
+            self.options.declares.contains(name_of(call)) && names_variable && self.stop_count > 0;
+        let is_followed = idents(quote!(#(#rest)*)).any(|it| it == "await");
+        if used.is_empty() && !has_guard || !is_followed && !is_lent_to {
             return Ok(None);
         }
 
@@ -56,7 +62,15 @@ impl Builder {
             Ok(body)
         })?;
         let (span, kind) = (name_of(call).span(), ClosureKind::AsyncBlock);
-        let closure = Closure { span, head: quote!(async), kind, is_move: false, body, captures };
+        let closure = Closure {
+            span,
+            head: quote!(async),
+            kind,
+            is_move: false,
+            may_yield_closure: false,
+            body,
+            captures,
+        };
         let init = Some(self.node(|_| Ok(Kind::Closure(Box::new(closure))))?);
 
         let holder = local(&format!("{name}_scope"));
@@ -74,7 +88,7 @@ impl Builder {
 }
 
 /// The names among the tokens that could be variables.
-fn values(tokens: TokenStream) -> Vec<Ident> {
+pub fn values(tokens: TokenStream) -> Vec<Ident> {
     let mut names = Vec::new();
     rewrite(tokens, &mut |tokens, at| {
         let is_called = matches!(tokens.get(at + 1), Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis);

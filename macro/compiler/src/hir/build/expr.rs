@@ -8,6 +8,7 @@ use syn::visit_mut::VisitMut;
 use syn::{BinOp, Error, Expr as Syntax, PointerMutability, Result, parse_quote};
 
 use super::Builder;
+use super::awaiting_macros::exit_from;
 use super::place::start_of;
 use super::unknown_macros::bare_await;
 use crate::front::describe::describe;
@@ -25,6 +26,9 @@ impl Builder {
     }
 
     pub fn kind(&mut self, syntax: &Syntax) -> Result<Kind> {
+        if let Some(kind) = self.awaited_use(syntax)? {
+            return Ok(kind);
+        }
         if self.is_place(syntax) {
             return Ok(Kind::Read(self.place(syntax, Access::Value)?));
         }
@@ -239,10 +243,19 @@ impl Builder {
             _ if is_exit(name) => Form::Exit,
             _ => Form::Function,
         };
-        self.compose(form, &call.args, move |x| {
+        let mut kind = self.compose(form, &call.args, move |x| {
             let arguments = parens(span, quote!(#(#x),*));
             quote!(#callee #arguments)
-        })
+        })?;
+        // Its closure gives a `Poll`, and so no adapter.
+        if let (Kind::Compose(it), true) = (&mut kind, name == "poll_fn") {
+            if let [Operand::Value(Expr { kind: Kind::Closure(closure), .. })] =
+                &mut it.operands[..]
+            {
+                closure.may_yield_closure &= !closure.body.ends_in_a_method_call();
+            }
+        }
+        Ok(kind)
     }
 
     fn method_call(&mut self, call: &syn::ExprMethodCall) -> Result<Kind> {
@@ -290,7 +303,20 @@ impl Builder {
             this.expr(&closure.body)
         })?;
         let (span, is_move) = (open.span, capture.is_some());
-        Ok(Kind::Closure(Box::new(Closure { span, head, kind, is_move, body, captures })))
+        // An adapter's type is its own, so nothing else could be returned beside one.
+        let is_no_adapter = exit_from(&closure.body).is_some() && body.ends_in_a_method_call();
+        let may_yield_closure = body.may_yield_closure()
+            && !is_no_adapter
+            && matches!(output, syn::ReturnType::Default);
+        Ok(Kind::Closure(Box::new(Closure {
+            span,
+            head,
+            kind,
+            is_move,
+            body,
+            may_yield_closure,
+            captures,
+        })))
     }
 
     fn async_block(&mut self, block: &syn::ExprAsync) -> Result<Kind> {
@@ -298,8 +324,15 @@ impl Builder {
         let (span, head, is_move) = (keyword.span, quote!(#keyword #capture), capture.is_some());
         let (body, captures) = self.capturing(is_move, |this| this.block_expr(&block.block))?;
         self.async_blocks.insert(block, captures.clone());
-        let closure =
-            Closure { span, head, kind: ClosureKind::AsyncBlock, is_move, body, captures };
+        let closure = Closure {
+            span,
+            head,
+            kind: ClosureKind::AsyncBlock,
+            is_move,
+            may_yield_closure: body.may_yield_closure(),
+            body,
+            captures,
+        };
         let Some(code) = self.replaced.get(&std::ptr::from_ref(block)).cloned() else {
             return Ok(Kind::Closure(Box::new(closure)));
         };
@@ -326,7 +359,14 @@ impl Builder {
             }
             this.node(|_| Ok(Kind::Constant(code)))
         })?;
-        Ok(Closure { head: TokenStream::new(), kind: ClosureKind::Macro, body, captures, ..block })
+        Ok(Closure {
+            head: TokenStream::new(),
+            kind: ClosureKind::Macro,
+            may_yield_closure: false,
+            body,
+            captures,
+            ..block
+        })
     }
 
     /// Builds the body of a closure, and lists the uses by which it captures variables.

@@ -12,6 +12,7 @@ use syn::punctuated::Punctuated;
 use syn::{Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token};
 
 use super::Builder;
+use super::awaited_places::may_be_a_place;
 use super::unknown_macros::bare_await;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
@@ -108,7 +109,7 @@ impl Builder {
     }
 
     fn is_local_macro(&self, call: &Macro) -> bool {
-        let is_named = |name: &Ident| self.local_macros.iter().any(|it| it.0 == text(name));
+        let is_named = |name: &Ident| self.local_macros.iter().any(|it| it.name == text(name));
         call.path.get_ident().is_some_and(is_named)
     }
 
@@ -274,6 +275,10 @@ impl Builder {
         let explicit = format.get(1..).unwrap_or_default();
         let access = if form == Form::Arguments { Access::Shared } else { Access::Inspect };
         for argument in explicit {
+            // `let` would extend it.
+            if let (Form::Arguments, Some(call)) = (form, self.awaiting_root(&argument.value)) {
+                return Err(may_be_a_place(name_of(call)));
+            }
             operands.push(Operand::Inspected(self.place(&argument.value, access)?));
         }
         let explicit: Vec<_> = explicit.iter().map(|argument| argument.name.clone()).collect();

@@ -1,14 +1,18 @@
 //! Turns syn's tree into ours, and resolves names on the way.
 
+mod awaited_places;
 pub mod awaiting_macros;
 mod block;
 mod confirm;
 mod control;
 mod declaring_macros;
 mod expr;
+mod hidden_items;
+mod holders;
 mod imports;
 mod items;
 mod macros;
+mod passing;
 mod place;
 mod scopes;
 #[cfg(test)]
@@ -25,11 +29,11 @@ use super::{
     Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
     TargetId, Use, UseId, VarId, Variable, names_in_strings,
 };
-use crate::front::function::Function;
+use crate::front::function::{Function, Site};
 use crate::front::options::Options;
 use crate::front::signature::Argument;
 use crate::front::spelling::PointerSigns;
-use crate::front::tokens::{hygienic, idents, text};
+use crate::front::tokens::{hygienic, idents, text, without_arguments};
 pub use place::start_and_mark;
 use scopes::Scopes;
 pub use unknown_macros::{could_name_variable, is_key, is_statement_at};
@@ -45,8 +49,13 @@ pub fn build(
 ) -> Result<Body> {
     let (safety, block, generics) =
         (&function.signature.safety, function.block, function.generic_names());
+    let implemented = match function.site {
+        Site::Trait { path, .. } if path.segments.len() > 1 => Some(without_arguments(path)),
+        _ => None,
+    };
     let mut builder = Builder {
         generics,
+        implemented,
         barriers,
         whole_body: block.to_token_stream(),
         support: support.clone(),
@@ -60,7 +69,8 @@ pub fn build(
         ..Builder::default()
     };
     let parameters = arguments.iter().map(|argument| builder.parameter(argument));
-    let parameters = parameters.collect::<Result<_>>()?;
+    let parameters: Vec<_> = parameters.collect::<Result<_>>()?;
+    builder.parameters = parameters.iter().map(|it| it.variable).collect();
     let block = builder.block(block)?;
     let patterns = arguments.iter().map(|it| &it.pattern);
     let body = &builder.whole_body;
@@ -102,6 +112,8 @@ struct Builder {
     options: Options,
     /// The names of the type and const parameters in scope, if they are all known.
     generics: Option<Vec<Ident>>,
+    /// The trait of the `impl` around the function, if only its path names it.
+    implemented: Option<syn::Path>,
     scopes: Scopes,
     /// Those of the innermost block so far.
     confirmations: Vec<TokenStream>,
@@ -113,6 +125,9 @@ struct Builder {
     replaced: HashMap<*const syn::ExprAsync, TokenStream>,
     wrapped_block: Option<*const syn::ExprAsync>,
     statement_count: usize,
+    meetings: holders::Meetings,
+    /// Their types rule out that they hold a borrow of a variable.
+    parameters: Vec<VarId>,
     barriers: HashSet<ExprId>,
     expr_count: usize,
     /// How many awaits, barriers and patterns that may open an array have been built.
@@ -125,8 +140,8 @@ struct Builder {
     target_count: usize,
     jump_count: usize,
     closure_count: usize,
-    /// The macros defined in the body, and the uses of variables in their rules.
-    local_macros: Vec<(String, Vec<UseId>)>,
+    /// The macros of the body that are in scope.
+    local_macros: Vec<unknown_macros::Definition>,
     /// The names of the macros called or defined so far, and those that a definition then took over.
     seen_macros: HashSet<String>,
     redefined_macros: HashSet<String>,
@@ -149,6 +164,8 @@ struct Target {
     id: TargetId,
     label: Option<Lifetime>,
     is_loop: bool,
+    /// How many variables are declared before it.
+    outer_variables: usize,
     ty: LoopType,
 }
 

@@ -46,9 +46,19 @@ impl Builder {
 
         let before = self.stop_count;
         let variable = self.variable(root);
-        let value = if variable.is_none() { Some(self.expr(root)?) } else { None };
-        value.iter().try_for_each(|root| self.check_awaiting_root(root, access))?;
         let mut projections = Vec::new();
+        let value = match self.awaited_borrow(root, access)? {
+            Some(reference) => {
+                projections.extend([
+                    Projection::Deref(reference.start),
+                    Projection::Parens(reference.start),
+                ]);
+                Some(reference)
+            }
+            None => variable.is_none().then(|| self.expr(root)).transpose()?,
+        };
+        let is_indexed = steps.iter().any(|it| matches!(it, syn::Expr::Index(_)));
+        value.iter().try_for_each(|root| self.check_awaiting_root(root, access, is_indexed))?;
         for &step in steps.iter().rev() {
             projections.push(match step {
                 syn::Expr::Field(field) => Projection::Field(field.member.clone()),

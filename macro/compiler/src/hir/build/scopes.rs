@@ -86,11 +86,13 @@ impl Builder {
             is_pinned: false,
         };
         self.variables.push(variable);
+        self.meetings.note(id);
         id
     }
 
     pub fn record(&mut self, use_: Use) -> UseId {
         self.confirm_hygiene(&use_);
+        self.meetings.note(use_.variable);
         let variable = &mut self.variables[use_.variable.0];
         variable.borrowed |= use_.could_borrow(variable);
         self.uses.push(Use {

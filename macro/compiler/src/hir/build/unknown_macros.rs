@@ -4,14 +4,15 @@ use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Error, Macro, Result};
 
-use super::Builder;
+use super::awaited_places::may_be_a_place;
 use super::macros::recall;
+use super::{Builder, passing};
 use crate::front::spelling::macros::{Grammar, Known, name_of};
-use crate::front::tokens::{idents, lifetimes, named, rewrite, text};
+use crate::front::tokens::{idents, lifetimes, named, rewrite, same_name, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
-    Access, Expr, Kind, LocalMacro, Location, MacroHint, MacroPosition, StmtKind, UnknownMacro,
-    Use, UseId, VarId,
+    Access, Awaited, Class, Expr, Kind, LocalMacro, Location, MacroHint, MacroPosition, Passing,
+    StmtKind, UnknownMacro, Use, UseId, VarId, names_in_strings,
 };
 
 /// The variables that some tokens could name.
@@ -21,44 +22,113 @@ struct Mentions {
     keys: Vec<(VarId, Ident)>,
 }
 
+/// A `macro_rules!` of the body.
+pub struct Definition {
+    pub name: String,
+    tokens: TokenStream,
+    /// The uses of variables in its rules, and in those of the macros that they call.
+    uses: Vec<UseId>,
+}
+
+/// The tokens that must stay as they are: a call, or an expression around it.
+pub struct Written<'s> {
+    pub call: &'s Macro,
+    pub tokens: TokenStream,
+    /// All of the user's code among the tokens, unless that is the call.
+    pub around: Option<&'s syn::Expr>,
+}
+
 impl Builder {
     pub fn unknown_macro(&mut self, call: &Macro, position: MacroPosition) -> Result<Kind> {
-        let awaits = bare_await(call.tokens.clone()).is_some()
-            || self.options.awaits.contains(name_of(call));
-        if !awaits || self.closure_depth > 0 {
-            return self.opaque_call(call, position);
+        let is_listed = self.options.awaits.contains(name_of(call));
+        let written = Written { call, tokens: recall(call)(call.tokens.clone()), around: None };
+        if self.closure_depth > 0 || !is_listed && bare_await(call.tokens.clone()).is_none() {
+            return self.opaque_call(written, position);
         }
-        let (name, awaited) =
-            (name_of(call), self.node(|this| this.opaque_call(call, MacroPosition::Awaited))?);
+        self.awaited(written, if is_listed { Awaited::Value } else { Awaited::Call })
+    }
+
+    pub fn awaited(&mut self, written: Written<'_>, form: Awaited) -> Result<Kind> {
+        let name = name_of(written.call);
+        self.seen_macros.insert(text(name));
+        let awaited = self.node(|this| this.opaque_call(written, MacroPosition::Awaited(form)))?;
         Ok(Kind::Await(Box::new(awaited), self.await_site(name.span(), format!("{name}!(..)"))?))
     }
 
-    /// Fails for a macro that awaits, if it could be a place and more is done than to read it.
-    pub fn check_awaiting_root(&self, root: &Expr, access: Access) -> Result<()> {
-        let Kind::Await(awaited, _) = &root.without_parens().kind else { return Ok(()) };
-        let Some(call) = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited)
-        else {
-            return Ok(());
+    /// Fails for a macro that awaits, if it could be a place and its closure cannot do what is done to it.
+    pub fn check_awaiting_root(&self, root: &Expr, access: Access, is_indexed: bool) -> Result<()> {
+        let Some(call) = root.as_awaited_macro() else { return Ok(()) };
+        let is_exact = match call.awaited() {
+            Some(Awaited::Call) => access == Access::Pattern && !is_indexed,
+            Some(Awaited::Value) => {
+                !matches!(access, Access::Unique | Access::Modify | Access::Assign)
+            }
+            _ => true,
         };
-        let is_changed = matches!(access, Access::Unique | Access::Modify | Access::Assign);
-        if self.options.awaits.contains(&call.name) && !is_changed {
-            return Ok(());
-        }
-        let message = "#[unsugar] cannot tell whether this macro, which awaits, is a place; bind its \
-                       value with `let` first";
-        Err(Error::new(call.name.span(), message))
+        if is_exact { Ok(()) } else { Err(may_be_a_place(&call.name)) }
     }
 
-    fn opaque_call(&mut self, call: &Macro, position: MacroPosition) -> Result<Kind> {
-        let name = text(name_of(call));
-        let local = self.local_macros.iter().rev().find(|(local, _)| *local == name);
-        let called: Vec<_> = idents(call.tokens.clone())
-            .chain([name_of(call).clone()])
-            .map(|it| text(&it))
-            .collect();
-        let reached = self.local_macros.iter().filter(|(local, _)| called.contains(local));
-        let reached: Vec<_> =
-            reached.flat_map(|(_, uses)| uses).map(|id| self.uses[id.0].clone()).collect();
+    /// The macros of the body that these tokens may call, in order, if they reach a variable.
+    fn called_definitions(&self, tokens: TokenStream) -> Vec<&Definition> {
+        let (mut names, mut called): (Vec<_>, _) =
+            (idents(tokens).map(|it| text(&it)).collect(), Vec::new());
+        for definition in self.local_macros.iter().rev() {
+            if names.contains(&definition.name) && !definition.uses.is_empty() {
+                names.extend(idents(definition.tokens.clone()).map(|it| text(&it)));
+                called.insert(0, definition);
+            }
+        }
+        called
+    }
+
+    /// Whether the rules mean the same beside the variables of the call, each under its own name.
+    fn can_define_anew(
+        &self,
+        definitions: &TokenStream,
+        reached: &[Use],
+        mentions: &[UseId],
+    ) -> bool {
+        let names: Vec<_> =
+            idents(definitions.clone()).chain(names_in_strings(definitions.clone())).collect();
+        let mut variables = mentions.iter().map(|id| &self.uses[id.0]).chain(reached);
+        variables.all(|it| {
+            let mut meant =
+                reached.iter().filter(|other| same_name(&other.ident, &it.ident)).peekable();
+            let is_free =
+                meant.peek().is_some() || !names.iter().any(|name| same_name(name, &it.ident));
+            is_free && meant.all(|other| other.variable == it.variable)
+        })
+    }
+
+    /// The mentions that are alone, and whose form is telling.
+    fn passed(
+        &self,
+        written: &Written<'_>,
+        position: MacroPosition,
+        uses: &[UseId],
+    ) -> Vec<(UseId, Passing)> {
+        let arguments = passing::arguments(written.call);
+        // A later argument is often evaluated only on the way out, for which a variable is put back.
+        let count = if matches!(position, MacroPosition::Awaited(_)) { arguments.len() } else { 1 };
+        let evaluated = arguments.iter().filter(|it| !matches!(it, syn::Expr::Lit(_))).take(count);
+        let names = evaluated.chain(written.around).flat_map(passing::operands);
+        let passed = names.chain(passing::whole(&arguments)).filter_map(|(name, passing)| {
+            let mut namesakes = uses.iter().filter(|id| self.uses[id.0].ident == name);
+            namesakes.next().filter(|_| namesakes.next().is_none()).map(|&id| (id, passing))
+        });
+        passed.collect()
+    }
+
+    fn opaque_call(&mut self, written: Written<'_>, position: MacroPosition) -> Result<Kind> {
+        let call = written.call;
+        let tokens = &written.around.map_or(written.tokens.clone(), ToTokens::to_token_stream);
+        let (name, is_awaited) =
+            (text(name_of(call)), matches!(position, MacroPosition::Awaited(_)));
+        let local = self.local_macros.iter().find(|it| it.name == name);
+        let called = self.called_definitions(tokens.clone());
+        let mut definitions: TokenStream = called.iter().map(|it| it.tokens.clone()).collect();
+        let mut reached: Vec<_> =
+            called.iter().flat_map(|it| &it.uses).map(|id| self.uses[id.0].clone()).collect();
         if !reached.is_empty() && self.closure_depth > 0 {
             let message = "#[unsugar] cannot let a closure or an `async` block capture variables \
                            through a macro; pass them to the macro as arguments";
@@ -72,11 +142,25 @@ impl Builder {
         };
 
         // In a loop, a borrow further down may be left from the turn before.
-        let is_in_loop = self.targets.iter().any(|target| target.is_loop);
-        let was_borrowed: Vec<_> = self.variables.iter().map(|it| it.borrowed).collect();
-        let Mentions { uses: mentions, keys } = self.mentions(call.tokens.clone(), hint);
+        let outside_loop =
+            self.targets.iter().rfind(|it| it.is_loop).map_or(0, |it| it.outer_variables);
+        let variables = self.variables.iter().enumerate();
+        let was_borrowed: Vec<_> =
+            variables.map(|(at, it)| it.borrowed || at < outside_loop).collect();
+        let earlier = self.meetings.so_far();
+        let Mentions { uses: mut mentions, mut keys } = self.mentions(tokens.clone(), hint);
+        // The closure of a macro that awaits has the variables by name, and so needs the rules as they are.
+        if is_awaited && self.can_define_anew(&definitions, &reached, &mentions) {
+            keys.retain(|key| reached.iter().all(|it| it.variable != key.0));
+            mentions.extend(reached.drain(..).map(|it| self.record(it)));
+        } else {
+            definitions = TokenStream::new();
+        }
+        let mut passed = self.passed(&written, position, &mentions);
+        passed.retain(|(id, _)| reached.iter().all(|it| it.variable != self.uses[id.0].variable));
         let reaches = (self.uses.len()..).map(UseId).take(reached.len()).collect();
         for use_ in reached {
+            self.meetings.note(use_.variable);
             let is_fixed = self.variables[use_.variable.0].is_read_only();
             self.uses.push(Use {
                 access: if is_fixed { Access::Inspect } else { Access::Modify },
@@ -84,28 +168,40 @@ impl Builder {
             });
         }
         let variables = mentions.iter().map(|id| self.uses[id.0].variable);
-        let borrowed = (!is_in_loop).then(|| variables.filter(|it| was_borrowed[it.0]).collect());
+        let borrowed: Vec<_> = variables.clone().filter(|it| was_borrowed[it.0]).collect();
+        let is_aliased = |it: &VarId| {
+            let holders = self.holders_of(*it, &earlier);
+            let mut others =
+                variables.clone().filter(|other| other != it && !self.parameters.contains(other));
+            others.any(|other| {
+                holders.contains(&other)
+                    || it.0 < outside_loop && self.variables[other.0].class != Class::Scalar
+            })
+        };
+        let aliased = borrowed.iter().copied().filter(is_aliased).collect();
 
         self.has_unknown_macro |= self.closure_depth == 0;
-        self.has_unhinted_macro |= self.closure_depth == 0
-            && hint == MacroHint::None
-            && position != MacroPosition::Awaited;
+        self.has_unhinted_macro |=
+            self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
         // A jump with no label is one of those that any macro may hide.
         let has_label = lifetimes(call.tokens.clone()).into_iter().next().is_some();
         let jumps = idents(call.tokens.clone()).any(|it| it == "break" || it == "continue");
         self.jump_count += usize::from(jumps && has_label);
-        Ok(Kind::Macro(UnknownMacro {
+        Ok(Kind::Macro(Box::new(UnknownMacro {
             name: name_of(call).clone(),
-            tokens: recall(call)(call.tokens.clone()),
+            tokens: written.tokens,
             mentions,
             reaches,
             keys,
+            passed,
+            definitions,
             position,
             hint,
             borrowed,
-            earlier_items: Vec::new(),
-        }))
+            aliased,
+            item_checks: TokenStream::new(),
+        })))
     }
 
     pub fn local_macro(&mut self, definition: &syn::ItemMacro) -> Result<StmtKind> {
@@ -114,8 +210,8 @@ impl Builder {
         mentions.extend(keys.iter().map(|(it, name)| self.record_whole(*it, name, Access::Macro)));
         let mut reached = mentions.clone();
         for ident in idents(definition.mac.tokens.clone()) {
-            let called = self.local_macros.iter().filter(|(name, _)| ident == name);
-            reached.extend(called.flat_map(|(_, uses)| uses));
+            let called = self.local_macros.iter().filter(|it| ident == it.name);
+            reached.extend(called.flat_map(|it| &it.uses));
             if let Some(known) = Known::named(&text(&ident)).filter(|it| it.keeps_no_text()) {
                 if !mentions.is_empty() && is_called(&ident, definition.mac.tokens.clone()) {
                     self.confirm(known.confirmation(&syn::parse_quote!(#ident!()), &self.support));
@@ -127,7 +223,11 @@ impl Builder {
                 self.redefined_macros.insert(name);
             }
         }
-        self.local_macros.extend(definition.ident.as_ref().map(|name| (text(name), reached)));
+        self.local_macros.extend(definition.ident.as_ref().map(|name| Definition {
+            name: text(name),
+            tokens: definition.to_token_stream(),
+            uses: reached,
+        }));
         let mut is_statement = true;
         rewrite(self.whole_body.clone(), &mut |tokens, at| {
             let is_named = matches!(&tokens[at], TokenTree::Ident(it) if Some(it) == definition.ident.as_ref());

@@ -2,71 +2,339 @@
 //!
 //! The closure hands out the macro's value and then stays suspended, holding the macro's temporaries
 //! to the end of their statement. If it finishes instead, the macro has returned.
+//!
+//! It has the variables where they lie, but for those that the macro's arguments take by value.
 
-use proc_macro2::{Span, TokenStream};
+use std::mem::take;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
-use super::loan::Terms;
-use super::{Home, Lowerer, Role, Temps};
-use crate::front::tokens::{local, parens};
-use crate::hir::{Class, UnknownMacro};
-use crate::mir::Action;
+use super::loan::{Capturing, Terms};
 
-impl Lowerer<'_> {
-    /// Begins the macro, and gives the future that runs it as far as its value.
-    pub(super) fn begin_awaiting_macro(
+use super::spending::Proof;
+use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
+use crate::front::tokens::{braces, local};
+use crate::hir::{Awaited, Class, UnknownMacro, UseId};
+use crate::mir::{Action, Jumps, Polled, SlotId};
+
+/// A macro and what its closure does with it.
+pub(super) struct Awaiting<'a> {
+    pub call: &'a UnknownMacro,
+    /// Gives the closure's value from the call.
+    pub around: &'a dyn Fn(TokenStream) -> TokenStream,
+    /// The variables that this reads beside those of the macro.
+    pub others: Vec<UseId>,
+    /// Its position among the awaits, and where its value stands.
+    pub site: (usize, Span),
+}
+
+/// A variable that the closure takes.
+struct Taken<'a> {
+    name: &'a Ident,
+    slot: SlotId,
+    /// The mode of a use by value.
+    mode: Ident,
+}
+
+/// Something that the closure drops if the macro returns, panics or is cancelled.
+struct Turn {
+    /// The slots that drop between the turn before and this one.
+    earlier: Vec<SlotId>,
+    /// The position of a variable that is taken, or `None` for the macro's temporaries.
+    of: Option<usize>,
+}
+
+/// What the closure gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Value,
+    /// That, or a hidden `break` or `continue`.
+    Flow,
+}
+
+impl Ending {
+    fn around(self, value: TokenStream, support: &TokenStream) -> TokenStream {
+        if self == Self::Flow { quote!(#support::Flow::Value(#value)) } else { value }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn await_macro(&mut self, it: &Awaiting<'_>, temps: Temps) -> TokenStream {
+        let (support, scope, (site, start)) = (self.support, temps.usual.scope, it.site);
+        self.unguarded.clear();
+        let (mut lent, taken) = self.variables_of_awaiting_macro(it);
+        let turns = self.turns(&taken, scope);
+        let due = self.dropping_in_turn(&turns);
+        // A future with written types is cancelled by code that knows nothing of turns.
+        if !turns.is_empty() && self.wants_written_types() {
+            self.refuse_awaiting_macro(it.call);
+        }
+
+        // On a jump, the closure drops what it has taken.
+        let ends_with_the_round =
+            |it: &Taken<'_>| self.is_new_each_round(&self.out.slots[it.slot.0]);
+        let ending = match self.may_hide_a_jump(it.call) && taken.iter().all(ends_with_the_round) {
+            true => Ending::Flow,
+            false => Ending::Value,
+        };
+
+        let given = self.add_plain_slot(scope, quote!(#support::Given::new()));
+        let values = self.take_for_macro(it.call, &taken);
+        let handover = (!turns.is_empty())
+            .then(|| self.add_plain_slot(scope, quote!(#support::Handover::new(#values))));
+        let code = self.closure_body(it, (&taken, &turns), ending);
+        let proof = self.checking_copy(it, (&lent, &taken), (given, ending), temps);
+        lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
+        let variables: Vec<_> = lent.iter().map(|(name, slot)| (name, slot.clone())).collect();
+        let (made, closure) = (
+            self.closure_on_slots(&variables, Capturing::ForAwait(given), &code),
+            local("closure"),
+        );
+        let (begun, given_name) =
+            (self.add_held_slot(scope, Role::Temporary), self.act(given, Action::Use));
+        self.emit_set(begun, quote!({ #made #support::call_macro(#closure, #given_name.place()) }));
+        self.emit(proof);
+
+        let begun_name = self.act(begun, Action::Use);
+        let future = quote!(#support::until_given(#given_name.place(), #begun_name.place()));
+        let output = match handover {
+            None => self.await_stored(future, (site, start), None),
+            Some(handover) => {
+                let (frame, state, name) =
+                    (local("frame"), Literal::usize_unsuffixed(site), self.name(handover));
+                self.out.exits.cancelled.extend(quote! {
+                    if #frame.is_past(#state) && !#frame.is_past(#state + 1) {
+                        #support::Handover::during(#name.place(), &#due, || #begun_name.drop());
+                    }
+                });
+                self.enter_state(site);
+                [given, handover, begun]
+                    .into_iter()
+                    .for_each(|slot| drop(self.act(slot, Action::Use)));
+                let future = quote!(#support::Handover::polling(#name.place(), &#due, #future));
+                self.wait(Polled::Anew(future), (site, start))
+            }
+        };
+        let value = local("value");
+        let returned = self.returning_value(&quote!(#value));
+        let ok = quote!(::core::result::Result::Ok);
+        let arms = match ending {
+            Ending::Value => quote!(#ok(#value) => #value,),
+            Ending::Flow => {
+                self.suppose_jumps();
+                let Jumps { on_break, on_continue } = self.innermost_jumps();
+                quote! {
+                    #ok(#support::Flow::Value(#value)) => #value,
+                    #ok(#support::Flow::Break) => { #on_break }
+                    #ok(#support::Flow::Continue) => { #on_continue }
+                }
+            }
+        };
+        // If it has left, the operands that waited are gone, and must not be taken.
+        self.emit(quote! {
+            let mut #output = match #output { #arms ::core::result::Result::Err(#value) => #returned };
+        });
+        output
+    }
+
+    fn add_plain_slot(&mut self, scope: ScopeId, value: TokenStream) -> SlotId {
+        let slot = self.add_slot(scope, Role::Temporary);
+        self.slot(slot).plain = true;
+        self.emit_set(slot, value);
+        slot
+    }
+
+    /// Gives the name and the slot of each variable that stays in place, and those that are taken.
+    fn variables_of_awaiting_macro(
         &mut self,
-        call: &UnknownMacro,
-        temps: Temps,
-    ) -> TokenStream {
-        let (support, scope, mut variables) = (self.support, temps.usual.scope, Vec::new());
-        let body = self.body;
+        it: &Awaiting<'_>,
+    ) -> (Vec<(Ident, Ident)>, Vec<Taken<'a>>) {
+        let (call, body, support) = (it.call, self.body, self.support);
+        let (mut lent, mut taken) = (Vec::new(), Vec::new());
         let mut can_hold = call.reaches.is_empty() && !body.may_open_array();
-        // Those would have to drop after what the macro awaits, and before its temporaries.
-        can_hold &= self.slots_inside(scope).iter().all(|it| self.out.slots[it.0].plain);
-        for &id in &call.mentions {
-            let loan = self.loan(id, Terms::InPlace);
-            self.note_change(&loan, quote!(#support::UNIQUE));
-            can_hold &= loan.slot.is_some();
-            variables.extend(loan.slot.map(|slot| (slot, &body.use_(id).ident)));
+
+        for id in self.one_for_each_variable(&call.mentions) {
+            let (loan, name) = (self.loan(id, Terms::InPlace), &body.use_(id).ident);
+            match loan.slot {
+                Some(slot) if self.is_spent(&loan, call) && !self.wants_written_types() => {
+                    taken.push(Taken { name, slot, mode: self.ask_by_value(slot) });
+                }
+                Some(slot) => {
+                    self.note_change(&loan, quote!(#support::UNIQUE));
+                    lent.push((name.clone(), self.name(slot)));
+                }
+                None => can_hold = false,
+            }
+        }
+        for id in self.one_for_each_variable(&it.others) {
+            let name = self.native_name(&body.use_(id).ident);
+            let Some(slot) = self.loan(id, Terms::InPlace).slot else {
+                can_hold = false;
+                continue;
+            };
+            self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
+            if !lent.contains(&(name.clone(), self.name(slot))) {
+                lent.push((name, self.name(slot)));
+            }
         }
         if !can_hold {
-            let message = "#[unsugar] cannot keep the order of drops around this macro, which awaits; \
-                           give it a `let` of its own, or await first and give it the variable";
-            self.refuse(call.name.span(), message);
+            self.refuse_awaiting_macro(call);
         }
-        variables.sort_by_key(|it| it.0);
-        variables.dedup_by_key(|it| it.0);
-        let variables: Vec<_> =
-            variables.into_iter().map(|(slot, name)| (name, self.name(slot))).collect();
+        (lent, taken)
+    }
 
-        let given = self.add_slot(scope, Role::Temporary);
-        self.slot(given).plain = true;
-        self.emit_set(given, quote!(#support::Given::new()));
+    fn refuse_awaiting_macro(&mut self, call: &UnknownMacro) {
+        let message = "#[unsugar] cannot keep the order of drops around this macro, which awaits; \
+                       await first, and give it the variable";
+        self.refuse(call.name.span(), message);
+    }
+
+    /// A tuple of the variables, which leave their slots.
+    fn take_for_macro(&mut self, call: &UnknownMacro, taken: &[Taken<'_>]) -> TokenStream {
+        let mut values = Vec::new();
+        for Taken { slot, mode, .. } in taken {
+            // A `&mut` is only reborrowed, so an earlier borrow of it may still need its room.
+            let variable = self.out.slots[slot.0].variable_id;
+            values.push(match variable.is_some_and(|it| call.borrowed.contains(&it)) {
+                true => self.act(*slot, Action::Take),
+                false => self.maybe_take(*slot, &quote!(#mode)),
+            });
+        }
+        quote!((#(#values.take(),)*))
+    }
+
+    /// What the closure drops, in order, if that is not simply before all slots. The macro's temporaries
+    /// are of this scope.
+    fn turns(&self, taken: &[Taken<'_>], scope: ScopeId) -> Vec<Turn> {
+        let (slots, inside) = (self.slots_from(ScopeId::OUTERMOST), self.slots_inside(scope).len());
+        let (mut turns, mut earlier) = (Vec::new(), Vec::new());
+        for (at, &slot) in slots.iter().enumerate() {
+            match taken.iter().position(|it| it.slot == slot) {
+                Some(position) => {
+                    turns.push(Turn { earlier: take(&mut earlier), of: Some(position) })
+                }
+                None if self.out.slots[slot.0].plain => {}
+                None => earlier.push(slot),
+            }
+            if at + 1 == inside && !(turns.is_empty() && earlier.is_empty()) {
+                turns.push(Turn { earlier: take(&mut earlier), of: None });
+            }
+        }
+        turns
+    }
+
+    /// A closure that drops the slots which are due before the turn with some number.
+    fn dropping_in_turn(&self, turns: &[Turn]) -> TokenStream {
+        let arms = turns.iter().enumerate().map(|(number, turn)| {
+            let (number, names) =
+                (Literal::usize_unsuffixed(number), turn.earlier.iter().map(|&it| self.name(it)));
+            quote!(#number => { (#(#names.scope(),)*); })
+        });
+        let it = local("it");
+        quote!(|#it| match #it { #(#arms)* _ => {} })
+    }
+
+    fn closure_body(
+        &self,
+        it: &Awaiting<'_>,
+        (taken, turns): (&[Taken<'_>], &[Turn]),
+        ending: Ending,
+    ) -> TokenStream {
+        let (call, mut code, support, body) =
+            (it.call, (it.around)(it.call.tokens.clone()), self.support, self.body);
+        let [outlet, holder, kept, it] = ["outlet", "holder", "kept", "it"].map(local);
         let keys = call.keys.iter().filter(|it| self.homes[it.0.0] != Home::Native).map(|it| &it.1);
-        let ([outlet, closure], tokens) = (["outlet", "closure"].map(local), &call.tokens);
         // rustc lets an `async` closure write through a `&mut` that it captures only if it may assign that.
         let pointers =
             call.mentions.iter().filter(|&&id| body.variable_of(id).class == Class::UniqueRef);
         let pointers = pointers.map(|&id| &body.use_(id).ident);
-        let code = quote!(if false { #(let _whole = &mut #pointers;)* } #(let #keys: #support::Variable;)* #outlet.give(#tokens).await);
-        let made = self.closure_on_slots(&variables, Some(given), &code);
-
-        let (begun, given) =
-            (self.add_held_slot(scope, Role::Temporary), self.act(given, Action::Use));
-        self.emit_set(begun, quote!({ #made #support::call_macro(#closure, #given.place()) }));
-        let begun = self.act(begun, Action::Use);
-        quote!(#support::until_given(#given.place(), #begun.place()))
+        // The rules must see every variable.
+        let (mut definitions, mut outer) = (call.definitions.clone(), TokenStream::new());
+        let temporaries = turns.iter().position(|it| it.of.is_none());
+        for (at, turn) in turns.iter().enumerate() {
+            let number = Literal::usize_unsuffixed(at);
+            let due = quote!(#holder.due(#number));
+            let Some(position) = turn.of else {
+                code = quote!(#due.unless_given(#code));
+                continue;
+            };
+            let (name, position) = (taken[position].name, syn::Index::from(position));
+            let declared = quote!(let mut #name = #support::read(&#holder.values().#position););
+            if Some(at) < temporaries {
+                // In the user's edition, the temporaries of this block's tail outlive its variable.
+                let definitions = take(&mut definitions);
+                code = braces(
+                    body.block.span,
+                    quote!(#declared #definitions #due.unless_given(#code)),
+                );
+            } else {
+                outer = quote!(#declared let #kept = #due; #outer);
+            }
+        }
+        let give = |value| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
+        let given = give(ending.around(code, support));
+        let mut run = quote!(#outer #definitions #(let #keys: #support::Variable;)* #given);
+        if ending == Ending::Flow {
+            let [on_break, on_continue] = [quote!(Break), quote!(Continue)]
+                .map(|flow| quote!(return #outlet.give(#support::Flow::#flow, |#it| #it).await));
+            run =
+                Jumps { on_break: Some(on_break), on_continue }.catching(&quote!(return { #run }));
+        }
+        quote!(if false { #(let _whole = &mut #pointers;)* } #run)
     }
 
-    /// The macro's value, from the output of that future.
-    pub(super) fn finish_awaiting_macro(&self, output: &TokenStream, start: Span) -> TokenStream {
-        let value = local("value");
-        let returned = self.returning_value(&quote!(#value));
-        let finished = quote!(match #output {
-            ::core::result::Result::Ok(#value) => #value,
-            ::core::result::Result::Err(#value) => #returned,
-        });
-        parens(start, finished)
+    /// A statement for the machine, with a copy of the macro that never runs. It proves that nothing is
+    /// left of what is taken, and that the value borrows no temporary that `let` would extend.
+    fn checking_copy(
+        &self,
+        it: &Awaiting<'_>,
+        (lent, taken): (&[(Ident, Ident)], &[Taken<'_>]),
+        (given, ending): (SlotId, Ending),
+        temps: Temps,
+    ) -> TokenStream {
+        let may_extend = match it.call.awaited() {
+            Some(Awaited::Use) => false,
+            Some(Awaited::Borrow) => temps.extended.is_some(),
+            _ => temps.extended.is_some() || self.doubtful_calls > 0,
+        };
+        if self.is_probe() || !may_extend && taken.is_empty() {
+            return TokenStream::new();
+        }
+        let owned = taken.iter().map(|it| (it.name.clone(), self.name(it.slot)));
+        let (names, slots): (Vec<_>, Vec<_>) =
+            lent.iter().cloned().chain(owned).filter(|it| it.0 != "self").unzip();
+        let proofs: Vec<_> = taken.iter().map(|it| Proof::of(it.name, self.body)).collect();
+        let declarations = proofs.iter().map(Proof::declaration);
+        let checks = proofs.iter().zip(taken).map(|(proof, it)| proof.check(&it.mode));
+        let marked = proofs.iter().fold(it.call.tokens.clone(), |code, proof| proof.marking(code));
+        let (support, given, value) = (self.support, self.name(given), local("value"));
+        let typed = |call| {
+            let code = ending.around((it.around)(call), support);
+            quote!(::core::mem::forget(#support::alike(#code, || { loop {} #given.ty().given() }));)
+        };
+        // A pattern may leave out the borrow for which the temporary is extended.
+        let statements = match may_extend {
+            true => {
+                let typed = typed(quote!(#value));
+                quote!(let mut #value = #support::then(#marked, ()); ::core::mem::forget(&#value); #typed)
+            }
+            false => typed(marked),
+        };
+        let (frame, definitions) = (local("frame"), &it.call.definitions);
+        quote!(if false {
+            let _ = async {
+                if false { return #frame.output().any() }
+                loop {
+                    #(let mut #names = #slots.ty().any();)*
+                    #definitions
+                    #(#declarations)*
+                    #statements
+                    #(#checks)*
+                    loop {}
+                };
+                loop {}
+            };
+        })
     }
 }

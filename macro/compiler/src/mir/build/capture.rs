@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
-            (ClosureCopy::Asking, _) if closure.body.may_yield_closure() => {
+            (ClosureCopy::Asking, _) if closure.may_yield_closure => {
                 quote!(#head { loop {} ::core::mem::forget(#body); loop {} })
             }
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),

@@ -10,10 +10,21 @@ use super::held_macro::{Held, Holding};
 use super::hidden_jumps::Catch;
 use super::loan::{Loan, Moving, Terms};
 use super::region::Region;
-use super::{Home, Lowerer, Role, ScopeId, Sizing};
+use super::spending::Proof;
+use super::{Home, Lowerer, Role, ScopeId, Sizing, Slot};
 use crate::front::tokens::{local, text};
-use crate::hir::{Access, Class, Expr, MacroHint, UnknownMacro, Use, UseId};
+use crate::hir::{Access, Expr, MacroHint, UnknownMacro, Use, UseId};
 use crate::mir::{Action, SlotId};
+
+/// The loans whose variables can go to the stack, and the others.
+fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
+    loans.iter().cloned().partition(|it| it.moving != Moving::Never)
+}
+
+fn can_use_the_stack(loans: &[Loan]) -> bool {
+    loans.iter().any(|it| it.moving != Moving::Never)
+        && loans.iter().all(|it| it.moving != Moving::Never || it.terms != Terms::InPlace)
+}
 
 impl Lowerer<'_> {
     /// As `lend`, if some of the loans are doubtful.
@@ -32,10 +43,24 @@ impl Lowerer<'_> {
         };
         let mode = self.new_question(first);
         loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
-        let kept = self.keeping_the_rest(region, &mode, code, catch);
+        let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
+        let is_result = self.is_the_result(expr);
+        let spent = if kept.is_none() && !is_result {
+            self.spent_variables(region, expr, &mode)
+        } else {
+            Vec::new()
+        };
         if self.is_probe() {
-            let (asking, kept) = (self.ask_kind(&mode, loans, expr, &caught), kept.into_iter());
-            return quote!(({ #asking #(if false { #kept } else)* { #read } }));
+            let (support, made, copy) = (self.support, local("made"), self.unweighed(caught));
+            let mut asking = self.ask_kind((&mode, &|it| it.is_doubtful), loans, expr, &copy);
+            for (loan, own) in spent.iter().filter(|it| it.1 != mode) {
+                asking.extend(self.ask_kind((own, &|it| it.id == loan.id), loans, expr, &copy));
+            }
+            let kept = kept.into_iter();
+            return quote!(({
+                let #made = #support::Ty::new();
+                if false { #made.any() } else { #asking #(if false { #kept } else)* { #read } }
+            }));
         }
 
         let hidden = quote!({ #mode.only_if_unique(); #caught });
@@ -44,17 +69,22 @@ impl Lowerer<'_> {
         let change = self.lend(&loans.iter().map(guarded).collect::<Vec<_>>(), hidden);
         let mut whole = quote!(if #mode.changes() { #mode.only_if_unique(); #change });
         let mut last = quote!(#mode.unless_unique(););
-        if let Some(moving) = kept.or_else(|| self.putting_back(loans, caught)) {
+        let on_the_stack = || match is_result {
+            true => self.returning_from_the_stack(loans, caught),
+            false if spent.is_empty() => self.putting_back(loans, caught),
+            false => self.spending(loans, &spent, code, catch),
+        };
+        if let Some(moving) = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack)) {
             whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
             last.extend(quote!(#mode.unless_moved();));
         }
         quote!((#whole else { #last #read }))
     }
 
-    /// A statement that asks what `code` does to the doubtful variables. It gets the others anew.
+    /// A statement that asks what `code` does to some of the variables. It gets the others anew.
     fn ask_kind(
         &self,
-        mode: &Ident,
+        (mode, is_asked): (&Ident, &dyn Fn(&Loan) -> bool),
         loans: &[Loan],
         expr: &Expr,
         code: &TokenStream,
@@ -63,7 +93,7 @@ impl Lowerer<'_> {
         let (mut outside, mut inside) = (TokenStream::new(), TokenStream::new());
         for loan in loans.iter().filter(|it| self.lent_name(it) != "self") {
             let (name, place) = (self.lent_name(loan), &loan.place);
-            let side = if loan.is_doubtful { &mut outside } else { &mut inside };
+            let side = if is_asked(loan) { &mut outside } else { &mut inside };
             side.extend(quote!(let mut #name = #support::read(&#place);));
         }
         let uses = self.body.uses[expr.uses()].iter();
@@ -73,6 +103,7 @@ impl Lowerer<'_> {
             outside.extend(quote!(let #ty = #support::Ty::of(&#name);));
             inside.extend(quote!(let mut #name = #ty.any();));
         }
+        let code = self.alike(code, &local("made"));
         quote!({
             #outside
             let #closure = || { loop {} #returns #inside ::core::mem::forget(#code); loop {} };
@@ -81,7 +112,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn how_far_movable(&self, loan: &Loan, call: &UnknownMacro) -> Moving {
-        let Some(slot) = loan.slot.filter(|_| self.can_check_out(loan, call)) else {
+        // Later values must drop first, which only slots can be made to do.
+        let is_innermost = self.regions.last().is_some_and(|it| it.outer_values == 0);
+        let Some(slot) = loan.slot.filter(|_| is_innermost && self.can_check_out(loan, call))
+        else {
             return Moving::Never;
         };
         let (body, slot) = (self.body, &self.out.slots[slot.0]);
@@ -94,18 +128,23 @@ impl Lowerer<'_> {
         let is_alone = others.all(|(at, it)| {
             at < loan.id.0 && !it.could_borrow(variable) && it.access != Access::Pattern
         });
-        let is_new_each_round = self.targets.iter().all(|it| it.loop_type.is_none())
-            || self.split_loop_scope().is_some_and(|scope| slot.scope >= scope);
+
         let can_be_kept = call.hint == MacroHint::None && !(slot.plain || variable.is_captured);
-        if is_alone && is_new_each_round && can_be_kept {
+        if is_alone && self.is_new_each_round(slot) && can_be_kept {
             Moving::ForGood
         } else {
             Moving::OnTheWayOut
         }
     }
 
+    /// Whether a hidden `break` or `continue` would end the slot's scope.
+    pub(super) fn is_new_each_round(&self, slot: &Slot) -> bool {
+        self.targets.iter().all(|it| it.loop_type.is_none())
+            || self.split_loop_scope().is_some_and(|scope| slot.scope >= scope)
+    }
+
     /// Whether nothing could tell if the variable were on the stack while the macro runs.
-    fn can_check_out(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+    pub(super) fn can_check_out(&self, loan: &Loan, call: &UnknownMacro) -> bool {
         let (body, liveness) = (self.body, self.context.liveness);
         let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
         let is_partial = |it: &Use| !it.is_whole() || it.access == Access::Pattern;
@@ -116,43 +155,111 @@ impl Lowerer<'_> {
                 it.variable == id && it.could_move(variable) && is_partial(it) && is_last
             });
         let is_whole = loan.slot.is_some_and(|it| self.out.slots[it.0].parts.is_empty());
-        // A borrow matters only if the macro can reach it. The type of an argument rules that out.
-        let is_borrowed = call.borrowed.as_ref().map_or(variable.borrowed, |it| it.contains(&id));
-        let may_hold_borrow = |&other: &UseId| {
-            let other = body.use_(other).variable;
-            other != id
-                && body.variable(other).class != Class::Scalar
-                && body.parameters.iter().all(|it| it.variable != other)
-        };
         is_whole
             && !may_lose_a_part
             && call.reaches.iter().all(|&it| body.use_(it).variable != id)
-            && !(is_borrowed && call.mentions.iter().any(may_hold_borrow))
+            && !call.aliased.contains(&id)
             && !body.pointer_signs.concern(&variable.name)
-            // Later values must drop first, which only slots can be made to do.
-            && self.regions.last().is_some_and(|it| it.outer_values == 0)
             && matches!(self.homes[id.0], Home::Slot(_))
     }
 
-    /// Moves variables to the stack for a macro that moves one on its way out, and back after it.
-    fn putting_back(&self, loans: &[Loan], code: TokenStream) -> Option<TokenStream> {
-        let (moved, others): (Vec<_>, Vec<_>) =
-            loans.iter().cloned().partition(|it| it.moving != Moving::Never);
-        if moved.is_empty() || others.iter().any(|it| it.terms == Terms::InPlace) {
-            return None;
+    /// Whether nothing but drops follows the expression, in the order of a `return`.
+    fn is_the_result(&self, expr: &Expr) -> bool {
+        self.holding == 0
+            && !self.body.may_open_array()
+            && self.body.block.tail.iter().any(|it| it.may_end_in(expr))
+    }
+
+    /// Moves variables to the stack for the function's result, and so lets them drop there.
+    fn returning_from_the_stack(&self, loans: &[Loan], code: TokenStream) -> TokenStream {
+        let (moved, others) = by_mobility(loans);
+        let ((before, _), returned) =
+            (self.checking_out(&moved), self.returning_value(&self.lend(&others, code)));
+        quote!({ #before #returned; })
+    }
+
+    /// The variables that the macro's arguments use up if they move them, each with its own mode.
+    fn spent_variables(
+        &mut self,
+        region: &Region,
+        expr: &Expr,
+        mode: &Ident,
+    ) -> Vec<(Loan, Ident)> {
+        let (loans, mut spent) = (&region.loans, Vec::new());
+        let movable: Vec<_> = loans.iter().filter(|it| it.moving != Moving::Never).collect();
+        // A hidden jump drops them all.
+        let mut slots = movable.iter().filter_map(|it| it.slot);
+        if !can_use_the_stack(loans)
+            || !slots.all(|it| self.is_new_each_round(&self.out.slots[it.0]))
+        {
+            return spent;
         }
+        let is_alone = loans.iter().filter(|it| it.is_doubtful).count() == 1;
+        for loan in movable.into_iter().filter(|it| it.is_passed_on) {
+            let slot = loan.slot.expect("only a slot can be moved from");
+            if self.is_named_once(loan, expr) {
+                let own = if is_alone { mode.clone() } else { self.new_question(slot) };
+                self.maybe_take(slot, &quote!(#own));
+                spent.push((loan.clone(), own));
+            }
+        }
+        spent
+    }
+
+    /// Moves variables to the stack for a macro that moves one on its way out, and back after it.
+    fn putting_back(&self, loans: &[Loan], code: TokenStream) -> TokenStream {
+        let (moved, others) = by_mobility(loans);
         let ((before, after), code) = (self.checking_out(&moved), self.lend(&others, code));
         let names = moved.iter().map(|it| self.lent_name(it));
         let (slots, value) =
             (moved.iter().filter_map(|it| it.slot).map(|it| self.name(it)), local("value"));
-        Some(quote!({ #before let #value = #code; #after #(#slots.set(#names);)* #value }))
+        quote!({ #before let #value = #code; #after #(#slots.set(#names);)* #value })
+    }
+
+    /// As `putting_back`, but for each spent variable whose mode moves.
+    fn spending(
+        &self,
+        loans: &[Loan],
+        spent: &[(Loan, Ident)],
+        code: &TokenStream,
+        catch: Option<&Catch>,
+    ) -> TokenStream {
+        let (moved, others) = by_mobility(loans);
+        let ((before, mut after), value) = (self.checking_out(&moved), local("value"));
+        let mut proofs = TokenStream::new();
+        for loan in &moved {
+            let (name, slot) =
+                (self.lent_name(loan), self.name(loan.slot.expect("it is checked out")));
+            let Some((_, mode)) = spent.iter().find(|it| it.0.id == loan.id) else {
+                after.extend(quote!(#slot.set(#name);));
+                continue;
+            };
+            after.extend(quote!(if !#mode.moves() { #mode.unless_moved(); #slot.set(#name); }));
+            let proof = Proof::of(name, self.body);
+            let (declared, marked, check) =
+                (proof.declaration(), proof.marking_macros(code.clone()), proof.check(mode));
+            proofs.extend(quote! {
+                if false { #mode.only_if_moved(); #declared let #value = #marked; #check #value } else
+            });
+        }
+        let code = quote!({ #before let #value = #proofs { #code }; #after #value });
+        self.lend(&others, catch.map_or(code.clone(), |it| it.flow_of(&code)))
     }
 
     /// Statements that take the variables, and others for when the macro has ended as usual. If it
     /// returns or panics, guards drop the slots that are due before them.
     fn checking_out(&self, loans: &[Loan]) -> (TokenStream, TokenStream) {
+        self.checking_out_of(&self.slots_from(ScopeId::OUTERMOST), loans)
+    }
+
+    /// As `checking_out`, with guards only for these slots, which are in the order of their drops.
+    pub(super) fn checking_out_of(
+        &self,
+        slots: &[SlotId],
+        loans: &[Loan],
+    ) -> (TokenStream, TokenStream) {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        for slot in self.slots_from(ScopeId::OUTERMOST).into_iter().rev() {
+        for &slot in slots.iter().rev() {
             let guard = self.name(slot);
             match loans.iter().find(|it| it.slot == Some(slot)).map(|it| self.lent_name(it)) {
                 Some(name) => before.extend(quote!(let mut #name = #guard.take();)),
@@ -213,6 +320,7 @@ impl Lowerer<'_> {
             operands: Vec::new(),
             loans: others.iter().map(Loan::to_change).collect(),
             code: code.clone(),
+            taking: Default::default(),
             check: TokenStream::new(),
         };
         let guard = if self.is_probe() {

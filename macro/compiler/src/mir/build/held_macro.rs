@@ -56,7 +56,9 @@ pub(super) struct Held {
     pub operands: Vec<Ident>,
     pub loans: Vec<Loan>,
     pub code: TokenStream,
-    /// Statements for the probe.
+    /// Statements that take the variables which the macro uses up, and others for when it has its value.
+    pub taking: (TokenStream, TokenStream),
+    /// Statements that never run.
     pub check: TokenStream,
 }
 
@@ -151,6 +153,7 @@ impl Lowerer<'_> {
         };
         let (operands, none) =
             (self.due_before_temporaries(expr, temps), quote!(::core::option::Option::None));
+        let earlier_slots = self.slots_from(ScopeId::OUTERMOST);
         let room = match scope {
             None => quote!(&mut #none),
             Some(scope) => {
@@ -159,10 +162,24 @@ impl Lowerer<'_> {
                 quote!(#slot.lend_mut(#none))
             }
         };
+        // Later values must drop before a variable that is taken, which only slots can be made to do.
+        let can_take = self.holding == 0
+            && self.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
+            && !self.body.may_open_array();
+        let inside = self.slots_inside(temps.usual.scope);
         self.holding += 1;
         let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
         self.holding -= 1;
-        let loans = region.loans;
+        let is_taken = |it: &Loan| {
+            can_take
+                && it.is_spent
+                && self.is_named_once(it, expr)
+                && it.slot.is_some_and(|it| !inside.contains(&it))
+        };
+        let (spent, loans): (Vec<_>, Vec<_>) = region.loans.into_iter().partition(is_taken);
+        let (taking, proof) =
+            (self.checking_out_of(&earlier_slots, &spent), self.prove_spent(&spent, &loans, &code));
+        spent.iter().filter_map(|it| it.slot).for_each(|slot| drop(self.act(slot, Action::Take)));
 
         // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
         // borrow checker must object, for the block keeps that only to the end of the statement.
@@ -176,11 +193,17 @@ impl Lowerer<'_> {
             true => quote!(#support::yields_alike(&#value, #alone)),
             false => quote!(::core::mem::forget(#alone)),
         };
+        let (names, places): (Vec<_>, Vec<_>) =
+            spent.iter().map(|it| (self.lent_name(it).clone(), &it.place)).unzip();
         let check = self.check(quote! {
-            if false { loop {} let _ = || { #unchecked #returns #copy; loop {} }; }
+            if false {
+                loop {}
+                #(let mut #names = #support::read(&#places);)*
+                let _ = || { #unchecked #returns #copy; loop {} };
+            }
         });
-        let check = self.in_versions(TokenStream::new(), check);
-        Held { holding, room, operands, loans, code: Version::Sizing.of(code), check }
+        let check = [self.in_versions(TokenStream::new(), check), proof].into_iter().collect();
+        Held { holding, room, operands, loans, code: Version::Sizing.of(code), taking, check }
     }
 
     /// Runs `code` in a block that stays in `room`. `guard` begins each closure and block around it.
@@ -200,7 +223,15 @@ impl Lowerer<'_> {
         let (mut around, loans): (Vec<_>, Vec<_>) = held.loans.iter().cloned().partition(is_around);
         around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
 
-        let give = |value: &TokenStream| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
+        let (taking, taken) = &held.taking;
+        let give = |value: &TokenStream| {
+            let value = if taken.is_empty() {
+                value.clone()
+            } else {
+                quote!(#support::then(#value, { #taken }))
+            };
+            quote!(#outlet.give(#value, |#it| { loop {} #it }).await)
+        };
         let given = match &held.holding {
             Holding::Operand => give(code),
             Holding::Extended(_) => {
@@ -221,6 +252,7 @@ impl Lowerer<'_> {
                 quote!({ let #pattern = (#code) #(else { return #otherwise })*; #given })
             }
         };
+        let given = if taking.is_empty() { given } else { quote!({ #taking #given }) };
         let given = if loans.is_empty() { given } else { self.lend(&loans, given) };
         let given = match &held.holding {
             // Unless the macro does move, this may not pass the borrow checker. So it is only sized,

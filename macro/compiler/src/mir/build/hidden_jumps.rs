@@ -9,20 +9,35 @@ use quote::quote;
 use super::looping::Shape;
 use super::{Dest, Lowerer, ScopeId};
 use crate::front::tokens::{local, outer_label};
-use crate::hir::{LoopType, MacroHint, MacroPosition, UnknownMacro};
+use crate::hir::{LoopType, MacroHint, UnknownMacro};
 use crate::mir::Jumps;
 
 impl Lowerer<'_> {
     /// Adds the ways out of the innermost loop that this macro may take.
     pub(super) fn note_hidden_jumps(&mut self, call: &UnknownMacro) {
-        let may_jump = call.hint == MacroHint::None && call.position != MacroPosition::Awaited;
-        let can_be_caught =
-            self.in_closure.is_none() && self.holding == 0 && !self.body.may_open_array();
-        let is_in_loop = self.targets.last().is_some_and(|it| it.loop_type.is_some());
-        if !(may_jump && can_be_caught && is_in_loop && self.out.flow.cursor.is_some()) {
+        if !self.may_hide_a_jump(call) {
             return;
         }
         self.doubtful_jumps.push(self.targets.len());
+        self.suppose_jumps();
+        if self.split_loop_scope().is_some() {
+            let (arm, jumps) = (self.arm(), self.innermost_jumps());
+            self.out.arms.hidden_jumps.insert(arm, jumps);
+        }
+    }
+
+    pub(super) fn may_hide_a_jump(&self, call: &UnknownMacro) -> bool {
+        let can_be_caught =
+            self.in_closure.is_none() && self.holding == 0 && !self.body.may_open_array();
+        let is_in_loop = self.targets.last().is_some_and(|it| it.loop_type.is_some());
+        call.hint == MacroHint::None
+            && can_be_caught
+            && is_in_loop
+            && self.out.flow.cursor.is_some()
+    }
+
+    /// Adds a `break` and a `continue` from here to the flow.
+    pub(super) fn suppose_jumps(&mut self) {
         let here = self.out.flow.cursor;
         self.out.flow.suppose();
         let supposed = self.out.flow.cursor;
@@ -38,14 +53,12 @@ impl Lowerer<'_> {
                     self.out.flow.cursor = supposed;
                     self.arrive(label, Some(scope));
                 }
-                let (arm, jumps) = (self.arm(), self.innermost_jumps());
-                self.out.arms.hidden_jumps.insert(arm, jumps);
             }
         }
         self.out.flow.cursor = here;
     }
 
-    fn innermost_jumps(&mut self) -> Jumps {
+    pub(super) fn innermost_jumps(&mut self) -> Jumps {
         let (support, target) = (self.support, self.targets.last_mut().expect("it is in a loop"));
         let (next, exit, dest) = match &mut target.shape {
             Shape::Native(native) => {

@@ -4,9 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::place::Base;
+use super::region::Extent;
 use super::{Lowerer, Returns};
-use crate::front::tokens::{local, outer_label};
-use crate::hir::{Class, MacroHint, UnknownMacro, Use, UseId};
+use crate::front::tokens::{lifetimes, local, outer_label};
+use crate::hir::{Class, MacroHint, MacroPosition, Passing, UnknownMacro, Use, UseId};
 use crate::mir::{NodeId, SlotId};
 
 #[derive(Clone)]
@@ -21,8 +22,14 @@ pub(super) struct Loan {
     /// Whether the macro may need more than to read it.
     pub is_doubtful: bool,
     pub moving: Moving,
+    /// Whether its last use is a value or a receiver in the macro's first argument, and the only one there.
+    pub is_passed_on: bool,
+    /// Whether that use is by value, and nothing else keeps the variable in its slot.
+    pub is_spent: bool,
     /// A statement that hides what follows from the borrow checker, unless the loan is made.
     pub guard: Option<TokenStream>,
+    /// Whether it is made in place only because a copy of the reference may not do.
+    pub is_shown: bool,
     /// Whether it must not change the variable, whatever the terms allow.
     pub is_frozen: bool,
 }
@@ -47,6 +54,16 @@ pub(super) enum Terms {
     InPlace,
 }
 
+/// What the closure around a macro may capture.
+#[derive(Clone, Copy)]
+pub(super) enum Capturing {
+    Borrows,
+    /// It names nothing else that could move, so it may also take its one variable, which is a `&mut`.
+    Pointer,
+    /// As `Borrows`. It awaits, and has an `outlet` into this slot.
+    ForAwait(SlotId),
+}
+
 impl Loan {
     /// On terms that let the macro change the variable, if it could want to.
     pub fn to_change(&self) -> Self {
@@ -59,7 +76,8 @@ impl Lowerer<'_> {
     pub(super) fn terms(&self, id: UseId, call: &UnknownMacro) -> Option<Terms> {
         let (place, variable) = (self.variable(id), self.body.variable_of(id));
         let is_fixed = variable.initialised && !variable.mutable;
-        let may_copy = is_fixed && !self.body.pointer_signs.any();
+        let may_copy =
+            is_fixed && !self.body.pointer_signs.any() && !self.can_show_reference(id, call);
         Some(match place.base {
             Base::Native(_) => return None,
             Base::Variable(..) if place.steps.is_empty() => match variable.class {
@@ -78,6 +96,34 @@ impl Lowerer<'_> {
             },
             _ => Terms::Alias,
         })
+    }
+
+    /// Whether a copy of a reference may not do, and a closure around the macro is no hindrance. The macro
+    /// may take the address of a whole argument, and what borrows from a copy of `&mut self` ends with it.
+    fn can_show_reference(&self, id: UseId, call: &UnknownMacro) -> bool {
+        let body = self.body;
+        let is_no_obstacle = |&other: &UseId| {
+            let (variable, is_stored) = (body.variable_of(other), self.is_stored(body.use_(other)));
+            let is_lent =
+                is_stored && variable.name != "self" && variable.class != Class::UniqueRef;
+            body.use_(other).variable == body.use_(id).variable
+                || variable.is_read_only() && variable.initialised && variable.name != "self"
+                || is_lent && !self.may_need_more(other, call)
+        };
+        let variable = body.variable_of(id);
+        let may_be_kept = variable.name == "self"
+            && variable.class == Class::UniqueRef
+            && self.regions.last().is_some_and(|it| it.is_stored);
+        call.hint == MacroHint::None
+            && (call.passing(id) == Some(Passing::Whole) || may_be_kept)
+            && variable.class.is_reference()
+            && self.regions.last().is_some_and(|it| it.extent == Extent::Enclosable)
+            && self.holding == 0
+            && call.reaches.is_empty()
+            && call.keys.is_empty()
+            && lifetimes(call.tokens.clone()).is_empty()
+            && !body.may_open_array()
+            && call.mentions.iter().all(is_no_obstacle)
     }
 
     /// Adds the loans that a macro needs to `loans`.
@@ -100,10 +146,26 @@ impl Lowerer<'_> {
                     earlier.is_doubtful |= is_doubtful;
                     earlier.moving = earlier.moving.min(moving);
                     earlier.is_frozen &= is_frozen;
+                    (earlier.is_passed_on, earlier.is_spent) = (false, false);
                     earlier.terms =
                         if earlier.terms == Terms::Alias { terms } else { earlier.terms };
                 }
-                None => loans.push(Loan { is_doubtful, is_frozen, moving, ..loan }),
+                None => {
+                    let is_passed_on = self.context.liveness.is_final(id)
+                        && !self.body.variable_of(id).class.is_plain()
+                        && matches!(call.passing(id), Some(Passing::Value | Passing::Receiver));
+                    let is_shown = self.can_show_reference(id, call);
+                    let is_spent = is_doubtful && self.is_spent(&loan, call);
+                    loans.push(Loan {
+                        is_spent,
+                        is_shown,
+                        is_doubtful,
+                        is_frozen,
+                        moving,
+                        is_passed_on,
+                        ..loan
+                    });
+                }
             }
         }
     }
@@ -123,16 +185,21 @@ impl Lowerer<'_> {
             node,
             is_doubtful: false,
             moving: Moving::Never,
+            is_passed_on: false,
+            is_spent: false,
             guard: None,
             is_frozen: false,
+            is_shown: false,
         }
     }
 
     /// Whether the macro could change or move the variable, and the slot surely has its value.
     pub(super) fn may_need_more(&self, id: UseId, call: &UnknownMacro) -> bool {
         let (variable, liveness) = (self.body.variable_of(id), self.context.liveness);
-        let may_move =
-            !variable.class.is_plain() && (liveness.is_final(id) || call.hint == MacroHint::Fails);
+        let is_handled =
+            call.position == MacroPosition::Statement && call.passing(id) == Some(Passing::Whole);
+        let may_move = !variable.class.is_plain()
+            && (liveness.is_final(id) || call.hint == MacroHint::Fails || is_handled);
         // Liveness does not keep a `move` closure from taking what a later use needs.
         let is_taken =
             self.uses_before(id).any(|it| it.in_move_closure) && !variable.class.is_plain();
@@ -154,6 +221,14 @@ impl Lowerer<'_> {
         let end = if self.targets.is_empty() { id.0 } else { self.body.uses.len() };
         let variable = self.body.use_(id).variable;
         self.body.uses[..end].iter().filter(move |it| it.variable == variable)
+    }
+
+    /// One of these uses for each of their variables, in the order in which those are declared.
+    pub(super) fn one_for_each_variable(&self, uses: &[UseId]) -> Vec<UseId> {
+        let mut uses = uses.to_vec();
+        uses.sort_by_key(|&id| self.body.use_(id).variable);
+        uses.dedup_by_key(|id| self.body.use_(*id).variable);
+        uses
     }
 
     pub(super) fn lent_name(&self, loan: &Loan) -> &Ident {
@@ -223,7 +298,10 @@ impl Lowerer<'_> {
                 (quote!(#(#guards)* #support::polled_once(#block)), quote!(#step.unwrap()))
             }
         };
-        let made = self.closure_on_slots(variables, None, &body);
+        let is_pointer_only = variables[0].0 != "self"
+            && loans.iter().any(|it| it.is_shown && it.terms == Terms::InPlace);
+        let kind = if is_pointer_only { Capturing::Pointer } else { Capturing::Borrows };
+        let made = self.closure_on_slots(variables, kind, &body);
         let typed = outer_label("typed", code.clone());
         quote!(#typed: {
             let #result = #support::Lent::new();
@@ -238,11 +316,11 @@ impl Lowerer<'_> {
     }
 
     /// Statements that bind `closure`. It borrows stand-ins with the variables' names, and those
-    /// borrows are then pointed at the slots. If it awaits, it has an `outlet` into the slot `given`.
+    /// borrows are then pointed at the slots.
     pub(super) fn closure_on_slots(
         &self,
         variables: &[(&Ident, Ident)],
-        given: Option<SlotId>,
+        capturing: Capturing,
         body: &TokenStream,
     ) -> TokenStream {
         let (support, [closure, it, outlet]) =
@@ -252,9 +330,11 @@ impl Lowerer<'_> {
         let (stand_ins, sources): (Vec<_>, Vec<_>) =
             variables.iter().filter(|it| it.0 != "self").map(|it| (it.0, &it.1)).unzip();
         let body = quote!({ if false { #(let _whole = &#names;)* } #body });
-        let made = match given {
-            None => quote!(#support::borrowing(|| #body)),
-            Some(given) => {
+        let forgotten = stand_ins.iter().filter(|_| !matches!(capturing, Capturing::Pointer));
+        let made = match capturing {
+            Capturing::Borrows => quote!(#support::borrowing(|| #body)),
+            Capturing::Pointer => quote!(|| #body),
+            Capturing::ForAwait(given) => {
                 let (given, frame) = (self.name(given), local("frame"));
                 quote!(#support::borrowing_macro(#given.ty(), #frame.output(), async |#outlet| #body))
             }
@@ -266,7 +346,7 @@ impl Lowerer<'_> {
                 #made,
                 |#it| { loop {} #it },
             );
-            #(::core::mem::forget(#stand_ins);)*
+            #(::core::mem::forget(#forgotten);)*
         }
     }
 }

@@ -11,8 +11,8 @@ use super::region::Extent;
 use super::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
 use crate::front::options::Edition;
 use crate::hir::{
-    Access, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind, UnknownMacro, Use,
-    UseId,
+    Access, Awaited, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind,
+    UnknownMacro, Use, UseId,
 };
 use crate::mir::Action;
 
@@ -33,8 +33,7 @@ impl Lowerer<'_> {
         if loans.is_empty() && keys.is_empty() && bindings == Bindings::Native {
             // It may leave a variable behind, or an item that the code before the await would see.
             self.native_values += usize::from(!call.hint.only_reads());
-            let items = &call.earlier_items;
-            let check = self.check(quote!(#(use #items as _;)*));
+            let check = self.check(call.item_checks.clone());
             return MacroStatement::Bare(quote!(#check #tokens;));
         }
         // As an expression it cannot declare a variable, which would drop early.
@@ -66,9 +65,11 @@ impl Lowerer<'_> {
         let is_destructured = temps.extended.is_some_and(|it| it.outlasts)
             && self.regions.last().is_some_and(|it| it.extent == Extent::Closed);
         if is_destructured || self.must_hold(call, temps) {
-            return self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
+            let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
+            return self.held_unextended(call, held, temps);
         }
-        self.lent_by_region(call)
+        self.lent_by_region(call);
+        self.unextended(call, temps)
     }
 
     /// The value of a stored `let`, with the temporaries that it extends in the block's `scope`. No
@@ -220,7 +221,13 @@ impl Lowerer<'_> {
 
     /// A number that is compared is read at once, but a macro's place is kept by reference.
     pub(super) fn refuse_contested_macro(&mut self, place: &Place, end: UseId) {
-        let Some(call) = place.root_macro() else { return };
+        let Some(call) = place.root_macro().or(place
+            .awaited_root()
+            .map(|it| it.1)
+            .filter(|it| it.awaited() == Some(Awaited::Borrow)))
+        else {
+            return;
+        };
         let is_mentioned =
             |it: &Use| call.mentions.iter().any(|&id| self.body.use_(id).variable == it.variable);
         let changes =

@@ -9,10 +9,11 @@ use std::ptr;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use super::awaiting_macro::Awaiting;
 use super::held_macro::{Holding, path_after_macro};
 use super::pattern::{Bindings, Strategy, Subject, Test};
-use super::{Lowerer, ScopeId, Temps};
-use crate::hir::{Access, Destructure, Expr, Pattern, Place, Root, UnknownMacro};
+use super::{Home, Lowerer, ScopeId, Temps};
+use crate::hir::{Access, Destructure, Expr, Kind, Pattern, Place, Root, UnknownMacro, UseId};
 
 /// A pattern and its guard.
 pub(super) type Case<'t> = (&'t Pattern, Option<&'t Expr>);
@@ -68,6 +69,11 @@ impl Lowerer<'_> {
         (cases, coverage): (&[Case<'_>], Coverage),
         temps: Temps,
     ) -> Option<Subject> {
+        if scrutinee.is_awaited_place() {
+            let sorted = Sorted::new(cases, coverage);
+            let tokens = self.sort_awaited(scrutinee, (cases, &sorted), temps.inner());
+            return Some(Subject { tokens, strategy: Strategy::Sorted(sorted) });
+        }
         let (expr, call) =
             macro_taken_apart(scrutinee, cases).filter(|it| self.must_hold(it.1, temps))?;
         let sorted = Sorted::new(cases, coverage);
@@ -82,10 +88,14 @@ impl Lowerer<'_> {
     /// The same for a `let`, which may extend the macro's temporaries.
     pub(super) fn sorted_let(&mut self, it: &Destructure, temps: Temps) -> Option<Test> {
         let (init, block, cases) = (it.init.as_ref()?, temps.extended?, [(&it.pattern, None)]);
-        let (expr, call) = macro_taken_apart(init, &cases)
-            .filter(|it| block.outlasts || self.must_hold(it.1, temps))?;
         let coverage = if it.otherwise.is_some() { Coverage::Partial } else { Coverage::Total };
         let (sorted, extends) = (Sorted::new(&cases, coverage), it.pattern.has_ref());
+        if init.is_awaited_place() {
+            let value = self.sort_awaited_let(it, init, &sorted, temps);
+            return Some(Test { pattern: sorted.receive(&it.pattern), value, is_verbatim: false });
+        }
+        let (expr, call) = macro_taken_apart(init, &cases)
+            .filter(|it| block.outlasts || self.must_hold(it.1, temps))?;
         if extends && !block.outlasts {
             // Then the `let` is stored, and so can the held block be.
             self.require_barrier(expr);
@@ -100,7 +110,70 @@ impl Lowerer<'_> {
         let temps = if extends { temps.inner() } else { temps };
         let value =
             self.hold(expr, temps, holding, |this| this.macro_as_scrutinee(init, call, &cases));
+        let value = self.held_unextended(call, value, temps);
         Some(Test { pattern: sorted.receive(&it.pattern), value, is_verbatim: false })
+    }
+
+    /// Has the closure of a macro that awaits try the patterns. A guard sees its variables there.
+    fn sort_awaited(
+        &mut self,
+        scrutinee: &Place,
+        (cases, sorted): (&[Case<'_>], &Sorted),
+        temps: Temps,
+    ) -> TokenStream {
+        let (homes, mut others) = (self.homes.clone(), Vec::new());
+        for guard in cases.iter().filter_map(|it| it.1) {
+            let stored = guard.uses().map(UseId).filter(|&id| self.is_stored(self.body.use_(id)));
+            let stored: Vec<_> = stored.collect();
+            if stored.iter().any(|&id| self.body.use_(id).access == Access::Macro) {
+                self.refuse_guard_on_macro(guard);
+            }
+            others.extend(stored);
+        }
+        others.iter().for_each(|&id| self.homes[self.body.use_(id).variable.0] = Home::Native);
+        let arms = self.sorting_arms(cases, sorted);
+        self.homes = homes;
+        self.await_around(scrutinee, others, temps, |place| quote!(match #place { #arms }))
+    }
+
+    /// The same for a `let`, whose closure ends with the statement. So it can extend nothing.
+    fn sort_awaited_let(
+        &mut self,
+        it: &Destructure,
+        init: &Place,
+        sorted: &Sorted,
+        temps: Temps,
+    ) -> TokenStream {
+        if it.pattern.has_ref() || it.ty.is_some() && it.otherwise.is_some() {
+            let message = "#[unsugar] cannot run this pattern on a macro that awaits; bind the \
+                           macro's value with a plain `let` first";
+            self.refuse(init.start, message);
+        }
+        let pattern = self.tried(&it.pattern);
+        let (matched, no_match) =
+            (sorted.tagged(0, it.pattern.names_in_a_tuple()), Vec::from_iter(sorted.no_match()));
+        self.await_around(init, Vec::new(), temps, |place| match &it.ty {
+            Some(ty) => quote!({ let #pattern: #ty = #place; #matched }),
+            None => quote!(match #place { #pattern => #matched, #(_ => #no_match,)* }),
+        })
+    }
+
+    fn await_around(
+        &mut self,
+        scrutinee: &Place,
+        others: Vec<UseId>,
+        temps: Temps,
+        around: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let Some((root @ Expr { kind: Kind::Await(_, site), .. }, call)) = scrutinee.awaited_root()
+        else {
+            unreachable!("the scrutinee begins with a macro that awaits");
+        };
+        let around = &|call| around(path_after_macro(scrutinee).from(call));
+        let value =
+            self.await_macro(&Awaiting { call, around, others, site: (*site, root.start) }, temps);
+        self.resumed_at = root.next_use;
+        value
     }
 
     fn macro_as_scrutinee(

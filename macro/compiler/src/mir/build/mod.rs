@@ -16,6 +16,7 @@ mod changing_macro;
 mod compound;
 mod dismantle;
 mod doubtful_capture;
+mod extension;
 mod guard;
 mod held_call;
 mod held_macro;
@@ -37,6 +38,7 @@ mod real_self;
 mod refills;
 mod region;
 mod slots;
+mod spending;
 mod statement;
 mod steps;
 mod suspend;
@@ -121,6 +123,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             suspensions: vec![NodeId(0); body.awaits.len() + 1],
             arms: Arms::new(body.awaits.len()),
             questions: Vec::new(),
+            weighings: 0,
             carries: Vec::new(),
             shared: Vec::new(),
             confirmations: TokenStream::new(),
@@ -150,6 +153,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
         changes: Vec::new(),
+        weighed: Vec::new(),
         later_callees: Vec::new(),
         returning: ScopeId::OUTERMOST,
         resumed_at: UseId(0),
@@ -206,6 +210,7 @@ struct Lowerer<'a> {
     arrays: Vec<SlotId>,
     array_sites: Vec<arrays::Site>,
     changes: Vec<refills::Change>,
+    weighed: Vec<extension::Weighed>,
     /// The bare names that are called after such a pattern.
     later_callees: Vec<Ident>,
     /// The first scope inside the value of the `return` being lowered.

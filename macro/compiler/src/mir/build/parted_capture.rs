@@ -71,7 +71,7 @@ impl Lowerer<'_> {
             && pieces.iter().all(|(_, uses)| only_moves(uses))
             && closure.captures.iter().all(is_stored)
             && takes_nothing
-            && !(self.names_self || closure.body.may_yield_closure())
+            && !(self.names_self || closure.may_yield_closure)
     }
 
     /// As `source`, for a use that may leave a rest. In the usual form it only borrows.

@@ -107,7 +107,7 @@ impl Lowerer<'_> {
     pub(super) fn lasting_subject(&mut self, choice: &Match, temps: Temps) -> Subject {
         let (scrutinee, is_changed) =
             (&choice.scrutinee, choice.arms.iter().any(|it| it.pattern.has_ref_mut()));
-        if macro_taken_apart(scrutinee, &choice.cases()).is_some() {
+        if macro_taken_apart(scrutinee, &choice.cases()).is_some() || scrutinee.is_awaited_place() {
             let arms = choice.arms.iter().filter(|arm| arm.has_split_guard());
             arms.filter_map(|arm| arm.guard.as_ref()).for_each(|it| self.refuse_guard_on_macro(it));
         }

@@ -93,7 +93,7 @@ pub fn ask_if_copy(probe: &mut Graph, machine: &mut Graph, slot: SlotId) {
 /// Within a trait, rustc hides the probe's auto traits, and so every use would seem to move. This
 /// adds a question whose answer is known, if there are others.
 pub fn confirm_answers(probe: &mut Graph, machine: &mut Graph, support: &TokenStream, span: Span) {
-    if machine.questions.is_empty() {
+    if machine.questions.len() == machine.weighings {
         return;
     }
     let control = local("control");

@@ -29,6 +29,8 @@ pub(super) struct Region {
     pub can_change: bool,
     /// Whether a macro in it stands where a place would be changed.
     pub has_macro_as_place: bool,
+    /// Whether it is the value of a stored `let`.
+    pub is_stored: bool,
     /// Whether a macro in it may hide a jump out of it.
     may_jump: bool,
     /// Whether its code can be written several times: it has no question and no slot of its own.
@@ -88,11 +90,13 @@ impl Lowerer<'_> {
             loans,
             can_change,
             has_macro_as_place,
+            is_stored: false,
             may_jump: false,
             can_repeat: false,
         });
         self.wrappers += usize::from(may_wrap);
-        let made = |this: &Self| (this.out.questions.len(), this.out.slots.len());
+        let made =
+            |this: &Self| (this.out.questions.len() - this.out.weighings, this.out.slots.len());
         let (made_before, jumps_before) = (made(self), self.doubtful_jumps.len());
         let lowered = lower(self);
         self.wrappers -= usize::from(may_wrap);

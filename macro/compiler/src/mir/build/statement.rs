@@ -108,6 +108,7 @@ impl Lowerer<'_> {
         bindings: Bindings,
     ) -> TokenStream {
         if let Bindings::Stored(scope) = bindings {
+            self.regions.last_mut().expect("the `let` has opened one").is_stored = true;
             if let Some(value) = self.extending_macro(init, temps, scope) {
                 return value;
             }

@@ -3,9 +3,10 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+use super::awaiting_macro::Awaiting;
 use super::{Home, Lowerer, Role, Temps};
 use crate::front::tokens::idents;
-use crate::hir::{Compose, Expr, Form, Kind, MacroPosition, Operand};
+use crate::hir::{Compose, Expr, Form, Kind, Operand};
 use crate::mir::{Action, Polled, SlotId, Step};
 
 /// Which paths are taken to name core's `poll_fn`. If one does not, the build fails.
@@ -46,47 +47,62 @@ impl Lowerer<'_> {
     pub(super) fn suspend(
         &mut self,
         awaited: &Expr,
-        (site, start): (usize, Span),
+        site: (usize, Span),
         temps: Temps,
     ) -> TokenStream {
-        let (span, end) = (self.body.awaits[site].span, awaited.next_use);
-        self.unguarded.clear();
-        if self.context.poll_fn.is_stateless(awaited) {
-            // Made anew for each poll, it needs no field.
-            let support = self.support;
-            self.enter_state(site);
-            self.captures_borrow = true;
-            let mut callee = Vec::from_iter(self.value(awaited.without_parens(), Temps::NATIVE));
-            let arguments = callee.pop();
-            let future =
-                quote!(#support::core_poll_fn(::core::future::poll_fn, #(#callee)*) #arguments);
-            (self.captures_borrow, self.resumed_at) = (false, end);
-            return self.wait(Polled::Anew(future), span, start);
-        }
-
-        let (source, made_from) = (self.whole_variable(awaited), awaited.syntax);
-        self.awaited = Some(awaited.id);
-        let hidden = awaited.as_macro().filter(|it| it.position == MacroPosition::Awaited);
-        let awaited = match hidden {
-            Some(call) => self.begin_awaiting_macro(call, temps),
-            None => self.value(awaited, temps.inner().held()),
+        let end = awaited.next_use;
+        let value = match awaited.as_macro().filter(|it| it.awaited().is_some()) {
+            Some(call) => self
+                .await_macro(&Awaiting { call, around: &|it| it, others: Vec::new(), site }, temps),
+            None if self.context.poll_fn.is_stateless(awaited) => self.await_anew(awaited, site),
+            None => {
+                self.unguarded.clear();
+                let source = (self.whole_variable(awaited), awaited.syntax);
+                self.awaited = Some(awaited.id);
+                let future = self.value(awaited, temps.inner().held());
+                self.await_stored(future, site, Some(source))
+            }
         };
+        self.resumed_at = end;
+        value
+    }
+
+    /// Made anew for each poll, it needs no field.
+    fn await_anew(&mut self, awaited: &Expr, site: (usize, Span)) -> TokenStream {
+        let support = self.support;
+        self.unguarded.clear();
+        self.enter_state(site.0);
+        self.captures_borrow = true;
+        let mut callee = Vec::from_iter(self.value(awaited.without_parens(), Temps::NATIVE));
+        self.captures_borrow = false;
+        let arguments = callee.pop();
+        let future =
+            quote!(#support::core_poll_fn(::core::future::poll_fn, #(#callee)*) #arguments);
+        self.wait(Polled::Anew(future), site)
+    }
+
+    /// `source` is the variable and the expression that the future is made from.
+    pub(super) fn await_stored(
+        &mut self,
+        awaited: TokenStream,
+        (site, start): (usize, Span),
+        source: Option<(Option<SlotId>, Option<*const syn::Expr>)>,
+    ) -> TokenStream {
         let scope = self.open_scope();
         let slot = self.add_slot(scope, Role::Future(site));
-        (self.slot(slot).source, self.slot(slot).made_from) = (source, made_from);
+        (self.slot(slot).source, self.slot(slot).made_from) = source.unwrap_or_default();
         self.act(slot, Action::Set);
-        self.push(Step::Start { future: slot, awaited, span });
+        self.push(Step::Start { future: slot, awaited, span: self.body.awaits[site].span });
         self.enter_state(site);
-        self.resumed_at = end;
-        let value = self.wait(Polled::Stored(slot), span, start);
+        let value = self.wait(Polled::Stored(slot), (site, start));
         self.act(slot, Action::Take);
         self.scopes.pop();
-        if hidden.is_some() { self.finish_awaiting_macro(&value, start) } else { value }
+        value
     }
 
     /// Emits the poll that opens a state, and gives its result, which stands at `start`.
-    fn wait(&mut self, future: Polled, span: Span, start: Span) -> TokenStream {
-        let output = self.body.guest("value", start);
+    pub(super) fn wait(&mut self, future: Polled, (site, start): (usize, Span)) -> TokenStream {
+        let (output, span) = (self.body.guest("value", start), self.body.awaits[site].span);
         self.push(Step::Suspend { future, output: output.clone(), span });
         quote!(#output)
     }

@@ -88,7 +88,9 @@ impl Lowerer<'_> {
         if stores_base {
             temps = temps.within(self.open_scope()).held();
         }
-        if update.base.root_macro().is_some() && temps.usual.outlasts {
+        if update.base.root_macro().is_some() && temps.usual.outlasts
+            || update.base.is_awaited_place()
+        {
             let message = "#[unsugar] cannot leave the rest of this base in the macro, which may be \
                            a place; bind the macro's value with `let` first";
             self.refuse(update.base.span, message);

@@ -1,0 +1,23 @@
+// Natively the trait takes over the first call too.
+mod traits {
+    pub trait Len {
+        fn len(&self) -> usize { 0 }
+    }
+    impl<T> Len for Box<T> {}
+}
+
+macro_rules! import {
+    () => {
+        use traits::Len; //~ error: cannot let a macro import a name after an await
+    };
+}
+
+#[unsugar::unsugar]
+async fn lengths(list: Box<Vec<u8>>) -> usize {
+    let length = list.len();
+    pause().await;
+    import!();
+    length + list.len()
+}
+
+fn main() { println!("{}", run(lengths(Box::new(vec![1])))) }

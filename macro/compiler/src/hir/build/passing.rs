@@ -1,0 +1,55 @@
+//! Reads a macro's arguments as expressions, to guess what it does with each variable. The guess only
+//! chooses a strategy.
+
+use proc_macro2::Ident;
+use syn::punctuated::Punctuated;
+use syn::{Expr, Lit, Macro, Token};
+
+use crate::hir::Passing;
+
+pub fn arguments(call: &Macro) -> Vec<Expr> {
+    let list = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+    list.into_iter().flatten().collect()
+}
+
+fn name(expr: &Expr) -> Option<&Ident> {
+    match expr {
+        Expr::Path(path) => path.path.get_ident(),
+        Expr::Group(inner) => name(&inner.expr),
+        _ => None,
+    }
+}
+
+/// The names that are whole arguments, unless the macro looks as if it formats them.
+pub fn whole(arguments: &[Expr]) -> Vec<(Ident, Passing)> {
+    let is_format = |it: &Expr| matches!(it, Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if text.value().contains('{'));
+    let names = arguments.iter().filter_map(name).filter(|_| !arguments.iter().any(is_format));
+    names.map(|it| (it.clone(), Passing::Whole)).collect()
+}
+
+/// The names that are passed on whenever the expression is evaluated.
+pub fn operands(expr: &Expr) -> Vec<(Ident, Passing)> {
+    let (receiver, values): (Option<&Expr>, Vec<&Expr>) = match expr {
+        Expr::Call(call) => (None, call.args.iter().collect()),
+        Expr::MethodCall(call) => (Some(&call.receiver), call.args.iter().collect()),
+        Expr::Tuple(tuple) => (None, tuple.elems.iter().collect()),
+        Expr::Array(array) => (None, array.elems.iter().collect()),
+        Expr::Struct(record) => {
+            let fields = record.fields.iter().filter(|it| it.colon_token.is_some());
+            (None, fields.map(|it| &it.expr).collect())
+        }
+        Expr::Await(wait) => (None, vec![&wait.base]),
+        Expr::Try(question) => (None, vec![&question.expr]),
+        Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. })
+        | Expr::Field(syn::ExprField { base: expr, .. }) => return operands(expr),
+        _ => return Vec::new(),
+    };
+    let values = values.into_iter().map(|it| (it, Passing::Value));
+    let all = receiver.map(|it| (it, Passing::Receiver)).into_iter().chain(values);
+    all.flat_map(|(it, passing)| {
+        name(it).map_or_else(|| operands(it), |it| vec![(it.clone(), passing)])
+    })
+    .collect()
+}

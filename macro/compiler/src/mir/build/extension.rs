@@ -1,0 +1,110 @@
+//! Has rustc confirm that a stored `let` extends no temporary of an unknown macro.
+//!
+//! The borrow checker objects to a reference to one, but not to a raw pointer. So the probe has the
+//! macro in an `async` block, whose size tells; see `unsugar::machine::extension`.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::quote;
+
+use super::{Lowerer, Temps};
+use crate::front::tokens::{group, local, respanned};
+use crate::hir::UnknownMacro;
+
+/// The question about a block, and the call that the block stands for in the probe.
+pub(super) struct Weighed(Ident, TokenStream);
+
+impl Lowerer<'_> {
+    /// The call of a macro that is not held. Its value may have a type that no second copy could
+    /// have or infer, so the block is the probe's only copy.
+    pub(super) fn unextended(&mut self, call: &UnknownMacro, temps: Temps) -> TokenStream {
+        if !temps.extended.is_some_and(|it| it.outlasts) {
+            return call.tokens.clone();
+        }
+        let (support, tokens) = (self.support, &call.tokens);
+        let [value, result, any_await] = ["value", "result", "held"].map(local);
+        let statement = quote! {
+            let #value = { let #any_await: #support::AnyAwait = #support::any(); #tokens };
+            ::core::mem::forget(#support::alike(#value, || { loop {} #result }));
+        };
+        let (question, asking) = self.weigh(call, &statement);
+        let statement = self.check(asking);
+        if !self.is_probe() {
+            return call.tokens.clone();
+        }
+        quote!(({
+            #question;
+            let #result = #support::Ty::new();
+            if false { #result.any() } else { #statement #result.any() }
+        }))
+    }
+
+    /// `held`, the value of a held macro, with the same check.
+    pub(super) fn held_unextended(
+        &mut self,
+        call: &UnknownMacro,
+        held: TokenStream,
+        temps: Temps,
+    ) -> TokenStream {
+        if !temps.extended.is_some_and(|it| it.outlasts) {
+            return held;
+        }
+        let (support, tokens) = (self.support, &call.tokens);
+        let (_, asking) = self.weigh(call, &quote!(let _ = #tokens;));
+        if self.is_probe() { quote!(#support::then(#held, { #asking })) } else { held }
+    }
+
+    /// Gives the question, and a statement that asks it about a `let` with the call.
+    fn weigh(&mut self, call: &UnknownMacro, statement: &TokenStream) -> (Ident, TokenStream) {
+        let (support, question) = (self.support, self.names.numbered("extension"));
+        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
+        self.out.questions.push(question.clone());
+        self.out.weighings += 1;
+        self.weighed.push(Weighed(question.clone(), call.tokens.clone()));
+        if !self.is_probe() {
+            let check = quote!(#support::extends_nothing!(#probed.#position););
+            self.out.shared.push(respanned(check, call.name.span()));
+        }
+        // The loop takes a hidden jump. With its own variables, the macro may do anything in any round.
+        let variables = self.one_for_each_variable(&call.mentions).into_iter();
+        let stand_ins =
+            variables.map(|id| (&self.body.use_(id).ident, self.unrecorded(&self.variable(id))));
+        let stand_ins = stand_ins.filter(|it| it.0 != "self");
+        let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
+        let ([kept, first, second], returns) =
+            (["kept", "ty0", "ty1"].map(local), self.returning_alike());
+        let asking = quote! {
+            #question.is_like(#support::weighed({
+                let (#(#names,)*) = (#(#support::Ty::of(&#places),)*);
+                async {
+                    #returns
+                    loop {
+                        let (#(mut #names,)*) = (#(#names.any(),)*);
+                        let #kept: #support::Ballast;
+                        { #statement #support::any::<#support::Ballast>().await; #kept = #support::any(); }
+                        let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
+                        #support::any::<#support::Weight<0>>().await;
+                        loop {}
+                    };
+                    loop {}
+                }
+            }));
+        };
+        (question, asking)
+    }
+
+    /// Another copy of some code of the probe, with plain calls in place of its blocks.
+    pub(super) fn unweighed(&self, code: TokenStream) -> TokenStream {
+        let restored = code.into_iter().map(|token| {
+            let TokenTree::Group(inner) = &token else { return token.into() };
+            let first =
+                inner.stream().into_iter().next().filter(|_| inner.delimiter() == Delimiter::Brace);
+            let is_asked =
+                |it: &&Weighed| matches!(&first, Some(TokenTree::Ident(name)) if *name == it.0);
+            match self.weighed.iter().find(is_asked) {
+                Some(Weighed(_, call)) => call.clone(),
+                None => group(inner.delimiter(), inner.span(), self.unweighed(inner.stream())),
+            }
+        });
+        restored.collect()
+    }
+}

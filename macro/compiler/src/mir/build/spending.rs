@@ -1,0 +1,122 @@
+//! Has rustc prove that a macro leaves nothing of a variable that its arguments take by value.
+//!
+//! Such a variable need not be kept, and no borrow of it can outlast the macro. But the macro may not
+//! evaluate its argument. So in a copy that never runs, the use first initialises a variable of ours,
+//! and that is read after the macro.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+
+use super::Lowerer;
+use super::loan::Loan;
+use super::question::stand_in;
+use crate::front::tokens::{group, rewrite, same_name, text};
+use crate::hir::{Body, Expr, Passing, UnknownMacro, could_name_variable};
+use crate::mir::SlotId;
+
+pub(super) struct Proof<'a> {
+    variable: &'a Ident,
+    /// rustc's error quotes it.
+    witness: Ident,
+}
+
+impl<'a> Proof<'a> {
+    pub fn of(variable: &'a Ident, body: &Body) -> Self {
+        let name = format!("{}_is_moved_on_every_path", text(variable));
+        Self { variable, witness: body.guest(&name, variable.span()) }
+    }
+
+    pub fn declaration(&self) -> TokenStream {
+        let witness = &self.witness;
+        quote_spanned!(witness.span()=> let mut #witness;)
+    }
+
+    /// The code, which names the variable once, with that use marked.
+    pub fn marking(&self, code: TokenStream) -> TokenStream {
+        let witness = &self.witness;
+        rewrite(code, &mut |tokens, at| match &tokens[at] {
+            TokenTree::Ident(name)
+                if same_name(name, self.variable) && could_name_variable(tokens, at) =>
+            {
+                Some(quote!(({ #witness = (); #name })))
+            }
+            _ => None,
+        })
+    }
+
+    /// As `marking`, only among the tokens of macros. A pattern beside them may have the same name.
+    pub fn marking_macros(&self, code: TokenStream) -> TokenStream {
+        let mut follows_bang = false;
+        let marked = code.into_iter().map(|token| {
+            let is_bang = matches!(&token, TokenTree::Punct(it) if it.as_char() == '!');
+            let is_call = std::mem::replace(&mut follows_bang, is_bang);
+            let TokenTree::Group(inner) = &token else { return token.into() };
+            let tokens = if is_call {
+                self.marking(inner.stream())
+            } else {
+                self.marking_macros(inner.stream())
+            };
+            group(inner.delimiter(), inner.span(), tokens)
+        });
+        marked.collect()
+    }
+
+    /// A statement that fails to compile if `mode` moves, and control can get here around the use.
+    pub fn check(&self, mode: &Ident) -> TokenStream {
+        let witness = &self.witness;
+        quote!(if #mode.moves() { #mode.only_if_moved(); let () = { #witness }; })
+    }
+}
+
+impl Lowerer<'_> {
+    /// Whether the variable can leave its slot for good, as the macro's arguments seem to take it.
+    pub(super) fn is_spent(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        let variable = self.body.variable_of(loan.id);
+        call.passing(loan.id) == Some(Passing::Value)
+            && self.context.liveness.is_final(loan.id)
+            && !(variable.name == "self" || variable.class.is_plain())
+            && self.can_check_out(loan, call)
+    }
+
+    pub(super) fn is_named_once(&self, loan: &Loan, expr: &Expr) -> bool {
+        self.body.uses[expr.uses()].iter().filter(|it| it.ident == *self.lent_name(loan)).count()
+            == 1
+    }
+
+    /// The mode of a use by value. What is only copied needs no proof.
+    pub(super) fn ask_by_value(&mut self, slot: SlotId) -> Ident {
+        let (mode, held) = (self.new_question(slot), stand_in());
+        let asking = self.ask(&mode, slot, &quote!({ #held }));
+        let asking = self.check(quote!(#asking;));
+        self.out.shared.push(asking);
+        mode
+    }
+
+    /// A statement for the machine that proves it of these variables. `code` names the `others` too.
+    pub(super) fn prove_spent(
+        &mut self,
+        spent: &[Loan],
+        others: &[Loan],
+        code: &TokenStream,
+    ) -> TokenStream {
+        let (body, support, returns) = (self.body, self.support, self.returning_alike());
+        let proofs: Vec<_> =
+            spent.iter().map(|it| Proof::of(&body.use_(it.id).ident, body)).collect();
+        let modes: Vec<_> =
+            spent.iter().filter_map(|it| it.slot).map(|it| self.ask_by_value(it)).collect();
+        if self.is_probe() || spent.is_empty() {
+            return TokenStream::new();
+        }
+        let named = spent.iter().chain(others).filter(|it| self.lent_name(it) != "self");
+        let (names, places): (Vec<_>, Vec<_>) =
+            named.map(|it| (self.lent_name(it), &it.place)).unzip();
+        let marked = proofs.iter().fold(code.clone(), |code, proof| proof.marking_macros(code));
+        let declarations = proofs.iter().map(Proof::declaration);
+        let checks = proofs.iter().zip(&modes).map(|(proof, mode)| proof.check(mode));
+        quote!(if false {
+            loop {}
+            #(let mut #names = #support::read(&#places);)*
+            let _ = || { #returns #(#declarations)* let _ = #marked; #(#checks)* loop {} };
+        })
+    }
+}

@@ -45,7 +45,7 @@ class Gdb(unittest.TestCase):
             ("let base =", "let got = later(base)", "pub async fn free"),
             ("if got > 100", 'format!("{title}', "pub async fn free"),
             ("if got == 50", "let got = later(step)", "async fn add"),
-            ("let second =", "later(third)", "async fn hides_a_return"),
+            ("let third =", "later(third)", "async fn hides_a_return"),
             ("let number", "let got = later(number)", "async fn parse"),
         ]:
             with self.subTest(first):

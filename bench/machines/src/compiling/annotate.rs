@@ -3,19 +3,18 @@
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, File, ImplItem, ItemFn, ItemImpl, ItemMod, parse_quote};
 
-/// Returns the number of functions annotated. Tests and the `skipped` methods are left alone.
-pub fn annotate(file: &mut File, skipped: &[&str]) -> usize {
-    let mut annotator = Annotator { skipped, functions: 0 };
+/// Returns the number of functions annotated. Tests are left alone.
+pub fn annotate(file: &mut File) -> usize {
+    let mut annotator = Annotator { functions: 0 };
     annotator.visit_file_mut(file);
     annotator.functions
 }
 
-struct Annotator<'a> {
-    skipped: &'a [&'a str],
+struct Annotator {
     functions: usize,
 }
 
-impl Annotator<'_> {
+impl Annotator {
     fn annotate(&mut self, attributes: &mut Vec<Attribute>, functions: usize) {
         if !is_for_tests(attributes) {
             attributes.push(parse_quote!(#[::unsugar::unsugar]));
@@ -24,7 +23,7 @@ impl Annotator<'_> {
     }
 }
 
-impl VisitMut for Annotator<'_> {
+impl VisitMut for Annotator {
     fn visit_item_mod_mut(&mut self, module: &mut ItemMod) {
         if !is_for_tests(&module.attrs) {
             visit_mut::visit_item_mod_mut(self, module);
@@ -39,17 +38,10 @@ impl VisitMut for Annotator<'_> {
     }
 
     fn visit_item_impl_mut(&mut self, block: &mut ItemImpl) {
-        let methods = block.items.iter_mut().filter_map(|item| match item {
-            ImplItem::Fn(f) if f.sig.asyncness.is_some() && !is_for_tests(&f.attrs) => Some(f),
-            _ => None,
-        });
-        let (skipped, annotated): (Vec<_>, Vec<_>) =
-            methods.partition(|method| self.skipped.iter().any(|name| method.sig.ident == name));
-        if !annotated.is_empty() {
-            for method in skipped {
-                method.attrs.push(parse_quote!(#[unsugar(skip)]));
-            }
-            self.annotate(&mut block.attrs, annotated.len());
+        let is_async = |item: &&ImplItem| matches!(item, ImplItem::Fn(f) if f.sig.asyncness.is_some() && !is_for_tests(&f.attrs));
+        match block.items.iter().filter(is_async).count() {
+            0 => {}
+            methods => self.annotate(&mut block.attrs, methods),
         }
         visit_mut::visit_item_impl_mut(self, block);
     }

@@ -17,14 +17,11 @@ pub struct Published {
     pub name: &'static str,
     version: &'static str,
     features: &'static [&'static str],
-    /// Methods that the macro refuses.
-    refused: &'static [&'static str],
 }
 
 pub const CRATES: [Published; 2] = [
-    Published { name: "mini-redis", version: "0.4.1", features: &[], refused: &[] },
-    // `notify` awaits inside a macro of moka's own.
-    Published { name: "moka", version: "0.12.16", features: &["future"], refused: &["notify"] },
+    Published { name: "mini-redis", version: "0.4.1", features: &[] },
+    Published { name: "moka", version: "0.12.16", features: &["future"] },
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +74,7 @@ impl Published {
                 // Both sides are printed afresh, so that they differ only in the attribute.
                 let mut file = syn::parse_file(&fs::read_to_string(from)?)?;
                 if side == Side::Unsugared {
-                    annotated += annotate(&mut file, self.refused);
+                    annotated += annotate(&mut file);
                 }
                 fs::write(to, prettyplease::unparse(&file))?;
             } else {
@@ -103,7 +100,7 @@ impl Published {
         let ratio = median_of(|(ours, native)| ours / native);
         let row = vec![
             format!("{} {}", self.name, self.version),
-            format!("{} of {}", unsugared.annotated, unsugared.annotated + self.refused.len()),
+            unsugared.annotated.to_string(),
             format!("{:.2}", median_of(|times| times.0)),
             format!("{:.2}", median_of(|times| times.1)),
         ];

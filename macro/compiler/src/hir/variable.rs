@@ -18,6 +18,8 @@ pub struct Variable {
     pub name: Ident,
     pub mutable: bool,
     pub class: Class,
+    /// Whether it is an argument whose written type fits beside the tag.
+    pub is_narrow: bool,
     /// Whether it has a value from its declaration on.
     pub initialised: bool,
     /// Whether something may point at the variable itself after the expression that uses it.

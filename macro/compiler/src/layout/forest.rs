@@ -25,6 +25,8 @@ pub struct Tenancy {
     pub goes_last: bool,
     /// Whether most types give it no size, so that a hole for it costs nothing.
     pub is_mostly_empty: bool,
+    /// Whether it fits in the padding after the tag.
+    pub is_narrow: bool,
 }
 
 pub struct Forest {
@@ -113,7 +115,8 @@ fn leader(group: &[&Tenancy]) -> usize {
     let candidates = || (0..group.len()).filter(|&at| !(can_lead && group[at].goes_last));
     let is_everywhere = |&at: &usize| group[at].states.len() == states.len();
     let is_empty = |&at: &usize| group[at].is_mostly_empty;
-    if let Some(at) = candidates().find(is_everywhere).or_else(|| candidates().find(is_empty)) {
+    let narrowest = candidates().filter(is_everywhere).min_by_key(|&at| !group[at].is_narrow);
+    if let Some(at) = narrowest.or_else(|| candidates().find(is_empty)) {
         return at;
     }
 

@@ -144,7 +144,15 @@ impl<'a> Occupancy<'a> {
         let surely = surely_needed.map_or(moments.clone(), |region| self.moments(&region));
         let is_mostly_empty = self.slot.is_held && self.slot.role == Role::Operand;
         Some((
-            Tenancy { slot: self.id, moments, surely, states, goes_last, is_mostly_empty },
+            Tenancy {
+                slot: self.id,
+                moments,
+                surely,
+                states,
+                goes_last,
+                is_mostly_empty,
+                is_narrow: self.slot.is_narrow,
+            },
             release,
         ))
     }

@@ -32,6 +32,8 @@ pub struct Slot {
     pub is_deferred: bool,
     /// Whether its type is written as a number or the like.
     pub is_scalar: bool,
+    /// Whether it fits beside the tag.
+    pub is_narrow: bool,
     /// For the temporary of a `pin!`, where that stands.
     pub pinned_at: Option<Span>,
     /// Inner scopes drop first, and within a scope, later slots.

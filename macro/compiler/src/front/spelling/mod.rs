@@ -85,6 +85,11 @@ pub fn is_primitive(ty: &str) -> bool {
     PRIMITIVES.split(' ').any(|it| ty == it)
 }
 
+/// Only a hint for the order of fields: such a value fits beside the tag.
+pub fn is_narrow(ty: &str) -> bool {
+    matches!(ty, "bool" | "char" | "f32" | "i8" | "i16" | "i32" | "u8" | "u16" | "u32")
+}
+
 pub fn is_pointer(ty: &str) -> bool {
     matches!(ty, "Arc" | "Rc" | "Pin")
 }

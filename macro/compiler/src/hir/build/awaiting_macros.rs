@@ -290,15 +290,20 @@ impl Builder {
         Ok(Kind::Match(Box::new(Match { keyword: span, scrutinee, arms })))
     }
 
-    /// A `return` or a `?` in an operand would only leave an `async` block. Then the call is awaited as
-    /// that of an unknown macro is.
+    /// A `return` or a `?` in an operand would only leave an `async` block, and a variable that one branch
+    /// moves would drop with the block. Then the call is awaited as that of an unknown macro is.
     fn awaiting_operands(
         &mut self,
         call: &Macro,
         operands: Vec<&Syntax>,
         template: impl Fn(&[TokenStream]) -> TokenStream + 'static,
     ) -> Result<Kind> {
-        if self.closure_depth > 0 || operands.iter().all(|it| exit_from(it).is_none()) {
+        let may_move = |name: &Syntax| {
+            self.variable(name).is_some_and(|(id, _)| !self.variables[id.0].class.is_plain())
+        };
+        let fits =
+            |it: &&Syntax| exit_from(it).is_none() && !names_in_branches(it).iter().any(may_move);
+        if self.closure_depth > 0 || operands.iter().all(fits) {
             return self.awaiting_macro(call, |this| this.compose(Form::Other, operands, template));
         }
         let tokens = template(&Vec::from_iter(operands.iter().map(ToTokens::to_token_stream)));
@@ -312,6 +317,45 @@ pub fn exit_from(expr: &Syntax) -> Option<proc_macro2::Span> {
     let mut finder = ExitFinder(None);
     finder.visit_expr(expr);
     finder.0
+}
+
+/// The paths in the branches of each `if` and `match` that the expression evaluates.
+fn names_in_branches(expr: &Syntax) -> Vec<Syntax> {
+    struct Search {
+        is_in_a_branch: bool,
+        names: Vec<Syntax>,
+    }
+
+    impl Search {
+        fn branch(&mut self, visit: impl FnOnce(&mut Self)) {
+            let outer = std::mem::replace(&mut self.is_in_a_branch, true);
+            visit(self);
+            self.is_in_a_branch = outer;
+        }
+    }
+
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &Syntax) {
+            match expr {
+                Syntax::Closure(_) | Syntax::Async(_) if !self.is_in_a_branch => {}
+                Syntax::Path(_) if self.is_in_a_branch => self.names.push(expr.clone()),
+                Syntax::If(it) => {
+                    self.visit_expr(&it.cond);
+                    self.branch(|this| syn::visit::visit_block(this, &it.then_branch));
+                    self.branch(|this| it.else_branch.iter().for_each(|it| this.visit_expr(&it.1)));
+                }
+                _ => syn::visit::visit_expr(self, expr),
+            }
+        }
+
+        fn visit_arm(&mut self, arm: &syn::Arm) {
+            self.branch(|this| syn::visit::visit_arm(this, arm));
+        }
+    }
+
+    let mut search = Search { is_in_a_branch: false, names: Vec::new() };
+    search.visit_expr(expr);
+    search.names
 }
 
 struct ExitFinder(Option<proc_macro2::Span>);

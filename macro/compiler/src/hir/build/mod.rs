@@ -33,6 +33,7 @@ use crate::front::function::{Function, Site};
 use crate::front::options::Options;
 use crate::front::signature::Argument;
 use crate::front::spelling::PointerSigns;
+use crate::front::spelling::is_narrow;
 use crate::front::tokens::{hygienic, idents, text, without_arguments};
 pub use place::start_and_mark;
 use scopes::Scopes;
@@ -174,6 +175,8 @@ impl Builder {
         let class = Class::of_type(&argument.ty);
         if let Some(name) = simple_binding(&argument.pattern) {
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
+            self.variables[variable.0].is_narrow =
+                is_narrow(&argument.ty.to_token_stream().to_string());
             return Ok(Parameter { variable, destructure: None });
         }
         let holder = hygienic(&argument.name.to_string());

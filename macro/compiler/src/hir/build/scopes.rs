@@ -84,6 +84,7 @@ impl Builder {
             borrowed: false,
             is_captured: false,
             is_pinned: false,
+            is_narrow: false,
         };
         self.variables.push(variable);
         self.meetings.note(id);

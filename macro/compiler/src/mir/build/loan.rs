@@ -6,7 +6,7 @@ use quote::quote;
 use super::place::Base;
 use super::region::Extent;
 use super::{Lowerer, Returns};
-use crate::front::tokens::{lifetimes, local, outer_label};
+use crate::front::tokens::{lifetimes, local, outer_label, respanned};
 use crate::hir::{Class, MacroHint, MacroPosition, Passing, UnknownMacro, Use, UseId};
 use crate::mir::{NodeId, SlotId};
 
@@ -336,7 +336,11 @@ impl Lowerer<'_> {
             Capturing::Pointer => quote!(|| #body),
             Capturing::ForAwait(given) => {
                 let (given, frame) = (self.name(given), local("frame"));
-                quote!(#support::borrowing_macro(#given.ty(), #frame.output(), async |#outlet| #body))
+                // rustc blames the closure for a move out of it.
+                let closure = quote!(async |#outlet| #body);
+                let closure =
+                    names.first().map_or(closure.clone(), |it| respanned(closure, it.span()));
+                quote!(#support::borrowing_macro(#given.ty(), #frame.output(), #closure))
             }
         };
         quote! {

@@ -208,6 +208,7 @@ impl Lowerer<'_> {
         self.slot(slot).is_deferred = !variable.initialised;
         self.slot(slot).plain = variable.class.is_plain();
         self.slot(slot).is_scalar = variable.class == Class::Scalar;
+        self.slot(slot).is_narrow = variable.is_narrow;
         self.homes[id.0] = Home::Slot(slot);
         slot
     }
@@ -234,6 +235,7 @@ impl Lowerer<'_> {
             is_held: false,
             is_deferred: false,
             is_scalar: false,
+            is_narrow: false,
             pinned_at: None,
             scope,
             heir_of: None,

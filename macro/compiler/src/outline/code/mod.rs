@@ -92,7 +92,9 @@ impl Code {
             }
             arms.push(Arm { label: graph.arms.labels[label.0].name.clone(), state, body });
         }
-        let is_macro = |it: &&TokenStream| syn::parse2::<syn::ItemMacro>((*it).clone()).is_ok();
+        let is_macro = |it: &&TokenStream| {
+            syn::parse2::<syn::ItemMacro>((*it).clone()).is_ok_and(|it| it.ident.is_some())
+        };
         let items = compiled.body.shared_items.iter().chain(graph.shared.iter().filter(is_macro));
         let items = words::statements(reduce(quote!(#(#items)*))?);
         Ok(Self { arms, items, receivers: binder.receivers, names })

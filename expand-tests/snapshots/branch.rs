@@ -188,8 +188,8 @@ fn __price_probe(
         let fut2 = frame.slot();
         let fut3 = frame.slot();
         let fut1 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     if *is_cached.place() {

@@ -204,8 +204,8 @@ fn __share_probe(
         let slice = frame.slot();
         let fut1 = frame.slot();
         let fut2 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     if *cake.place() == 0 {

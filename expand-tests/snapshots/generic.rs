@@ -224,8 +224,8 @@ fn __call_twice_probe<S: Service>(
         let first = frame.slot();
         let fut1 = frame.slot();
         let fut2 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     fut1.start((*service.place()).call(request.take()));

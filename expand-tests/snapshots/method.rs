@@ -159,8 +159,8 @@ impl Connection {
             let _self_given = self;
             let this = frame.slot().set(_self_given);
             let fut1 = frame.slot();
-            _ = frame
-                .run(|()| {
+            frame
+                .run(|| {
                     loop {}
                     {
                         if let Some(frame) = (*this.place()).parse()? {

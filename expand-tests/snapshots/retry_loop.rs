@@ -171,8 +171,8 @@ fn __retry_probe(
         let limit = frame.slot().set(_limit_given);
         let attempts = frame.slot();
         let fut1 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     (attempts).set(0);

@@ -152,8 +152,8 @@ fn __raise_first_probe() -> (
         let scores = frame.slot();
         let first = frame.slot();
         let fut1 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     scores.set([1, 2, 3]);

@@ -149,8 +149,8 @@ fn __foo_probe() -> (
         let a = frame.slot();
         let fut1 = frame.slot();
         let fut2 = frame.slot();
-        _ = frame
-            .run(|()| {
+        frame
+            .run(|| {
                 loop {}
                 {
                     fut1.start(bar());

@@ -121,3 +121,13 @@ fn a_temporary_that_is_moved_takes_no_room() {
     }
     assert_eq!(blocks(chain()), 0);
 }
+
+#[test]
+fn a_narrow_argument_lies_beside_the_tag() {
+    #[unsugar]
+    async fn label(name: String, number: u32) -> usize {
+        name.len() + number as usize
+    }
+
+    assert_eq!(size_of_val(&label(String::new(), 1)), 8 + size_of::<String>());
+}

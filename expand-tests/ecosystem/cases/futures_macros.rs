@@ -20,6 +20,19 @@ fn case_join(d: &Driver) {
     d.run(joins(noisy("shared"), true));
 }
 
+// A branch may use a variable, which drops at the end of its scope whichever one runs.
+#[unsugar]
+async fn joins_a_branch(kept: Noisy, take: bool) -> i32 {
+    let later = noisy("later");
+    let (a, b) = join!(pause_with(1), if take { kept.wait() } else { later.wait() });
+    a + b + later.peek()
+}
+
+fn case_branch_in_an_operand(d: &Driver) {
+    d.run(joins_a_branch(noisy("kept"), false));
+    d.run(joins_a_branch(noisy("kept"), true));
+}
+
 // A future that is given by name is borrowed, and skipped once it has finished.
 #[unsugar]
 async fn selects(value: Noisy) -> i32 {
@@ -78,4 +91,4 @@ fn case_stream(d: &Driver) {
     d.run(streams(noisy("moved"), 2));
 }
 
-cases![case_join, case_select_biased, case_select_default, case_stream];
+cases![case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];

@@ -113,6 +113,14 @@ async fn hides_a_return(start: u32) -> u32 {
     later(third).await
 }
 
+#[unsugar::unsugar]
+async fn leaves_early(limit: u32) {
+    if later(limit).await > 1 {
+        return;
+    }
+    later(limit).await;
+}
+
 fn suspended() {}
 
 fn run<F: Future>(future: F) -> F::Output {
@@ -132,5 +140,6 @@ fn main() {
     println!("{}", run(block(3)));
     println!("{:?}", run(parse("4")));
     println!("{}", run(hides_a_return(5)));
+    run(leaves_early(2));
     println!("{}", run(outermost(Counter { total: u32::from(std::env::args().len() == 1) })));
 }

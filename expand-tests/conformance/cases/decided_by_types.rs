@@ -61,4 +61,18 @@ fn case_promoted(d: &Driver) {
     d.run(promoted());
 }
 
-cases![case_returns_pending, case_compound_assignment, case_promoted];
+// The right side is evaluated before the await or after it, in each round.
+#[unsugar]
+async fn adds_in_each_round(mut counts: [i32; 2]) -> i32 {
+    for round in 0..2 {
+        counts[pause_with(round).await] += noisy("right").peek();
+        pause("between").await;
+    }
+    counts[0] + counts[1]
+}
+
+fn case_compound_assignment_in_a_loop(d: &Driver) {
+    d.run(adds_in_each_round([1, 2]));
+}
+
+cases![case_compound_assignment_in_a_loop,case_returns_pending, case_compound_assignment, case_promoted];

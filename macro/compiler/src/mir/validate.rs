@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Graph, NodeId, Role, SlotId};
+use super::{Action, Graph, NodeId, Role, Slot, SlotId};
 
 /// What is wrong, in words.
 pub type Verdict = Result<(), String>;
@@ -44,6 +44,10 @@ pub enum Doubts {
     Move,
 }
 
+fn is_set_on_either_side(slot: &Slot) -> bool {
+    slot.is_deferred && slot.role == Role::Operand
+}
+
 impl Graph {
     /// Each node that control can reach, with the contents of each slot before it. `also` gives a node
     /// further effects.
@@ -63,6 +67,10 @@ impl Graph {
                 slots[slot.0] = match (action, doubts) {
                     (Action::Set, _) => Contents { value: true, ..none },
                     (Action::Use, _) | (Action::MaybeTake, Doubts::Borrow) => slots[slot.0],
+                    // One of two branches sets it. No round of a loop skips both, but the flow cannot show that.
+                    (Action::Take, _) if is_set_on_either_side(&self.slots[slot.0]) => {
+                        Contents { nothing: true, ..none }
+                    }
                     (Action::Take | Action::MaybeTake, _) => {
                         Contents { taken: true, value: false, ..slots[slot.0] }
                     }

@@ -116,7 +116,7 @@ impl Builder {
         })?;
         let (name, kind) = (name_of(call), ClosureKind::AsyncBlock);
         let closure = Closure {
-            span: name.span(),
+            span: call.delimiter.span().join(),
             head: quote!(async),
             kind,
             is_move: false,

@@ -13,7 +13,7 @@ use super::place::{Base, Resolved, member};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::{Home, Lowerer, Temps};
-use crate::front::tokens::{local, parens, respanned, text};
+use crate::front::tokens::{braces, local, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
 use crate::mir::{Action, SlotId};
 
@@ -102,7 +102,9 @@ impl Lowerer<'_> {
             (_, ClosureKind::AsyncBlock)
                 if !matches!(closure.body.kind, crate::hir::Kind::Block(_)) =>
             {
-                quote!(#head { #body })
+                // Coverage counts only what lies within a body's braces.
+                let body = braces(closure.span, body);
+                quote!(#head #body)
             }
             _ => quote!(#head #body),
         }

@@ -57,7 +57,7 @@ use syn::{Error, Result};
 use super::{Arms, Graph, Operand, Retention, Role, ScopeId, SegmentId, Sizing, Slot};
 use crate::analysis::Liveness;
 use crate::front::options::{Dispatch, Edition};
-use crate::front::tokens::local;
+use crate::front::tokens::{local, parens};
 use crate::hir::{Body, Expr, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use arrays::Exits;
@@ -405,7 +405,7 @@ impl Lowerer<'_> {
             }
             Kind::Break(jump, value) => self.break_(jump, value.as_deref(), temps),
             Kind::Continue(jump) => self.continue_(jump),
-            Kind::Return(value) => self.return_(value.as_deref(), temps),
+            Kind::Return(value) => self.return_(value.as_deref(), expr.start, temps),
             Kind::Await(awaited, site) => self.suspend(awaited, (*site, expr.start), temps),
             Kind::Closure(closure) => self.closure(closure),
             Kind::Macro(call) => self.unknown_macro(expr, call, temps),
@@ -468,7 +468,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn return_(&mut self, value: Option<&Expr>, temps: Temps) -> TokenStream {
+    fn return_(&mut self, value: Option<&Expr>, start: Span, temps: Temps) -> TokenStream {
         let outer = std::mem::replace(&mut self.returning, ScopeId(self.scopes.len()));
         let residual = match value {
             Some(value) if is_split(value) && !temps.usual.outlasts => {
@@ -476,7 +476,8 @@ impl Lowerer<'_> {
                 quote!(loop {})
             }
             _ => {
-                let value = value.map_or(quote!(()), |value| self.value(value, temps.inner()));
+                let unit = parens(start, TokenStream::new());
+                let value = value.map_or(unit, |value| self.value(value, temps.inner()));
                 self.handing(&Dest::Return, value)
             }
         };

@@ -34,3 +34,23 @@ pub async fn undocumented(text: &str) -> Result<u8, std::num::ParseIntError> { /
 pub async unsafe fn unexplained() { //~ warning: clippy::missing_safety_doc
     ready(()).await;
 }
+
+/// Has an example whose fence is conditional.
+///
+#[cfg_attr(not(doc), doc = "```")]
+/// let snake_case = CamelCase::new();
+/// ```
+#[unsugar]
+pub async fn with_an_example() {
+    ready(()).await;
+}
+
+#[warn(unreachable_pub)]
+mod private {
+    /// Is public only through a `pub use`.
+    #[unsugar::unsugar]
+    pub async fn exported() {
+        std::future::ready(()).await;
+    }
+}
+pub use private::exported;

@@ -39,6 +39,14 @@ pub fn kind(meta: &Meta) -> Kind {
     }
 }
 
+/// Whether it only adds to the docs, under some condition or always.
+pub fn is_doc(meta: &Meta) -> bool {
+    match arguments(meta).filter(|_| meta.path().is_ident("cfg_attr")) {
+        Some(list) => list.iter().skip(1).all(is_doc),
+        None => meta.path().is_ident("doc"),
+    }
+}
+
 pub fn is_ours(attribute: &Attribute) -> bool {
     attribute.path().segments.last().is_some_and(|segment| segment.ident == "unsugar")
 }

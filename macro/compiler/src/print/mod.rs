@@ -186,12 +186,16 @@ impl Compiled<'_> {
         let block = coverage::uncovered(block, function.options.build);
         let as_written = function.options.build.is_clippy().then(|| {
             // Clippy compares the docs of a public function with its body.
-            let docs = function.attributes.iter().filter(|it| it.path().is_ident("doc"));
+            let docs = function.attributes.iter().filter(|it| attributes::is_doc(&it.meta));
             let (docs, visibility) = (docs.map(attributes::without_levels), function.visibility);
             let has_spare_lifetime = function.signature.generics.params.is_empty();
             let spare =
                 has_spare_lifetime.then(|| quote!(#[allow(clippy::extra_unused_lifetimes)]));
-            quote!(#spare #(#docs)* #visibility)
+            // A `pub use` of the function leaves this behind.
+            let is_exported =
+                matches!((function.site, visibility), (Site::Free, Visibility::Public(_)));
+            let unreachable = is_exported.then(|| quote!(#[allow(unreachable_pub)]));
+            quote!(#spare #unreachable #(#docs)* #visibility)
         });
         let refines = self.allow_refinement();
         quote!(#lints #refines #as_written #signature #block)

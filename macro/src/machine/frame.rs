@@ -298,7 +298,7 @@ impl<F> Block<F> {
     }
 }
 
-/// The context for a [`Block`], which awaits nothing that would use it.
+/// The context for a loop in a block, which awaits nothing that would use it.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn idle() -> Context<'static> {
     Context::from_waker(Waker::noop())

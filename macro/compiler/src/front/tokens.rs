@@ -151,6 +151,8 @@ pub fn located_within(base: TokenStream, start: Span) -> TokenStream {
             if !is_users(last.span(), start) {
                 last.set_span(start);
             }
+            // Line coverage counts a call where its method's name is.
+            rest.iter_mut().take(1).for_each(|method| method.set_span(start));
             let slot = parens(start, slot.to_token_stream());
             quote!(#slot #dot #(#rest)* #last)
         }

@@ -115,8 +115,11 @@ async fn hides_a_return(start: u32) -> u32 {
 
 #[unsugar::unsugar]
 async fn leaves_early(limit: u32) {
-    if later(limit).await > 1 {
-        return;
+    for round in 0..limit {
+        later(round).await;
+        if round + 1 == limit {
+            return;
+        }
     }
     later(limit).await;
 }

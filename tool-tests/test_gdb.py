@@ -61,7 +61,7 @@ class Gdb(unittest.TestCase):
         self.assertNotIn("macro/src/machine", shown)
 
     def test_variables_have_natives_values(self) -> None:
-        for text, names in [("if got > 100", "title base text got"), ("self.total += got", "got")]:
+        for text, names in [("if got > 100", "title base text got"), ("self.total += got", "got"), ("if round + 1", "round limit")]:
             commands = *stop_at(text), *(f"print {it}" for it in names.split())
             native, machine = (re.findall(r"^\$\d+ = (.*)", gdb(it, *commands), re.M) for it in (NATIVE, MACHINE))
             self.assertEqual(len(native), len(names.split()))

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use crate::front::tokens::{local, respanned};
+use crate::front::options::Dispatch;
+use crate::front::tokens::{hygienic, is_reserved, local, respanned, text};
 use crate::layout::{Filled, Phase, Position, Room};
-use crate::mir::Slot;
-use crate::mir::SlotId;
-use crate::mir::state_name;
+use crate::mir::{Origin, Slot, SlotId, state_name};
 use crate::stages::Compiled;
 
 /// A `Ty` for the type with which the enum declares a field, and how that relates to the real one.
@@ -156,7 +155,25 @@ impl Declarations<'_> {
         }
         let annotation = compiled.annotation(slot).filter(|_| self.purpose == Purpose::Poll);
         // On a reference, no method of the user's blanket trait comes before ours.
-        self.code.extend(quote!(let #name #annotation = &#guard;));
+        self.code.extend(match self.users_name(slot) {
+            Some(own) => quote!(let #own #annotation = &#guard; let #name = #own;),
+            None => quote!(let #name #annotation = &#guard;),
+        });
+    }
+
+    /// The slot of a pattern's binding has another name than that, and a debugger should know both.
+    fn users_name(&self, slot: SlotId) -> Option<Ident> {
+        let (graph, build) = (&self.compiled.machine, self.compiled.function.options.build);
+        let Slot { variable: Some(own), declared: Some((_, Origin::Pattern)), .. } =
+            &graph.slots[slot.0]
+        else {
+            return None;
+        };
+        let namesakes = graph.slots.iter().filter(|it| it.variable.as_ref() == Some(own));
+        let mut taken = graph.slots.iter().map(|it| &it.name).chain(&graph.questions);
+        let is_free =
+            !is_reserved(own) && namesakes.count() == 1 && taken.all(|it| text(it) != *own);
+        (is_free && build.dispatch == Dispatch::Match).then(|| hygienic(own))
     }
 
     fn guard(&self, offset: &TokenStream, slot: SlotId, filled: &Filled) -> TokenStream {

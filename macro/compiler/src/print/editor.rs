@@ -7,7 +7,8 @@ use quote::quote;
 use syn::{Signature, Visibility};
 
 use super::Pieces;
-use super::future::{Declared, ImplHeader};
+use super::future::Declared;
+use super::impls::ImplHeader;
 use crate::front::{attributes, signature};
 use crate::stages::Compiled;
 

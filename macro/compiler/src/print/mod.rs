@@ -8,6 +8,7 @@ mod declarations;
 mod editor;
 mod future;
 mod hidden;
+mod impls;
 mod lines;
 pub mod lints;
 mod movable;

@@ -10,7 +10,8 @@ use syn::{FnArg, Safety, Signature, Visibility, parse_quote};
 
 use super::Pieces;
 use super::declarations::Twin;
-use super::future::{Declared, ImplHeader};
+use super::future::Declared;
+use super::impls::ImplHeader;
 use crate::front::function::Site;
 use crate::front::signature::{self, argument_variable};
 use crate::front::tokens::local;

@@ -12,10 +12,7 @@ use crate::front::signature::type_name;
 use crate::front::spelling::{is_fallible, may_be_result};
 use crate::front::tokens::{label, local, respanned};
 use crate::layout::Position;
-use crate::mir::Graph;
-use crate::mir::Returns;
-use crate::mir::SlotId;
-use crate::mir::state_name;
+use crate::mir::{Graph, Returns, SlotId, state_name};
 use crate::stages::Compiled;
 
 pub(super) fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
@@ -211,11 +208,11 @@ impl Compiled<'_> {
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!(return { #(#items)* #run };) };
         quote! {
-                    let #frame = #support::witness(&|| { #witness }).__passed();
-                    let #frame = &#frame.frame(&#call, #name::Done) #flags;
-                    #step
-                    #probed
-                    #types
+            let #frame = #support::witness(&|| { #witness }).__passed();
+            let #frame = &#frame.frame(&#call, #name::Done) #flags;
+            #step
+            #probed
+            #types
             #run
             #states
         }

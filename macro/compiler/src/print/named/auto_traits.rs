@@ -6,7 +6,7 @@ use syn::WherePredicate;
 
 use super::Named;
 use crate::front::options::Sendness;
-use crate::print::future::ImplHeader;
+use crate::print::impls::ImplHeader;
 
 impl Named<'_> {
     pub(super) fn auto_traits(&self) -> TokenStream {

@@ -12,7 +12,8 @@ use syn::{GenericParam, Generics, Safety, Signature, Visibility};
 
 use super::Pieces;
 use super::declarations::Twin;
-use super::future::{Declared, ImplHeader};
+use super::future::Declared;
+use super::impls::ImplHeader;
 use crate::front::function::Site;
 use crate::front::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
 use crate::front::tokens::{idents, local};

@@ -124,6 +124,18 @@ async fn leaves_early(limit: u32) {
     later(limit).await;
 }
 
+#[unsugar::unsugar]
+async fn chooses(choice: Option<u32>) -> u32 {
+    match choice {
+        Some(0) => drop(later(0).await),
+        _ => {}
+    }
+    match choice {
+        Some(number) => later(number).await,
+        None => 0,
+    }
+}
+
 fn suspended() {}
 
 fn run<F: Future>(future: F) -> F::Output {
@@ -144,5 +156,6 @@ fn main() {
     println!("{:?}", run(parse("4")));
     println!("{}", run(hides_a_return(5)));
     run(leaves_early(2));
+    run(chooses(Some(1)));
     println!("{}", run(outermost(Counter { total: u32::from(std::env::args().len() == 1) })));
 }

@@ -61,7 +61,7 @@ class RustAnalyzer(unittest.TestCase):
             server.edit(whole)
             return {it["label"] for it in items}
 
-        names = "Free CounterAdd CounterUnused Parse Outermost CounterBetween Innermost HidesAReturn LeavesEarly".split()
+        names = "Free CounterAdd CounterUnused Parse Outermost CounterBetween Innermost HidesAReturn LeavesEarly Chooses".split()
         futures = {"unsugar", *(name + "Future" for name in names)}
         for typed in ["let sum = got + b|;", "let sum = text.|", "let sum = got + |"]:
             native, machine = offered(self.native, typed), offered(self.machine, typed)

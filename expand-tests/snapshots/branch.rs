@@ -51,7 +51,7 @@ impl PriceFuture {
                         };
                         let mut value = fut1.end(value);
                         value;
-                        return frame.finish(10);
+                        return (frame).finish(10);
                     }
                     State::State2 => {
                         let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
@@ -68,7 +68,7 @@ impl PriceFuture {
                         };
                         let mut value = fut3.end(value);
                         value;
-                        return frame.finish(12);
+                        return (frame).finish(12);
                     }
                     State::Done => frame.polled_again(&"price"),
                 }
@@ -201,7 +201,7 @@ fn __price_probe(
                 {
                     let mut value = fut1.output();
                     value;
-                    return frame.finish(10);
+                    return (frame).finish(10);
                 }
                 {
                     let mut value = fut2.output();
@@ -211,7 +211,7 @@ fn __price_probe(
                 {
                     let mut value = fut3.output();
                     value;
-                    return frame.finish(12);
+                    return (frame).finish(12);
                 }
                 loop {}
             });

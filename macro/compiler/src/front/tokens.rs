@@ -160,14 +160,18 @@ pub fn located_within(base: TokenStream, start: Span) -> TokenStream {
     }
 }
 
-/// `slot.set(value)`. A literal is no code, so the call gets its span, for line coverage to count.
-pub fn setting(slot: &Ident, value: &TokenStream) -> TokenStream {
-    let span = match &Vec::from_iter(value.clone().into_iter().take(2))[..] {
-        [TokenTree::Literal(it)] => it.span(),
-        [TokenTree::Ident(it)] if it == "true" || it == "false" => it.span(),
-        _ => return quote!(#slot.set(#value)),
+/// `receiver.method(value)`. A literal is no code, so the call gets its span, for line coverage to count.
+pub fn passing(receiver: &Ident, method: &str, value: &TokenStream) -> TokenStream {
+    let literal = match &Vec::from_iter(value.clone().into_iter().take(2))[..] {
+        [TokenTree::Literal(it)] => Some(it.span()),
+        [TokenTree::Ident(it)] if it == "true" || it == "false" => Some(it.span()),
+        _ => None,
     };
-    quote::quote_spanned!(span=> (#slot).set(#value))
+    let method = Ident::new(method, literal.unwrap_or_else(Span::call_site));
+    match literal {
+        Some(span) => quote::quote_spanned!(span=> (#receiver).#method(#value)),
+        None => quote!(#receiver.#method(#value)),
+    }
 }
 
 /// Delimits tokens with the user's span, which carries the edition and places errors.

@@ -11,6 +11,7 @@ use super::macro_scrutinee::{Coverage, Sorted, macro_taken_apart};
 use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::question::Ties;
 use super::{Lowerer, Role, ScopeId, Temps};
+use crate::front::tokens::located_within;
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
@@ -100,7 +101,11 @@ impl Lowerer<'_> {
                 strategy: Strategy::Native,
             };
         }
-        self.in_place_subject(place)
+        let is_variable = matches!(place.base, Base::Variable(..)) && place.steps.is_empty();
+        let Subject { tokens, strategy } = self.in_place_subject(place);
+        // Its line may have no other code, for coverage and a debugger to find.
+        let tokens = if is_variable { located_within(tokens, scrutinee.start) } else { tokens };
+        Subject { tokens, strategy }
     }
 
     /// A subject that can be matched again, in another arm.

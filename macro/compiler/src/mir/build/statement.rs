@@ -10,7 +10,7 @@ use super::place::without_destructors;
 use super::region::{Extent, Region};
 use super::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::{local, setting};
+use crate::front::tokens::{local, passing};
 use crate::hir::{Destructure, Expr, Kind, LoopType, Stmt, StmtKind, VarId};
 use crate::mir::Origin;
 use crate::mir::{Action, SlotId, Step};
@@ -186,7 +186,7 @@ impl Lowerer<'_> {
         }
         let Some(init) = init else { return TokenStream::new() };
         let slot = self.act(slot, Action::Set);
-        let set = setting(&slot, &init);
+        let set = passing(&slot, "set", &init);
         quote!(#set;)
     }
 

@@ -1,11 +1,11 @@
 //! Fills the arms of the poll loop, and keeps the flow in step with them.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arrays::Way;
 use super::{Lowerer, Returns, ScopeId};
-use crate::front::tokens::{local, setting};
+use crate::front::tokens::{local, passing};
 use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};
 
 /// What becomes of the value of split control flow.
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
     pub(super) fn handing(&mut self, dest: &Dest, value: TokenStream) -> TokenStream {
         match dest {
             Dest::Discard => value,
-            Dest::Carry(carry) => setting(carry, &value),
+            Dest::Carry(carry) => passing(carry, "set", &value),
             Dest::Return => {
                 let inner = self.returning.min(ScopeId(self.scopes.len()));
                 self.note_return(inner);
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
     fn result_of_the_loop(&self, output: &TokenStream) -> TokenStream {
         let frame = local("frame");
         match self.context.returns {
-            Returns::Step => quote!(#frame.finish(#output)),
+            Returns::Step => passing(&frame, "finish", output),
             Returns::Output => output.clone(),
         }
     }
@@ -125,8 +125,15 @@ impl Lowerer<'_> {
 
     /// Emits `code;` unless that would do nothing.
     pub(super) fn emit_statement(&mut self, code: TokenStream) {
-        let statement = self.statement(code);
-        self.emit(statement);
+        let (first, statement) = (code.clone().into_iter().next(), self.statement(code));
+        match first {
+            Some(TokenTree::Group(it))
+                if statement.is_empty() && it.delimiter() == Delimiter::Brace =>
+            {
+                self.mark_line(it.span())
+            }
+            _ => self.emit(statement),
+        }
     }
 
     pub(super) fn statement(&self, code: TokenStream) -> TokenStream {

@@ -20,6 +20,8 @@ pub struct Variable {
     pub class: Class,
     /// Whether it is an argument whose written type fits beside the tag.
     pub is_narrow: bool,
+    /// Whether its pattern may name a constant in lower case instead.
+    pub may_be_constant: bool,
     /// Whether it has a value from its declaration on.
     pub initialised: bool,
     /// Whether something may point at the variable itself after the expression that uses it.

@@ -169,10 +169,12 @@ impl Declarations<'_> {
         else {
             return None;
         };
+        let variable = self.compiled.body.variable(graph.slots[slot.0].variable_id?);
         let namesakes = graph.slots.iter().filter(|it| it.variable.as_ref() == Some(own));
         let mut taken = graph.slots.iter().map(|it| &it.name).chain(&graph.questions);
-        let is_free =
-            !is_reserved(own) && namesakes.count() == 1 && taken.all(|it| text(it) != *own);
+        let is_free = !(variable.may_be_constant || is_reserved(own))
+            && namesakes.count() == 1
+            && taken.all(|it| text(it) != *own);
         (is_free && build.dispatch == Dispatch::Match).then(|| hygienic(own))
     }
 

@@ -85,6 +85,7 @@ impl Builder {
             is_captured: false,
             is_pinned: false,
             is_narrow: false,
+            may_be_constant: false,
         };
         self.variables.push(variable);
         self.meetings.note(id);
@@ -137,6 +138,8 @@ impl Builder {
                         (true, true) => (false, Class::UniqueRef),
                     };
                     let variable = self.declare(&name.ident, mutable, class);
+                    self.variables[variable.0].may_be_constant =
+                        refutability == Refutability::Refutable && !by_ref && !mutable;
                     let ident = name.ident.clone();
                     pattern.bindings.push(Binding { variable, ident, mutable, by_ref, path });
                 }

@@ -49,6 +49,21 @@ fn verdicts(pairs: &[(&str, &str)]) -> Result<Vec<Verdict>> {
 }
 
 #[test]
+fn with_no_await_the_argument_of_a_pattern_drops_in_its_turn() -> Result<()> {
+    let functions = [Function {
+        definition:
+            "async fn f(first: Noisy, ref second: Noisy) -> i32 { first.look(second.look(0)) }"
+                .into(),
+        call: r#"run_int(driver, Box::pin(driven(f(noisy("first"), noisy("second")))));"#.into(),
+        ..function("")
+    }];
+    let verdicts = Batch::new(&toolchain()?, Edition::E2021, &functions)?
+        .compare(Profile::View, &functions)?;
+    assert_eq!(verdicts, [Verdict::Same]);
+    Ok(())
+}
+
+#[test]
 fn forms_that_a_cut_could_change_keep_their_meaning() -> Result<()> {
     let bodies = [
         "let mut n = 1; n + bump(&mut n).await",

@@ -24,6 +24,8 @@ pub struct Names {
     renamed: HashMap<(LineColumn, String), String>,
     /// The places at which a guard uses a binding, through a pointer.
     aliased: HashSet<LineColumn>,
+    /// What holds the argument of a pattern, once that is on the stack. It is spelled as its slot is.
+    holders: HashMap<String, String>,
     /// What the slots and the other variables of the plumbing are shown as.
     ours: HashMap<String, Ident>,
     /// The slots and the carries, in the order of their declarations, each with its `let`'s pattern.
@@ -108,6 +110,11 @@ impl Names {
         ours.extend(
             slots.iter().map(|&it| (graph.slots[it.0].name.to_string(), ident(&of_slot(it)))),
         );
+        let holders =
+            body.parameters.iter().filter(|it| moves_arguments && it.destructure.is_some());
+        let holders = holders
+            .map(|it| (text(&body.variable(it.variable).name), shown[it.variable.0].clone()));
+        let holders = holders.collect();
         let is_argument = |it: &&SlotId| matches!(graph.slots[it.0].role, Role::Argument(_));
         let arguments = slots.iter().filter(is_argument).map(|&it| ident(&of_slot(it)).to_string());
         let arguments = arguments.collect();
@@ -130,6 +137,7 @@ impl Names {
                 .keys()
                 .filter_map(|&it| position(body.use_(it).ident.span()))
                 .collect(),
+            holders,
             ours,
             stored: stored
                 .chain(carries.iter().map(|it| (it.clone(), parse_quote!(#it))))
@@ -254,8 +262,16 @@ impl VisitMut for Renamer<'_> {
         }
     }
 
+    /// A holder is no receiver, so this is its slot.
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        if !our_name(&call.receiver).is_some_and(|it| self.0.holders.contains_key(&it)) {
+            visit_mut::visit_expr_method_call_mut(self, call);
+        }
+    }
+
     fn visit_ident_mut(&mut self, ident: &mut Ident) {
-        if let Some(name) = self.new_name(&text(ident), ident.span()) {
+        let holder = self.0.holders.get(&text(ident)).filter(|_| source::is_ours(ident.span()));
+        if let Some(name) = self.new_name(&text(ident), ident.span()).or(holder) {
             *ident = named(name, ident.span());
         }
     }

@@ -1,4 +1,4 @@
-//! The programs in `pass/` run, and those in `fail/` give the errors in their `.stderr` files.
+//! The programs in `pass/` run, and those in `fail/` and `with_crates/` give the errors in their `.stderr` files.
 
 #[test]
 fn programs_run_and_errors_read_as_recorded() {
@@ -7,5 +7,6 @@ fn programs_run_and_errors_read_as_recorded() {
     // rustc's wording changes from one release to the next.
     if rustversion::cfg!(stable(1.95)) {
         cases.compile_fail("fail/*.rs");
+        cases.compile_fail("with_crates/*.rs");
     }
 }

@@ -307,8 +307,8 @@ impl Builder {
             return self.awaiting_macro(call, |this| this.compose(Form::Other, operands, template));
         }
         let tokens = template(&Vec::from_iter(operands.iter().map(ToTokens::to_token_stream)));
-        let around = Some(&parse_quote!((#(#operands,)*)));
-        self.awaited(Written { call, tokens, around }, Awaited::Value)
+        let around = parse_quote!((#(#operands,)*));
+        self.awaited(Written { call, tokens, around: Some(&around) }, Awaited::Value)
     }
 }
 

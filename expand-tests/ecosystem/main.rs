@@ -11,7 +11,7 @@ mod stacking;
 #[path = "../conformance/wiring.rs"]
 mod wiring;
 
-wiring::topics![conditions, errors, futures_macros, logging, tokio_macros];
+wiring::topics![conditions, errors, futures_macros, instrumented, logging, operands, tokio_macros];
 
 #[rustversion::since(1.95)]
 mod recent {

@@ -71,3 +71,11 @@ pub fn need_unpin() {
     unpin(awaits_a_native_future()); //~ error: awaits one that is not `Unpin`
     unpin(awaits_any_future(async {})); //~ error: cannot be unpinned
 }
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_a_parameter(mut views: Vec<&u8>) -> usize {
+    let number = 7;
+    views.push(&number); //~ error: E0597
+    ready(()).await;
+    views.len()
+}

@@ -34,3 +34,8 @@ impl Counter {
         self.0.push(1); //~ error: E0596
     }
 }
+
+#[unsugar]
+pub async fn receiver_that_waits_lacks_mut(list: Vec<u8>) {
+    list.push(ready(1).await); //~ error: E0596
+}

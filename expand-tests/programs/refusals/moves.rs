@@ -73,3 +73,13 @@ pub async fn select_of_unknown_origin() -> u8 {
     future.set(ready(2));
     select! { number = future => number } //~ error: cannot tell whether this `select!` moves the future
 }
+
+macro_rules! join {
+    ($($future:expr),*) => { ($($future.await),*) };
+}
+
+#[unsugar]
+pub async fn operand_refills_a_variable(mut text: String) -> String {
+    join!(async move { text }, ready(text = String::new())); //~ error: assign a variable that may have no value
+    text
+}

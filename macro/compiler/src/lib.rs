@@ -26,13 +26,15 @@ pub mod outline;
 mod print;
 mod stages;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Item, LitBool, Result};
+use syn::{Item, Result};
 
+pub use front::edition::Edition;
+use front::edition::Editions;
+pub use front::options::Dispatch;
 use front::options::{Build, Options, Reader};
-pub use front::options::{Dispatch, Edition};
 use front::{cfg, grouping, limits};
 
 /// Expands `#[unsugar(options)] item`. An error becomes a `compile_error!` beside the item.
@@ -66,16 +68,16 @@ pub fn expand_with(
     edition: Edition,
     dispatch: Dispatch,
 ) -> TokenStream {
-    expand_for(options, item, edition, Build { dispatch, reader: Reader::Rustc })
+    expand_for(options, item, Editions::only(edition), Build { dispatch, reader: Reader::Rustc })
 }
 
 fn expand_for(
     options: &TokenStream,
     item: &TokenStream,
-    edition: Edition,
+    editions: Editions,
     build: Build,
 ) -> TokenStream {
-    try_expand(options, item.clone(), edition, build).unwrap_or_else(|error| beside(error, item))
+    try_expand(options, item.clone(), editions, build).unwrap_or_else(|error| beside(error, item))
 }
 
 /// The graph of a free function, as text. It is for those who work on the compiler.
@@ -87,9 +89,9 @@ fn expand_for(
 /// ```
 #[cfg(feature = "validate")]
 pub fn dump(function: &syn::ItemFn, edition: Edition) -> Result<String> {
-    let options = Options::default();
+    let options = Options { editions: Editions::only(edition), ..Options::default() };
     let function = front::function::Function::free(function, &options);
-    Ok(stages::Compiled::of(&function, edition)?.machine.to_string())
+    Ok(stages::Compiled::of(&function)?.machine.to_string())
 }
 
 /// The item stays, so that its callers report no errors of their own.
@@ -101,35 +103,36 @@ fn beside(error: syn::Error, item: &TokenStream) -> TokenStream {
 fn try_expand(
     written: &TokenStream,
     item: TokenStream,
-    edition: Edition,
+    editions: Editions,
     build: Build,
 ) -> Result<TokenStream> {
-    let options = Options { build, ..syn::parse2(written.clone())? };
+    let options = Options { build, editions, ..syn::parse2(written.clone())? };
     limits::check_brackets(item.clone())?;
     let item: Item = syn::parse2(item.clone())
         .or_else(|error| syn::parse2(grouping::with_dyn(item)).map_err(|_| error))?;
     limits::check_expressions(&item)?;
-    let again = second_half(&options, written, edition);
     if let Some((condition, enabled, disabled)) = cfg::split(&item) {
+        let (attributes, editions) = (second_half(&options, written), &options.editions);
+        let again = quote!(#attributes #editions);
         return Ok(
             quote!(#[cfg(#condition)] #again #enabled #[cfg(not(#condition))] #again #disabled),
         );
     }
-    item::expand(&item, &options, (written, &again), edition)
+    item::expand(&item, &options, written)
 }
 
 /// The attributes that lead to [`resume`]. A macro cannot ask whether the build is optimised, and
 /// the lack of debug assertions is the nearest sign.
-fn second_half(options: &Options, written: &TokenStream, edition: Edition) -> TokenStream {
-    let (krate, is_2024) = (options.krate(), edition == Edition::Since2024);
+fn second_half(options: &Options, written: &TokenStream) -> TokenStream {
+    let krate = options.krate();
     quote! {
-        #[cfg_attr(clippy, #krate::machine::compile(#is_2024 clippy #written))]
-        #[cfg_attr(all(not(clippy), debug_assertions), #krate::machine::compile(#is_2024 debug #written))]
-        #[cfg_attr(not(any(clippy, debug_assertions)), #krate::machine::compile(#is_2024 optimised #written))]
+        #[cfg_attr(clippy, #krate::machine::compile(clippy #written))]
+        #[cfg_attr(all(not(clippy), debug_assertions), #krate::machine::compile(debug #written))]
+        #[cfg_attr(not(any(clippy, debug_assertions)), #krate::machine::compile(optimised #written))]
     }
 }
 
-/// The first half of the attribute. It has rustc choose the second half by the item's edition.
+/// The first half of the attribute. It has rustc tell the second half the item's editions.
 #[doc(hidden)]
 pub fn dispatch(written: TokenStream, item: TokenStream) -> TokenStream {
     let options: Options = match syn::parse2(written.clone()) {
@@ -140,26 +143,24 @@ pub fn dispatch(written: TokenStream, item: TokenStream) -> TokenStream {
         return beside(error, &item);
     }
     let item = grouping::make_visible(item);
-    let body = item.clone().into_iter().last().map_or(Span::call_site(), |braces| braces.span());
-    let (krate, reserved) = (options.krate(), Ident::new("gen", body));
-    let before = second_half(&options, &written, Edition::Before2024);
-    let since = second_half(&options, &written, Edition::Since2024);
-    quote!(#krate::machine::by_edition! { #reserved, [#before] [#since] #item })
+    let (krate, attributes) = (options.krate(), second_half(&options, &written));
+    let questions = Editions::questions(item.clone());
+    quote!(#krate::machine::by_edition! { [#(#questions,)*] [] [] [#attributes] #item })
 }
 
 /// The second half of the attribute.
 #[doc(hidden)]
 pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let (editions, item) = Editions::take_from(item);
     let parse = |input: ParseStream<'_>| {
-        let (is_2024, build) = (input.parse::<LitBool>()?, input.parse::<Ident>()?);
-        let edition = if is_2024.value { Edition::Since2024 } else { Edition::Before2024 };
+        let build: Ident = input.parse()?;
         let dispatch = if build == "optimised" { Dispatch::Chain } else { Dispatch::Match };
         let reader = match build == "clippy" {
             _ if is_in_rust_analyzer() => Reader::RustAnalyzer,
             true => Reader::Clippy,
             false => Reader::Rustc,
         };
-        Ok(expand_for(&input.parse()?, &item, edition, Build { dispatch, reader }))
+        Ok(expand_for(&input.parse()?, &item, editions, Build { dispatch, reader }))
     };
     parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
 }

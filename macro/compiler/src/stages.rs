@@ -8,7 +8,6 @@ use syn::{Error, Result};
 
 use crate::analysis::Liveness;
 use crate::front::function::{Function, Site};
-use crate::front::options::Edition;
 use crate::front::signature::{self, Argument};
 use crate::front::tokens::idents;
 use crate::hir::{self, Body, ExprId};
@@ -36,19 +35,15 @@ pub struct Compiled<'a> {
 }
 
 impl<'a> Compiled<'a> {
-    pub fn of(function: &'a Function<'a>, edition: Edition) -> Result<Self> {
-        let compiled = Self::with_barriers(function, edition, HashSet::new())?;
+    pub fn of(function: &'a Function<'a>) -> Result<Self> {
+        let compiled = Self::with_barriers(function, HashSet::new())?;
         #[cfg(any(test, feature = "validate"))]
         compiled.validate();
         Ok(compiled)
     }
 
     /// Only lowering finds which expressions must be barriers. Few functions have any.
-    fn with_barriers(
-        function: &'a Function<'a>,
-        edition: Edition,
-        barriers: HashSet<ExprId>,
-    ) -> Result<Self> {
+    fn with_barriers(function: &'a Function<'a>, barriers: HashSet<ExprId>) -> Result<Self> {
         let (plan, krate) = (Plan::of(function)?, function.options.krate());
         let (arguments, support) = (function.arguments(), quote!(#krate::machine));
         let body = hir::build(function, &arguments, &support, barriers.clone())?;
@@ -57,7 +52,6 @@ impl<'a> Compiled<'a> {
         let mut context = Context {
             body: &body,
             liveness: &liveness,
-            edition,
             support: &support,
             state: &state,
             poll_fn: PollFn::FullPath,
@@ -67,7 +61,7 @@ impl<'a> Compiled<'a> {
         };
         let (shape, mut probe) = choose_shape(function, plan, &mut context)?;
         if !probe.barriers.is_subset(&barriers) {
-            return Self::with_barriers(function, edition, &barriers | &probe.barriers);
+            return Self::with_barriers(function, &barriers | &probe.barriers);
         }
         let mut machine = mir::build(&context, Copy::Machine(&probe))?;
         if matches!(function.site, Site::Lone) {

@@ -1,5 +1,6 @@
 //! Closures that may move a field out of a variable that lives in a slot.
 
+use core::mem::needs_drop;
 use core::ops::Deref;
 
 use super::fullness::Fullness;
@@ -204,4 +205,28 @@ impl<T: Copy> SurelyCopied for T {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn surely_copied<T: SurelyCopied>(variable: &T) -> T {
     *variable
+}
+
+/// Fails to compile unless a `move` closure captures a `$expected` and nothing else. As a macro, it has
+/// the error on its caller's line.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_captures {
+    ($expected:expr, $closure:expr) => {{
+        fn __confirm<__T, __F>(_: $crate::machine::Ty<__T>, _: $crate::machine::Ty<__F>) {
+            const {
+                ::core::assert!(
+                    $crate::machine::are_alike::<__T, __F>(),
+                    "#[unsugar] cannot tell what this block captures, if a macro has declared a \
+                     variable or a type of yours has the name of a pointer; bind what it needs \
+                     with `let`, just before it"
+                )
+            }
+        }
+        __confirm($expected, $closure)
+    }};
+}
+
+pub const fn are_alike<A, B>() -> bool {
+    size_of::<A>() == size_of::<B>() && needs_drop::<A>() == needs_drop::<B>()
 }

@@ -70,6 +70,12 @@ where
     type Loop = F;
 }
 
+impl<Code: Resume> Ty<Code> {
+    pub fn poll_loop(self) -> Ty<Code::Loop> {
+        Ty::new()
+    }
+}
+
 impl<N: Future> Ty<N> {
     /// What the poll loop of the block `N` returns.
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -7,6 +7,11 @@ use super::frame::Address;
 pub trait Fullness {
     fn get(&self) -> bool;
     fn set(&self, is_full: bool);
+
+    /// For a slot that the layout gives a flag, unless no poll reaches this.
+    fn flag(&self) -> Flag {
+        unreachable!("#[unsugar] lost track of a move")
+    }
 }
 
 /// Full at first if the poll begins in one of a range of states.
@@ -77,9 +82,26 @@ impl Flag {
         // SAFETY: the caller's contract.
         Self { byte: unsafe { Address::new(base, bit / 8) }, mask: 1 << (bit % 8) }
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn parts(self) -> (*mut u8, u8) {
+        (self.byte.get(), self.mask)
+    }
+
+    /// These must be the [`parts`](Self::parts) of a flag.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) unsafe fn from_parts(byte: *mut u8, mask: u8) -> Self {
+        // SAFETY: the caller's contract.
+        Self { byte: unsafe { Address::new(byte, 0) }, mask }
+    }
 }
 
 impl Fullness for Flag {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn flag(&self) -> Flag {
+        *self
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get(&self) -> bool {
         // SAFETY: the constructor initialises the flags, and every variant but `Done` keeps them.

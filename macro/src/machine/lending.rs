@@ -75,7 +75,7 @@ impl<T> Lent<T> {
 
     /// `U` is `T`, but for its lifetimes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn fill<U>(&self, _: Ty<U>, value: U) {
+    pub unsafe fn fill<U>(&self, value: U) {
         // SAFETY: the caller's contract.
         self.0.set(Some(unsafe { unbound(value, |_| super::any()) }));
     }

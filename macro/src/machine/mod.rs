@@ -29,6 +29,7 @@ mod mode;
 mod movable;
 pub mod names;
 mod offset;
+mod parked;
 mod parts;
 mod poll_fn;
 mod probe;
@@ -44,7 +45,7 @@ mod written;
 
 pub use auto_traits::{AutoTraits, Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use captures::{
-    captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
+    are_alike, captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
     surely_copied, takes_fields,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
@@ -61,16 +62,20 @@ pub use margin::{Beside, Margin, in_place};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
 pub use offset::Offset;
+pub use parked::{Parked, Spot, only_borrowed_by_operand};
 pub use parts::{
     Parts, moved_twice, moves_one_way, needs_no_replay, no_array_to_drop, orders_array,
 };
 pub use poll_fn::{core_poll_fn, poll_anew};
-pub use probe::{Ty, alike, any, conjure, conjure_result, is_answered, like, then, yields_alike};
+pub use probe::{
+    Ty, alike, any, conjure, conjure_result, inspected, is_answered, like, then, yields_alike,
+};
 pub use receivers::receiver;
-pub use route::{DIRECT, WithoutAlloc, coercion, pointer, require_direct, runs_no_deref, way};
+pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref};
 pub use slot::Slot;
 pub use spelling::{
-    RanToItsEnd, Sample, Variable, briefly, known_select, no_select, none, scalar, timeless,
+    RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, scalar,
+    timeless,
 };
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right, lazily};
@@ -83,8 +88,8 @@ pub use witness::{without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 
 pub use crate::{
-    __by_edition as by_edition, __confirm_crate as write_self_before_your_module,
-    __confirm_imported as rename_your_macro,
+    __by_edition as by_edition, __confirm_captures as captures_just,
+    __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
     __confirm_unextended as extends_nothing,
 };

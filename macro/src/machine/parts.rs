@@ -57,7 +57,7 @@ impl Gone {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn flag(self, part: usize) -> Flag {
+    pub(super) fn flag(self, part: usize) -> Flag {
         // SAFETY: the layout gives each part a flag.
         unsafe { Flag::new(self.base, self.first_bit + part) }
     }

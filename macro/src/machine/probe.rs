@@ -149,6 +149,11 @@ pub fn then<T>(value: T, _: ()) -> T {
     value
 }
 
+/// Gives `value`. Out of a block, a generic function would no longer tell a closure its signature.
+pub fn inspected<T>(value: T, _: impl FnOnce(T)) -> T {
+    value
+}
+
 /// Gives `value`, and makes its type that of the token. The closure's body is unreachable, so the
 /// borrow checker links no lifetimes.
 #[cfg_attr(not(debug_assertions), inline(always))]

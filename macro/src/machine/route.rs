@@ -8,7 +8,7 @@ use core::marker::PhantomPinned;
 use core::ops::Deref;
 use core::pin::Pin;
 
-use super::{Mode, Moved, Shared, Ty, any};
+use super::{Frame, Mode, Moved, Shared, Ty, any};
 
 /// What a question holds if the way is direct. Otherwise it holds `()`.
 type Direct = PhantomPinned;
@@ -43,9 +43,17 @@ fallbacks! {
     Smart<T> -> Nowhere<()>;
 }
 
-/// The way on from the place that this points to.
-pub fn way<T: ?Sized>(_: *const T) -> Way<T> {
-    any()
+/// These begin at the frame, whose type is an error if the function has one. rustc then says no more.
+impl<State, S> Frame<State, S> {
+    /// The way on from the place that this points to.
+    pub fn way<T: ?Sized>(&self, _: *const T) -> Way<T> {
+        any()
+    }
+
+    /// The way from a value to the type that is expected of it.
+    pub fn coercion<A, B>(&self, _: &A, _: Ty<B>) -> Coercion<A, B> {
+        any()
+    }
 }
 
 macro_rules! steps {
@@ -64,11 +72,6 @@ steps! {
     [T: ?Sized] Way<&mut T> => T;
     [P] Way<Pin<P>> => P;
     [T: ?Sized] ToSlice<T> => T;
-}
-
-/// The way from a value to the type that is expected of it.
-pub fn coercion<A, B>(_: &A, _: Ty<B>) -> Coercion<A, B> {
-    any()
 }
 
 steps! {

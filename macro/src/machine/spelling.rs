@@ -109,6 +109,25 @@ pub fn known_select<Marks: KnownSelect>() {}
 /// one, and so fails to compile instead of leaving only that block.
 pub struct RanToItsEnd<T>(pub T);
 
+impl<T> RanToItsEnd<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+/// Both impls apply to a type that is `Copy`, and rustc then prints this name.
+pub trait WriteTokioOrFuturesBeforeSelect<Which> {}
+
+impl<T> WriteTokioOrFuturesBeforeSelect<()> for T {}
+impl<T: Copy> WriteTokioOrFuturesBeforeSelect<Absent> for T {}
+
+/// A later use shows that a `select!` has only borrowed a future, unless it could have copied that.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_no_copy<T: WriteTokioOrFuturesBeforeSelect<Which>, Which>(future: &mut T) -> &mut T {
+    future
+}
+
 /// Takes the place of a variable that an item must not hide, or that a macro must not use.
 pub struct Variable;
 

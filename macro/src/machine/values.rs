@@ -17,6 +17,10 @@ use super::Ty;
 pub struct Carry<T>(pub(super) Cell<MaybeUninit<T>>);
 
 impl<T> Carry<T> {
+    pub fn ty(&self) -> super::Ty<T> {
+        super::Ty::new()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(&self, value: T) {
         self.0.set(MaybeUninit::new(value));

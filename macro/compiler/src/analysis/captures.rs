@@ -25,7 +25,7 @@ pub fn whole_captures(body: &Body, uses: &[UseId]) -> Result<Vec<VarId>> {
                 captures.len() - 1
             },
         );
-        if use_.access != Access::Macro && !use_.takes_apart() {
+        if use_.access != Access::Macro && !use_.takes_apart() && !use_.may_come_late() {
             captures[at].first_sure.get_or_insert(use_);
             captures[at].is_whole |=
                 use_.path.is_empty() || body.variable(use_.variable).class == Class::Pointer;
@@ -36,7 +36,7 @@ pub fn whole_captures(body: &Body, uses: &[UseId]) -> Result<Vec<VarId>> {
         captures.iter().filter(|it| !body.variable(it.first.variable).class.is_plain()).collect();
     let is_in_turn = |it: &Capture<'_>| {
         let is_simple =
-            !it.first.indexed && !matches!(it.first.access, Access::Assign | Access::Modify);
+            !it.first.is_reordered && !matches!(it.first.access, Access::Assign | Access::Modify);
         is_simple
             && Some(it.first.closure_depth) == depth
             && it.first_sure.is_some_and(|sure| std::ptr::eq(sure, it.first))

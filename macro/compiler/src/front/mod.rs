@@ -4,6 +4,7 @@ pub mod attributes;
 pub mod blocks;
 pub mod cfg;
 pub mod describe;
+pub mod edition;
 pub mod function;
 pub mod grouping;
 #[cfg(feature = "outline")]

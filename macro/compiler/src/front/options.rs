@@ -11,14 +11,7 @@ use syn::{
     parenthesized,
 };
 
-/// The edition of the annotated code. It decides when some temporaries drop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edition {
-    /// 2021 or earlier.
-    Before2024,
-    /// 2024 or later.
-    Since2024,
-}
+use super::edition::Editions;
 
 /// How the poll loop gets from one state's arm to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -137,8 +130,9 @@ pub struct Options {
     /// The macros that hide an await, and those that declare a variable with a destructor.
     pub awaits: Vec<Ident>,
     pub declares: Vec<Ident>,
-    /// The build chooses this, not the user.
+    /// The build chooses these, not the user.
     pub build: Build,
+    pub editions: Editions,
     /// Those of the `impl` block or the trait.
     pub outer_attributes: Vec<Attribute>,
 }

@@ -159,6 +159,14 @@ pub fn turbofish(generics: &Generics) -> TokenStream {
     if names.is_empty() { quote!() } else { quote!(::<#(#names),*>) }
 }
 
+/// For an item of ours, which may use a lifetime only once. That is no lint on a span of ours.
+pub fn disown_lifetimes(generics: &mut Generics) {
+    for parameter in generics.lifetimes_mut() {
+        let span = Span::call_site().located_at(parameter.lifetime.span());
+        parameter.lifetime.set_span(span);
+    }
+}
+
 /// The type with `_` for each `impl Trait`.
 pub fn inferring_impl_trait(ty: &Type) -> Type {
     struct Infer;

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::Lifetime;
 use syn::ext::IdentExt;
+use syn::{Lifetime, Member};
 
 /// Whether a slot may not have this name. It shares its hygiene with the plumbing's variables, and
 /// its name ends those of type aliases.
@@ -14,7 +14,7 @@ pub fn is_reserved(name: &str) -> bool {
 
 fn is_of_the_plumbing(name: &str) -> bool {
     const WORDS: &str = "again arguments base call chosen closure code context control copy cx expected formatter frame \
-        future gone held holder initial it kept layouts made maker native old outlet probed result rooms \
+        future gone held holder initial it kept layouts lent made maker native old outlet probed result rooms \
         sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
     const ENDINGS: [&str; 7] =
@@ -69,6 +69,14 @@ pub fn named(name: &str, span: Span) -> Ident {
         Ident::new_raw(name, span)
     } else {
         Ident::new(name, span)
+    }
+}
+
+/// A field, by its name or its number.
+pub fn member(name: &str) -> Member {
+    match name.parse::<usize>() {
+        Ok(index) => Member::Unnamed(index.into()),
+        Err(_) => Member::Named(named(name, Span::call_site())),
     }
 }
 

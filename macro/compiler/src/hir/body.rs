@@ -9,6 +9,7 @@ use super::{Access, Block, Stmt, Use, UseId, VarId, Variable};
 pub struct Body {
     /// Whether a slice pattern binds by value, and so may move elements out of an array.
     pub has_slice_pattern: bool,
+    pub has_block_before_2024: bool,
     pub parameters: Vec<Parameter>,
     pub block: Block,
     pub variables: Vec<Variable>,

@@ -18,7 +18,7 @@ pub fn name_ranges(format: &str) -> Vec<Range<usize>> {
             at += 1;
             continue;
         }
-        let length = format[at..].find('}').unwrap_or(format.len() - at);
+        let length = placeholder_length(&format[at..]);
         let inside = &format[at..at + length];
         let argument = inside.split(':').next().unwrap_or(inside);
         ranges.push(at..at + argument.trim_end().len());
@@ -35,6 +35,14 @@ pub fn name_ranges(format: &str) -> Vec<Range<usize>> {
         name == "self" || syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_ok()
     });
     ranges
+}
+
+/// Up to the closing brace. One that an alignment follows, as in `{:}>5}`, is the fill.
+fn placeholder_length(rest: &str) -> usize {
+    let is_fill = |at: usize| {
+        rest.find(':').is_some_and(|it| it + 1 == at) && rest[at + 1..].starts_with(['<', '^', '>'])
+    };
+    rest.match_indices('}').map(|it| it.0).find(|&at| !is_fill(at)).unwrap_or(rest.len())
 }
 
 pub fn names(format: &str) -> Vec<&str> {
@@ -73,6 +81,11 @@ mod tests {
     #[test]
     fn finds_values_widths_and_precisions() {
         assert_eq!(names("{a}|{b:w$.p$}|{c:?}|{d:0wide$}"), ["a", "b", "w", "p", "c", "d", "wide"]);
+    }
+
+    #[test]
+    fn a_brace_may_be_the_fill() {
+        assert_eq!(names("{:}>a$} {:{<b$} {c:} {d}"), ["a", "b", "c", "d"]);
     }
 
     #[test]

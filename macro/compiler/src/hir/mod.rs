@@ -18,6 +18,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Lifetime, Member, Type};
 
+use crate::front::edition::Edition;
 pub use body::{AwaitSite, Body, Parameter};
 #[cfg(feature = "outline")]
 pub use build::{awaiting_macros as select, start_and_mark};
@@ -34,6 +35,7 @@ pub struct Block {
     pub span: Span,
     /// Its closing brace.
     pub end: Span,
+    pub edition: Edition,
     pub stmts: Vec<Stmt>,
     pub tail: Option<Box<Expr>>,
     pub awaits: bool,
@@ -265,6 +267,7 @@ pub enum Projection {
 
 pub struct If {
     pub keyword: Span,
+    pub edition: Edition,
     pub condition: Expr,
     pub then: Expr,
     pub otherwise: Option<Expr>,
@@ -342,6 +345,8 @@ pub struct Closure {
     pub may_yield_closure: bool,
     /// The uses, inside it, of variables from outside.
     pub captures: Vec<UseId>,
+    /// If it is only our block around `join!` or `select!`, the `captures` of each closure in it.
+    pub inner_closures: Option<Vec<Vec<UseId>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -454,7 +459,14 @@ pub struct LocalMacro {
 /// The tree of a function's source.
 #[cfg(test)]
 pub fn body_of(function: &str) -> Body {
-    let (item, options) = (syn::parse_str(function).unwrap(), Default::default());
+    body_in(Edition::Since2024, function)
+}
+
+#[cfg(test)]
+pub fn body_in(edition: Edition, function: &str) -> Body {
+    let editions = crate::front::edition::Editions::only(edition);
+    let options = crate::front::options::Options { editions, ..Default::default() };
+    let item = syn::parse_str(function).unwrap();
     let function = crate::front::function::Function::free(&item, &options);
     let arguments = crate::front::signature::arguments(function.signature);
     build(&function, &arguments, &quote::quote!(support), Default::default()).unwrap()

@@ -1,7 +1,7 @@
 //! What syntax shows about the temporaries of an expression. Each test errs towards `true`.
 
-use super::{Expr, Form, Kind, LoopKind, Operand, Place, Projection, Root};
-use crate::front::options::Edition;
+use super::{Block, Expr, Form, Kind, LoopKind, Operand, Place, Projection, Root};
+use crate::front::edition::Edition;
 
 impl Expr {
     /// Whether it may make a temporary that lasts beyond it.
@@ -127,8 +127,8 @@ impl Expr {
 
     /// In the value of a `let`, a borrowed macro after which more happens before its temporaries
     /// drop. `is_followed` says that of the expression itself.
-    pub fn early_borrowed_macro(&self, is_followed: bool, edition: Edition) -> Option<&Self> {
-        let in_own_scope = |it| Self::early_borrowed_macro(it, false, edition);
+    pub fn early_borrowed_macro(&self, is_followed: bool) -> Option<&Self> {
+        let in_own_scope = |it| Self::early_borrowed_macro(it, false);
         match &self.kind {
             Kind::Borrow { place: place @ Place { root: Root::Value(root), .. }, .. } => {
                 let is_followed = is_followed
@@ -137,24 +137,22 @@ impl Expr {
                     );
                 match root.as_macro() {
                     Some(_) => is_followed.then_some(root),
-                    None => root.early_borrowed_macro(is_followed, edition),
+                    None => root.early_borrowed_macro(is_followed),
                 }
             }
-            Kind::Pin(_, value) => value.early_borrowed_macro(is_followed, edition),
+            Kind::Pin(_, value) => value.early_borrowed_macro(is_followed),
             Kind::Compose(it) if self.extends_visibly() => {
                 let last_active = it.operands.iter().rposition(|it| !it.is_inert());
                 it.operands.iter().enumerate().find_map(|(at, operand)| {
                     let Operand::Value(value) = operand else { return None };
-                    value.early_borrowed_macro(is_followed || Some(at) < last_active, edition)
+                    value.early_borrowed_macro(is_followed || Some(at) < last_active)
                 })
             }
-            Kind::Update(it) => {
-                it.values.iter().find_map(|it| it.early_borrowed_macro(true, edition))
-            }
+            Kind::Update(it) => it.values.iter().find_map(|it| it.early_borrowed_macro(true)),
             Kind::Block(it) => {
-                let is_followed =
-                    edition == Edition::Before2024 && (is_followed || !it.block.stmts.is_empty());
-                it.block.tail.as_ref()?.early_borrowed_macro(is_followed, edition)
+                let is_followed = it.block.edition == Edition::Before2024
+                    && (is_followed || !it.block.stmts.is_empty());
+                it.block.tail.as_ref()?.early_borrowed_macro(is_followed)
             }
             Kind::If(it) => it.otherwise.iter().chain([&it.then]).find_map(in_own_scope),
             Kind::Match(it) => it.arms.iter().map(|arm| &arm.body).find_map(in_own_scope),
@@ -221,5 +219,13 @@ impl Place {
             Root::Value(value) if self.projections.is_empty() => Some(value),
             _ => None,
         }
+    }
+}
+
+impl Block {
+    /// Before 2024, the temporaries of a block's tail outlive the block's variables.
+    pub fn is_outlived_by_its_tail(&self) -> bool {
+        self.edition == Edition::Before2024
+            && self.tail.iter().any(|it| it.finishes_with_temporaries())
     }
 }

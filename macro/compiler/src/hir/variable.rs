@@ -4,8 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
 
 use super::Location;
-use super::pattern::has_slice;
-use super::pattern::{leaves_a_rest, needs_all};
+use super::pattern::{bound_names, has_slice, leaves_a_rest, needs_all};
 use crate::front::spelling::{is_pointer, is_primitive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,6 +62,8 @@ pub struct Use {
     pub in_move_closure: bool,
     /// Uses in different statements have different numbers, in source order.
     pub statement: usize,
+    /// Whether rustc may meet it and the others of its `statement` in another order.
+    pub is_reordered: bool,
     /// How many closures and `async` blocks are around it.
     pub closure_depth: usize,
 }
@@ -79,6 +80,21 @@ pub enum Extent {
     Test(Box<Pat>),
     /// The base of a struct literal with this path, which gives these fields itself.
     Base(TokenStream, Vec<Member>),
+}
+
+impl Extent {
+    fn patterns(&self) -> Option<&[Pat]> {
+        match self {
+            Self::Patterns(all) => Some(all),
+            Self::Let(only) | Self::Test(only) => Some(std::slice::from_ref(only)),
+            Self::All | Self::Base(..) => None,
+        }
+    }
+}
+
+/// Whether syntax leaves it open that matching these patterns touches the scrutinee at all.
+fn reads_nothing(patterns: &[Pat]) -> bool {
+    !needs_all(patterns) && patterns.iter().all(|it| bound_names(it).is_empty())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +193,7 @@ impl Use {
             extent: Extent::All,
             in_move_closure: false,
             statement: 0,
+            is_reordered: false,
             closure_depth: 0,
         }
     }
@@ -184,14 +201,18 @@ impl Use {
     /// Whether a closure may capture fields of the place at `path`, instead of that place.
     pub fn takes_apart(&self) -> bool {
         match &self.extent {
-            _ if self.indirect => false,
             Extent::All => false,
-            Extent::Patterns(patterns) => !needs_all(patterns),
-            Extent::Let(pattern) | Extent::Test(pattern) => {
-                !needs_all(std::slice::from_ref(pattern))
-            }
-            Extent::Base(..) => true,
+            _ if self.indirect => self.extent.patterns().is_some_and(reads_nothing),
+            extent => !extent.patterns().is_some_and(needs_all),
         }
+    }
+
+    /// Whether a guard or an arm may run before any pattern has looked at the place.
+    pub fn may_come_late(&self) -> bool {
+        let first = self.extent.patterns().and_then(|it| it.first());
+        let names_a_variant =
+            |it: &Pat| matches!(it, Pat::Path(_) | Pat::TupleStruct(_) | Pat::Or(_));
+        first.is_some_and(|it| !names_a_variant(it) && reads_nothing(std::slice::from_ref(it)))
     }
 
     /// Whether a closure may take some of the place at `path`, and leave the rest.
@@ -222,11 +243,7 @@ impl Use {
 
     /// Whether a pattern could move elements out of an array here.
     pub fn may_open_array(&self) -> bool {
-        match &self.extent {
-            Extent::Patterns(patterns) => patterns.iter().any(has_slice),
-            Extent::Let(pattern) | Extent::Test(pattern) => has_slice(pattern),
-            Extent::All | Extent::Base(..) => false,
-        }
+        self.extent.patterns().is_some_and(|it| it.iter().any(has_slice))
     }
 
     pub fn only_reads(&self) -> bool {

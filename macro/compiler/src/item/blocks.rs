@@ -9,7 +9,6 @@ use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Stmt, Type, pa
 use crate::analysis::whole_captures;
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Function, Origin, Site};
-use crate::front::options::Edition;
 use crate::front::tokens::{braces, idents, text};
 use crate::front::{attributes, signature};
 use crate::hir::{self, Body, Class, UseId, Variable};
@@ -27,7 +26,7 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn of(function: &'a Function<'a>, edition: Edition) -> Self {
+    pub fn of(function: &'a Function<'a>) -> Self {
         let mut blocks = Self::default();
         let chosen = blocks::chosen(function.signature, function.block, function.options);
         if chosen.is_empty() {
@@ -42,22 +41,20 @@ impl<'a> Blocks<'a> {
         }
         for (at, block) in ordered {
             let origin = Origin { function, block, number: at + 1 };
-            let added = body
-                .as_ref()
-                .map_err(Error::clone)
-                .and_then(|body| blocks.add(body, origin, edition));
+            let added =
+                body.as_ref().map_err(Error::clone).and_then(|body| blocks.add(body, origin));
             blocks.obstacle = added.err().or(blocks.obstacle);
         }
         blocks
     }
 
-    fn add(&mut self, outer: &Body, origin: Origin<'a>, edition: Edition) -> Result<()> {
+    fn add(&mut self, outer: &Body, origin: Origin<'a>) -> Result<()> {
         let Some(uses) = outer.async_blocks.get(&std::ptr::from_ref(origin.block)) else {
             return Ok(());
         };
         let signature = signature_of_block(outer, uses, origin)?;
         let function = origin.as_function(&signature, &self.replaced);
-        let compiled = Compiled::of(&function, edition)?;
+        let compiled = Compiled::of(&function)?;
         if function.options.build.is_an_editor() {
             let native = origin.block.to_token_stream();
             let versions = Versions { machine: native.clone(), stand_in: native };

@@ -11,7 +11,7 @@ use syn::{Error, ImplItem, ImplItemFn, ItemImpl, LitInt, Path, Result, bracketed
 use super::{check_no_target_feature, strongest};
 use crate::front::attributes::{self, Kind};
 
-/// Takes out the first of the methods at these positions. `again` are the attributes for the block.
+/// Takes out the first of the methods at these positions. `again` is the attribute for the block.
 pub fn take_out(
     mut block: ItemImpl,
     positions: &[usize],

@@ -11,14 +11,14 @@ use syn::{
 use super::{check_no_target_feature, compile, has_machines, strongest};
 use crate::front::attributes::{self, Kind};
 use crate::front::function::{Function, Site};
-use crate::front::options::{Edition, Naming, Options};
+use crate::front::options::{Naming, Options};
 use crate::front::recursion::recursive_methods;
 use crate::front::signature::{Lifetimes, fresh_lifetimes};
 use crate::front::tokens::{braces, without_arguments};
 use crate::print::lints::allowances;
 use crate::print::{Pieces, helper_trait};
 
-pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Result<TokenStream> {
+pub fn of_impl(original: &ItemImpl, options: &Options) -> Result<TokenStream> {
     let mut block = original.clone();
     let items = std::mem::take(&mut block.items);
     name_header_lifetimes(&mut block, original);
@@ -36,22 +36,18 @@ pub fn of_impl(original: &ItemImpl, options: &Options, edition: Edition) -> Resu
             Site::Inherent { self_type, generics, is_recursive }
         }
     };
-    let (pieces, errors) = compile_all(items, site, (options, &original.attrs), edition);
+    let (pieces, errors) = compile_all(items, site, (options, &original.attrs));
     let expansion = assemble(&block, pieces);
     Ok(quote!(#errors #expansion))
 }
 
 /// The bodies of the provided methods go into a blanket `impl` of a hidden trait. There rustc shows
 /// the probe's types to the machine, as it does not within a trait, and no `impl` can override them.
-pub fn of_trait(original: &ItemTrait, options: &Options, edition: Edition) -> Result<TokenStream> {
+pub fn of_trait(original: &ItemTrait, options: &Options) -> Result<TokenStream> {
     let items: Vec<_> = original.items.iter().cloned().map(as_in_an_impl).collect();
     let (name, generics) = (&original.ident, &original.generics);
-    let (pieces, errors) = compile_all(
-        items,
-        |_| Site::Provided { name, generics },
-        (options, &original.attrs),
-        edition,
-    );
+    let (pieces, errors) =
+        compile_all(items, |_| Site::Provided { name, generics }, (options, &original.attrs));
     let Pieces { constructor, members, declarations, hidden, .. } = pieces;
     let errors = quote!(#errors #hidden);
     let (items, attrs) =
@@ -121,7 +117,6 @@ fn compile_all<'a>(
     items: Vec<ImplItem>,
     site: impl Fn(&Signature) -> Site<'a>,
     (options, attributes): (&Options, &[Attribute]),
-    edition: Edition,
 ) -> (Pieces, TokenStream) {
     let (mut all, mut errors) = (Pieces::default(), TokenStream::new());
     if let Some(name) = &options.name {
@@ -135,7 +130,7 @@ fn compile_all<'a>(
         let compiled = match &mut item {
             ImplItem::Fn(it) => {
                 let site = site(&it.sig);
-                method(it, site, &inherited, edition)
+                method(it, site, &inherited)
             }
             _ => Ok(None),
         };
@@ -162,12 +157,7 @@ fn take_options(method: &mut ImplItemFn, inherited: &Options) -> Result<Options>
     Ok(options)
 }
 
-fn method(
-    method: &mut ImplItemFn,
-    site: Site<'_>,
-    inherited: &Options,
-    edition: Edition,
-) -> Result<Option<Pieces>> {
+fn method(method: &mut ImplItemFn, site: Site<'_>, inherited: &Options) -> Result<Option<Pieces>> {
     let options = take_options(method, inherited)?;
     if options.skip || !has_machines(&method.sig, &method.block, &options) {
         return Ok(None);
@@ -191,7 +181,7 @@ fn method(
         method.attrs.push(parse_quote!(#[#krate::unsugar(crate = #krate, method, #passed)]));
         return Ok(None);
     }
-    let (mut pieces, obstacle) = compile(&Function::method(method, site, &options), edition)?;
+    let (mut pieces, obstacle) = compile(&Function::method(method, site, &options))?;
     // Only `blocks` asks for each block by name. Otherwise one that cannot be a machine stays as it was.
     pieces.hidden.extend(obstacle.filter(|_| options.blocks).map(Error::into_compile_error));
     Ok(Some(pieces))

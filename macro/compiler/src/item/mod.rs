@@ -15,20 +15,15 @@ use syn::{
 use crate::front::attributes::{self, Kind};
 use crate::front::blocks::chosen;
 use crate::front::function::{Function, Site};
-use crate::front::options::{Edition, Options};
+use crate::front::options::Options;
 use crate::front::signature;
 use crate::front::tokens::idents;
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
 use blocks::Blocks;
 
-/// `written` holds the options as the user wrote them, and `again` the attributes that lead here.
-pub fn expand(
-    item: &Item,
-    options: &Options,
-    (written, again): (&TokenStream, &TokenStream),
-    edition: Edition,
-) -> Result<TokenStream> {
+/// `written` holds the options as the user wrote them.
+pub fn expand(item: &Item, options: &Options, written: &TokenStream) -> Result<TokenStream> {
     let krate = options.krate();
     let ours: Attribute = parse_quote!(#[#krate::unsugar(#written)]);
     if let Some(item) = after_async_trait(item, &ours).filter(|_| !options.skip) {
@@ -36,12 +31,14 @@ pub fn expand(
     }
     match item {
         _ if options.skip => Ok(item.to_token_stream()),
-        Item::Fn(function) => self::function(function, options, &ours, edition),
+        Item::Fn(function) => self::function(function, options, &ours),
         Item::Impl(block) => match methods::deferred_methods(block, options)? {
-            positions if positions.is_empty() => methods::of_impl(block, options, edition),
-            positions => deferred::take_out(block.clone(), &positions, &krate, again),
+            positions if positions.is_empty() => methods::of_impl(block, options),
+            positions => {
+                deferred::take_out(block.clone(), &positions, &krate, &ours.to_token_stream())
+            }
         },
-        Item::Trait(block) => methods::of_trait(block, options, edition),
+        Item::Trait(block) => methods::of_trait(block, options),
         Item::Mod(original) if options.name.is_none() => {
             let mut annotated = original.clone();
             module::annotate(&mut annotated, &ours);
@@ -74,14 +71,14 @@ fn has_machines(signature: &Signature, body: &Block, options: &Options) -> bool 
 }
 
 /// Also gives the reason why a block of a plain function stays native, if one does.
-fn compile(function: &Function<'_>, edition: Edition) -> Result<(Pieces, Option<Error>)> {
-    let mut blocks = Blocks::of(function, edition);
+fn compile(function: &Function<'_>) -> Result<(Pieces, Option<Error>)> {
+    let mut blocks = Blocks::of(function);
     if function.signature.asyncness.is_none() {
         let obstacle = blocks.obstacle.take();
         return Ok((blocks.in_plain_function(function), obstacle));
     }
     let function = Function { replaced: &blocks.replaced, ..*function };
-    let mut pieces = print::pieces(&Compiled::of(&function, edition)?);
+    let mut pieces = print::pieces(&Compiled::of(&function)?);
     pieces.extend(blocks.probes);
     Ok((pieces, blocks.obstacle.filter(|_| function.options.blocks)))
 }
@@ -90,12 +87,7 @@ fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
     attributes.iter().map(|it| (attributes::kind(&it.meta), it)).max_by_key(|it| it.0)
 }
 
-fn function(
-    item: &ItemFn,
-    options: &Options,
-    ours: &Attribute,
-    edition: Edition,
-) -> Result<TokenStream> {
+fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = item;
     if !has_machines(sig, block, options) {
         let message = "#[unsugar] needs an `async fn`, or one that returns an `async move` block; if \
@@ -127,8 +119,7 @@ fn function(
         return Err(Error::new(name.ident.span(), message));
     }
     let function = Function { site, ..Function::free(item, options) };
-    let (Pieces { future, constructor, members, hidden, .. }, obstacle) =
-        compile(&function, edition)?;
+    let (Pieces { future, constructor, members, hidden, .. }, obstacle) = compile(&function)?;
     let error = obstacle.map(Error::into_compile_error);
     Ok(quote!(#future #constructor #hidden #members #error))
 }

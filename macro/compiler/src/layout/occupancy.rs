@@ -81,6 +81,9 @@ impl<'a> Occupancy<'a> {
         if self.states_in(&self.filled).is_empty() {
             return Some(Filled::Never);
         }
+        if self.slot.is_parked {
+            return None;
+        }
         if let Some(states) = self.certain_states(&self.filled, &MAYBE_GONE) {
             return Some(Filled::In(states));
         }
@@ -111,7 +114,7 @@ impl<'a> Occupancy<'a> {
     fn release(&self) -> Option<(Region, Release)> {
         let (flow, mut needed) = (&self.graph.flow, self.live.clone());
         let is_variable = matches!(self.slot.role, Role::Variable | Role::Argument(_));
-        if self.slot.plain || !is_variable || self.slot.is_anchored() {
+        if self.slot.plain || !is_variable || self.slot.is_anchored() || self.slot.is_parked {
             return None;
         }
         if self.slot.retention == Retention::Value {

@@ -28,6 +28,8 @@ pub struct Slot {
     pub source: Option<SlotId>,
     /// Whether it keeps an expression that has begun, in a native block.
     pub is_held: bool,
+    /// Whether an operand of `join!` or `select!` may move it, or may not get that far.
+    pub is_parked: bool,
     /// Whether the flow cannot show that it is set before it is used.
     pub is_deferred: bool,
     /// Whether its type is written as a number or the like.

@@ -9,8 +9,9 @@ use super::probe::Setting;
 use super::subject::Part;
 use super::wrappers::{Wrapped, Wrappers};
 use super::{AsyncFn, Form, Outline, Probe, Written, annotations};
+use crate::front::edition::{Edition, Editions};
 use crate::front::function::{Function, Origin};
-use crate::front::options::{Edition, Naming, Options, StatedRoom};
+use crate::front::options::{Naming, Options, StatedRoom};
 use crate::front::{blocks, cfg, hygiene, limits};
 use crate::item::blocks::{Blocks, body_around_blocks, signature_of_block};
 use crate::print::{self, Pieces};
@@ -89,7 +90,12 @@ impl<'a> Compiler<'a> {
             item = if holds(condition) { enabled } else { disabled };
         }
         let Item::Fn(settled) = item else { unreachable!("`cfg` leaves a function a function") };
-        let (options, annotations) = (subject.options()?, Annotations::Unwanted);
+        let mut editions = Editions::only(edition);
+        if let Some(Wrappers::Instrument(_)) = subject.wrappers() {
+            editions.replaced_braces = Some(settled.block.brace_token.span.join().start());
+        }
+        let (options, annotations) =
+            (Options { editions, ..subject.options()? }, Annotations::Unwanted);
         Ok(Self { subject, settled, options, edition, annotations })
     }
 
@@ -159,10 +165,10 @@ impl<'a> Compiler<'a> {
         block: Option<Numbered<'_>>,
         then: impl FnOnce(Compiled<'_>, Pieces) -> Result<T>,
     ) -> Result<T> {
-        let Blocks { replaced, mut probes, .. } = Blocks::of(function, self.edition);
+        let Blocks { replaced, mut probes, .. } = Blocks::of(function);
         let Some((block, number)) = block else {
             let function = Function { replaced: &replaced, ..*function };
-            return then(Compiled::of(&function, self.edition)?, probes);
+            return then(Compiled::of(&function)?, probes);
         };
         let (outer, origin) = (body_around_blocks(function)?, Origin { function, block, number });
         let uses = outer.async_blocks.get(&std::ptr::from_ref(block));
@@ -170,7 +176,7 @@ impl<'a> Compiler<'a> {
             uses.ok_or_else(|| Error::new(block.async_token.span, "this block stays native"))?;
         let signature = signature_of_block(&outer, uses, origin)?;
         let inner = origin.as_function(&signature, &replaced);
-        let compiled = Compiled::of(&inner, self.edition)?;
+        let compiled = Compiled::of(&inner)?;
         if blocks::replacement(&replaced, block).is_none() {
             probes.extend(print::block::pieces(&compiled, origin).1);
         }

@@ -33,7 +33,7 @@ use std::ops::Range;
 
 use proc_macro2::{LineColumn, Span};
 
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::front::tokens::text;
 use crate::layout::{self, Filled, Phase, Room};
 use crate::mir::SlotId;

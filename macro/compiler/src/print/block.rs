@@ -14,7 +14,8 @@ use super::opaque::{enum_and_impls, tree, twin};
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
 use crate::front::signature::{self, Argument, argument_variable};
-use crate::front::tokens::local;
+use crate::front::tokens::{idents, local, member, respanned};
+use crate::hir::{Access, Class};
 use crate::layout::Plan;
 use crate::stages::Compiled;
 
@@ -28,7 +29,9 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     // That of the function around `#[instrument]`'s block will do, and rustc has one copy less to check.
     // Were the block another, its stated output would be a type error.
     let is_wrapped = blocks::wrapper_of(block, function.block).is_some();
-    if function.signature.asyncness.is_some() && is_wrapped && blocks::states_its_output(block) {
+    let is_stated = blocks::states_its_output(block)
+        && idents(function.signature.output.to_token_stream()).all(|it| it != "impl");
+    if function.signature.asyncness.is_some() && is_wrapped && is_stated {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
         let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
@@ -65,7 +68,9 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
     let start = compiled.start(&values, Some(quote!(code: #support::Seal::of(#code),)));
     let ((definition, impls), seen) =
         (enum_and_impls(compiled, &Visibility::Inherited), compiled.seen_by_clippy());
-    let around = |poll_loop: TokenStream| {
+    let checks =
+        [no_hidden_captures(compiled, origin), whole_pointers(compiled)].into_iter().collect();
+    let around = |poll_loop: TokenStream, checks: &TokenStream| {
         let fields = quote!(#support::lazily(move || { #probed #fields }));
         let machine = quote!(#code.is(#support::Compiled::new(#native.any(), #fields, #poll_loop)));
         let machine = compiled.quietly(&machine);
@@ -77,13 +82,49 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
             if false { #native.is(#witness) }
             #seen
             if false { #machine }
+            #checks
             #start
         })
     };
     Versions {
-        machine: around(quote!(#inline #head -> ::core::task::Poll<_> #poll_loop)),
-        stand_in: around(quote!(move |_| #native.polls().any())),
+        machine: around(quote!(#inline #head -> ::core::task::Poll<_> #poll_loop), &checks),
+        stand_in: around(quote!(move |_| #native.polls().any()), &TokenStream::new()),
     }
+}
+
+/// The poll loop's closure is never made, so it could not have a variable that a macro has declared.
+fn no_hidden_captures(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStream {
+    let (support, code) = (&compiled.support, local("code"));
+    let receiver =
+        compiled.arguments.iter().find(|it| it.name == "self" && compiled.body.shows_self);
+    let receiver = receiver.map(|it| argument_variable(it, "type").into_token_stream());
+    let receiver = receiver.unwrap_or(quote!(#support::Ty::<()>::new()));
+    let check = quote!(#support::captures_just!(#receiver, #code.poll_loop()););
+    let check = respanned(check, origin.block.async_token.span);
+    quote!(if false { #check })
+}
+
+/// Statements that confirm of each `Arc`, `Rc` or `Pin` that naming a field captures all of it.
+fn whole_pointers(Compiled { body, arguments, support, .. }: &Compiled<'_>) -> TokenStream {
+    let checks = body.parameters.iter().zip(arguments).filter_map(|(parameter, argument)| {
+        let (variable, name) = (body.variable(parameter.variable), &argument.name);
+        let uses = body
+            .uses
+            .iter()
+            .filter(|it| it.variable == parameter.variable && it.access != Access::Macro);
+        let shortest = uses.min_by_key(|it| (it.takes_apart(), it.path.len()))?;
+        let field =
+            shortest.path.first().filter(|_| variable.class == Class::Pointer && name != "self")?;
+        let (ty, field) = (argument_variable(argument, "type"), member(field));
+        let closure = quote_spanned!(name.span()=> move || { let _ = &#name.#field; });
+        let check = respanned(
+            quote!(#support::captures_just!(#ty, #support::Ty::of(&#closure));),
+            name.span(),
+        );
+        let pointee = quote_spanned!(name.span()=> let _ = &*#name;);
+        Some(quote!(if false { let #name = #ty.any(); #pointee #check }))
+    });
+    checks.collect()
 }
 
 /// It returns what the function does, for the block's output may be inferred from that, and the tuple.

@@ -15,6 +15,7 @@ mod movable;
 mod named;
 mod names;
 mod opaque;
+mod output_bounds;
 mod poll_loop;
 mod probe;
 #[cfg(feature = "outline")]

@@ -14,7 +14,8 @@ use syn::{Block, Error, Expr, Local, Pat, ReturnType, Safety, Signature, Stmt, p
 use super::Pieces;
 use crate::front::signature::{self, Argument};
 use crate::front::tokens::{local, respanned, same_name};
-use crate::mir::{Origin, Role, Sizing, SlotId};
+use crate::hir::bound_names;
+use crate::mir::{Origin, Sizing, SlotId};
 use crate::stages::Compiled;
 
 impl Compiled<'_> {
@@ -78,9 +79,14 @@ impl Compiled<'_> {
         }
         let position = slot.made_from.and_then(|it| tying.positions.get(&it).copied());
         match (variable, slot.declared, position) {
-            // An argument's type comes from outside already, and the poll loop checks the other.
-            _ if matches!(slot.role, Role::Argument(_))
-                || matches!(slot.sizing, Sizing::Remains(_)) => {}
+            // The poll loop checks this.
+            _ if matches!(slot.sizing, Sizing::Remains(_)) => {}
+            // As any variable, a parameter has lifetimes of its own, and may be given a borrow.
+            (Some(variable), Some((_, Origin::Argument(at))), _) => {
+                let names = bound_names(&self.arguments[at].pattern).into_iter();
+                let own = names.filter(|&it| it != "self" && same_name(it, &variable.name));
+                tying.untied.extend(own.cloned());
+            }
             (_, _, Some(position)) => tying.wanted.push(position),
             (Some(variable), Some((_, Origin::Let | Origin::Pattern)), _) => {
                 tying.untied.push(variable.name.clone());
@@ -159,7 +165,7 @@ impl Tying {
 
     /// Those of the pattern's variables that have no tie yet, each with a new token.
     fn tokens_for(&mut self, pattern: &Pat) -> Vec<(Ident, Ident)> {
-        let names = crate::hir::bound_names(pattern).into_iter();
+        let names = bound_names(pattern).into_iter();
         let ties = names.filter_map(|name| {
             // Stable Rust can compare two spans only by their text.
             let is_it = |it: &Ident| {

@@ -50,17 +50,18 @@ impl Compiled<'_> {
         })
     }
 
-    /// A statement that tells the frame what the loop returns, if [`Self::step_type`] cannot.
-    pub(super) fn inferred_step(&self) -> Option<TokenStream> {
+    /// Statements that tell the frame what the loop returns, as far as [`Self::step_type`] cannot.
+    pub(super) fn inferred_step(&self) -> TokenStream {
         let (support, frame) = (&self.support, local("frame"));
         if self.function.origin.is_some() {
             let native = local("native");
-            return Some(quote!(#frame.returns(#native.polls());));
+            return quote!(#frame.returns(#native.polls()););
         }
         let output = crate::front::signature::output(self.function.signature, support);
         let output = crate::front::signature::inferring_impl_trait(&output).to_token_stream();
         let choice = quote!(#frame.returns(#support::output::<#output>().__step()););
-        self.step_type(&output).is_none().then_some(choice)
+        let choice = self.step_type(&output).is_none().then_some(choice);
+        choice.into_iter().chain(self.output_bounds()).collect()
     }
 
     /// The label by which code leaves its arm early, and one that a bare `break` in a macro cannot

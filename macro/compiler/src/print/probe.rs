@@ -35,6 +35,7 @@ impl Compiled<'_> {
         let mut signature = signature::with_plain_names(&self.hidden_signature(), &self.arguments);
         (signature.ident, signature.safety) = (self.helper_name("probe"), Safety::Default);
         signature.inputs.extend(self.lifetime_parameter());
+        signature::disown_lifetimes(&mut signature.generics);
         let tuple = self.probe_tuple();
         signature.output = parse_quote!(-> #tuple);
         signature

@@ -16,7 +16,8 @@
 //! | [`is_clone`] | A method that keeps no borrow | The borrow is too short |
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
-//! | [`is_pointer`] | Has no field to move | Hint: that would move out of a raw pointer |
+//! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
+//! | [`allocates`] | A branch that is coerced | Hint: it only has an arm of its own |
 //! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
 //! | [`is_constructed`] | Another type of the future's name | Hint: the future has another name |
 //! | `poll_fn` | core's | It is another function |
@@ -92,6 +93,11 @@ pub fn is_narrow(ty: &str) -> bool {
 
 pub fn is_pointer(ty: &str) -> bool {
     matches!(ty, "Arc" | "Rc" | "Pin")
+}
+
+/// Whether a call of this path looks as if it made a pointer that could be unsized.
+pub fn allocates(mut path: impl Iterator<Item = Ident>) -> bool {
+    path.any(|it| it == "Box" || it == "Arc" || it == "Rc")
 }
 
 pub fn is_fallible(ty: &str) -> bool {

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
@@ -15,12 +15,13 @@ use syn::{Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
 use super::Builder;
 use super::macros::recall;
 use super::unknown_macros::{Written, bare_await};
+use crate::front::edition::Edition;
 use crate::front::spelling::macros::{Known, name_of, select_marks};
-use crate::front::tokens::{flatten, local, rewrite};
+use crate::front::tokens::{flatten, local, respanned, rewrite};
 use crate::hir::pattern::is_binding;
 use crate::hir::{
-    Access, Arm, Awaited, Closure, ClosureKind, Compose, Expr, Form, Kind, MacroPosition, Match,
-    Operand, Place, Refutability, Root, UseId, VarId,
+    Access, Arm, Awaited, Block, BlockExpr, Closure, ClosureKind, Compose, Expr, Form, Kind,
+    MacroPosition, Match, Operand, Place, Refutability, Root, UseId, VarId,
 };
 
 syn::custom_keyword!(biased);
@@ -99,6 +100,23 @@ fn around(value: Expr, template: impl Fn(&TokenStream) -> TokenStream + 'static)
     Kind::Compose(Compose { form: Form::Other, operands: vec![Operand::Value(value)], template })
 }
 
+/// What the winner's pattern leaves of its output drops with the macro, and not with the statement.
+fn as_a_scope(choice: Expr, call: &Macro) -> Kind {
+    let [span, end] = [call.delimiter.span().join(), call.delimiter.span().close()]
+        .map(|it| Span::call_site().located_at(it));
+    let block = Block {
+        span,
+        end,
+        // That is the edition of our own spans.
+        edition: Edition::Since2024,
+        stmts: Vec::new(),
+        awaits: choice.awaits,
+        tail: Some(Box::new(choice)),
+        confirmations: TokenStream::new(),
+    };
+    Kind::Block(Box::new(BlockExpr { prefix: TokenStream::new(), label: None, block }))
+}
+
 impl Builder {
     /// Awaits `async { inner }`.
     pub fn awaiting_macro(
@@ -109,7 +127,7 @@ impl Builder {
         if self.closure_depth > 0 {
             return inner(self);
         }
-        let support = self.support.clone();
+        let (support, earlier) = (self.support.clone(), self.closures.len());
         let (body, captures) = self.capturing(false, |this| {
             let value = this.node(inner)?;
             this.node(|_| Ok(around(value, move |it| quote!(#support::RanToItsEnd(#it)))))
@@ -123,12 +141,15 @@ impl Builder {
             may_yield_closure: body.may_yield_closure(),
             body,
             captures,
+            inner_closures: Some(self.closures[earlier..self.closures.len() - 1].to_vec()),
         };
         let future = Box::new(self.node(|_| Ok(Kind::Closure(Box::new(closure))))?);
         let awaited = self.node(|this| {
             Ok(Kind::Await(future, this.await_site(name.span(), format!("{name}!(..)"))?))
         })?;
-        Ok(around(awaited, |it| quote!(#it.0)))
+        // A field would be a place, in which a pattern could leave a part behind.
+        let support = self.support.clone();
+        Ok(around(awaited, move |it| quote!(#support::RanToItsEnd::into_inner(#it))))
     }
 
     /// An event that awaits, and does not leave, is a native block. Any other logging macro is as good as unknown.
@@ -164,6 +185,7 @@ impl Builder {
             may_yield_closure: false,
             body,
             captures,
+            inner_closures: None,
         })))
     }
 
@@ -196,7 +218,7 @@ impl Builder {
                 guessed.extend(self.lend_if_named(future, flavour));
             }
         }
-        let first_use = self.uses.len();
+        let (first_use, statement) = (self.uses.len(), self.statement_count);
 
         let (count, value) = (branches.len(), local("value"));
         let (mut operands, mut heads) = (Vec::new(), Vec::new());
@@ -219,8 +241,7 @@ impl Builder {
                 }
             });
         }
-        let futures = operands.len();
-        operands.extend(conditions);
+        let (futures, operands) = (conditions.len(), [conditions, operands].concat());
 
         let (recall, support) = (recall(call), self.support.clone());
         let marks = (!known.names_its_crate(call)).then(|| select_marks(call, &support));
@@ -228,7 +249,7 @@ impl Builder {
             *handler = quote!({ #check #handler });
         }
         let template = move |x: &[TokenStream]| {
-            let (mut futures, mut conditions) = (x[..futures].iter(), x[futures..].iter());
+            let (mut conditions, mut futures) = (x[..futures].iter(), x[futures..].iter());
             let branches = heads.iter().map(|(head, has_future, has_condition, handler)| {
                 let future = has_future.then(|| futures.next()).flatten();
                 let condition = has_condition.then(|| conditions.next()).flatten().into_iter();
@@ -237,11 +258,16 @@ impl Builder {
             let call = recall(quote!(#biased #(#branches)*));
             marks.as_ref().map_or(call.clone(), |(absent, _)| quote!(({ #absent #call })))
         };
-        let winner = self.node(|this| this.awaiting_operands(call, operands, template))?;
-        let uses =
-            (first_use..self.uses.len()).filter(|&at| guessed.contains(&self.uses[at].variable));
-        self.guessed_borrows.extend(uses.map(UseId));
-        self.handlers(call, winner, &branches).map(Some)
+        let choice = self.node(|this| {
+            let winner = this.node(|this| this.awaiting_operands(call, operands, template))?;
+            let uses = (first_use..this.uses.len())
+                .filter(|&at| guessed.contains(&this.uses[at].variable));
+            this.guessed_borrows.extend(uses.map(UseId));
+            this.handlers(call, winner, &branches)
+        })?;
+        // futures' macro moves the handlers of `complete` and `default` to the end.
+        self.note_reordered(choice.first_use, statement);
+        Ok(Some(as_a_scope(choice, call)))
     }
 
     /// Makes it plain if `select!` borrows this operand. Gives its variable if that is a guess.
@@ -253,8 +279,11 @@ impl Builder {
         {
             return None;
         }
-        *future = parse_quote!(&mut #name);
-        (flavour.is_none() && !self.variables[variable.0].is_pinned).then_some(variable)
+        let is_guess = flavour.is_none() && !self.variables[variable.0].is_pinned;
+        let support = &self.support;
+        let check = respanned(quote!(#support::is_no_copy(&mut #name)), name.span());
+        *future = if is_guess { parse_quote!(#check) } else { parse_quote!(&mut #name) };
+        is_guess.then_some(variable)
     }
 
     fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {
@@ -290,20 +319,15 @@ impl Builder {
         Ok(Kind::Match(Box::new(Match { keyword: span, scrutinee, arms })))
     }
 
-    /// A `return` or a `?` in an operand would only leave an `async` block, and a variable that one branch
-    /// moves would drop with the block. Then the call is awaited as that of an unknown macro is.
+    /// A `return` or a `?` in an operand would only leave an `async` block. Then the call is awaited as
+    /// that of an unknown macro is.
     fn awaiting_operands(
         &mut self,
         call: &Macro,
         operands: Vec<&Syntax>,
         template: impl Fn(&[TokenStream]) -> TokenStream + 'static,
     ) -> Result<Kind> {
-        let may_move = |name: &Syntax| {
-            self.variable(name).is_some_and(|(id, _)| !self.variables[id.0].class.is_plain())
-        };
-        let fits =
-            |it: &&Syntax| exit_from(it).is_none() && !names_in_branches(it).iter().any(may_move);
-        if self.closure_depth > 0 || operands.iter().all(fits) {
+        if self.closure_depth > 0 || operands.iter().all(|it| exit_from(it).is_none()) {
             return self.awaiting_macro(call, |this| this.compose(Form::Other, operands, template));
         }
         let tokens = template(&Vec::from_iter(operands.iter().map(ToTokens::to_token_stream)));
@@ -313,52 +337,13 @@ impl Builder {
 }
 
 /// A `return` or a `?` that leaves the expression.
-pub fn exit_from(expr: &Syntax) -> Option<proc_macro2::Span> {
+pub fn exit_from(expr: &Syntax) -> Option<Span> {
     let mut finder = ExitFinder(None);
     finder.visit_expr(expr);
     finder.0
 }
 
-/// The paths in the branches of each `if` and `match` that the expression evaluates.
-fn names_in_branches(expr: &Syntax) -> Vec<Syntax> {
-    struct Search {
-        is_in_a_branch: bool,
-        names: Vec<Syntax>,
-    }
-
-    impl Search {
-        fn branch(&mut self, visit: impl FnOnce(&mut Self)) {
-            let outer = std::mem::replace(&mut self.is_in_a_branch, true);
-            visit(self);
-            self.is_in_a_branch = outer;
-        }
-    }
-
-    impl Visit<'_> for Search {
-        fn visit_expr(&mut self, expr: &Syntax) {
-            match expr {
-                Syntax::Closure(_) | Syntax::Async(_) if !self.is_in_a_branch => {}
-                Syntax::Path(_) if self.is_in_a_branch => self.names.push(expr.clone()),
-                Syntax::If(it) => {
-                    self.visit_expr(&it.cond);
-                    self.branch(|this| syn::visit::visit_block(this, &it.then_branch));
-                    self.branch(|this| it.else_branch.iter().for_each(|it| this.visit_expr(&it.1)));
-                }
-                _ => syn::visit::visit_expr(self, expr),
-            }
-        }
-
-        fn visit_arm(&mut self, arm: &syn::Arm) {
-            self.branch(|this| syn::visit::visit_arm(this, arm));
-        }
-    }
-
-    let mut search = Search { is_in_a_branch: false, names: Vec::new() };
-    search.visit_expr(expr);
-    search.names
-}
-
-struct ExitFinder(Option<proc_macro2::Span>);
+struct ExitFinder(Option<Span>);
 
 impl Visit<'_> for ExitFinder {
     fn visit_expr(&mut self, expr: &Syntax) {

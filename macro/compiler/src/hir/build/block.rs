@@ -6,6 +6,7 @@ use syn::{Pat, Result};
 use super::hidden_items::Arm;
 use super::place::note_borrow;
 use super::{Builder, simple_binding};
+use crate::front::edition::Edition;
 use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::{
@@ -42,7 +43,9 @@ impl Builder {
             });
         }
         let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
-        Ok(Block { span, end, stmts, tail, awaits, confirmations })
+        let edition = self.options.editions.of(span);
+        self.has_block_before_2024 |= edition == Edition::Before2024;
+        Ok(Block { span, end, edition, stmts, tail, awaits, confirmations })
     }
 
     fn statements(&mut self, syntax: &[syn::Stmt]) -> Result<(Vec<Stmt>, Option<Box<Expr>>)> {

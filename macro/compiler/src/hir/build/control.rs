@@ -76,7 +76,9 @@ impl Builder {
         let (condition, then) = self
             .scoped(|this| Ok((this.expr(&branch.cond)?, this.block_expr(&branch.then_branch)?)))?;
         let otherwise = branch.else_branch.as_ref().map(|(_, rest)| self.expr(rest)).transpose()?;
-        Ok(Kind::If(Box::new(If { keyword: branch.if_token.span, condition, then, otherwise })))
+        let (keyword, edition) =
+            (branch.if_token.span, self.options.editions.of(branch.if_token.span));
+        Ok(Kind::If(Box::new(If { keyword, edition, condition, then, otherwise })))
     }
 
     fn test(&mut self, pattern: &Pat, value: &Syntax, refutability: Refutability) -> Result<Kind> {

@@ -70,6 +70,7 @@ impl Builder {
             may_yield_closure: false,
             body,
             captures,
+            inner_closures: None,
         };
         let init = Some(self.node(|_| Ok(Kind::Closure(Box::new(closure))))?);
 

@@ -316,6 +316,7 @@ impl Builder {
             body,
             may_yield_closure,
             captures,
+            inner_closures: None,
         })))
     }
 
@@ -332,6 +333,7 @@ impl Builder {
             may_yield_closure: body.may_yield_closure(),
             body,
             captures,
+            inner_closures: None,
         };
         let Some(code) = self.replaced.get(&std::ptr::from_ref(block)).cloned() else {
             return Ok(Kind::Closure(Box::new(closure)));
@@ -392,6 +394,7 @@ impl Builder {
             self.variables[variable].is_captured = true;
             self.uses[id.0].in_move_closure |= is_move;
         }
+        self.closures.push(captures.clone());
         Ok((body, captures))
     }
 

@@ -78,6 +78,7 @@ pub fn build(
     let written = quote!(#(#patterns)* #body);
     Ok(Body {
         has_slice_pattern: builder.has_slice_pattern,
+        has_block_before_2024: builder.has_block_before_2024,
         parameters,
         block,
         names: idents(written.clone())
@@ -150,6 +151,9 @@ struct Builder {
     imported: HashSet<String>,
     guessed_borrows: Vec<UseId>,
     has_slice_pattern: bool,
+    has_block_before_2024: bool,
+    /// The uses by which each closure so far captures.
+    closures: Vec<Vec<UseId>>,
     /// How many closures and `async` blocks are around this point.
     closure_depth: usize,
     block_depth: usize,

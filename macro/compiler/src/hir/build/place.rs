@@ -44,7 +44,8 @@ impl Builder {
             root = inner;
         }
 
-        let before = self.stop_count;
+        let (before, first_use, statement) =
+            (self.stop_count, UseId(self.uses.len()), self.statement_count);
         let variable = self.variable(root);
         let mut projections = Vec::new();
         let value = match self.awaited_borrow(root, access)? {
@@ -88,6 +89,10 @@ impl Builder {
                 (Root::Value(Box::new(value)), first_span(root))
             }
         };
+        // A variable is used after its indices, and captured before them.
+        if is_indexed && variable.is_some() {
+            self.note_reordered(first_use, statement);
+        }
         let (awaits, next_use) = (self.stop_count > before, UseId(self.uses.len()));
         let (start, mark) = start_and_mark(expr);
         Ok(Place { root, projections, access, span, start, mark, awaits, next_use })

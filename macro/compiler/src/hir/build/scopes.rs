@@ -105,6 +105,13 @@ impl Builder {
         UseId(self.uses.len() - 1)
     }
 
+    /// Says that rustc may meet the uses from `first` on in any order. They begin in this statement.
+    pub fn note_reordered(&mut self, first: UseId, statement: usize) {
+        for use_ in &mut self.uses[first.0..] {
+            (use_.is_reordered, use_.statement) = (true, statement);
+        }
+    }
+
     pub fn record_whole(&mut self, variable: VarId, ident: &Ident, access: Access) -> UseId {
         self.record(Use::new(variable, ident.clone(), access))
     }

@@ -15,9 +15,9 @@ use quote::{ToTokens, quote};
 
 use super::pattern::{Strategy, Subject};
 use super::{Copy, Lowerer, Part, ScopeId, Temps};
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::front::tokens::{local, respanned, text};
-use crate::hir::{Arm, Expr, Match, UnknownMacro};
+use crate::hir::{Arm, Block, Match, UnknownMacro};
 use crate::mir::{Action, NodeId, SlotId};
 
 /// The places in the code for which rustc makes one decision.
@@ -168,8 +168,9 @@ impl Lowerer<'_> {
     }
 
     /// Notes that a tail begins here, whose temporaries may outlive the variables of this scope.
-    pub(super) fn note_tail(&mut self, scope: ScopeId, tail: &Expr, temps: Temps) {
-        let way = match self.context.edition {
+    pub(super) fn note_tail(&mut self, scope: ScopeId, block: &Block, temps: Temps) {
+        let Some(tail) = &block.tail else { return };
+        let way = match block.edition {
             Edition::Before2024 if tail.opens_with_a_temporary() => Way::Tail,
             Edition::Before2024 if tail.may_outlive_its_block() => Way::MaybeTail,
             _ if temps.extended.is_some() && tail.extends_temporaries() => Way::MaybeTail,

@@ -41,6 +41,7 @@ impl Lowerer<'_> {
         if assign.compound && has_effects && one_side_awaits && !self.wants_written_types() {
             return self.compound_in_either_order(assign, temps, scope);
         }
+        self.expect_assigned(assign);
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
         let waiting = assign.place.awaits.then(|| {
             let slot = self.add_operand_slot(scope, &assign.value);

@@ -8,7 +8,7 @@ use super::pattern::Bindings;
 use super::region::{Ending, Extent};
 use super::statement::can_bind_natively;
 use super::{Dest, Home, Lowerer, ScopeId, Temps, is_split};
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::front::tokens::{braces, local, on_line_of};
 use crate::hir::{Block, BlockExpr, Expr, Kind, Stmt, StmtKind, Use, VarId};
 use crate::mir::Origin;
@@ -20,6 +20,7 @@ struct Rest<'b> {
     statements: TokenStream,
     tail: Option<&'b Expr>,
     tail_temps: Temps,
+    edition: Edition,
 }
 
 impl Lowerer<'_> {
@@ -75,8 +76,8 @@ impl Lowerer<'_> {
         self.lend_around(&region, None, code)
     }
 
-    fn tail(&mut self, tail: &Expr, temps: Temps) -> TokenStream {
-        match self.context.edition {
+    fn tail(&mut self, tail: &Expr, edition: Edition, temps: Temps) -> TokenStream {
+        match edition {
             Edition::Before2024 => self.value(tail, temps),
             Edition::Since2024 => self.whole_value(tail, temps, Ending::Terminal),
         }
@@ -124,13 +125,13 @@ impl Lowerer<'_> {
         code.extend(self.statements(&block.stmts, block.tail.is_some(), scope));
         let ends_in_update =
             block.tail.iter().any(|it| matches!(it.without_parens().kind, Kind::Update(_)));
-        let temps = match self.context.edition {
+        let temps = match block.edition {
             Edition::Before2024 => temps,
             // Any other tail stays as it is written, and so stays terminal.
             Edition::Since2024 if ends_in_update => Temps::NATIVE.extending(temps).terminal(),
             Edition::Since2024 => Temps::NATIVE.extending(temps),
         };
-        code.extend(block.tail.as_ref().map(|tail| self.tail(tail, temps)));
+        code.extend(block.tail.as_ref().map(|tail| self.tail(tail, block.edition, temps)));
         self.leave_scope(scope);
         self.native_values = outer_values;
         braces(block.span, code)
@@ -154,19 +155,17 @@ impl Lowerer<'_> {
             self.emit(code);
         }
         let statements = self.statements(native, tail.is_some(), scope);
-        if let Some(tail) = tail {
-            self.note_tail(scope, tail, temps);
-        }
-        let tail_temps = match self.context.edition {
+        self.note_tail(scope, block, temps);
+        let tail_temps = match block.edition {
             Edition::Before2024 => temps,
             Edition::Since2024 => Temps::new(self.open_scope()).extending(temps).terminal(),
         };
-        Rest { statements, tail, tail_temps }
+        Rest { statements, tail, tail_temps, edition: block.edition }
     }
 
     /// The rest of a block as one expression. A block that diverges has any type.
     fn block_end(&mut self, rest: Rest<'_>) -> TokenStream {
-        let tail = rest.tail.map(|tail| self.tail(tail, rest.tail_temps));
+        let tail = rest.tail.map(|tail| self.tail(tail, rest.edition, rest.tail_temps));
         let statements = rest.statements;
         let diverges = self.out.flow.reach() == Reach::Never
             && (statements.is_empty() || self.out.flow.cursor.is_some());
@@ -205,6 +204,7 @@ impl Lowerer<'_> {
     pub(super) fn block_to(&mut self, dest: &Dest, block: &Block, temps: Temps) {
         let (outer_values, scope) = (self.native_values, self.open_scope());
         let rest = self.block_start(block, scope, temps);
+        rest.tail.into_iter().for_each(|it| self.expect_at(dest, it));
         // rustc orders an array's drops apart for the end of its block, and for all returns.
         let may_return = matches!(dest, Dest::Return)
             && (rest.statements.is_empty() || !self.body.may_open_array());
@@ -214,20 +214,21 @@ impl Lowerer<'_> {
                 let (statements, support) = (rest.statements, self.support);
                 self.deliver(dest, quote!({ { #statements }; #support::unit() }));
             }
-            Some(tail) if is_split(tail) && self.can_deliver_in_place(tail, scope) => {
+            Some(tail) if is_split(tail) && self.can_deliver_in_place(block, scope) => {
                 self.deliver_to(dest, tail, rest.tail_temps);
             }
-            Some(tail) if may_return && !self.outlives_block(tail) => {
+            Some(tail) if may_return && !block.is_outlived_by_its_tail() => {
                 self.emit(rest.statements);
                 let temps = rest.tail_temps;
-                let value =
-                    self.lending(tail, temps, Ending::Nested, |this| this.tail(tail, temps));
+                let value = self.lending(tail, temps, Ending::Nested, |this| {
+                    this.tail(tail, block.edition, temps)
+                });
                 self.deliver(dest, value);
             }
-            tail => {
+            _ => {
                 let is_bare = rest.statements.is_empty();
                 let value = self.ending(outer_values, |this| {
-                    let is_late = tail.is_some_and(|tail| this.outlives_block(tail));
+                    let is_late = block.is_outlived_by_its_tail();
                     let end = this.block_end(rest);
                     match if is_late { this.guard_end(block, scope, end) } else { (None, end) } {
                         (None, end) if is_bare && !end.is_empty() => end,
@@ -245,16 +246,10 @@ impl Lowerer<'_> {
         self.native_values = outer_values;
     }
 
-    /// Before 2024, the temporaries of a block's tail outlive the block's variables.
-    fn outlives_block(&self, tail: &Expr) -> bool {
-        self.context.edition == Edition::Before2024 && tail.finishes_with_temporaries()
-    }
-
     /// False for a block in tail position whose own tail's temporaries must outlive `scope`.
-    fn can_deliver_in_place(&self, tail: &Expr, scope: ScopeId) -> bool {
-        let outlive =
-            self.context.edition == Edition::Before2024 && !self.scopes[scope.0].is_empty();
-        !(matches!(tail.kind, Kind::Block(_)) && outlive)
+    fn can_deliver_in_place(&self, block: &Block, scope: ScopeId) -> bool {
+        let is_outlived = block.edition == Edition::Before2024 && !self.scopes[scope.0].is_empty();
+        !(is_outlived && block.tail.iter().any(|it| matches!(it.kind, Kind::Block(_))))
     }
 
     /// Lowers an expression that is a temporary scope of its own, and stays one, as a condition does.

@@ -9,7 +9,7 @@ use super::pattern::{Bindings, Strategy, Subject};
 use super::region::Ending;
 use super::steps::Entry;
 use super::{Dest, Lowerer, ScopeId, Temps};
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::front::tokens::leading;
 use crate::hir::{Arm, Expr, If, Kind, Match, Pattern, Place};
 use crate::mir::Cursor;
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
 
     pub(super) fn native_if(&mut self, branch: &If, temps: Temps) -> TokenStream {
         let outer_values = self.native_values;
-        let scrutinee_temps = match self.context.edition {
+        let scrutinee_temps = match branch.edition {
             Edition::Before2024 => temps,
             Edition::Since2024 => Temps::NATIVE,
         };
@@ -257,7 +257,7 @@ impl Lowerer<'_> {
 
     pub(super) fn split_if(&mut self, branch: &If, dest: &Dest, temps: Temps) {
         let (outer_values, scope) = (self.native_values, self.open_scope());
-        let scrutinee_temps = match self.context.edition {
+        let scrutinee_temps = match branch.edition {
             Edition::Before2024 => temps.inner(),
             Edition::Since2024 => Temps::new(scope),
         };
@@ -286,7 +286,10 @@ impl Lowerer<'_> {
         last_line.into_iter().for_each(|it| self.mark_line(it));
         self.close_scope(scope);
         match &branch.otherwise {
-            Some(otherwise) => self.branch_to(dest, otherwise, temps),
+            Some(otherwise) => {
+                self.keep_in_turn(dest, otherwise, branch.then.awaits);
+                self.branch_to(dest, otherwise, temps);
+            }
             None => self.deliver(dest, quote!(())),
         }
         self.goto(end, None);
@@ -323,9 +326,10 @@ impl Lowerer<'_> {
             let plain = &run[..run.len() - usize::from(guarded.is_some())];
             if !plain.is_empty() {
                 let (parent, mut untried) = (self.segment(), vec![self.out.flow.cursor]);
-                let arms = plain
-                    .iter()
-                    .map(|arm| self.split_arm(&subject, arm, (dest, end), temps, &mut untried));
+                let arms = plain.iter().enumerate().map(|(at, arm)| {
+                    let earlier = &plain[..at];
+                    self.split_arm(&subject, (arm, earlier), (dest, end), temps, &mut untried)
+                });
                 let mut arms: Vec<_> = arms.collect();
                 self.out.flow.join(untried);
                 let others = guarded.map(|_| self.entry());
@@ -348,7 +352,7 @@ impl Lowerer<'_> {
     fn split_arm(
         &mut self,
         subject: &Subject,
-        arm: &Arm,
+        (arm, earlier): (&Arm, &[Arm]),
         (dest, end): (&Dest, LabelId),
         temps: Temps,
         untried: &mut Vec<Cursor>,
@@ -357,6 +361,9 @@ impl Lowerer<'_> {
         let bindings = if arm.body.awaits { Bindings::Stored(scope) } else { Bindings::Native };
         let (head, entry) = (self.arm_head(subject, arm, bindings, untried), self.entry());
         self.resume_at(entry);
+        if arm.pattern.bindings.is_empty() && arm.guard.is_none() && !arm.pattern.has_macro() {
+            self.keep_in_turn(dest, &arm.body, earlier.iter().any(|it| it.body.awaits));
+        }
         self.branch_to(dest, &arm.body, temps);
         self.close_scope(scope);
         self.goto(end, None);

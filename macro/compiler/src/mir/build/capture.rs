@@ -9,11 +9,11 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::parted_capture::Parted;
 use super::parts::Replay;
-use super::place::{Base, Resolved, member};
+use super::place::{Base, Resolved};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::{Home, Lowerer, Temps};
-use crate::front::tokens::{braces, local, parens, respanned, text};
+use crate::front::tokens::{braces, local, member, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
 use crate::mir::{Action, SlotId};
 
@@ -37,6 +37,23 @@ pub(super) enum ClosureCopy {
     Asking,
 }
 
+/// When a closure takes what it moves.
+#[derive(Clone, Copy)]
+pub(super) enum Timing {
+    /// When it is made. With a span, it is a closure that can take the variable apart.
+    AtOnce(Option<Span>),
+    /// When an operand of `join!` gets to the use, or to the closure around that.
+    Parked { in_closure: bool },
+}
+
+/// What the uses of one variable go through.
+pub(super) struct Bound {
+    pub name: Ident,
+    /// The statements that bind it.
+    pub code: TokenStream,
+    parted: Option<Parted>,
+}
+
 impl Capture {
     pub fn base(&self, copy: Option<ClosureCopy>) -> Base {
         let question = self.question.clone().filter(|_| copy == Some(ClosureCopy::Asking));
@@ -54,6 +71,7 @@ impl Lowerer<'_> {
                 variables.entry(variable).or_default().push(id);
             }
         }
+        let unparking = closure.captures.first().and_then(|it| self.unparking.remove(it));
         let outer = std::mem::take(&mut self.regions);
         let code = match self.self_in_macro(closure) {
             Some(id) if !closure.is_move || self.body.variable_of(id).is_constant_ref() => {
@@ -62,7 +80,7 @@ impl Lowerer<'_> {
             _ => self.closure_over(closure, &variables),
         };
         self.regions = outer;
-        code
+        if let Some(unparking) = unparking { quote!({ #unparking #code }) } else { code }
     }
 
     /// `variables` are those in slots that it uses.
@@ -79,6 +97,8 @@ impl Lowerer<'_> {
             self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
         } else if let Some(copy) = self.in_closure {
             self.capturing_places(closure, copy)
+        } else if let Some(inner) = &closure.inner_closures {
+            self.operand_block(closure, inner, variables)
         } else {
             self.borrowing_closure(closure, variables)
         }
@@ -121,6 +141,13 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Whether a closure without `move` surely leaves the variable of this use where it is.
+    pub(super) fn only_borrows_in_closure(&self, id: UseId) -> bool {
+        let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+        let may_move = use_.could_move(variable) && self.context.liveness.is_last(id);
+        !(may_move || use_.in_move_closure || use_.access == Access::Macro)
+    }
+
     fn may_move_into_closure(&self, id: UseId) -> bool {
         let (use_, liveness) = (self.body.use_(id), self.context.liveness);
         if self.captures_borrow {
@@ -132,6 +159,22 @@ impl Lowerer<'_> {
         self.could_move(&self.variable(id)) && liveness.is_last(id)
     }
 
+    /// A field that may be moved is captured by itself, with every use at or under it.
+    pub(super) fn groups(&self, uses: &[UseId]) -> Groups {
+        let mut groups = Groups::new();
+        let moves: Vec<_> = uses.iter().filter(|&&id| self.may_move_into_closure(id)).collect();
+        let roots = uses.iter().map(|&id| self.captured_path(id));
+        let roots: Vec<_> = roots
+            .filter(|root| moves.iter().any(|&&id| self.captured_path(id).starts_with(root)))
+            .collect();
+        for &id in uses {
+            let covering = roots.iter().filter(|root| self.captured_path(id).starts_with(root));
+            let root = covering.min_by_key(|root| root.len()).map(|root| root.to_vec());
+            groups.entry(root).or_default().push(id);
+        }
+        groups
+    }
+
     fn borrowing_closure(
         &mut self,
         closure: &Closure,
@@ -139,40 +182,29 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (mut bindings, mut parted) = (Vec::new(), None);
         for uses in variables.values() {
-            // A field that may be moved is captured by itself, with every use at or under it.
-            let mut groups: Groups = BTreeMap::new();
-            let moves: Vec<_> = uses.iter().filter(|&&id| self.may_move_into_closure(id)).collect();
-            let roots = uses.iter().map(|&id| self.captured_path(id));
-            let roots: Vec<_> = roots
-                .filter(|root| moves.iter().any(|&&id| self.captured_path(id).starts_with(root)))
-                .collect();
-            for &id in uses {
-                let covering = roots.iter().filter(|root| self.captured_path(id).starts_with(root));
-                groups
-                    .entry(covering.min_by_key(|root| root.len()).map(|root| root.to_vec()))
-                    .or_default()
-                    .push(id);
-            }
+            let groups = self.groups(uses);
             let can_part = parted.is_none() && self.can_take_apart(closure, &groups);
-            let (binding, found) = self.capture(&groups, can_part.then_some(closure.span));
-            parted = parted.or(found.map(|it| (bindings.len(), it)));
-            bindings.push(binding);
+            let bound = self.capture(&groups, Timing::AtOnce(can_part.then_some(closure.span)));
+            parted = parted.or(bound.parted.map(|it| (bindings.len(), it)));
+            bindings.push(bound.code);
         }
-
-        let mut code = self.capturing_places(closure, ClosureCopy::Real);
-        let has_questions = closure
-            .captures
-            .iter()
-            .any(|id| self.captures.get(id).is_some_and(|it| it.question.is_some()));
-        if has_questions && self.is_probe() {
-            code = self.with_asking_copy(closure, &code, |asking| asking);
-        }
+        let code = self.capturing_places(closure, ClosureCopy::Real);
+        let code = self.with_questions(closure, code);
         match parted.filter(|_| !self.is_probe()) {
             Some((position, parted)) => {
                 self.in_two_forms(closure, (bindings, position), code, parted)
             }
             None => quote!({ #(#bindings)* #code }),
         }
+    }
+
+    /// The closure's `code`, and in the probe what is asked inside it.
+    pub(super) fn with_questions(&mut self, closure: &Closure, code: TokenStream) -> TokenStream {
+        let asks = |id| self.captures.get(id).is_some_and(|it: &Capture| it.question.is_some());
+        if self.is_probe() && closure.captures.iter().any(asks) {
+            return self.with_asking_copy(closure, &code, |asking| asking);
+        }
+        code
     }
 
     /// Before edition 2021 a closure captures whole variables, and so would borrow our binding and not
@@ -226,8 +258,8 @@ impl Lowerer<'_> {
     /// Binds what the uses of one variable go through. A group is keyed by the place that it may move.
     ///
     /// A closure drops its captures variable by variable, so the groups share one binding.
-    /// If it has the span of a closure that can take the variable apart, also gives what that needs.
-    fn capture(&mut self, groups: &Groups, parting: Option<Span>) -> (TokenStream, Option<Parted>) {
+    pub(super) fn capture(&mut self, groups: &Groups, timing: Timing) -> Bound {
+        let parting = if let Timing::AtOnce(parting) = timing { parting } else { None };
         let first = groups.values().next().expect("the variable has a use")[0];
         let (mut variable, support) = (self.variable(first), self.support);
         let slot = variable.slot().expect("the variable has a slot");
@@ -240,7 +272,7 @@ impl Lowerer<'_> {
             let position = (groups.len() > 1).then(|| syn::Index::from(position)).into_iter();
             let mode = self.group_mode(uses, slot, &quote!(#binding #(.#position)*), &mut before);
             let parts = self.slot(slot).parts.len();
-            let source = self.source(&variable, moved.as_deref(), &mode, (uses, parting));
+            let source = self.source(&variable, moved.as_deref(), &mode, (uses, timing));
             sources.push(match self.is_probe() {
                 true => {
                     [quote!(#support::Place), parens(Span::call_site(), self.unrecorded(&variable))]
@@ -253,6 +285,10 @@ impl Lowerer<'_> {
                 parted.iter_mut().for_each(|it| it.borrowed = Some((source.clone(), uses.clone())));
                 continue;
             };
+            if let Timing::Parked { in_closure: false } = timing {
+                before.extend(self.forbid_rest_in_operand(uses[0], &mode));
+                continue;
+            }
             let span = self.body.use_(uses[0]).ident.span();
             if !path.is_empty() {
                 let sample = quote_spanned!(span=> |pair| move || pair.0);
@@ -273,7 +309,7 @@ impl Lowerer<'_> {
         }
         let source = if let [only] = &sources[..] { only.clone() } else { quote!((#(#sources),*)) };
         parted.iter_mut().for_each(|it| it.checks.extend(before.clone()));
-        (quote!(#before let mut #binding = #source;), parted)
+        Bound { code: quote!(#before let mut #binding = #source;), name: binding, parted }
     }
 
     /// Whether the uses may move some of the place at `path`, and leave the rest.
@@ -327,19 +363,24 @@ impl Lowerer<'_> {
         variable: &Resolved,
         moved: Option<&[String]>,
         mode: &TokenStream,
-        (uses, parting): (&[UseId], Option<Span>),
+        (uses, timing): (&[UseId], Timing),
     ) -> TokenStream {
         let (first, slot) = (uses[0], variable.slot().expect("the variable has a slot"));
         let Some(path) = moved else {
             let name = self.act(slot, Action::Use);
             return quote!(#mode.borrow(#name.place()));
         };
-        if let Some(span) = parting.filter(|_| self.leaves_a_rest(path, uses)) {
-            return self.source_of_pieces(variable, (path, uses), (mode, span));
-        }
+        let is_parked = match timing {
+            Timing::AtOnce(Some(span)) if self.leaves_a_rest(path, uses) => {
+                return self.source_of_pieces(variable, (path, uses), (mode, span));
+            }
+            Timing::AtOnce(_) => false,
+            Timing::Parked { .. } => true,
+        };
         if path.is_empty() {
+            self.slot(slot).is_parked |= is_parked;
             let name = self.maybe_take(slot, mode);
-            return quote!(#name.by(#mode));
+            return if is_parked { quote!(#name.parked(#mode)) } else { quote!(#name.by(#mode)) };
         }
 
         let (field, support, it) = (variable.join(path), self.support, local("it"));
@@ -357,7 +398,8 @@ impl Lowerer<'_> {
             path.iter().rfold(quote!((&raw const #field).read_unaligned()), |value, name| {
                 only_field(name, &value)
             });
-        quote!(#name.captured(#flag, #mode, |#it| #only))
+        let method = if is_parked { quote!(part_parked) } else { quote!(captured) };
+        quote!(#name.#method(#flag, #mode, |#it| #only))
     }
 }
 

@@ -57,10 +57,10 @@ impl Lowerer<'_> {
 
     /// Asks whether none of these pointers leads to a type with a `Deref` of the user's.
     fn ask_route(&mut self, waypoints: &[TokenStream]) -> Ident {
-        let (route, support) = (self.names.numbered("route"), self.support);
+        let (route, support, frame) = (self.names.numbered("route"), self.support, local("frame"));
         self.out.questions.push(route.clone());
         let verdict = waypoints.iter().fold(quote!(#support::DIRECT), |earlier, waypoint| {
-            self.verdict(quote!(#support::way(#waypoint)), earlier)
+            self.verdict(quote!(#frame.way(#waypoint)), earlier)
         });
         let asking =
             self.check(quote!({ use #support::WithoutAlloc as _; #route.is_like(#verdict); }));
@@ -97,9 +97,9 @@ impl Lowerer<'_> {
             return value;
         }
         let (support, coerced) = (self.support, outer_label("coerced", value.clone()));
-        let [it, expected] = ["it", "expected"].map(local);
+        let [it, expected, frame] = ["it", "expected", "frame"].map(local);
         let verdict =
-            self.verdict(quote!(#support::coercion(&#it, #expected)), quote!(#support::DIRECT));
+            self.verdict(quote!(#frame.coercion(&#it, #expected)), quote!(#support::DIRECT));
         let answer = respanned(local("verdict").to_token_stream(), operand.start);
         let check = respanned(quote!(#support::runs_no_deref(#answer);), operand.start);
         let check =
@@ -122,14 +122,15 @@ impl Lowerer<'_> {
         let (arguments, span) = (callee.pop(), callee[0].span());
         let (support, it, answer) =
             (self.support, local("it"), respanned(local("verdict").to_token_stream(), span));
-        let verdict = self.verdict(quote!(#support::way(&raw const #it)), quote!(#support::DIRECT));
+        let frame = local("frame");
+        let verdict = self.verdict(quote!(#frame.way(&raw const #it)), quote!(#support::DIRECT));
         let mut check = quote!(#support::runs_no_deref(#answer););
         if !matches!(callee[..], [TokenTree::Group(_)]) {
             check.extend(quote!(let () = ::core::mem::transmute(#it);));
         }
         let check = respanned(check, span);
         let checked = self.check(quote! {
-            ({ use #support::WithoutAlloc as _; let #it = #(#callee)*; let #answer = #verdict; #check #it }) #arguments
+            #support::inspected(#(#callee)*, |#it| { use #support::WithoutAlloc as _; let #answer = #verdict; #check }) #arguments
         });
         if self.is_probe() { checked } else { call }
     }

@@ -288,7 +288,13 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (support, frame, returns) = (self.support, local("frame"), self.returning_alike());
         let [result, closure, step, value] = ["result", "closure", "step", "value"].map(local);
-        let fill = quote!(#result.fill(#support::like(|| { loop {} #result.ty() }), #code););
+        // The variable has the expected type, but its lifetimes begin only with its value.
+        let lent = local("lent");
+        let fill = quote! {
+            let #lent;
+            if false { loop {} #lent = #result.ty().any() }
+            match (#lent = #code) { () => #result.fill(#lent) };
+        };
         let guards = loans.iter().filter_map(|it| it.guard.as_ref()).take(1);
         let (body, returned) = match self.context.returns {
             _ if self.is_probe() => (quote!(loop {} #returns #fill loop {}), quote!(#step)),

@@ -9,7 +9,7 @@ use super::pattern::Bindings;
 use super::place::{Base, Resolved};
 use super::region::Extent;
 use super::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::hir::{
     Access, Awaited, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind,
     UnknownMacro, Use, UseId,
@@ -143,7 +143,7 @@ impl Lowerer<'_> {
     /// Before 2024, the temporaries of a block's tail outlive its variables.
     fn exposes_macro(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            Kind::Block(it) if self.context.edition == Edition::Before2024 => {
+            Kind::Block(it) if it.block.edition == Edition::Before2024 => {
                 it.block.tail.iter().any(|tail| self.exposes_macro(tail))
             }
             _ => expr.exposes_macro(),
@@ -212,7 +212,7 @@ impl Lowerer<'_> {
             }
             _ => return,
         };
-        if let Some(call) = value.early_borrowed_macro(is_taken_apart, self.context.edition) {
+        if let Some(call) = value.early_borrowed_macro(is_taken_apart) {
             let message = "#[unsugar] cannot keep this macro's temporaries to the end of a `let` \
                            that borrows it; borrow it in a `let` of its own";
             self.refuse(call.start, message);

@@ -16,6 +16,7 @@ mod changing_macro;
 mod compound;
 mod dismantle;
 mod doubtful_capture;
+mod expectation;
 mod extension;
 mod guard;
 mod held_call;
@@ -29,6 +30,7 @@ mod macro_scrutinee;
 mod move_closure;
 mod moving_pattern;
 mod operand;
+mod operand_block;
 mod parted_capture;
 mod parts;
 mod pattern;
@@ -56,11 +58,13 @@ use syn::{Error, Result};
 
 use super::{Arms, Graph, Operand, Retention, Role, ScopeId, SegmentId, Sizing, Slot};
 use crate::analysis::Liveness;
-use crate::front::options::{Dispatch, Edition};
+use crate::front::edition::Edition;
+use crate::front::options::Dispatch;
 use crate::front::tokens::{local, parens};
-use crate::hir::{Body, Expr, Kind, LoopKind, UseId};
+use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use arrays::Exits;
+use expectation::Expected;
 use held_macro::Holding;
 pub use parts::Part;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
@@ -85,7 +89,6 @@ pub enum Copy<'a> {
 pub struct Context<'a> {
     pub body: &'a Body,
     pub liveness: &'a Liveness,
-    pub edition: Edition,
     /// The path of the support library.
     pub support: &'a TokenStream,
     /// The name of the enum of the loop's states.
@@ -145,6 +148,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         homes: vec![Home::Native; body.variables.len()],
         native_values: 0,
         captures: HashMap::new(),
+        unparking: HashMap::new(),
         in_closure: None,
         captures_borrow: false,
         unguarded: Vec::new(),
@@ -154,6 +158,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         regions: Vec::new(),
         holding: 0,
         awaited: None,
+        expected: HashMap::new(),
         doubtful_calls: 0,
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
@@ -194,6 +199,8 @@ struct Lowerer<'a> {
     /// How many variables in scope, and expressions that hold values, are on the stack.
     native_values: usize,
     captures: HashMap<UseId, capture::Capture>,
+    /// The statements before a closure among the operands of `join!`, by its first capture.
+    unparking: HashMap<UseId, TokenStream>,
     in_closure: Option<capture::ClosureCopy>,
     /// Whether the closure being lowered is known to move nothing that it captures.
     captures_borrow: bool,
@@ -208,7 +215,9 @@ struct Lowerer<'a> {
     /// How many held blocks are around this point.
     holding: usize,
     /// The operand of the last await that was met.
-    awaited: Option<crate::hir::ExprId>,
+    awaited: Option<ExprId>,
+    /// The type that is expected of each expression that needs one.
+    expected: HashMap<ExprId, Expected>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
     doubtful_calls: usize,
     /// The slots with an array out of which a pattern may move elements.
@@ -368,7 +377,7 @@ impl Lowerer<'_> {
             Kind::Block(block) if block.label.is_none() || !block.block.awaits => {
                 self.block_expr(block, temps)
             }
-            _ if is_split(expr) => self.carried(expr, temps, None),
+            _ if is_split(expr) => self.carried(expr, temps),
             Kind::Constant(tokens) => tokens.clone(),
             Kind::Read(place) => self.read(place, temps),
             _ if temps.slot_scope().is_some()
@@ -387,15 +396,15 @@ impl Lowerer<'_> {
             Kind::Pin(path, value) => self.pin(path, value, temps),
             Kind::Compose(compose) if compose.form.is_scope() => {
                 self.lending(expr, temps.inner(), Ending::Nested, |this| {
-                    this.compose(compose, None, temps)
+                    this.compose((compose, expr.id), None, temps)
                 })
             }
-            Kind::Compose(compose) => self.compose(compose, expr.parens, temps),
+            Kind::Compose(compose) => self.compose((compose, expr.id), expr.parens, temps),
             Kind::Call(call) => self.call(call, expr.parens, temps),
             Kind::Update(update) => self.update(update, temps),
             Kind::Assign(assign) => self.assign(assign, temps),
             Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),
-            Kind::If(branch) if self.context.edition == Edition::Since2024 => {
+            Kind::If(branch) if branch.edition == Edition::Since2024 => {
                 self.lending(expr, temps, Ending::Nested, |this| this.native_if(branch, temps))
             }
             Kind::If(branch) => self.native_if(branch, temps),
@@ -423,6 +432,7 @@ impl Lowerer<'_> {
     /// Lowers an expression, and hands its value to `dest` in each arm in which it can end.
     fn deliver_to(&mut self, dest: &Dest, expr: &Expr, temps: Temps) {
         if !is_split(expr) {
+            self.expect_at(dest, expr);
             let ending = if temps.is_terminal { Ending::Terminal } else { Ending::Nested };
             let value = self.whole_value(expr, temps, ending);
             return self.deliver(dest, value);
@@ -439,7 +449,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers split control flow whose value is needed after its branches have joined.
-    fn carried(&mut self, expr: &Expr, temps: Temps, ty: Option<&syn::Type>) -> TokenStream {
+    fn carried(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
         let is_unit = match &expr.kind {
             Kind::If(branch) => branch.otherwise.is_none(),
             Kind::Loop(it) => !matches!(it.kind, LoopKind::Forever),
@@ -449,22 +459,24 @@ impl Lowerer<'_> {
             self.deliver_to(&Dest::Discard, expr, temps.held());
             return quote!(());
         }
-        let carry = self.names.numbered("result");
+        let (carry, expected) = (self.names.numbered("result"), self.expected.remove(&expr.id));
+        if let Some(Expected::Token(ty)) = &expected {
+            self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }));
+        }
         self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
-        let (frame, reached) = (local("frame"), self.out.flow.cursor.is_some());
-        let is_coerced = ty.is_none();
-        let ty = match ty {
-            Some(ty) => quote!(::<#ty>),
-            None if reached => quote!(),
-            None => quote!(::<()>),
+        let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());
+        let ty = match &expected {
+            Some(Expected::Written(ty)) => quote!(::<#ty>),
+            None if !is_reached => quote!(::<()>),
+            _ => quote!(),
         };
         self.out.carries.push(carry.clone());
         self.out.shared.push(quote!(let #carry = &#frame.carry #ty ();));
-        match (reached, is_coerced) {
-            (false, _) => quote!(loop {}),
+        match expected {
+            _ if !is_reached => quote!(loop {}),
+            Some(Expected::Written(_)) => quote!(#carry.take()),
             // Natively each branch is coerced by itself.
-            (true, true) => self.coerced_late(expr, quote!(#carry.take())),
-            (true, false) => quote!(#carry.take()),
+            _ => self.coerced_late(expr, quote!(#carry.take())),
         }
     }
 
@@ -477,6 +489,7 @@ impl Lowerer<'_> {
             }
             _ => {
                 let unit = parens(start, TokenStream::new());
+                value.into_iter().for_each(|it| self.expect_at(&Dest::Return, it));
                 let value = value.map_or(unit, |value| self.value(value, temps.inner()));
                 self.handing(&Dest::Return, value)
             }

@@ -5,11 +5,14 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
+use super::expectation::{Expected, needs_a_type};
 use super::place::{Base, Purpose, Resolved};
 use super::question::{Ties, is_closure, tie_closure};
 use super::{Lowerer, ScopeId, Temps};
 use crate::front::tokens::{leading, located, respanned, within};
-use crate::hir::{Access, Class, Compose, Expr, Form, Kind, Operand, Place, Promotion, Use, UseId};
+use crate::hir::{
+    Access, Class, Compose, Expr, ExprId, Form, Kind, Operand, Place, Promotion, Use, UseId,
+};
 use crate::mir::{Action, SlotId};
 
 /// Makes a call or a struct literal from its operands.
@@ -65,7 +68,7 @@ type Later<'a, Lowerer> = &'a mut dyn FnMut(&mut Lowerer, Temps);
 impl Lowerer<'_> {
     pub(super) fn compose(
         &mut self,
-        compose: &Compose,
+        (compose, id): (&Compose, ExprId),
         around: Option<Span>,
         temps: Temps,
     ) -> TokenStream {
@@ -82,13 +85,19 @@ impl Lowerer<'_> {
         let is_extending = is_called && temps.extended.is_some();
         let may_extend =
             is_extending && (temps.usual.outlasts || operands.iter().any(|it| it.awaits()));
+        // The expected type of a constructor's result decides those of its operands.
+        let expected = self.expected.remove(&id).map(|it| it.token(self.support));
+        let guided = |operands: &[TokenStream]| {
+            let (whole, expected) = (template(operands), expected.iter());
+            expected.fold(whole, |whole, it| quote!(#it.tie(#whole)))
+        };
         let (temps, coercion) = match compose.form {
             Form::Paren => return template(&[self.operand(operands[0], temps)]),
             Form::Aggregate => (temps, Coercion::ByContext),
-            Form::Struct => (temps, Coercion::By(template)),
-            Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(template)),
+            Form::Struct => (temps, Coercion::By(&guided)),
+            Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } | Form::Function | Form::Exit => {
-                (temps.inner(), Coercion::By(template))
+                (temps.inner(), Coercion::By(&guided))
             }
             Form::Other | Form::Arguments | Form::InclusiveRange => {
                 (temps.inner(), Coercion::ByContext)
@@ -219,7 +228,9 @@ impl Lowerer<'_> {
     fn can_defer(&self, value: &Expr) -> bool {
         let reads_constant = matches!(&value.kind, Kind::Read(place) if place.projections.is_empty()
             && place.variable().is_some_and(|id| self.body.variable_of(id).is_read_only()));
-        value.is_inert() || reads_constant
+        let only_borrows = matches!(&value.without_parens().kind, Kind::Closure(it)
+            if it.captures.iter().all(|&id| !it.is_move && self.only_borrows_in_closure(id)));
+        value.is_inert() || reads_constant || only_borrows
     }
 
     /// The uses after `id`, up to `end`, that may change some part of its variable.
@@ -285,8 +296,10 @@ impl Lowerer<'_> {
             .zip(&scopes)
             .map(|(it, scope)| self.operand_slot(*it, *scope, coercion))
             .collect();
-        let signature = signature.filter(|_| slots.iter().any(Option::is_some));
-        let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands.len())).unzip();
+        let is_open = |it: &OperandRef<'_>| matches!(it, OperandRef::Value(it) if needs_a_type(it));
+        let signature =
+            signature.filter(|_| slots.iter().any(Option::is_some) || operands.iter().any(is_open));
+        let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands)).unzip();
 
         let end = late.first().map_or(UseId(0), |operand| match operand {
             OperandRef::Value(value) => value.next_use,
@@ -403,13 +416,18 @@ impl Lowerer<'_> {
         &mut self,
         signature: Signature<'_>,
         slots: &[Option<SlotId>],
-        count: usize,
+        sources: &[OperandRef<'_>],
     ) -> (Vec<Option<Ident>>, Ident) {
         let (mut ties, mut operands) = (Vec::new(), Vec::new());
-        for position in 0..count {
+        for (position, source) in sources.iter().enumerate() {
             let slot = slots.get(position).copied().flatten().map(|slot| self.name(slot));
             let tie = slot.is_none().then(|| self.shared_tie());
             operands.push(if slot.is_some() { quote!(#slot.take()) } else { quote!(#tie.any()) });
+            if let OperandRef::Value(value) = source {
+                self.expect(value, || {
+                    Expected::Token(slot.map_or(quote!(#tie), |it| quote!(#it.ty())))
+                });
+            }
             ties.push(tie);
         }
         let (result, call) = (self.shared_tie(), signature(&operands));

@@ -7,7 +7,7 @@ use syn::Member;
 use super::parts::Replay;
 use super::question::{Ties, stand_in};
 use super::{Home, Lowerer, Retention, Role, Temps};
-use crate::front::tokens::{group, local, located, located_within, named, parens, postfix};
+use crate::front::tokens::{group, local, located, located_within, member, parens, postfix};
 use crate::hir::{
     Access, Expr, IndexSpans, Kind, Location, Place, Projection, Promotion, Root, UseId,
     member_name,
@@ -52,13 +52,6 @@ pub(super) enum Purpose {
     Shared,
     /// A constant is not promoted for this.
     Unique,
-}
-
-pub(super) fn member(name: &str) -> Member {
-    match name.parse::<usize>() {
-        Ok(index) => Member::Unnamed(index.into()),
-        Err(_) => Member::Named(named(name, Span::call_site())),
-    }
 }
 
 pub(super) fn field_steps(path: &[String]) -> Vec<Step> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::arrays::Way;
@@ -29,6 +29,7 @@ impl Names {
         }
         // An item of that name would be in scope, and a constant cannot be bound.
         variables.extend(body.item_names.iter().map(|name| (name.clone(), usize::MAX)));
+        variables.insert(text(&body.guest("value", Span::call_site())), usize::MAX);
         let fields = ["fut", "flags", "code", "seal", "room"].map(String::from).into();
         Self { taken: HashSet::new(), variables, counters: HashMap::new(), fields }
     }
@@ -233,6 +234,7 @@ impl Lowerer<'_> {
             made_from: None,
             source: None,
             is_held: false,
+            is_parked: false,
             is_deferred: false,
             is_scalar: false,
             is_narrow: false,

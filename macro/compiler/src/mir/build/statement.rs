@@ -113,12 +113,8 @@ impl Lowerer<'_> {
                 return value;
             }
         }
-        let value = match ty {
-            Some(ty) if is_split(init) && !matches!(init.kind, Kind::Block(_)) => {
-                self.carried(init, temps, Some(ty))
-            }
-            _ => self.value(init, temps),
-        };
+        ty.into_iter().for_each(|it| self.expect_written(init, it));
+        let value = self.value(init, temps);
         if bindings != Bindings::Native {
             return value;
         }
@@ -193,6 +189,9 @@ impl Lowerer<'_> {
     fn destructure(&mut self, it: &Destructure, bindings: Bindings, temps: Temps) -> TokenStream {
         let Some(init) = &it.init else { return self.declare(it, bindings) };
         let first_slot = self.out.slots.len();
+        if let (Some(value), Some(ty)) = (init.as_value(), &it.ty) {
+            self.expect_written(value, ty);
+        }
         // A `ref` binding extends the temporary that it borrows from.
         let binds_ref = it.pattern.has_ref();
         // `with_temporaries` cannot wrap a place, so all of its temporaries get slots.

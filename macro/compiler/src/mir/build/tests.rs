@@ -2,15 +2,15 @@ use quote::{format_ident, quote};
 
 use super::{Context, Copy, Graph, PollFn, build};
 use crate::analysis::Liveness;
-use crate::front::options::{Dispatch, Edition};
-use crate::hir::body_of;
+use crate::front::edition::Edition;
+use crate::front::options::Dispatch;
+use crate::hir::body_in;
 
 fn graph_in(edition: Edition, function: &str) -> Graph {
-    let body = body_of(function);
+    let body = body_in(edition, function);
     let context = Context {
         body: &body,
         liveness: &Liveness::of(&body),
-        edition,
         support: &quote!(support),
         state: &format_ident!("State"),
         poll_fn: PollFn::FullPath,

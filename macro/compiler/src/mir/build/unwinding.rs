@@ -4,7 +4,6 @@ use proc_macro2::{TokenStream, TokenTree};
 
 use super::arrays::Way;
 use super::{Lowerer, ScopeId};
-use crate::front::options::Edition;
 use crate::hir::{Access, Binding, Compose, Expr, Form, Kind, Pattern};
 use crate::mir::SlotId;
 
@@ -81,8 +80,7 @@ impl Lowerer<'_> {
         };
         let scope = self.out.slots[slot.0].scope;
         // In the array's own block, it may drop among the temporaries of the tail.
-        let is_apart =
-            self.context.edition == Edition::Since2024 || self.scopes.len() > scope.0 + 2;
+        let is_apart = !self.body.has_block_before_2024 || self.scopes.len() > scope.0 + 2;
         let is_last = self.slots_from(scope).first() == Some(&slot) && self.native_values == 0;
         if is_apart && pattern.bindings.iter().filter(stays).any(is_element) {
             self.note_unwind(Way::Unwind);

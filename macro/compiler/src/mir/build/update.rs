@@ -5,10 +5,11 @@ use quote::quote;
 
 use super::operand::{Coercion, OperandRef, Operands};
 use super::parts::Replay;
-use super::place::{Base, Purpose, Resolved, member};
+use super::place::{Base, Purpose, Resolved};
 use super::question::Ties;
 use super::{Lowerer, Temps};
 use crate::analysis::Needs;
+use crate::front::tokens::member;
 use crate::front::tokens::{local, postfix};
 use crate::hir::{Expr, Update, member_name};
 

@@ -8,7 +8,7 @@ use syn::{Arm, Block, Expr, ExprCall, Local, Pat, Stmt, parse_quote};
 use super::names::Names;
 use super::plumbing::bare;
 use super::words::{self, as_word, binding, ident_of, our_name, path, tail, take, word};
-use crate::front::options::Edition;
+use crate::front::edition::Edition;
 use crate::front::tokens::idents;
 use crate::outline::source::is_ours;
 

@@ -23,7 +23,8 @@ use syn::{Error, Expr, Pat, Result, Type, parse_quote};
 use super::source::{self, Source, is_ours};
 use crate::analysis::Liveness;
 use crate::front::describe::describe;
-use crate::front::options::{Dispatch, Edition};
+use crate::front::edition::Edition;
+use crate::front::options::Dispatch;
 use crate::front::signature;
 use crate::front::tokens::{idents, rewrite};
 use crate::hir::select::{Branch, Trigger};
@@ -64,7 +65,7 @@ pub struct Arm {
 
 impl Code {
     pub fn of(compiled: &Compiled<'_>, source: &Source, edition: Edition) -> Result<Self> {
-        let graph = lower(compiled, source, edition)?;
+        let graph = lower(compiled, source)?;
         let aliases = aliases(&graph);
         let names = Names::of(&compiled.body, &graph, source, &aliases);
         let real_drops = Layout::of(&graph, Types::Inferred).real_drops;
@@ -102,12 +103,11 @@ impl Code {
 }
 
 /// The choices that shape the graph are those that the machine has.
-fn lower(compiled: &Compiled<'_>, source: &Source, edition: Edition) -> Result<Graph> {
+fn lower(compiled: &Compiled<'_>, source: &Source) -> Result<Graph> {
     let is_named = Plan::of(compiled.function)? == Plan::Written;
     let context = Context {
         body: &compiled.body,
         liveness: &Liveness::of(&compiled.body),
-        edition,
         support: &format_ident!("{SUPPORT}").into_token_stream(),
         state: &compiled.state,
         poll_fn: match compiled.shape {

@@ -55,7 +55,7 @@ fn expressions() -> TokenStream {
 
         // What lets a macro see variables, change them and jump.
         { 'lent: { match @_ { @_ if break 'lent $code => @_ } } } => { $code }
-        { 'typed: { $[.fill($_, $code)] } } => { $code }
+        { 'typed: { $[match (_lent = $code)] } } => { $code }
         { match () { () => $code } } => { $code }
         { if $_.changes() { @_.only_if_unique(); $code } @_ } => { $code }
         { { let _expected = $[Flow::Value($code)] } } => { $code }
@@ -75,7 +75,7 @@ fn expressions() -> TokenStream {
         { hold!($slot, __let!({ let @pattern = $value; })) } => { __let!({ let @pattern = extend!($slot, $value); }) }
 
         // The output of a macro that awaits.
-        { value.0 } => { value }
+        { __support::RanToItsEnd::into_inner($output) } => { $output }
         { match value { @_ Ok(value) => value, @_ } } => { value }
 
         // Patterns and struct literals that move out of a slot.
@@ -94,6 +94,7 @@ fn expressions() -> TokenStream {
         { __support::briefly($value, @_) } => { $value }
         { const { @_ __support::timeless($path) } } => { $path }
         { const { __support::none($path) } } => { $path }
+        { __support::is_no_copy($future) } => { $future }
         { __support::primitive($side) } => { $side }
         { __support::core_poll_fn($_, $written) } => { $written }
         { __support::unit() } => { () }

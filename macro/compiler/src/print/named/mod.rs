@@ -58,6 +58,7 @@ impl<'a> Named<'a> {
             generics.params.into_iter().chain(signature.generics.params.clone()).collect();
         parameters.sort_by_key(|it| !matches!(it, GenericParam::Lifetime(_)));
         generics.params = parameters.into_iter().collect();
+        signature::disown_lifetimes(&mut generics);
         let bounds =
             signature.generics.where_clause.iter().flat_map(|it| it.predicates.iter().cloned());
         generics.make_where_clause().predicates.extend(bounds);

@@ -1,0 +1,94 @@
+//! Tells the branches of an `if` or a `match` that awaits which type is expected of them.
+//!
+//! Natively each is coerced to that type. But the code that takes their value stands in a later arm,
+//! which rustc checks only after them. So a token for the type is made known first, in dead code.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Dest, Lowerer, is_split};
+use crate::front::spelling::allocates;
+use crate::front::tokens::{idents, local};
+use crate::hir::{Assign, Expr, Form, Kind, Operand};
+
+pub(super) enum Expected {
+    Written(Box<syn::Type>),
+    /// An expression for a `Ty`.
+    Token(TokenStream),
+}
+
+impl Expected {
+    pub fn token(self, support: &TokenStream) -> TokenStream {
+        match self {
+            Self::Written(ty) => quote!(#support::Ty::<#ty>::new()),
+            Self::Token(token) => token,
+        }
+    }
+}
+
+/// The expression that gives this one its value, through parentheses and plain blocks.
+fn innermost(expr: &Expr) -> Option<&Expr> {
+    let expr = expr.without_parens();
+    match &expr.kind {
+        Kind::Block(it) if it.label.is_none() => innermost(it.block.tail.as_deref()?),
+        _ => Some(expr),
+    }
+}
+
+/// Whether a type that is expected of it reaches branches in several arms.
+pub(super) fn needs_a_type(expr: &Expr) -> bool {
+    innermost(expr).is_some_and(|expr| match &expr.kind {
+        Kind::Compose(it) if matches!(it.form, Form::Constructor { .. } | Form::Struct) => {
+            it.operands.iter().any(|it| matches!(it, Operand::Value(it) if needs_a_type(it)))
+        }
+        Kind::Lazy { .. } => false,
+        _ => is_split(expr),
+    })
+}
+
+impl Lowerer<'_> {
+    pub(super) fn expect(&mut self, expr: &Expr, ty: impl FnOnce() -> Expected) {
+        if let Some(inner) = innermost(expr).filter(|it| needs_a_type(it)) {
+            self.expected.insert(inner.id, ty());
+        }
+    }
+
+    pub(super) fn expect_at(&mut self, dest: &Dest, expr: &Expr) {
+        let frame = local("frame");
+        match dest {
+            Dest::Discard => {}
+            Dest::Return => self.expect(expr, || Expected::Token(quote!(#frame.output()))),
+            Dest::Carry(carry) => self.expect(expr, || Expected::Token(quote!(#carry.ty()))),
+        }
+    }
+
+    pub(super) fn expect_written(&mut self, expr: &Expr, ty: &syn::Type) {
+        self.expect(expr, || Expected::Written(Box::new(ty.clone())));
+    }
+
+    /// For an assignment to a variable or to one of its fields.
+    pub(super) fn expect_assigned(&mut self, assign: &Assign) {
+        let Some(id) = assign.place.variable().filter(|_| !assign.compound) else { return };
+        let (use_, support) = (self.body.use_(id), self.support);
+        if !use_.indirect && needs_a_type(&assign.value) {
+            let place = self.unrecorded(&self.variable(id).join(&use_.path));
+            self.expect(&assign.value, || {
+                Expected::Token(quote!(#support::Ty::of_place(|| &raw mut #place)))
+            });
+        }
+    }
+
+    /// With no type expected, a branch is coerced to that of an earlier one. If that awaits, a branch that
+    /// looks as if it were coerced goes on in an arm of its own, which rustc checks in its turn.
+    pub(super) fn keep_in_turn(&mut self, dest: &Dest, branch: &Expr, follows_an_await: bool) {
+        let looks_coerced = innermost(branch).is_some_and(|it| match &it.kind {
+            Kind::Compose(it) if it.form == Form::Function => allocates(idents((it.template)(&[]))),
+            kind => matches!(kind, Kind::Borrow { .. }),
+        });
+        if matches!(dest, Dest::Carry(_)) && follows_an_await && looks_coerced && !branch.awaits {
+            let own = self.new_label("Otherwise");
+            self.goto(own, None);
+            self.enter(own);
+        }
+    }
+}

@@ -56,3 +56,16 @@ impl<T> Future for Delivery<T> {
         Poll::Ready(this.value.take().expect("`wait` is ready only once"))
     }
 }
+
+/// As that of tokio, for two futures.
+#[macro_export]
+macro_rules! join {
+    ($first:expr, $second:expr) => {{
+        let (first, second) = ($first, $second);
+        $crate::both_of(first, second).await
+    }};
+}
+
+pub async fn both_of<A: Future, B: Future>(first: A, second: B) -> (A::Output, B::Output) {
+    (first.await, second.await)
+}

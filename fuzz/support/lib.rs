@@ -20,7 +20,7 @@ pub use std::panic::Location;
 pub use std::pin::pin;
 
 pub use addresses::*;
-pub use futures::{pause, pause_with};
+pub use futures::{both_of, pause, pause_with};
 pub use harness::{Case, Driver, Noisy, noisy};
 pub use locations::*;
 pub use macros::{Success, log_tokens};

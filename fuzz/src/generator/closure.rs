@@ -42,9 +42,14 @@ impl Generator<'_> {
 
     pub(super) fn awaited_future(&mut self) -> String {
         let holder = self.new_id();
-        let (block, _) = self.closure(Form::AsyncBlock, holder);
+        let block = self.async_block(holder);
         self.own.release(holder);
         format!("{block}.await")
+    }
+
+    /// `holder` has its loans.
+    pub(super) fn async_block(&mut self, holder: VariableId) -> String {
+        self.closure(Form::AsyncBlock, holder).0
     }
 
     /// Gives the text, and the access that a call needs.

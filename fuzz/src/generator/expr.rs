@@ -51,7 +51,7 @@ impl Generator<'_> {
     }
 
     fn computed(&mut self, ty: Type) -> String {
-        let productions: [super::Production<'_, Type>; 12] = [
+        let productions: [super::Production<'_, Type>; 13] = [
             (if self.depth == 0 { 6 } else { 2 }, |it, ty| Some(it.fresh(ty))),
             (if ty == Type::Int { 24 } else { 0 }, |it, _| Some(it.number())),
             (if self.depth == 0 { 2 } else { 7 }, Self::awaited),
@@ -59,6 +59,7 @@ impl Generator<'_> {
             (self.nesting(1), Self::field_of_temporary),
             (self.nesting(2), Self::tried),
             (self.about(Topic::Namesakes, self.nesting(4)), Self::namesake_value),
+            (self.about(Topic::Joins, self.nesting(12)), Self::joined),
             (self.nesting(2), |it, ty| Some(it.block(ty))),
             (self.nesting(2), |it, ty| Some(it.if_(ty))),
             (self.nesting(2), |it, ty| Some(it.match_(ty))),

@@ -21,6 +21,8 @@ pub enum Topic {
     Arrays,
     /// Panics and calls that show their line and column.
     Locations,
+    /// `join!`, with any expressions as its operands.
+    Joins,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -54,7 +56,7 @@ impl Default for Menu {
 impl Menu {
     /// The topics of one function. It has room for only a few, and those should meet often.
     pub(super) fn choose_topics(&self, rng: &mut Rng) -> BTreeSet<Topic> {
-        let count = rng.choice([0, 1, 1, 2, 2, 2, 2, 3, 3, 6]).expect("there are counts");
+        let count = rng.choice([0, 1, 1, 2, 2, 2, 2, 3, 3, 7]).expect("there are counts");
         let mut topics = Vec::from_iter(self.topics.iter().copied());
         rng.shuffle(&mut topics);
         topics.into_iter().take(count).collect()

@@ -14,6 +14,7 @@ mod closure;
 mod deref;
 mod expr;
 mod function;
+mod joins;
 mod jump;
 mod locations;
 mod macros;

@@ -78,12 +78,21 @@ impl Program {
     /// Depends on `other` in place of `unsugar`. That must be compiled first.
     pub fn depending_only_on(mut self, other: &Self) -> Self {
         self.arguments.retain(|argument| !argument.starts_with("--extern"));
+        self.depending_on(other)
+    }
+
+    /// Depends on `other` too. That must be compiled first.
+    pub fn depending_on(self, other: &Self) -> Self {
         self.argument(format!("--extern={}={}", other.name, other.output().display()))
     }
 
     /// The file that compiling makes. It lasts as long as `self`.
     pub fn output(&self) -> PathBuf {
-        self.scratch.path().join(format!("lib{}.{}", self.name, self.crate_type))
+        let extension = match self.crate_type {
+            "proc-macro" => env::consts::DLL_EXTENSION,
+            other => other,
+        };
+        self.scratch.path().join(format!("lib{}.{extension}", self.name))
     }
 
     /// Compiles all the way, since some of our errors come only when code is generated.

@@ -27,16 +27,13 @@ fn random_functions_agree_with_their_machines() -> Result<()> {
             &[Profile::Debug, Profile::Release],
             &seeds.collect::<Vec<_>>(),
         )?;
-        for finding in findings {
-            // In 11 a macro moves a variable, after another that may have declared one. In 31 a
-            // constant of the body has a name from a parameter's pattern.
-            let is_refused = matches!(finding.verdict, Verdict::Refused(_));
-            assert!(is_refused && [11, 31].contains(&finding.recipe.seed), "{finding}");
+        if let Some(finding) = findings.first() {
+            panic!("{finding}");
         }
     }
     let summary = campaign.summary();
-    assert_eq!(summary.tallies.values().map(|tally| tally.same).sum::<usize>(), 76);
-    assert_eq!((summary.agreed, summary.seeds), (38, Some((0, 39))));
+    assert_eq!(summary.tallies.values().map(|tally| tally.same).sum::<usize>(), 80);
+    assert_eq!((summary.agreed, summary.seeds), (40, Some((0, 39))));
     Ok(())
 }
 
@@ -145,6 +142,7 @@ fn the_generator_mixes_every_construct() {
         ".a;",
         "move |",
         "async {",
+        "join!(",
         "\"refill\"",
         ", ..",
         "&& let ",

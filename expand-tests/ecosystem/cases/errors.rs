@@ -69,4 +69,15 @@ fn case_question_mark(d: &Driver) {
     }
 }
 
-cases![case_bail, case_ensure, case_question_mark];
+// The temporaries of the condition drop before the error is made.
+#[unsugar]
+async fn ensures_beside_a_temporary() -> Result<()> {
+    ensure!(noisy("condition").peek() == pause_with(-1).await, "{}", note("error", 0));
+    Ok(())
+}
+
+fn case_temporary_of_a_condition(d: &Driver) {
+    d.run(worded(ensures_beside_a_temporary()));
+}
+
+cases![case_bail, case_ensure, case_temporary_of_a_condition, case_question_mark];

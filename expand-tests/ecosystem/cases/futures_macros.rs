@@ -91,4 +91,18 @@ fn case_stream(d: &Driver) {
     d.run(streams(noisy("moved"), 2));
 }
 
-cases![case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];
+// A block borrows the future that its `select!` names.
+#[unsugar]
+async fn selects_in_a_block(value: Noisy) -> i32 {
+    let mut held = Box::pin(value.wait().fuse());
+    let _last = noisy("last");
+    let first = async { select_biased! { it = held => it } }.await;
+    pause("after").await;
+    first
+}
+
+fn case_select_in_a_block(d: &Driver) {
+    d.run(selects_in_a_block(noisy("value")));
+}
+
+cases![case_select_in_a_block, case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];

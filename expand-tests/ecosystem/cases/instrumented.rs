@@ -1,4 +1,5 @@
 use crate::harness::*;
+use crate::listeners::listen;
 
 // tracing puts the statements in braces of its own, which have its edition and not this file's.
 #[unsugar]
@@ -29,6 +30,7 @@ impl Serve for Service {
 }
 
 fn case_tail_of_the_body(d: &Driver) {
+    listen();
     d.run(ends_in_a_temporary());
     d.run(Service.serve());
 }
@@ -40,7 +42,24 @@ async fn returns_an_opaque_type(number: u8) -> Result<impl std::fmt::Debug, u8> 
 }
 
 fn case_opaque_output(d: &Driver) {
+    listen();
     d.run(returns_an_opaque_type(1));
 }
 
-cases![case_tail_of_the_body, case_opaque_output];
+#[unsugar]
+trait Provides {
+    #[tracing::instrument(skip_all)]
+    async fn provided(&self, moved: Noisy, borrowed: Noisy) -> i32 {
+        pause("pause").await;
+        moved.consume() + borrowed.wait().await
+    }
+}
+
+impl Provides for Service {}
+
+fn case_provided_method(d: &Driver) {
+    listen();
+    d.run(Service.provided(noisy("moved"), noisy("borrowed")));
+}
+
+cases![case_provided_method, case_tail_of_the_body, case_opaque_output];

@@ -54,6 +54,12 @@ async fn in_places(first: bool) -> Holder {
     holder
 }
 
+// The `Deref` runs in the branch, before the later await.
+#[unsugar::unsugar]
+async fn awaited_pointer(first: bool, smart: &Smart) -> bool {
+    str::eq(if later(first).await { later(smart).await } else { smart }, later("smart").await)
+}
+
 // With no type expected, a later branch is coerced to that of the first.
 #[unsugar::unsugar]
 async fn to_the_first_branch(first: bool, text: String) -> String {
@@ -69,6 +75,7 @@ fn main() {
     for first in [true, false] {
         println!("{:?}", run(in_constructors(first)));
         println!("{:?}", run(in_arguments(first, Smart("smart".into()))));
+        println!("{}", run(awaited_pointer(first, &Smart("smart".into()))));
         println!("{:?}", run(in_places(first)).value);
         println!("{}", run(to_the_first_branch(first, "text".into())));
     }

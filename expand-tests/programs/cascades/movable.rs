@@ -79,3 +79,23 @@ pub async fn borrow_in_a_parameter(mut views: Vec<&u8>) -> usize {
     ready(()).await;
     views.len()
 }
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_a_condition_that_leaves(data: [u8; 4]) -> u8 {
+    if let Some(view) = data.first() && { ready(()).await; return *view } {} //~ error: E0597
+    0
+}
+
+macro_rules! one_name_twice {
+    ($view:ident) => {
+        #[unsugar(Unpin)]
+        pub async fn borrow_with_a_span_that_repeats(data: [u8; 4]) -> u8 {
+            { let $view = 0_u8; ready($view).await; }
+            let $view = &data; //~ error: E0597
+            ready(()).await;
+            $view[0]
+        }
+    };
+}
+
+one_name_twice!(view);

@@ -32,11 +32,6 @@ async fn range(smart: Smart<u8>) {
 }
 
 #[unsugar::unsugar]
-async fn branch(smart: &Smart<u8>) {
-    same(if later(true).await { later(smart).await } else { smart }); //~ error: cannot run a `Deref`
-}
-
-#[unsugar::unsugar]
 async fn callee() {
     handler(later(1).await); //~ error: cannot run a `Deref`
 }
@@ -49,7 +44,6 @@ async fn changing_callee() {
 fn main() {
     run(array(Smart(0)));
     run(range(Smart(0)));
-    run(branch(&Smart(0)));
     run(callee());
     run(changing_callee());
 }

@@ -16,10 +16,13 @@ fn native(source: &str) -> String {
     lines.flat_map(|line| [line.split("//~").next().unwrap_or(line), "\n"]).collect()
 }
 
-fn keeps_the_law(path: &Path, edition: &'static str) {
+fn keeps_the_law(path: &Path, edition: &'static str, dependencies: &[Program]) {
     let source = fs::read_to_string(path).unwrap() + HELPERS;
     let name = path.file_stem().unwrap().to_str().unwrap();
-    let program = |source: &str| Program::new(name, source).edition(edition).crate_type("bin");
+    let program = |source: &str| {
+        let program = Program::new(name, source).edition(edition).crate_type("bin");
+        dependencies.iter().fold(program, Program::depending_on)
+    };
     let expected = program(&native(&source)).run();
     assert!(!expected.is_empty(), "{name} shows nothing");
     if marks(&source).is_empty() {
@@ -38,20 +41,30 @@ fn programs(directory: &str) -> Vec<PathBuf> {
 
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2021() {
-    programs("law").iter().for_each(|path| keeps_the_law(path, "2021"));
+    programs("law").iter().for_each(|path| keeps_the_law(path, "2021", &[]));
 }
 
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2024() {
-    programs("law").iter().for_each(|path| keeps_the_law(path, "2024"));
+    programs("law").iter().for_each(|path| keeps_the_law(path, "2024", &[]));
 }
 
 #[test]
 fn each_rare_form_is_accepted_in_edition_2021() {
-    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2021"));
+    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2021", &[]));
 }
 
 #[test]
 fn each_rare_form_is_accepted_in_edition_2024() {
-    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2024"));
+    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2024", &[]));
+}
+
+#[test]
+fn each_program_with_another_crates_macros_agrees_or_is_refused() {
+    let dependencies = [
+        Program::read("programs/dependencies/attributes.rs").crate_type("proc-macro"),
+        Program::read("programs/dependencies/older.rs").edition("2021"),
+    ];
+    dependencies.iter().for_each(Program::check);
+    programs("dependents").iter().for_each(|path| keeps_the_law(path, "2024", &dependencies));
 }

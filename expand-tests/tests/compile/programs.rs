@@ -63,6 +63,7 @@ programs! {
         trap_a_field_that_borrows_is_send_only_for_every_lifetime: "borrowing_field_send.rs",
         the_safety_net_stores_no_borrow_of_the_polls_stack: "safety_net.rs",
         a_published_struct_hides_its_enum_and_no_lifetime: "published_struct.rs",
+        trap_a_listed_bound_cannot_change_a_fields_type: "listed_bound.rs",
         no_shape_of_future_is_send_with_an_rc: "not_send.rs",
     }
     diagnostics by check {
@@ -122,8 +123,10 @@ fn is_quoted(message: &str, mark: &str) -> bool {
 
 #[test]
 fn every_refusal_of_the_compiler_has_a_test() {
-    let files =
-        DIRECTORIES.iter().chain(&["law"]).flat_map(|it| rust_files(&format!("programs/{it}")));
+    let files = DIRECTORIES
+        .iter()
+        .chain(&["law", "dependents"])
+        .flat_map(|it| rust_files(&format!("programs/{it}")));
     let sources: Vec<_> = files.map(|path| fs::read_to_string(path).unwrap()).collect();
     let marks = sources.iter().flat_map(|source| marks(source)).map(|mark| mark.text);
     let tested: Vec<_> = marks.chain([TOO_MANY_AWAITS, TOO_DEEP]).collect();

@@ -57,7 +57,8 @@ impl Generator<'_> {
         let function = signature(list(|it| format!("{}: {}", it.pattern, it.ty)));
         let body = format!("{{ {items}{statements}{tail} }}");
         // In an `impl`, a block whose captures are in doubt stays native and is not refused.
-        let function = match host.is_some() && self.percent(40) {
+        // It could not keep a borrow of a parameter.
+        let function = match host.is_some() && self.percent(40) && !function.contains("ref ") {
             true => {
                 let returned = format!("-> impl std::future::Future<Output = {output}>");
                 let head = function["async ".len()..].replace(&format!("-> {output}"), &returned);

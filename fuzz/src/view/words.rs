@@ -34,6 +34,10 @@ fn word(expr: &Expr, name: &str) -> Option<Vec<Expr>> {
     it.mac.path.is_ident(name).then(|| arguments(&it.mac))?
 }
 
+fn has_await(expr: &Expr) -> bool {
+    expr.to_token_stream().to_string().contains("await")
+}
+
 /// Code after `loop {}` gives a type, and is not borrow-checked.
 fn is_overloaded(place: TokenStream) -> Expr {
     parse_quote!(::support::view::is_overloaded(match false {
@@ -271,8 +275,13 @@ impl VisitMut for Words<'_> {
                     )),
                 ) if start.left.to_token_stream().to_string() == "fut" => {
                     let (name, value) = (future_of(&state.ident.to_string()), &mut *start.right);
-                    let awaits = word(value, "hold")
-                        .is_some_and(|it| it[1].to_token_stream().to_string().contains("await"));
+                    let awaits = word(value, "hold").is_some_and(|it| has_await(&it[1]));
+                    // The future of a `join!` whose operands do not await themselves.
+                    if let Some(operands) =
+                        word(value, "join").filter(|it| !it.iter().any(has_await))
+                    {
+                        *value = parse_quote!(::support::both_of(#(#operands),*));
+                    }
                     let future = awaits.then(|| self.begun(value)).flatten().unwrap_or_else(|| {
                         self.visit_expr_mut(value);
                         parse_quote!(::support::view::started(#value))

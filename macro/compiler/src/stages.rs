@@ -9,7 +9,7 @@ use syn::{Error, Result};
 use crate::analysis::Liveness;
 use crate::front::function::{Function, Site};
 use crate::front::signature::{self, Argument};
-use crate::front::tokens::idents;
+use crate::front::tokens::{EVERYDAY_NAMES, idents};
 use crate::hir::{self, Body, ExprId};
 use crate::layout::{Layout, Plan, Release, Shape, Types, WrittenTypes};
 use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Returns, Role, SlotId};
@@ -24,6 +24,11 @@ pub struct Compiled<'a> {
     pub layout: Layout,
     pub shape: Shape,
     pub returns: Returns,
+    /// With what the graphs were built.
+    #[cfg(feature = "outline")]
+    pub choices: (PollFn, Keeps),
+    /// Whether a copy of the body can import all of `machine::names`.
+    pub imports_all_names: bool,
     /// The slots whose types the probe gives, in order.
     pub inferred: Vec<SlotId>,
     /// The path of the support library.
@@ -91,6 +96,9 @@ impl<'a> Compiled<'a> {
         }
         let future = function.future_name();
         Ok(Self {
+            #[cfg(feature = "outline")]
+            choices: (context.poll_fn, context.keeps),
+            imports_all_names: can_import_all_names(function, &body),
             function,
             arguments,
             body,
@@ -141,6 +149,16 @@ fn what_the_loop_returns(function: &Function<'_>, body: &Body) -> Result<Returns
             Err(Error::new(origin.block.async_token.span, message))
         }
     }
+}
+
+/// Types are not hygienic, and a trait in scope could take a method call of the user's.
+fn can_import_all_names(function: &Function<'_>, body: &Body) -> bool {
+    let (signature, outer, owner) =
+        (function.signature, function.outer_generics(), function.self_type());
+    !body.has_unknown_macro
+        && function.origin.is_none()
+        && !EVERYDAY_NAMES.iter().chain(&["Future", "Poll", "poll"]).any(|it| body.mentions(it))
+        && !idents(quote!(#outer #owner #signature)).any(|it| it == "Future" || it == "Poll")
 }
 
 /// Types are not hygienic, so ours must not hide one of the user's.

@@ -202,6 +202,21 @@ pub trait SurelyCopied: Copy {}
 #[diagnostic::do_not_recommend]
 impl<T: Copy> SurelyCopied for T {}
 
+/// Holds for the mode in which a closure captures a variable, and the type of that.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell how much of this variable a macro gives the `move` closure",
+    note = "bind what it needs with `let`, just before the closure"
+)]
+pub trait TakesOrCopies {}
+
+#[diagnostic::do_not_recommend]
+impl<T> TakesOrCopies for (Ty<Moved>, Ty<T>) {}
+#[diagnostic::do_not_recommend]
+impl<T: Copy> TakesOrCopies for (Ty<Shared>, Ty<T>) {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn takes_or_copies(_: impl TakesOrCopies) {}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn surely_copied<T: SurelyCopied>(variable: &T) -> T {
     *variable

@@ -46,7 +46,7 @@ mod written;
 pub use auto_traits::{AutoTraits, Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use captures::{
     are_alike, captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
-    surely_copied, takes_fields,
+    surely_copied, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use entry::{Call, Machine, Moves, Source, cancel, polled};
@@ -82,7 +82,7 @@ pub use tree::{Fields, Leaf, Left, Right, lazily};
 pub use unsugar_attribute::{__compile as compile, __return_to_impl as return_to_impl};
 pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
-    read, sides,
+    read, replace_unaligned, sides,
 };
 pub use witness::{without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};

@@ -8,6 +8,7 @@ use core::marker::PhantomPinned;
 use core::ops::Deref;
 use core::pin::Pin;
 
+use super::captures::AnyMode;
 use super::{Frame, Mode, Moved, Shared, Ty, any};
 
 /// What a question holds if the way is direct. Otherwise it holds `()`.
@@ -41,12 +42,19 @@ fallbacks! {
     Pointer<T> -> Boxed<T>;
     Boxed<T> -> Smart<T>;
     Smart<T> -> Nowhere<()>;
+    Passing<T> -> PassingBox<T>;
+    PassingBox<T> -> AnyMode;
 }
 
 /// These begin at the frame, whose type is an error if the function has one. rustc then says no more.
 impl<State, S> Frame<State, S> {
     /// The way on from the place that this points to.
     pub fn way<T: ?Sized>(&self, _: *const T) -> Way<T> {
+        any()
+    }
+
+    /// A place on the way, which must be no reference and no `Box`.
+    pub fn passing<T: ?Sized>(&self, _: *const T) -> Passing<T> {
         any()
     }
 
@@ -165,6 +173,27 @@ sightings! {
     [P] Boxed<P> where Pin<P>: From<P> => Shared;
     [T: Deref + ?Sized] Smart<T> => Moved;
     [] Nowhere<()> => Shared;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell whether this pointer is followed before or after the await",
+    label = "may be replaced meanwhile",
+    note = "await first, in a `let`"
+)]
+pub trait StaysPut {}
+
+macro_rules! pointers {
+    ($([$($parameter:tt)*] $level:ty $(where $bounded:ty: $bound:path)?;)*) => {$(
+        impl<$($parameter)*> $level $(where $bounded: $bound)? {
+            pub fn __allows<M: StaysPut>(&self, _: Ty<M>) {}
+        }
+    )*};
+}
+
+pointers! {
+    [T: ?Sized] Passing<&T>;
+    [T: ?Sized] Passing<&mut T>;
+    [P] PassingBox<P> where Pin<P>: From<P>;
 }
 
 /// Stands in for the methods that `alloc` adds to slices and to `str`, where it is not linked.

@@ -46,6 +46,17 @@ pub fn dropping<Guards, T>(_: &Guards, value: T) -> T {
     value
 }
 
+/// Gives the old value of a field, whose struct may be packed.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn replace_unaligned<T>(place: *mut T, value: T) -> core::mem::ManuallyDrop<T> {
+    // SAFETY: the witness assigns the same place.
+    unsafe {
+        let old = place.cast::<core::mem::ManuallyDrop<T>>().read_unaligned();
+        place.write_unaligned(value);
+        old
+    }
+}
+
 /// Takes a binding out of a match guard, where it still names its part of the scrutinee in place.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn read<T>(binding: &T) -> T {

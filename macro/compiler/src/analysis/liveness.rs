@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use super::needs::{Live, Needs};
 use crate::hir::{
     Access, Block, Body, Expr, Form, Kind, LoopKind, MacroHint, Operand, Pattern, Place,
-    Projection, Refutability, Root, Stmt, StmtKind, TargetId, UseId, VarId,
+    Projection, Refutability, Root, Stmt, StmtKind, TargetId, Update, UseId, VarId, member_name,
 };
 
 pub struct Liveness {
@@ -143,7 +143,7 @@ impl Pass<'_> {
                 self.place(&call.receiver, live);
             }
             Kind::Update(update) => {
-                self.place(&update.base, live);
+                self.base(update, live);
                 update.values.iter().rev().for_each(|value| self.expr(value, live));
             }
             Kind::Assign(assign) => {
@@ -289,6 +289,17 @@ impl Pass<'_> {
             }
         }
         self.place_operands(place, live);
+    }
+
+    /// A struct literal reads only those fields of its base that it does not give itself.
+    fn base(&mut self, update: &Update, live: &mut Live) {
+        let Some(id) = update.base.variable().filter(|_| !update.base.is_indexed()) else {
+            return self.place(&update.base, live);
+        };
+        self.judge(id, live);
+        let use_ = self.body.use_(id);
+        let given = update.members.iter().map(|it| use_.location.field(&member_name(it)));
+        live.of(use_.variable).read_except(use_.location.clone(), given);
     }
 
     /// The expressions that a place evaluates on its way.

@@ -57,6 +57,13 @@ impl Needs {
         self.read.insert(part, Locations::new());
     }
 
+    /// As `read`, but for these parts of it.
+    pub(super) fn read_except(&mut self, part: Location, spared: impl Iterator<Item = Location>) {
+        let mut needs = Self::default();
+        needs.read.insert(part, spared.collect());
+        self.merge(&needs);
+    }
+
     pub(super) fn assign(&mut self, part: &Location) {
         self.read.retain(|read, _| !part.contains(read));
         self.doubted.retain(|read| !part.contains(read));

@@ -27,8 +27,15 @@ pub fn kind(meta: &Meta) -> Kind {
     match (name(segments.first()).as_str(), name(segments.last()).as_str()) {
         ("allow" | "warn" | "deny" | "forbid" | "expect", _) => Kind::Lint,
         (
-            "doc" | "inline" | "cold" | "must_use" | "deprecated" | "track_caller" | "cfg"
-            | "coverage",
+            "doc"
+            | "inline"
+            | "cold"
+            | "must_use"
+            | "deprecated"
+            | "track_caller"
+            | "cfg"
+            | "coverage"
+            | "automatically_derived",
             _,
         ) => Kind::Inert,
         ("rustfmt" | "clippy" | "diagnostic", _) => Kind::Inert,

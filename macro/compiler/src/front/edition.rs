@@ -58,8 +58,9 @@ impl Editions {
         for (_, token) in flatten(item) {
             let matters = match &token {
                 TokenTree::Group(it) => it.delimiter() == Delimiter::Brace,
-                TokenTree::Ident(it) => it == "if",
-                _ => false,
+                TokenTree::Ident(it) => it == "if" || it == "unsafe",
+                TokenTree::Punct(it) => it.as_char() == '\'',
+                TokenTree::Literal(_) => false,
             };
             if matters && !spans.iter().any(|&it| same_hygiene(it, token.span())) {
                 spans.push(token.span());

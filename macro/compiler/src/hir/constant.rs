@@ -27,16 +27,17 @@ impl Expr {
             Kind::Borrow { mutable: true, place, .. } if place.promotion() != Promotion::Likely => {
                 Promotion::Never
             }
-            Kind::Read(place) | Kind::Borrow { place, .. } => place.promotion(),
+            Kind::Borrow { place, .. } if place.projections.is_empty() => place.promotion(),
+            // The way to it may run a `Deref`, or panic.
+            Kind::Read(place) | Kind::Borrow { place, .. } => {
+                place.promotion().max(Promotion::Possible)
+            }
             Kind::Closure(closure) if closure.captures.is_empty() => Promotion::Possible,
             Kind::Block(it) if it.label.is_some() => Promotion::Possible,
-            Kind::Block(block) if block.block.stmts.is_empty() => {
-                block.block.tail.as_ref().map_or(Promotion::Likely, |tail| tail.promotion())
-            }
-            Kind::Block(block) => match &block.block.tail {
-                Some(tail) => tail.promotion().max(Promotion::Possible),
-                None => Promotion::Likely,
-            },
+            // It may have effects, or copy a static that changes.
+            Kind::Block(it) => possible(Some(
+                it.block.tail.as_ref().map_or(Promotion::Likely, |it| it.promotion()),
+            )),
             Kind::Update(update) => {
                 let parts = update.values.iter().map(Expr::promotion);
                 parts.fold(update.base.promotion().max(Promotion::Possible), Ord::max)

@@ -56,6 +56,23 @@ impl Pattern {
         self.bindings.iter().any(|binding| binding.by_ref)
     }
 
+    /// Whether `let` extends a temporary for it: it has a `ref` that is under no `&` and no other binding.
+    pub fn extends_its_value(&self) -> bool {
+        struct Search(bool);
+
+        impl Visit<'_> for Search {
+            fn visit_pat_ident(&mut self, name: &PatIdent) {
+                self.0 |= name.by_ref.is_some();
+            }
+
+            fn visit_pat_reference(&mut self, _: &syn::PatReference) {}
+        }
+
+        let mut search = Search(false);
+        search.visit_pat(&self.syntax);
+        search.0
+    }
+
     pub fn has_ref_mut(&self) -> bool {
         let is_ref_mut = |name: &PatIdent| name.by_ref.is_some() && name.mutability.is_some();
         leaves(&self.syntax)

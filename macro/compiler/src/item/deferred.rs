@@ -1,30 +1,29 @@
-//! Lets the attribute macros on a method of a trait `impl` expand before ours sees it.
+//! Lets the attribute macros on a method of a trait, or of a trait `impl`, expand before ours sees it.
 //!
-//! rustc expands from the outside in, and a trait `impl` can hold no function of ours. So the method
+//! rustc expands from the outside in, and such a block can hold no function of ours. So the method
 //! leaves its block for a moment, and takes the block along in a last attribute.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, ImplItem, ImplItemFn, ItemImpl, LitInt, Path, Result, bracketed, parse_quote};
+use syn::{Error, ImplItem, ImplItemFn, Item, LitInt, Path, Result, bracketed, parse_quote};
 
+use super::methods::items_of;
 use super::{check_no_target_feature, strongest};
 use crate::front::attributes::{self, Kind};
 
 /// Takes out the first of the methods at these positions. `again` is the attribute for the block.
 pub fn take_out(
-    mut block: ItemImpl,
+    mut block: Item,
     positions: &[usize],
     krate: &TokenStream,
     again: &TokenStream,
 ) -> Result<TokenStream> {
     let Some(&position) = positions.first() else { return Ok(quote!(#again #block)) };
-    let ImplItem::Fn(mut method) = block.items[position].clone() else {
-        unreachable!("only methods are listed")
-    };
+    let mut method = method_at(&block, position);
     check_no_target_feature(&method.attrs)?;
     let ours: Vec<_> = method.attrs.iter().filter(|it| attributes::is_ours(it)).collect();
-    block.items[position] = parse_quote!(#(#ours)* fn away() {});
+    replace(&mut block, position, &parse_quote!(#(#ours)* fn away() {}));
     method.attrs.retain(|it| !attributes::is_ours(it));
     method.attrs.push(
         parse_quote!(#[#krate::machine::return_to_impl([#krate] [#again] [#(#positions)*] #block)]),
@@ -47,17 +46,25 @@ pub fn put_back(arguments: TokenStream, method: TokenStream) -> Result<TokenStre
         while !list.is_empty() {
             positions.push(list.parse::<LitInt>()?.base10_parse::<usize>()?);
         }
-        Ok((
-            krate.call(Path::parse_mod_style)?,
-            again.parse()?,
-            positions,
-            input.parse::<ItemImpl>()?,
-        ))
+        Ok((krate.call(Path::parse_mod_style)?, again.parse()?, positions, input.parse::<Item>()?))
     };
     let (krate, again, positions, mut block) = parse.parse2(arguments)?;
-    if let ImplItem::Fn(away) = &mut block.items[positions[0]] {
-        method.attrs.append(&mut away.attrs);
-        *away = method;
-    }
+    method.attrs.append(&mut method_at(&block, positions[0]).attrs);
+    replace(&mut block, positions[0], &method);
     take_out(block, &positions[1..], &quote!(#krate), &again)
+}
+
+fn method_at(block: &Item, position: usize) -> ImplItemFn {
+    match items_of(block).swap_remove(position) {
+        ImplItem::Fn(method) => method,
+        _ => unreachable!("only methods are listed"),
+    }
+}
+
+fn replace(block: &mut Item, position: usize, method: &ImplItemFn) {
+    match block {
+        Item::Impl(block) => block.items[position] = ImplItem::Fn(method.clone()),
+        Item::Trait(block) => block.items[position] = parse_quote!(#method),
+        _ => unreachable!("only these have methods"),
+    }
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{
-    Attribute, Error, ImplItem, ImplItemFn, ItemImpl, ItemTrait, Meta, Result, Signature,
+    Attribute, Error, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, Meta, Result, Signature,
     TraitItem, TraitItemFn, Visibility, parse_quote,
 };
 
@@ -82,15 +82,24 @@ fn as_in_an_impl(item: TraitItem) -> ImplItem {
     }
 }
 
-/// The positions of the methods of a trait `impl` that another macro must see first.
-pub fn deferred_methods(block: &ItemImpl, inherited: &Options) -> Result<Vec<usize>> {
+/// The items of a trait or of a trait `impl`.
+pub fn items_of(block: &Item) -> Vec<ImplItem> {
+    match block {
+        Item::Impl(block) if block.trait_.is_some() => block.items.clone(),
+        Item::Trait(block) => block.items.iter().cloned().map(as_in_an_impl).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The positions of those of its methods that another macro must see first.
+pub fn deferred_methods(block: &Item, inherited: &Options) -> Result<Vec<usize>> {
     let mut positions = Vec::new();
-    for (position, item) in block.items.iter().enumerate().filter(|_| block.trait_.is_some()) {
-        let ImplItem::Fn(method) = item else { continue };
+    for (position, item) in items_of(block).into_iter().enumerate() {
+        let ImplItem::Fn(mut method) = item else { continue };
         let is_macro =
             |it: &Attribute| !attributes::is_ours(it) && attributes::kind(&it.meta) > Kind::Lint;
         if method.attrs.iter().any(is_macro) {
-            let options = take_options(&mut method.clone(), inherited)?;
+            let options = take_options(&mut method, inherited)?;
             positions.extend(
                 (!options.skip && has_machines(&method.sig, &method.block, &options))
                     .then_some(position),

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod deferred;
+mod entry_point;
 pub mod methods;
 mod module;
 
@@ -16,7 +17,6 @@ use crate::front::attributes::{self, Kind};
 use crate::front::blocks::chosen;
 use crate::front::function::{Function, Site};
 use crate::front::options::Options;
-use crate::front::signature;
 use crate::front::tokens::idents;
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
@@ -26,18 +26,19 @@ use blocks::Blocks;
 pub fn expand(item: &Item, options: &Options, written: &TokenStream) -> Result<TokenStream> {
     let krate = options.krate();
     let ours: Attribute = parse_quote!(#[#krate::unsugar(#written)]);
-    if let Some(item) = after_async_trait(item, &ours).filter(|_| !options.skip) {
+    if options.skip {
+        return Ok(item.to_token_stream());
+    }
+    if let Some(item) = after_other_macros(item, &ours) {
         return Ok(item.into_token_stream());
     }
+    let deferred = methods::deferred_methods(item, options)?;
+    if !deferred.is_empty() {
+        return deferred::take_out(item.clone(), &deferred, &krate, &ours.to_token_stream());
+    }
     match item {
-        _ if options.skip => Ok(item.to_token_stream()),
         Item::Fn(function) => self::function(function, options, &ours),
-        Item::Impl(block) => match methods::deferred_methods(block, options)? {
-            positions if positions.is_empty() => methods::of_impl(block, options),
-            positions => {
-                deferred::take_out(block.clone(), &positions, &krate, &ours.to_token_stream())
-            }
-        },
+        Item::Impl(block) => methods::of_impl(block, options),
         Item::Trait(block) => methods::of_trait(block, options),
         Item::Mod(original) if options.name.is_none() => {
             let mut annotated = original.clone();
@@ -51,14 +52,17 @@ pub fn expand(item: &Item, options: &Options, written: &TokenStream) -> Result<T
     }
 }
 
-/// The block with our attribute after its `#[async_trait]`, which turns each body into an `async` block.
-fn after_async_trait(item: &Item, ours: &Attribute) -> Option<Item> {
-    let is_async_trait =
-        |it: &Attribute| it.path().segments.last().is_some_and(|it| it.ident == "async_trait");
+/// The block with our attribute after those that may rewrite its methods, such as `#[async_trait]`.
+fn after_other_macros(item: &Item, ours: &Attribute) -> Option<Item> {
+    let is_macro = |it: &Attribute| {
+        matches!(it.style, syn::AttrStyle::Outer)
+            && !attributes::is_ours(it)
+            && attributes::kind(&it.meta) == Kind::Macro
+    };
     let (Item::Impl(ItemImpl { attrs, .. }) | Item::Trait(ItemTrait { attrs, .. })) = item else {
         return None;
     };
-    let (position, mut item) = (attrs.iter().position(is_async_trait)?, item.clone());
+    let (position, mut item) = (attrs.iter().rposition(is_macro)?, item.clone());
     if let Item::Impl(ItemImpl { attrs, .. }) | Item::Trait(ItemTrait { attrs, .. }) = &mut item {
         attrs.insert(position + 1, ours.clone());
     }
@@ -97,7 +101,7 @@ fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenS
     if sig.asyncness.is_some()
         && attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint)
     {
-        return Ok(entry_point(item, ours));
+        return entry_point::expand(item, ours);
     }
     if matches!(strongest(attrs), Some((Kind::Macro, _))) {
         let (outer, inner): (Vec<_>, Vec<_>) =
@@ -151,22 +155,4 @@ fn mentions_self_type(function: &ItemFn) -> bool {
     let mut function = function.clone();
     WithoutItems.visit_item_fn_mut(&mut function);
     idents(function.to_token_stream()).any(|ident| ident == "Self")
-}
-
-/// Leaves `#[tokio::main]` an `async fn` that awaits the real one.
-fn entry_point(item: &ItemFn, ours: &Attribute) -> TokenStream {
-    let ItemFn { attrs, vis, sig, block, .. } = item;
-    let (arguments, name) = (signature::arguments(sig), &sig.ident);
-    let outer =
-        syn::Signature { asyncness: sig.asyncness, ..signature::with_plain_names(sig, &arguments) };
-    let (attrs, names) =
-        (attrs.iter().map(attributes::relaxed), arguments.iter().map(|it| &it.name));
-    let turbofish = signature::turbofish(&sig.generics);
-    quote! {
-        #(#attrs)*
-        #vis #outer {
-            #ours #sig #block
-            #name #turbofish (#(#names),*).await
-        }
-    }
 }

@@ -51,7 +51,7 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(compiled: &'a Compiled<'a>, graph: &'a Graph, runs: bool) -> Self {
         let arms = &graph.arms;
-        let has_imports = runs && compiled.imports_all_names();
+        let has_imports = runs && compiled.imports_all_names;
         let mut printer =
             Self { compiled, graph, runs, has_imports, forwards: vec![None; arms.labels.len()] };
         for &(label, segment) in arms.arms.iter().filter(|arm| arm.0.0 >= arms.states) {

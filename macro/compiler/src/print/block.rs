@@ -68,6 +68,10 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
     let start = compiled.start(&values, Some(quote!(code: #support::Seal::of(#code),)));
     let ((definition, impls), seen) =
         (enum_and_impls(compiled, &Visibility::Inherited), compiled.seen_by_clippy());
+    // A closure around the block drops the captures in the order in which it meets them.
+    let mentions = types.iter().zip(&names).rev();
+    let mentions: TokenStream =
+        mentions.map(|(ty, name)| quote!(let #ty = #support::Ty::of(&#name);)).collect();
     let checks =
         [no_hidden_captures(compiled, origin), whole_pointers(compiled)].into_iter().collect();
     let around = |poll_loop: TokenStream, checks: &TokenStream| {
@@ -78,7 +82,7 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
             #definition
             #impls
             let (#native, #code) = (#support::Ty::new(), #support::Ty::new());
-            #(let #types = #support::Ty::of(&#names);)*
+            #mentions
             if false { #native.is(#witness) }
             #seen
             if false { #machine }

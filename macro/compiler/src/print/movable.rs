@@ -39,6 +39,7 @@ impl Compiled<'_> {
         for slot in self.fields() {
             errors.extend(self.tie(slot, &mut tying).err().map(Error::into_compile_error));
         }
+        tying.untied.clone_from(&tying.kept);
         let mut body = function.block.clone();
         tying.visit_block_mut(&mut body);
         let parameters = self.arguments.iter().filter(|it| it.name != "self");
@@ -85,11 +86,11 @@ impl Compiled<'_> {
             (Some(variable), Some((_, Origin::Argument(at))), _) => {
                 let names = bound_names(&self.arguments[at].pattern).into_iter();
                 let own = names.filter(|&it| it != "self" && same_name(it, &variable.name));
-                tying.untied.extend(own.cloned());
+                tying.kept.extend(own.cloned());
             }
             (_, _, Some(position)) => tying.wanted.push(position),
             (Some(variable), Some((_, Origin::Let | Origin::Pattern)), _) => {
-                tying.untied.push(variable.name.clone());
+                tying.kept.push(variable.name.clone());
             }
             _ => {
                 return Err(cannot_check(
@@ -116,7 +117,9 @@ struct Tying {
     positions: HashMap<*const Expr, usize>,
     wanted: Vec<usize>,
     visited: usize,
-    /// The names of the variables, as they are declared, that have no tie yet.
+    /// The names of the variables that a state keeps, as they are declared.
+    kept: Vec<Ident>,
+    /// Those that have no tie yet.
     untied: Vec<Ident>,
     count: usize,
 }
@@ -134,6 +137,7 @@ impl Tying {
             positions: HashMap::new(),
             wanted: Vec::new(),
             visited: 0,
+            kept: Vec::new(),
             untied: Vec::new(),
             count: 0,
         };
@@ -163,28 +167,49 @@ impl Tying {
         ties.collect()
     }
 
-    /// Those of the pattern's variables that have no tie yet, each with a new token.
+    /// Those of the pattern's variables that a state may keep, each with a new token.
     fn tokens_for(&mut self, pattern: &Pat) -> Vec<(Ident, Ident)> {
-        let names = bound_names(pattern).into_iter();
-        let ties = names.filter_map(|name| {
-            // Stable Rust can compare two spans only by their text.
+        let ties = bound_names(pattern).into_iter().filter_map(|name| {
+            // Stable Rust can compare two spans only by their text. A macro may write one several times.
             let is_it = |it: &Ident| {
                 same_name(it, name) && format!("{:?}", it.span()) == format!("{:?}", name.span())
             };
-            self.untied.swap_remove(self.untied.iter().position(is_it)?);
-            Some((name.clone(), self.next_token()))
+            self.kept.iter().any(is_it).then(|| {
+                self.untied.retain(|it| !is_it(it));
+                (name.clone(), self.next_token())
+            })
         });
         ties.collect()
     }
 
-    fn ties_in_condition(&mut self, condition: &Expr) -> Vec<Stmt> {
+    /// Code that nothing reaches is not borrow-checked, so each tie must follow its `let` at once. Gives
+    /// those of the last link, for the block that follows.
+    fn ties_in_condition(&mut self, condition: &mut Expr) -> Vec<Stmt> {
         match condition {
             Expr::Let(test) => self.ties_in(&test.pat),
-            Expr::Binary(both) => {
-                [&both.left, &both.right].iter().flat_map(|it| self.ties_in_condition(it)).collect()
+            Expr::Binary(both) if matches!(both.op, syn::BinOp::And(_)) => {
+                let ties = self.ties_in_condition(&mut both.left);
+                if !ties.is_empty() {
+                    let left = &both.left;
+                    *both.left = Expr::Verbatim(quote!(#left && { #(#ties)* true }));
+                }
+                self.ties_in_condition(&mut both.right)
             }
             _ => Vec::new(),
         }
+    }
+
+    fn tie_arm(&mut self, arm: &mut syn::Arm) {
+        let mut ties = self.ties_in(&arm.pat);
+        if let Pat::Guard(guarded) = &mut arm.pat {
+            let early = self.ties_in(&guarded.pat);
+            ties.extend(self.ties_in_condition(&mut guarded.guard));
+            // Without parentheses, a first `||` has the ties on its left.
+            let guard = &guarded.guard;
+            *guarded.guard = Expr::Verbatim(quote!(({ #(#early)* true }) && #guard));
+        }
+        let body = &arm.body;
+        *arm.body = Expr::Verbatim(quote!({ #(#ties)* #body }));
     }
 }
 
@@ -195,16 +220,13 @@ impl VisitMut for Tying {
         visit_mut::visit_expr_mut(self, expr);
         match expr {
             Expr::If(it) => {
-                drop(it.then_branch.stmts.splice(..0, self.ties_in_condition(&it.cond)))
+                drop(it.then_branch.stmts.splice(..0, self.ties_in_condition(&mut it.cond)))
             }
-            Expr::While(it) => drop(it.body.stmts.splice(..0, self.ties_in_condition(&it.cond))),
+            Expr::While(it) => {
+                drop(it.body.stmts.splice(..0, self.ties_in_condition(&mut it.cond)))
+            }
             Expr::ForLoop(it) => drop(it.body.stmts.splice(..0, self.ties_in(&it.pat))),
-            Expr::Match(it) => {
-                for arm in &mut it.arms {
-                    let (ties, body) = (self.ties_in(&arm.pat), &arm.body);
-                    *arm.body = parse_quote!({ #(#ties)* #body });
-                }
-            }
+            Expr::Match(it) => it.arms.iter_mut().for_each(|arm| self.tie_arm(arm)),
             _ => {}
         }
         if self.wanted.contains(&position) {

@@ -5,28 +5,15 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::front::tokens::{EVERYDAY_NAMES, idents, named, rewrite, same_hygiene};
+use crate::front::tokens::{EVERYDAY_NAMES, named, rewrite, same_hygiene};
 use crate::stages::Compiled;
 
 impl Compiled<'_> {
-    /// Whether a copy can import all of `machine::names`. Types are not hygienic, and a trait in scope
-    /// could take a method call of the user's.
-    pub(super) fn imports_all_names(&self) -> bool {
-        let (body, function) = (&self.body, self.function);
-        let is_type = |name: &str| name == "Future" || name == "Poll";
-        let (signature, outer, owner) =
-            (function.signature, function.outer_generics(), function.self_type());
-        !body.has_unknown_macro
-            && function.origin.is_none()
-            && !EVERYDAY_NAMES.iter().chain(&["Future", "Poll", "poll"]).any(|it| body.mentions(it))
-            && !idents(quote!(#outer #owner #signature)).any(|it| is_type(&it.to_string()))
-    }
-
     /// Puts the imports before a copy of the body. A name that the body may need is left alone, and our
     /// variable gets another.
     pub(super) fn with_names_freed(&self, code: &TokenStream) -> TokenStream {
         let (body, support) = (&self.body, &self.support);
-        if self.imports_all_names() {
+        if self.imports_all_names {
             return quote!(use #support::names::*; #code);
         }
         let (needed, free): (Vec<&str>, Vec<&str>) =

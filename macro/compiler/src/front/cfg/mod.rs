@@ -122,9 +122,7 @@ impl VisitMut for Resolver {
         let (count, stmts) = (block.stmts.len(), std::mem::take(&mut block.stmts));
         for (at, stmt) in stmts.into_iter().enumerate() {
             match Selection::of(&stmt, at + 1 == count) {
-                Some(it) if self.is_ours(it.condition()) => {
-                    block.stmts.extend(it.settle(self.holds))
-                }
+                Some(it) if self.is_ours(it.condition()) => it.settle(self.holds, &mut block.stmts),
                 _ => block.stmts.push(stmt),
             }
         }
@@ -133,13 +131,8 @@ impl VisitMut for Resolver {
                 Stmt::Local(local) => Some(&mut local.attrs),
                 Stmt::Macro(call) => Some(&mut call.attrs),
                 Stmt::Expr(expr, _) => attributes_of(expr),
-                // These can hide a variable. rustc settles the other items itself.
-                Stmt::Item(Item::Const(it)) => Some(&mut it.attrs),
-                Stmt::Item(Item::Fn(it)) => Some(&mut it.attrs),
-                Stmt::Item(Item::Macro(it)) => Some(&mut it.attrs),
-                Stmt::Item(Item::Static(it)) => Some(&mut it.attrs),
-                Stmt::Item(Item::Use(it)) => Some(&mut it.attrs),
-                Stmt::Item(_) => None,
+                // It may hide a variable, or keep the statement before it from being the tail.
+                Stmt::Item(item) => attributes_of_item(item),
             })
         });
         visit_mut::visit_block_mut(self, block);
@@ -167,6 +160,18 @@ impl VisitMut for Resolver {
         self.filter(&mut pattern.fields, |field| Some(&mut field.attrs));
         visit_mut::visit_pat_struct_mut(self, pattern);
     }
+}
+
+fn attributes_of_item(item: &mut Item) -> Option<&mut Vec<Attribute>> {
+    macro_rules! own {
+        ($($variant:ident)*) => {
+            match item {
+                $(Item::$variant(it) => Some(&mut it.attrs),)*
+                _ => None,
+            }
+        };
+    }
+    own!(Const Enum ExternCrate Fn ForeignMod Impl Macro Mod Static Struct Trait Type Union Use)
 }
 
 fn attributes_of(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {

@@ -44,14 +44,14 @@ impl Selection {
         &self.condition
     }
 
-    /// The statements that stand for the call, once the first condition is known.
-    pub fn settle(self, holds: bool) -> Vec<Stmt> {
+    /// Adds the statements that stand for the call, once the first condition is known.
+    pub fn settle(self, holds: bool, block: &mut Vec<Stmt>) {
         let (path, bang, semicolon) = (&self.call.path, self.call.bang_token, self.semicolon);
         let mut chosen = match self.rest {
             _ if holds => self.first,
             Rest::Otherwise(stmts) => stmts,
             Rest::Branches(tokens) => {
-                return vec![parse_quote!(#path #bang { #tokens } #semicolon)];
+                return block.push(parse_quote!(#path #bang { #tokens } #semicolon));
             }
         };
         if let Some(Stmt::Expr(_, end) | Stmt::Macro(syn::StmtMacro { semi_token: end, .. })) =
@@ -71,7 +71,9 @@ impl Selection {
         let mention = parse_quote! {
             const _: () = { #path #bang { #branches } ::core::assert!(#chosen_name) };
         };
-        std::iter::once(mention).chain(chosen).collect()
+        // If nothing is chosen, the statement before may become the tail.
+        block.insert(block.len().saturating_sub(1), mention);
+        block.extend(chosen);
     }
 }
 

@@ -14,6 +14,7 @@
 //! | Any other name in a pattern | A binding | It has a destructor, or cannot be `mut` |
 //! | Any other path, as an operand | A function | It is no `Copy` constant |
 //! | [`is_clone`] | A method that keeps no borrow | The borrow is too short |
+//! | [`changes_its_receiver`] | A literal that needs a field | Hint: either way, the borrow checker sees to its borrows |
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
@@ -74,6 +75,10 @@ pub fn is_prelude_variant(name: &Ident) -> bool {
 
 pub fn is_clone(method: &Ident) -> bool {
     method == "clone"
+}
+
+pub fn changes_its_receiver(method: &Ident) -> bool {
+    text(method).split('_').any(|it| it == "mut")
 }
 
 pub fn is_exit(function: &Ident) -> bool {

@@ -10,7 +10,7 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Expr as Syntax, Macro, Pat, Result, Token, parse_quote};
+use syn::{Expr as Syntax, Macro, Pat, Result, Token, parse_quote, parse_quote_spanned};
 
 use super::Builder;
 use super::macros::recall;
@@ -153,7 +153,16 @@ impl Builder {
     }
 
     /// An event that awaits, and does not leave, is a native block. Any other logging macro is as good as unknown.
-    pub fn logging(&mut self, call: &Macro) -> Result<Option<Kind>> {
+    /// Nothing confirms a bare name, so that must be a statement, which ends the temporaries as the block does.
+    pub fn logging(
+        &mut self,
+        call: &Macro,
+        known: Known,
+        position: MacroPosition,
+    ) -> Result<Option<Kind>> {
+        if !known.names_its_crate(call) && position != MacroPosition::Statement {
+            return Ok(None);
+        }
         let mut leaves = false;
         rewrite(call.tokens.clone(), &mut |tokens, at| {
             // tracing has a `?` before an operand.
@@ -275,7 +284,7 @@ impl Builder {
         let (variable, name) = self.variable(future)?;
         if flavour == Some(Flavour::Tokio)
             || !self.variables[variable.0].mutable
-            || self.closure_depth > 0
+            || self.closure_depth > 0 && variable.0 >= self.borrowed_variables
         {
             return None;
         }
@@ -374,7 +383,10 @@ fn without_bindings(pattern: &Pat) -> (Option<Pat>, Vec<syn::Ident>) {
             if let Pat::Ident(name) = pattern {
                 if is_binding(name, Refutability::Refutable) {
                     self.0.push(name.ident.clone());
-                    *pattern = name.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
+                    *pattern = name
+                        .subpat
+                        .take()
+                        .map_or(parse_quote_spanned!(name.ident.span()=> _), |(_, inner)| *inner);
                     return self.visit_pat_mut(pattern);
                 }
             }

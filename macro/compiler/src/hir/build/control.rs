@@ -15,11 +15,20 @@ use crate::hir::{
 /// Since this version, a `for` calls `into_iter` and `next` from its own start, not its iterable's.
 const CALLS_FROM_THE_LOOP: bool = rustversion::cfg!(since(1.93));
 
+fn last_block(branch: &syn::ExprIf) -> &syn::Block {
+    match branch.else_branch.as_ref().map(|it| &*it.1) {
+        Some(Syntax::If(rest)) => last_block(rest),
+        Some(Syntax::Block(last)) => &last.block,
+        _ => &branch.then_branch,
+    }
+}
+
 impl Builder {
     pub fn control_flow(&mut self, syntax: &Syntax) -> Result<Kind> {
         match syntax {
             Syntax::Block(block) => self.labelled_block(block),
             Syntax::Unsafe(block) => {
+                self.check_one_edition(block.unsafe_token.span, &block.block)?;
                 let (prefix, block) =
                     (block.unsafe_token.to_token_stream(), self.block(&block.block)?);
                 Ok(Kind::Block(Box::new(BlockExpr { prefix, label: None, block })))
@@ -66,13 +75,28 @@ impl Builder {
 
     fn labelled_block(&mut self, block: &syn::ExprBlock) -> Result<Kind> {
         let Some(label) = &block.label else { return Ok(self.block_expr(&block.block)?.kind) };
+        self.check_one_edition(label.name.apostrophe, &block.block)?;
         let target = self.enter_target(Some(label.name.clone()), false);
         let (label, block) = (Some((label.name.clone(), target)), self.block(&block.block)?);
         self.targets.pop();
         Ok(Kind::Block(Box::new(BlockExpr { prefix: TokenStream::new(), label, block })))
     }
 
+    /// rustc takes the edition of an expression from the span between its first token and its last block.
+    fn check_one_edition(&self, first: Span, last: &syn::Block) -> Result<()> {
+        let editions = &self.options.editions;
+        if editions.of(first) == editions.of(last.brace_token.span.join()) {
+            return Ok(());
+        }
+        let message = "#[unsugar] cannot tell by which edition the temporaries of this expression drop, \
+                       for a macro of another edition has written a part of it; have one side write all";
+        Err(Error::new(first, message))
+    }
+
     fn branch(&mut self, branch: &syn::ExprIf) -> Result<Kind> {
+        if matches!(*branch.cond, Syntax::Let(_)) {
+            self.check_one_edition(branch.if_token.span, last_block(branch))?;
+        }
         let (condition, then) = self
             .scoped(|this| Ok((this.expr(&branch.cond)?, this.block_expr(&branch.then_branch)?)))?;
         let otherwise = branch.else_branch.as_ref().map(|(_, rest)| self.expr(rest)).transpose()?;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
 use syn::{BinOp, Error, Expr as Syntax, PointerMutability, Result, parse_quote};
 
@@ -210,6 +210,13 @@ impl Builder {
                 .kind(&syn::parse2(quote!({ let #pattern = #value; #(#places = #parts;)* }))?);
         }
         let place = self.place(&assign.left, Access::Assign)?;
+        // A unit struct would be a pattern, which moves nothing.
+        let root = place.as_value().and_then(Expr::as_path);
+        if let Some(path) =
+            root.filter(|it| it.path.segments.last().is_some_and(|it| constructs(&it.ident)))
+        {
+            self.confirm(quote_spanned!(place.start=> let _ = &raw const #path;));
+        }
         let (operator, value) = (assign.eq_token.to_token_stream(), self.expr(&assign.right)?);
         let value_start = start_of(&assign.right);
         Ok(Kind::Assign(Box::new(Assign { place, operator, compound: false, value, value_start })))
@@ -380,8 +387,15 @@ impl Builder {
         let borrowed: Vec<_> = self.variables.iter().map(|variable| variable.borrowed).collect();
         let first_use = self.uses.len();
         self.closure_count += 1;
+        let outer = self.borrowed_variables;
+        self.borrowed_variables = match self.closure_depth {
+            _ if is_move => 0,
+            0 => self.variables.len(),
+            _ => outer,
+        };
         self.closure_depth += 1;
         let body = self.scoped(build)?;
+        self.borrowed_variables = outer;
         self.closure_depth -= 1;
 
         let uses = (first_use..self.uses.len()).map(UseId);
@@ -406,7 +420,9 @@ impl Builder {
 
 fn is_destructuring(left: &Syntax) -> bool {
     match left {
-        Syntax::Paren(inner) => is_destructuring(&inner.expr),
+        Syntax::Paren(inner) => {
+            matches!(*inner.expr, Syntax::Range(_)) || is_destructuring(&inner.expr)
+        }
         Syntax::Call(call) => matches!(&*call.func, Syntax::Path(_)),
         _ => matches!(
             left,

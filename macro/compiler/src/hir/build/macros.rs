@@ -99,7 +99,7 @@ impl Builder {
     pub fn macro_call(&mut self, call: &Macro, position: MacroPosition) -> Result<Kind> {
         self.seen_macros.insert(text(name_of(call)));
         let Some(known) = self.recognise(call) else { return self.unknown_macro(call, position) };
-        match self.known_macro(call, known)? {
+        match self.known_macro(call, known, position)? {
             Some(kind) => {
                 self.confirm(known.confirmation(call, &self.support));
                 Ok(kind)
@@ -124,7 +124,12 @@ impl Builder {
         (!is_other && !has_cfg).then_some(known)
     }
 
-    fn known_macro(&mut self, call: &Macro, known: Known) -> Result<Option<Kind>> {
+    fn known_macro(
+        &mut self,
+        call: &Macro,
+        known: Known,
+        position: MacroPosition,
+    ) -> Result<Option<Kind>> {
         let grammar = known.grammar;
         match grammar {
             Grammar::Constant => {
@@ -135,7 +140,7 @@ impl Builder {
             Grammar::Select => return self.select(call, known),
             Grammar::Stream => return self.stream(call).map(Some),
             Grammar::Join | Grammar::TryJoin => return self.join(call),
-            Grammar::Logging => return self.logging(call),
+            Grammar::Logging => return self.logging(call, known, position),
             _ => {}
         }
         let Some(arguments) = arguments(call) else { return Ok(None) };
@@ -226,9 +231,13 @@ impl Builder {
             }
             (Grammar::Error, _) => return self.error_macro(call, Form::Scoped, &[], &arguments),
             (Grammar::Bail, _) => return self.error_macro(call, Form::Diverging, &[], &arguments),
-            (Grammar::Ensure, [condition, error @ ..]) if self.has_await(error) => self.rewritten(
-                quote_spanned!(span=> if !(#condition) { ::anyhow::bail!(#(#error),*) }),
-            )?,
+            (Grammar::Ensure, [condition, error @ ..])
+                if !error.is_empty() && self.has_await(&arguments) =>
+            {
+                self.rewritten(
+                    quote_spanned!(span=> if !(#condition) { ::anyhow::bail!(#(#error),*) }),
+                )?
+            }
             (Grammar::Ensure, [_, _, ..]) => {
                 let (condition, error) = arguments.split_at(1);
                 return self.error_macro(

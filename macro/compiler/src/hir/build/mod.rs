@@ -156,6 +156,8 @@ struct Builder {
     closures: Vec<Vec<UseId>>,
     /// How many closures and `async` blocks are around this point.
     closure_depth: usize,
+    /// How many variables are declared outside those, unless one of them is `move`.
+    borrowed_variables: usize,
     block_depth: usize,
     item_names: HashSet<String>,
     called_items: HashSet<String>,

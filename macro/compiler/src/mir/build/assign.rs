@@ -101,7 +101,9 @@ impl Lowerer<'_> {
         temps: Temps,
         scope: ScopeId,
     ) -> TokenStream {
-        let place = Reservation::Late(self.resolve(&assign.place, temps, Purpose::Unique));
+        let place = self.resolve(&assign.place, temps, Purpose::Unique);
+        self.refuse_repointing(&place, Reach::Place, assign.value.next_use);
+        let place = Reservation::Late(place);
         let invocation = |place, value: &[TokenStream]| apply(assign, place, value[0].clone());
         let held = self.begin_call(
             (&place, &assign.place, Reach::Place),
@@ -195,7 +197,7 @@ impl Lowerer<'_> {
                     #check
                     #(let #flags = #tests;)*
                     if #(#flags)||* {
-                        let mut #old = ::core::mem::ManuallyDrop::new((&raw mut #target).replace(#new));
+                        let mut #old = #support::replace_unaligned(&raw mut #target, #new);
                         #(#name.refilled(#positions);)*
                         let #it = &raw mut *#old;
                         let mut #copy = #it.read();

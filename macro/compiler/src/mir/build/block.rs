@@ -235,6 +235,7 @@ impl Lowerer<'_> {
                         (guard, end) => braces(block.span, quote!(#guard #end)),
                     }
                 });
+                let value = self.branch_value(dest, block, value);
                 self.deliver(dest, value);
             }
         }

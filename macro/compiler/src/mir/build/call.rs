@@ -9,7 +9,8 @@ use super::parts::Replay;
 use super::place::{Base, Purpose, Resolved, Step, without_destructors};
 use super::question::{Ties, stand_in};
 use super::{Lowerer, Operand, Retention, Role, ScopeId, Sizing, Temps};
-use crate::front::tokens::{located, located_within, parens, postfix, respanned, within};
+use crate::front::spelling::changes_its_receiver;
+use crate::front::tokens::{idents, located, located_within, parens, postfix, respanned, within};
 use crate::hir::{Access, Call, Place, Projection, Root, UseId};
 use crate::mir::{Action, SlotId};
 
@@ -43,8 +44,7 @@ impl Lowerer<'_> {
         let end = call.arguments.iter().rfind(|argument| argument.awaits).map(|it| it.next_use);
         let (is_terminal, mut temps) = (temps.is_terminal, temps.inner());
         let receiver_temps = temps.held_if(end.is_some());
-        let (mut place, scope, question, reserved) =
-            self.begin_receiver(&call.receiver, receiver_temps, end);
+        let (mut place, scope, question, reserved) = self.begin_receiver(call, receiver_temps, end);
         let (mut ties, mut held) = (Ties::default(), None);
         let invocation =
             |receiver, arguments: &[TokenStream]| within(around, invoke(call, receiver, arguments));
@@ -54,6 +54,7 @@ impl Lowerer<'_> {
         if is_terminal && self.interleave(may_wait, &arguments) {
             temps = temps.within(scope).terminal();
         }
+        end.into_iter().for_each(|end| self.refuse_repointing(&place, Reach::Beyond, end));
         let reservation = reserved.or_else(|| match &question {
             Some(question) => Some(self.reserve(&mut place, quote!(#question), end?, scope)),
             None => Some(self.reserve_late(place.clone(), end?)),
@@ -128,10 +129,11 @@ impl Lowerer<'_> {
     /// in doubt. A held macro is reserved at once. `end` follows the last argument that awaits.
     fn begin_receiver(
         &mut self,
-        receiver: &Place,
+        call: &Call,
         temps: Temps,
         end: Option<UseId>,
     ) -> (Resolved, ScopeId, Option<Ident>, Option<Reservation>) {
+        let receiver = &call.receiver;
         let is_held =
             receiver.root_macro().is_some_and(|it| self.must_hold(it, temps) || receiver.awaits);
         if let (Root::Value(root), true) = (&receiver.root, is_held && !receiver.is_indexed()) {
@@ -147,7 +149,12 @@ impl Lowerer<'_> {
             let check = self.check(without_destructors(receiver.lower_case_root()));
             self.emit(check);
         }
-        let place = self.resolve(receiver, temps, Purpose::Shared);
+        let may_change = idents(call.method.clone()).take(1).any(|it| changes_its_receiver(&it));
+        let place = self.resolve(
+            receiver,
+            temps,
+            if may_change { Purpose::Either } else { Purpose::Shared },
+        );
         let scope = self.open_scope();
         let must_reserve = end.is_some_and(|end| !self.can_wait(&place, end));
         let question = match place.base.clone() {

@@ -200,7 +200,10 @@ impl Lowerer<'_> {
 
     /// The closure's `code`, and in the probe what is asked inside it.
     pub(super) fn with_questions(&mut self, closure: &Closure, code: TokenStream) -> TokenStream {
-        let asks = |id| self.captures.get(id).is_some_and(|it: &Capture| it.question.is_some());
+        let asks = |id| {
+            self.captures.get(id).is_some_and(|it: &Capture| it.question.is_some())
+                || self.doubts_in_closures.contains_key(id)
+        };
         if self.is_probe() && closure.captures.iter().any(asks) {
             return self.with_asking_copy(closure, &code, |asking| asking);
         }

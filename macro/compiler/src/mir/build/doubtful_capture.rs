@@ -10,6 +10,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::Lowerer;
+use super::capture::ClosureCopy;
 use super::move_closure::captured_place;
 use super::parts::mention;
 use super::place::project;
@@ -63,6 +64,27 @@ impl<'a> Lowerer<'a> {
         );
         doubts.push(Doubt(first.variable, mode.clone()));
         (quote!(#mode), check)
+    }
+
+    /// As `doubt_capture`, inside another closure. That has taken all of the variable, and so must this one.
+    pub(super) fn doubt_inner_capture(
+        &mut self,
+        closure: &Closure,
+        slot: SlotId,
+        uses: &[UseId],
+        doubts: &mut Vec<Doubt>,
+    ) {
+        let first = self.body.use_(uses[0]);
+        if let Some(mode) = self.doubts_in_closures.get(&uses[0]) {
+            let is_asking = self.in_closure == Some(ClosureCopy::Asking);
+            return doubts.extend(is_asking.then(|| Doubt(first.variable, mode.clone())));
+        }
+        let mut own = Vec::new();
+        let (mode, check) = self.doubt_capture(closure, slot, uses, &mut own);
+        self.doubts_in_closures.extend(own.into_iter().map(|it| (uses[0], it.1)));
+        let (support, slot) = (self.support, self.name(slot));
+        let taken = respanned(quote!((#mode, #slot.ty())), first.ident.span());
+        self.out.shared.extend(check.map(|it| quote!(#it #support::takes_or_copies(#taken);)));
     }
 
     /// A use of `self`, if the closure sees it under that name.

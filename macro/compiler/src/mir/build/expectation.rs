@@ -9,7 +9,7 @@ use quote::quote;
 use super::{Dest, Lowerer, is_split};
 use crate::front::spelling::allocates;
 use crate::front::tokens::{idents, local};
-use crate::hir::{Assign, Expr, Form, Kind, Operand};
+use crate::hir::{Assign, Block, Expr, Form, Kind, Operand, Stmt, StmtKind};
 
 pub(super) enum Expected {
     Written(Box<syn::Type>),
@@ -75,6 +75,29 @@ impl Lowerer<'_> {
             self.expect(&assign.value, || {
                 Expected::Token(quote!(#support::Ty::of_place(|| &raw mut #place)))
             });
+        }
+    }
+
+    /// With no type expected, rustc coerces a branch only once its variables have dropped, and a carry
+    /// does so before. So then no `Deref` may run.
+    pub(super) fn branch_value(
+        &mut self,
+        dest: &Dest,
+        block: &Block,
+        value: TokenStream,
+    ) -> TokenStream {
+        let declares =
+            |it: &Stmt| matches!(it.kind, StmtKind::Bind { .. } | StmtKind::Destructure(_));
+        let is_open = matches!(dest, Dest::Carry(carry) if self.untyped_carries.contains(carry));
+        let tail = block.tail.as_deref().and_then(innermost).filter(|it| {
+            matches!(it.kind, Kind::Borrow { .. } | Kind::Read(_) | Kind::Call(_) | Kind::Await(..))
+                || it.is_call()
+        });
+        match tail.filter(|_| {
+            is_open && self.out.flow.cursor.is_some() && block.stmts.iter().any(declares)
+        }) {
+            Some(tail) => self.coerced_late(tail, value),
+            None => value,
         }
     }
 

@@ -10,7 +10,7 @@ use quote::{ToTokens, quote};
 use super::call::Reservation;
 use super::place::{Base, Resolved, Step};
 use super::{Keeps, Lowerer, Retention, Role, ScopeId, Sizing};
-use crate::front::tokens::{local, outer_label, postfix, respanned};
+use crate::front::tokens::{local, outer_label, parens, postfix, respanned};
 use crate::hir::{Access, Class, Expr, Kind, Place, Root};
 use crate::mir::{Action, SlotId};
 
@@ -129,9 +129,13 @@ impl Lowerer<'_> {
             check.extend(quote!(let () = ::core::mem::transmute(#it);));
         }
         let check = respanned(check, span);
-        let checked = self.check(quote! {
-            #support::inspected(#(#callee)*, |#it| { use #support::WithoutAlloc as _; let #answer = #verdict; #check }) #arguments
-        });
+        let inspected = parens(
+            span,
+            quote! {
+                #support::inspected(#(#callee)*, |#it| { use #support::WithoutAlloc as _; let #answer = #verdict; #check })
+            },
+        );
+        let checked = self.check(quote!(#inspected #arguments));
         if self.is_probe() { checked } else { call }
     }
 

@@ -39,6 +39,7 @@ mod question;
 mod real_self;
 mod refills;
 mod region;
+mod repointing;
 mod slots;
 mod spending;
 mod statement;
@@ -159,6 +160,8 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         holding: 0,
         awaited: None,
         expected: HashMap::new(),
+        untyped_carries: Vec::new(),
+        doubts_in_closures: HashMap::new(),
         doubtful_calls: 0,
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
@@ -218,6 +221,10 @@ struct Lowerer<'a> {
     awaited: Option<ExprId>,
     /// The type that is expected of each expression that needs one.
     expected: HashMap<ExprId, Expected>,
+    /// Those of which none is.
+    untyped_carries: Vec<Ident>,
+    /// The question about each variable that a `move` closure inside another names only in macros.
+    doubts_in_closures: HashMap<UseId, Ident>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
     doubtful_calls: usize,
     /// The slots with an array out of which a pattern may move elements.
@@ -261,6 +268,8 @@ struct Temps {
     /// If such an expression is left early, its operands drop among its temporaries, in reverse
     /// order of creation. The operands of any other drop first.
     is_terminal: bool,
+    /// Whether `let` extends only the root of a place, of which it borrows a part.
+    is_projected: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -275,7 +284,12 @@ impl Temps {
     const NATIVE: Self = Self::new(ScopeId::OUTERMOST);
 
     const fn new(scope: ScopeId) -> Self {
-        Self { usual: TempScope { scope, outlasts: false }, extended: None, is_terminal: false }
+        Self {
+            usual: TempScope { scope, outlasts: false },
+            extended: None,
+            is_terminal: false,
+            is_projected: false,
+        }
     }
 
     fn terminal(self) -> Self {
@@ -293,7 +307,7 @@ impl Temps {
 
     /// For an operand that `let` does not look into.
     fn inner(self) -> Self {
-        Self { extended: None, ..self.nested() }
+        Self { extended: None, is_projected: false, ..self.nested() }
     }
 
     /// For an expression that is evaluated before an await or a jump to another arm.
@@ -434,7 +448,10 @@ impl Lowerer<'_> {
         if !is_split(expr) {
             self.expect_at(dest, expr);
             let ending = if temps.is_terminal { Ending::Terminal } else { Ending::Nested };
-            let value = self.whole_value(expr, temps, ending);
+            let mut value = self.whole_value(expr, temps, ending);
+            if let Kind::Block(it) = &expr.kind {
+                value = self.branch_value(dest, &it.block, value);
+            }
             return self.deliver(dest, value);
         }
         let temps = temps.nested();
@@ -460,8 +477,12 @@ impl Lowerer<'_> {
             return quote!(());
         }
         let (carry, expected) = (self.names.numbered("result"), self.expected.remove(&expr.id));
-        if let Some(Expected::Token(ty)) = &expected {
-            self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }));
+        match &expected {
+            Some(Expected::Token(ty)) => {
+                self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }))
+            }
+            Some(Expected::Written(_)) => {}
+            None => self.untyped_carries.push(carry.clone()),
         }
         self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
         let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());

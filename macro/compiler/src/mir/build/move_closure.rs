@@ -79,13 +79,19 @@ impl Lowerer<'_> {
                     }
                 }
                 _ if takes_whole => {
-                    let mut place = self.in_place(&place);
-                    if is_doubtful {
-                        let mention =
-                            respanned(quote!(&#place), self.body.use_(uses[0]).ident.span());
-                        place = quote!(#support::surely_copied(#mention));
+                    let mut source = self.in_place(&place);
+                    match place.base {
+                        _ if !is_doubtful => {}
+                        Base::Captured { slot, .. } if shown.is_none() => {
+                            self.doubt_inner_capture(closure, slot, uses, &mut doubts);
+                        }
+                        _ => {
+                            let mention =
+                                respanned(quote!(&#source), self.body.use_(uses[0]).ident.span());
+                            source = quote!(#support::surely_copied(#mention));
+                        }
                     }
-                    wholes.extend(quote!(let mut #name = #place;));
+                    wholes.extend(quote!(let mut #name = #source;));
                 }
                 _ => self.refuse_capture(uses[0]),
             }

@@ -34,6 +34,13 @@ pub(super) enum OperandRef<'e> {
 }
 
 impl OperandRef<'_> {
+    fn next_use(self) -> UseId {
+        match self {
+            Self::Value(value) => value.next_use,
+            Self::Inspected(place) => place.next_use,
+        }
+    }
+
     fn awaits(self) -> bool {
         match self {
             Self::Value(value) => value.awaits,
@@ -228,9 +235,21 @@ impl Lowerer<'_> {
     fn can_defer(&self, value: &Expr) -> bool {
         let reads_constant = matches!(&value.kind, Kind::Read(place) if place.projections.is_empty()
             && place.variable().is_some_and(|id| self.body.variable_of(id).is_read_only()));
-        let only_borrows = matches!(&value.without_parens().kind, Kind::Closure(it)
-            if it.captures.iter().all(|&id| !it.is_move && self.only_borrows_in_closure(id)));
-        value.is_inert() || reads_constant || only_borrows
+        value.is_inert() || reads_constant
+    }
+
+    /// Whether it is a closure that would borrow the same, were it made after the uses up to `end`. In
+    /// its own place among the operands, it learns its signature.
+    fn can_make_later(&self, value: &Expr, end: UseId) -> bool {
+        let Kind::Closure(closure) = &value.without_parens().kind else { return false };
+        let (body, later) = (self.body, &self.body.uses[value.next_use.0..end.0]);
+        let stays = |&id: &UseId| {
+            let is_read = |it: &Use| it.variable != body.use_(id).variable || it.only_reads();
+            self.only_borrows_in_closure(id)
+                && !(closure.is_move || body.pointer_signs.any())
+                && (body.variable_of(id).is_read_only() || later.iter().all(is_read))
+        };
+        closure.captures.iter().all(stays)
     }
 
     /// The uses after `id`, up to `end`, that may change some part of its variable.
@@ -287,6 +306,7 @@ impl Lowerer<'_> {
         let (early, late) =
             operands.split_at(if stores_all { operands.len() } else { last_await.unwrap_or(0) });
 
+        let last_use = operands.last().filter(|_| later.is_none()).map(|it| it.next_use());
         // In a terminal expression, each operand's scope takes the temporaries of the next.
         let scope = self.open_scope();
         let scopes: Vec<_> =
@@ -294,17 +314,14 @@ impl Lowerer<'_> {
         let slots: Vec<_> = early
             .iter()
             .zip(&scopes)
-            .map(|(it, scope)| self.operand_slot(*it, *scope, coercion))
+            .map(|(it, scope)| self.operand_slot(*it, *scope, coercion, last_use))
             .collect();
         let is_open = |it: &OperandRef<'_>| matches!(it, OperandRef::Value(it) if needs_a_type(it));
         let signature =
             signature.filter(|_| slots.iter().any(Option::is_some) || operands.iter().any(is_open));
         let (ties, result) = signature.map(|it| self.foretell(it, &slots, operands)).unzip();
 
-        let end = late.first().map_or(UseId(0), |operand| match operand {
-            OperandRef::Value(value) => value.next_use,
-            OperandRef::Inspected(place) => place.next_use,
-        });
+        let end = late.first().map_or(UseId(0), |it| it.next_use());
         let mut waiting = Vec::new();
         for ((&operand, &slot), scope) in early.iter().zip(&slots).zip(scopes) {
             waiting.push(match (operand, slot) {
@@ -380,9 +397,11 @@ impl Lowerer<'_> {
         operand: OperandRef<'_>,
         scope: ScopeId,
         coercion: Coercion<'_>,
+        end: Option<UseId>,
     ) -> Option<SlotId> {
         let OperandRef::Value(value) = operand else { return None };
-        let needs_slot = !self.can_defer(value)
+        let needs_slot = !(self.can_defer(value)
+            || end.is_some_and(|it| self.can_make_later(value, it)))
             || matches!(coercion, Coercion::By(_)) && self.must_coerce_early(value);
         needs_slot.then(|| self.add_operand_slot(scope, value))
     }

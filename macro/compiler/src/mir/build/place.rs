@@ -52,6 +52,8 @@ pub(super) enum Purpose {
     Shared,
     /// A constant is not promoted for this.
     Unique,
+    /// It is the receiver of a method that looks as if it took `&mut self`.
+    Either,
 }
 
 pub(super) fn field_steps(path: &[String]) -> Vec<Step> {
@@ -188,7 +190,8 @@ impl Lowerer<'_> {
             self.refuse(place.span, message);
         }
 
-        let root_temps = temps.held_if(last_await.is_some());
+        let is_projected = temps.is_projected || !place.projections.is_empty();
+        let root_temps = Temps { is_projected, ..temps.held_if(last_await.is_some()) };
         let mut resolved = match &place.root {
             Root::Variable(id) => self.variable(*id),
             Root::Value(value) => self
@@ -206,6 +209,9 @@ impl Lowerer<'_> {
                 Projection::Index(span, index) => {
                     let home =
                         root_temps.extended.filter(|it| it.outlasts).unwrap_or(root_temps.usual);
+                    if Some(at) == last_await {
+                        self.refuse_repointing_index(&resolved, index.first_use);
+                    }
                     let source = (place, span.base_parens.unwrap_or(span.start));
                     let tie = (Some(at) == last_await)
                         .then(|| self.reach_indexed(&mut resolved, source, home.scope));
@@ -249,6 +255,14 @@ impl Lowerer<'_> {
             _ if value.is_call() && !matches!(access, Access::Shared | Access::Receiver) => {
                 Promotion::Never
             }
+            _ if is_path || value.is_literal() => value.promotion(),
+            Purpose::Either => value.promotion().max(Promotion::Possible),
+            // It may copy a `static mut`, and no borrow checker minds a raw pointer to it.
+            _ if self.body.pointer_signs.any()
+                && (access == Access::Receiver || !value.is_all_literals()) =>
+            {
+                value.promotion().max(Promotion::Possible)
+            }
             _ => value.promotion(),
         };
         if promotion == Promotion::Likely && temps.slot_scope().is_some() {
@@ -257,10 +271,15 @@ impl Lowerer<'_> {
             self.emit(check);
             self.in_constant = true;
         }
+        let is_reborrowed = matches!(value.without_parens().kind, Kind::Borrow { .. });
+        let inside = match temps.is_projected && !is_reborrowed {
+            true => Temps { is_terminal: temps.is_terminal, ..temps.inner() },
+            false => temps,
+        };
         let base = match temps.slot_scope().filter(|_| promotion != Promotion::Likely) {
-            None => Base::Native(self.temporary_value(value, temps)),
+            None => Base::Native(self.temporary_value(value, inside)),
             Some(scope) => {
-                let tokens = self.value(value, temps);
+                let tokens = self.value(value, inside);
                 let slot = self.add_slot(scope, Role::Temporary);
                 self.slot(slot).made_from = value.syntax;
                 if promotion == Promotion::Possible {

@@ -193,7 +193,7 @@ impl Lowerer<'_> {
             self.expect_written(value, ty);
         }
         // A `ref` binding extends the temporary that it borrows from.
-        let binds_ref = it.pattern.has_ref();
+        let binds_ref = it.pattern.extends_its_value();
         // `with_temporaries` cannot wrap a place, so all of its temporaries get slots.
         let temps = temps.held_if(init.awaits && init.as_value().is_none());
         let test = self.sorted_let(it, temps).unwrap_or_else(|| {

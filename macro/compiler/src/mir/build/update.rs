@@ -77,7 +77,7 @@ impl Lowerer<'_> {
             let copy = quote! {
                 #handle #(.uses(#others, #question))*.take_part(#last, #question, |#it| &raw const #path)
             };
-            self.built_on_copy(update, &values, &base, &copy)
+            self.built_on_copy(update, &values, &base, (&copy, &question))
         };
         self.typed(&values, whole)
     }
@@ -130,20 +130,32 @@ impl Lowerer<'_> {
         flags
     }
 
-    /// Builds on a copy of the base, and forgets the fields that stay in the slot.
+    /// Builds on a copy of the base, and forgets what stays in the slot. If that is all of it, its type
+    /// may have a destructor.
     fn built_on_copy(
         &self,
         update: &Update,
         values: &Operands,
         base: &Resolved,
-        copy: &TokenStream,
+        (copy, mode): (&TokenStream, &Ident),
     ) -> TokenStream {
         let (name, new, members, support) =
             (local("base"), local("value"), &update.members, self.support);
         let (is_terminal, mut values) = (values.is_terminal, values.tokens.clone());
         let finish = |values: &[TokenStream]| {
             let literal = literal(update, values, quote!(#name));
-            quote!(match (#literal) { #new => { #(::core::mem::forget(#name.#members);)* #new } })
+            quote!(match (#literal) {
+                #new => {
+                    if #mode.moves() {
+                        #mode.only_if_moved();
+                        #(::core::mem::forget(#name.#members);)*
+                    } else {
+                        #mode.unless_moved();
+                        ::core::mem::forget(#name);
+                    }
+                    #new
+                }
+            })
         };
         // A base in a temporary's slot means that the values' temporaries have slots too.
         if let (Base::Temporary(..), Some(last)) = (&base.base, values.last_mut()) {

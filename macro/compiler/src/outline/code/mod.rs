@@ -28,10 +28,9 @@ use crate::front::options::Dispatch;
 use crate::front::signature;
 use crate::front::tokens::{idents, rewrite};
 use crate::hir::select::{Branch, Trigger};
-use crate::layout::{Layout, Plan, Shape, Types};
+use crate::layout::{Layout, Types};
 use crate::mir::{
-    self, Context, Copy, Graph, Keeps, NodeId, PollFn, Polled, Returns, SegmentId, SlotId, Step,
-    match_tokens,
+    self, Context, Copy, Graph, NodeId, Polled, Returns, SegmentId, SlotId, Step, match_tokens,
 };
 use crate::stages::Compiled;
 pub use arms::target;
@@ -104,18 +103,14 @@ impl Code {
 
 /// The choices that shape the graph are those that the machine has.
 fn lower(compiled: &Compiled<'_>, source: &Source) -> Result<Graph> {
-    let is_named = Plan::of(compiled.function)? == Plan::Written;
+    let (poll_fn, keeps) = compiled.choices;
     let context = Context {
         body: &compiled.body,
         liveness: &Liveness::of(&compiled.body),
         support: &format_ident!("{SUPPORT}").into_token_stream(),
         state: &compiled.state,
-        poll_fn: match compiled.shape {
-            Shape::Written(_) if is_named => PollFn::AnyPath,
-            Shape::Written(_) => PollFn::Bare,
-            Shape::Measured | Shape::Opaque => PollFn::FullPath,
-        },
-        keeps: if is_named { Keeps::WhatIsWritten } else { Keeps::Anything },
+        poll_fn,
+        keeps,
         dispatch: Dispatch::Match,
         returns: Returns::Output,
     };

@@ -198,11 +198,6 @@ impl Arranger<'_> {
         };
         let Expr::Block(syn::ExprBlock { label: None, block, .. }) = value else { return None };
         let declares = block.stmts.iter().any(|it| self.0.declares(it));
-        let is_unit = |it: &Expr| match it {
-            Expr::If(it) => it.else_branch.is_none(),
-            Expr::Tuple(it) => it.elems.is_empty(),
-            _ => leaves(it),
-        };
         let can_open = match tail(block) {
             Some(tail) if is_returned => !declares || !words::has_temporaries(tail),
             Some(tail) => !declares && is_unit(tail),
@@ -252,6 +247,30 @@ impl VisitMut for Arranger<'_> {
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+/// Whether its syntax shows that it has no value to drop.
+fn is_unit(expr: &Expr) -> bool {
+    match expr {
+        Expr::If(it) => it.else_branch.is_none(),
+        Expr::Tuple(it) => it.elems.is_empty(),
+        Expr::Match(it) => it.arms.iter().any(|it| has_unit_type(&it.body)),
+        _ => leaves(expr),
+    }
+}
+
+/// One such arm decides the type of a `match`.
+fn has_unit_type(arm: &Expr) -> bool {
+    match arm {
+        Expr::Assign(_) => true,
+        Expr::Binary(it) => {
+            it.op.to_token_stream().to_string().ends_with('=')
+                && !matches!(it.op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Le(_) | BinOp::Ge(_))
+        }
+        Expr::Block(it) => it.block.stmts.is_empty(),
+        Expr::Tuple(it) => it.elems.is_empty(),
+        _ => false,
+    }
 }
 
 /// Whether control never gets past it.

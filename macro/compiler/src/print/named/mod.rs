@@ -216,7 +216,9 @@ impl<'a> Named<'a> {
         let (modes, witness) = (modes.unwrap_or_default(), quote!(#witness(#anys)));
         let body = compiled.poll_loop(&modes, &witness, &|it| self.twin(it), &checks);
         let capture = compiled.capture_self();
-        compiled.around_the_loop(compiled.quietly(&quote!(#capture #body)))
+        let (ty, written) = (self.header().ty, self.doubtful_types().into_iter());
+        let same_types = quote!(#(let _: #support::Ty<#written> = <#ty>::__written_types();)*);
+        compiled.around_the_loop(compiled.quietly(&quote!(#capture #same_types #body)))
     }
 
     /// The arguments for a call of a hidden function that never runs.
@@ -293,12 +295,14 @@ impl<'a> Named<'a> {
             compiled.other_impls(&header, &quote!(#support::cancel(self, Self::cancel)), pinned),
             compiled.seen_by_clippy(),
         );
+        let written = self.doubtful_types().into_iter();
         quote! {
             #impls
             #lints impl #parameters #ty where #bounds {
                 #[doc = " Drops the fields, without the bounds that polling needs."]
                 #inline #seen
                 unsafe fn cancel(#call: #support::Call<Self>) { #body }
+                #(#seen fn __written_types() -> #support::Ty<#written> { #support::Ty::new() })*
             }
         }
     }

@@ -102,6 +102,15 @@ impl Named<'_> {
         self.cancels_by_itself = text(&self.of_the_type) != text(&all);
     }
 
+    /// A tuple of the fields' types, if the user's bounds could give `S::Item` another meaning in the enum.
+    pub(super) fn doubtful_types(&self) -> Option<TokenStream> {
+        let listed =
+            self.compiled.function.options.parameters().filter(|_| self.cancels_by_itself)?;
+        let fields = self.compiled.layout.positions().into_iter();
+        let fields = fields.filter_map(|it| self.written_type(it)).map(|it| it.ty);
+        listed.type_params().any(|it| !it.bounds.is_empty()).then(|| quote!((#(#fields,)*)))
+    }
+
     /// Statements that fail to compile if cancelling would have to know what has been moved out of a
     /// field, or if a value in the room keeps a future that may move from doing so.
     pub(super) fn replay_checks(&self) -> TokenStream {

@@ -1,0 +1,9 @@
+// `let` extends the tuple, and not what that borrows. A field cannot hold the dangling reference.
+#[unsugar::unsugar]
+async fn projects() {
+    let number = &(&Loud("inner"), 5).1; //~ error: E0716
+    pause().await;
+    println!("{number}");
+}
+
+fn main() { run(projects()) }

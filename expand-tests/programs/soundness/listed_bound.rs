@@ -1,0 +1,21 @@
+//! With the bound that the option lists, `S::Item` would be another type in the enum than in the body.
+
+pub trait Source {
+    type Item;
+    fn item(&self) -> Self::Item;
+}
+
+pub trait Erased {
+    type Item;
+}
+
+impl<S: Source> Erased for S {
+    type Item = Box<u64>;
+}
+
+#[unsugar::unsugar(name = pub struct Hold<S: Erased, F>)] //~ error: E0308
+pub async fn hold<S: Source, F: Future>(source: S, wait: F) {
+    let item: S::Item = source.item();
+    wait.await;
+    drop(item);
+}

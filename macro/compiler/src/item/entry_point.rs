@@ -1,0 +1,48 @@
+//! Leaves `#[tokio::main]` and its like an `async fn` that awaits the real one.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, ItemFn, Result, Signature};
+
+use crate::front::attributes;
+use crate::front::signature::{self, Argument};
+use crate::front::tokens::idents;
+
+pub fn expand(item: &ItemFn, ours: &Attribute) -> Result<TokenStream> {
+    let ItemFn { attrs, vis, sig, block, .. } = item;
+    if let Some(receiver) = sig.receiver() {
+        let message = "#[unsugar] cannot go above this attribute on a method; move the body to another \
+                       method, and await that";
+        return Err(Error::new_spanned(receiver, message));
+    }
+    let (arguments, mut inner) = (signature::arguments(sig), sig.clone());
+    // In the body, the name must still mean the function that blocks.
+    if idents(block.to_token_stream()).any(|it| it == sig.ident) {
+        inner.ident = format_ident!("{}_body", sig.ident);
+    }
+    // sqlx's attribute hands the arguments to an inner `async fn` too.
+    let moves_them = attrs.iter().any(|it| it.path().segments[0].ident == "sqlx");
+    let checks = arguments.iter().filter(|_| !moves_them).map(has_no_destructor);
+    let outer =
+        Signature { asyncness: sig.asyncness, ..signature::with_plain_names(sig, &arguments) };
+    let (attrs, names) =
+        (attrs.iter().map(attributes::relaxed), arguments.iter().map(|it| &it.name));
+    let (name, turbofish) = (&inner.ident, signature::turbofish(&sig.generics));
+    Ok(quote! {
+        #(#attrs)*
+        #vis #outer {
+            #(#checks)*
+            #ours #inner #block
+            #name #turbofish (#(#names),*).await
+        }
+    })
+}
+
+/// tokio's attribute may only lend an argument to the body, and drop it after the runtime.
+fn has_no_destructor(Argument { ty, .. }: &Argument) -> TokenStream {
+    let message = "#[unsugar] cannot tell when this attribute drops an argument; move the body to another \
+                   function, and await that";
+    let span = proc_macro2::Span::call_site().located_at(ty.span());
+    quote_spanned!(span=> const { ::core::assert!(!::core::mem::needs_drop::<#ty>(), #message) };)
+}

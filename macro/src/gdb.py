@@ -18,6 +18,7 @@ BESIDE = MACHINE + "margin::Beside<"
 PLUMBING = tuple(MACHINE + it for it in ["entry::Call<", "frame::", "offset::", "probe::Ty<", "witness::"])
 NO_STATE = 0xFFFF
 UNKNOWN = NO_STATE - 1
+WITHIN_A_POLL = NO_STATE - 2
 
 
 def is_a(ty: gdb.Type, prefix: str | tuple[str, ...]) -> bool:
@@ -58,7 +59,7 @@ def is_full(slot: gdb.Value) -> bool:
 
 def may_have_overwritten(other: gdb.Value, slot: gdb.Value) -> bool:
     """A value with nothing to drop stays full after its last use, when another may take its room."""
-    first, own = first_state(other), first_state(slot)
+    first, own = (0 if it == WITHIN_A_POLL else it for it in map(first_state, (other, slot)))
     if first is None or first == UNKNOWN:
         return is_full(other)
     is_later = own is None or own == UNKNOWN or first > own

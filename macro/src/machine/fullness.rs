@@ -27,6 +27,8 @@ pub struct ByState {
 
 impl ByState {
     const NO_STATE: u16 = u16::MAX;
+    /// The range of a slot that no state holds. It is no tag, so `restart` cannot fill such a slot.
+    const WITHIN_A_POLL: u16 = Self::NO_STATE - 2;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(entered: u16, first: u16, last: u16) -> Self {
@@ -35,7 +37,7 @@ impl ByState {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn never() -> Self {
-        Self::new(Self::NO_STATE, 0, 0)
+        Self::new(Self::NO_STATE, Self::WITHIN_A_POLL, Self::WITHIN_A_POLL)
     }
 
     /// For a value with nothing to drop. `gdb.py` tells it from an empty one.
@@ -115,5 +117,22 @@ impl Fullness for Flag {
             *self.byte.get() =
                 if is_full { *self.byte.get() | self.mask } else { *self.byte.get() & !self.mask }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{ByState, Fullness};
+
+    #[test]
+    fn no_state_fills_a_slot_whose_range_has_ended_before_it_began() {
+        let mut fullness = ByState::new(0, 1, 2);
+        fullness.end_before(1);
+        for state in 0..4 {
+            fullness.restart(state);
+            assert!(!fullness.get(), "in state {state}");
+        }
+        fullness.set(true);
+        assert!(fullness.get());
     }
 }

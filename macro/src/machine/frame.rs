@@ -150,7 +150,7 @@ impl<State, S: Step> Frame<State, S> {
     /// A value that no state holds, so that it can live on this poll's stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn local<'f, T, Margin>(&'f self, stack: &'f Stack<T, Margin>) -> Slot<'f, T> {
-        Slot::new(&self.raw, stack.address(), ByState::never())
+        Slot::new(&self.raw, stack.address(), 0, ByState::never())
     }
 
     /// A slot for the probe.

@@ -60,7 +60,8 @@ impl<'f, Twin> Offset<'f, Twin, Twin> {
 }
 
 impl<'f, T, Twin> Offset<'f, T, Twin> {
-    /// Follows the layout of a `repr(C)` struct, as the variants of a `repr(u8)` enum do.
+    /// Follows the layout of a `repr(C)` struct, as the variants of a `repr(u8)` enum do. It goes by the
+    /// declared types, which may be larger than the real ones, for the constructor lays out `Start` so.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn following(frame: &'f RawFrame, end: usize, _: Ty<Twin>) -> Self {
         const {
@@ -69,10 +70,10 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
                 "#[unsugar] cannot size a value that this function holds across an await",
             );
         };
-        let offset = (end + align_of::<T>() - 1) & !(align_of::<T>() - 1);
+        let offset = (end + align_of::<Twin>() - 1) & !(align_of::<Twin>() - 1);
         // SAFETY: some variant has this field.
         let place = unsafe { Address::new(frame.base, offset) };
-        Self { frame, place, twin: PhantomData, end: offset + size_of::<T>() }
+        Self { frame, place, twin: PhantomData, end: offset + size_of::<Twin>() }
     }
 
     /// The field after this one.
@@ -85,8 +86,9 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     /// to follow.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn beside<Margin>(self, _: Ty<Margin>) -> (Self, Offset<'f, (), ()>) {
-        let both = Ty::<Beside<T, Margin>>::new();
-        let both = Offset::<Beside<T, Margin>, _>::following(self.frame, self.place.offset, both);
+        let both = Ty::<Beside<Twin, Margin>>::new();
+        let both =
+            Offset::<Beside<Twin, Margin>, _>::following(self.frame, self.place.offset, both);
         // SAFETY: the variable is at the start of the field.
         let place = unsafe { Address::new(self.frame.base, both.place.offset) };
         (Self { place, ..self }, both.next(Ty::new()))
@@ -96,28 +98,28 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     /// `Copy`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn vacant(self) -> Slot<'f, T> {
-        Slot::new(self.frame, self.place, ByState::never())
+        Slot::new(self.frame, self.place, self.end, ByState::never())
     }
 
     /// A field that holds a value in exactly these states.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
         let fullness = ByState::new(self.frame.entered, tag(states.start()), tag(states.end()));
-        Slot::new(self.frame, self.place, fullness)
+        Slot::new(self.frame, self.place, self.end, fullness)
     }
 
     /// A field that holds a value in this state alone.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn only_in<State>(self, state: State) -> Slot<'f, T> {
         let state = tag(&state);
-        Slot::new(self.frame, self.place, ByState::new(self.frame.entered, state, state))
+        Slot::new(self.frame, self.place, self.end, ByState::new(self.frame.entered, state, state))
     }
 
     /// A field whose flag says whether it holds a value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {
         // SAFETY: the caller's contract.
-        Slot::new(self.frame, self.place, unsafe {
+        Slot::new(self.frame, self.place, self.end, unsafe {
             Flag::new(self.frame.base, self.frame.flags_start * 8 + bit)
         })
     }
@@ -128,14 +130,14 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     where
         T: Scalar,
     {
-        Slot::new(self.frame, self.place, ByState::unknown())
+        Slot::new(self.frame, self.place, self.end, ByState::unknown())
     }
 
     /// A field with nothing to drop, such as a reference.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn plain(self) -> Slot<'f, T> {
         const { assert!(!needs_drop::<T>()) };
-        Slot::new(self.frame, self.place, ByState::unknown())
+        Slot::new(self.frame, self.place, self.end, ByState::unknown())
     }
 }
 

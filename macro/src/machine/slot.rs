@@ -39,14 +39,16 @@ impl<T> Rest<T> for Whole<T> {
 pub struct Slot<'f, T, F: Fullness = ByState, R: Rest<T> = Whole<T>> {
     pub(super) frame: &'f RawFrame,
     place: Address<T>,
+    /// The offset at which its field ends, if it has one.
+    end: usize,
     pub(super) fullness: F,
     pub(super) rest: R,
 }
 
 impl<'f, T, F: Fullness> Slot<'f, T, F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(frame: &'f RawFrame, place: Address<T>, fullness: F) -> Self {
-        Self { frame, place, fullness, rest: Whole(ptr::drop_in_place) }
+    pub(super) fn new(frame: &'f RawFrame, place: Address<T>, end: usize, fullness: F) -> Self {
+        Self { frame, place, end, fullness, rest: Whole(ptr::drop_in_place) }
     }
 
     /// Lets parts be moved out, with these flags to say which.
@@ -58,7 +60,7 @@ impl<'f, T, F: Fullness> Slot<'f, T, F> {
         let this = ManuallyDrop::new(self);
         // SAFETY: `this` is never dropped, and the caller's contract covers the flags.
         let (fullness, rest) = unsafe { (ptr::read(&this.fullness), Parts::new(this.frame, bits)) };
-        Slot { frame: this.frame, place: this.place, fullness, rest }
+        Slot { frame: this.frame, place: this.place, end: this.end, fullness, rest }
     }
 }
 
@@ -66,7 +68,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     /// The field after this one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn next<U, V>(&self, twin: Ty<V>) -> Offset<'f, U, V> {
-        Offset::following(self.frame, self.place.offset + size_of::<T>(), twin)
+        Offset::following(self.frame, self.end, twin)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -22,6 +22,7 @@ pub enum Grammar {
     Matches,
     Vec,
     Pin,
+    Ready,
     Error,
     Bail,
     Ensure,
@@ -56,6 +57,8 @@ pub struct Known {
 const STD: &[&str] = &["std", "core", "alloc"];
 const ANYHOW: &[&str] = &["anyhow"];
 const EXECUTORS: &[&str] = &["tokio", "futures", "futures_util"];
+const POLLERS: &[&str] =
+    &["std", "core", "futures", "futures_core", "futures_lite", "futures_util"];
 const LOGGERS: &[&str] = &["log", "tracing"];
 
 /// The names, separated by spaces, and what they are.
@@ -79,6 +82,7 @@ const TABLE: &[(&str, Grammar, &[&str], Proof)] = &[
     ("matches", Grammar::Matches, STD, Proof::Home("core", "(), ()")),
     ("vec", Grammar::Vec, STD, Proof::Home("alloc", "(); 0")),
     ("pin", Grammar::Pin, STD, Proof::Home("core::pin", "()")),
+    ("ready", Grammar::Ready, POLLERS, Proof::Trial),
     ("anyhow format_err", Grammar::Error, ANYHOW, Proof::Home("anyhow", "\"\"")),
     ("bail", Grammar::Bail, ANYHOW, Proof::Home("anyhow", "\"\"")),
     ("ensure", Grammar::Ensure, ANYHOW, Proof::Home("anyhow", "true, \"\"")),
@@ -229,6 +233,17 @@ impl Known {
                 return quote_spanned! {span=>
                     #is_imported
                     { const fn only_panics() -> ! { #path!("{}", "") } }
+                };
+            }
+            // It can do nothing with the value but hand it on, or return.
+            Grammar::Ready => {
+                let (poll, sample) = (quote!(::core::task::Poll), local("sample"));
+                return quote_spanned! {span=>
+                    {
+                        const fn only_unwraps(#sample: #poll<#first>) -> #poll<[#first; 1]> {
+                            #poll::Ready([#path!({ #sample })])
+                        }
+                    }
                 };
             }
             Grammar::Join => quote!((#result<#first, ()>, #result<#second, ()>)),

@@ -226,6 +226,17 @@ impl Builder {
             (Grammar::Pin, [Argument { name: None, value }]) => {
                 Kind::Pin(call.path.to_token_stream(), Box::new(self.expr(value)?))
             }
+            // In a closure, an unknown macro could not change what is captured. The `return` stays in there.
+            (Grammar::Ready, [Argument { name: None, value }])
+                if self.closure_depth > 0
+                    && matches!(
+                        value,
+                        Syntax::Call(_) | Syntax::MethodCall(_) | Syntax::Try(_)
+                    ) =>
+            {
+                let recall = recall(call);
+                self.compose(Form::Other, [value], move |x| recall(quote!(#(#x)*)))?
+            }
             _ if !known.names_its_crate(call) && !self.needs_anyhow(call, grammar, &arguments) => {
                 return Ok(None);
             }

@@ -100,8 +100,10 @@ impl Lowerer<'_> {
     pub(super) fn forbid_rest_in_operand(&self, id: UseId, mode: &TokenStream) -> TokenStream {
         let (use_, support) = (self.body.use_(id), self.support);
         let mode = respanned(mode.clone(), use_.ident.span());
-        let is_partial = use_.access == Access::Pattern;
-        is_partial.then(|| quote!(#support::only_borrowed_by_operand(#mode);)).unwrap_or_default()
+        match use_.access {
+            Access::Pattern => quote!(#support::only_borrowed_by_operand(#mode);),
+            _ => TokenStream::new(),
+        }
     }
 
     /// The block would drop the old value, which it cannot tell to be gone.

@@ -250,7 +250,7 @@ impl Builder {
                 }
             });
         }
-        let (futures, operands) = (conditions.len(), [conditions, operands].concat());
+        let (first_future, operands) = (conditions.len(), [conditions, operands].concat());
 
         let (recall, support) = (recall(call), self.support.clone());
         let marks = (!known.names_its_crate(call)).then(|| select_marks(call, &support));
@@ -258,7 +258,8 @@ impl Builder {
             *handler = quote!({ #check #handler });
         }
         let template = move |x: &[TokenStream]| {
-            let (mut conditions, mut futures) = (x[..futures].iter(), x[futures..].iter());
+            let (mut conditions, mut futures) =
+                (x[..first_future].iter(), x[first_future..].iter());
             let branches = heads.iter().map(|(head, has_future, has_condition, handler)| {
                 let future = has_future.then(|| futures.next()).flatten();
                 let condition = has_condition.then(|| conditions.next()).flatten().into_iter();

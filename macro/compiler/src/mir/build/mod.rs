@@ -45,6 +45,7 @@ mod spending;
 mod statement;
 mod steps;
 mod suspend;
+mod temps;
 #[cfg(test)]
 pub mod tests;
 mod unwinding;
@@ -73,6 +74,7 @@ use region::{Ending, Region};
 use slots::Names;
 use steps::Dest;
 pub use suspend::PollFn;
+use temps::{TempScope, Temps};
 pub use view::Viewer;
 
 /// Which copy of the poll loop to make. Both have the same slots, questions and flow.
@@ -255,80 +257,6 @@ enum Home {
     Slot(SlotId),
     /// It is a binding as a match guard sees it.
     Alias(SlotId),
-}
-
-/// What becomes of an expression's temporaries.
-#[derive(Clone, Copy)]
-struct Temps {
-    usual: TempScope,
-    /// Where `let` extends those that the expression borrows.
-    extended: Option<TempScope>,
-    /// Whether the expression is all of its temporary scope, as a condition is.
-    ///
-    /// If such an expression is left early, its operands drop among its temporaries, in reverse
-    /// order of creation. The operands of any other drop first.
-    is_terminal: bool,
-    /// Whether `let` extends only the root of a place, of which it borrows a part.
-    is_projected: bool,
-}
-
-#[derive(Clone, Copy)]
-struct TempScope {
-    scope: ScopeId,
-    /// Whether the scope outlasts the statement being made, so that its temporaries need slots.
-    outlasts: bool,
-}
-
-impl Temps {
-    /// For an expression with no await that is a temporary scope of its own.
-    const NATIVE: Self = Self::new(ScopeId::OUTERMOST);
-
-    const fn new(scope: ScopeId) -> Self {
-        Self {
-            usual: TempScope { scope, outlasts: false },
-            extended: None,
-            is_terminal: false,
-            is_projected: false,
-        }
-    }
-
-    fn terminal(self) -> Self {
-        Self { is_terminal: true, ..self }
-    }
-
-    fn nested(self) -> Self {
-        Self { is_terminal: false, ..self }
-    }
-
-    /// With the temporaries that `let` does not extend in another scope.
-    fn within(self, scope: ScopeId) -> Self {
-        Self { usual: TempScope { scope, ..self.usual }, ..self }
-    }
-
-    /// For an operand that `let` does not look into.
-    fn inner(self) -> Self {
-        Self { extended: None, is_projected: false, ..self.nested() }
-    }
-
-    /// For an expression that is evaluated before an await or a jump to another arm.
-    fn held(self) -> Self {
-        let held = |it: TempScope| TempScope { outlasts: true, ..it };
-        Self { usual: held(self.usual), extended: self.extended.map(held), ..self }
-    }
-
-    fn held_if(self, held: bool) -> Self {
-        if held { self.held() } else { self }
-    }
-
-    fn extending(self, outer: Self) -> Self {
-        Self { extended: outer.extended, ..self }
-    }
-
-    /// The scope of the slot for a temporary, if it needs one.
-    fn slot_scope(self) -> Option<ScopeId> {
-        let home = self.extended.unwrap_or(self.usual);
-        home.outlasts.then_some(home.scope)
-    }
 }
 
 /// Whether an expression's own control flow spans several arms.

@@ -11,75 +11,64 @@ enum PriceFuture {
     State3 { fut: PriceFuture_fut3 },
     Done,
 }
-impl PriceFuture {
-    /// Polls the future; with no context, cancels it.
-    unsafe fn resume(_call: ::unsugar::machine::Call<Self>) -> ::core::task::Poll<u32> {
-        #[allow(warnings, unreachable_code, unused_parens)]
-        #[allow(path_statements, dangerous_implicit_autorefs)]
-        unsafe {
-            use ::unsugar::machine::names::*;
-            let frame = ::unsugar::machine::witness(
-                    &|| { __price_witness(::unsugar::machine::any()) },
-                )
-                .__passed();
-            let frame = &frame.frame(&_call, State::Done);
-            let is_cached = &frame
-                .first(::unsugar::machine::Ty::<bool>::new())
-                .typed()
-                .scalar();
-            let fut2 = &frame.first(PriceFuture_fut2::TY).only_in(State::State2);
-            let fut3 = &frame.first(PriceFuture_fut3::TY).only_in(State::State3);
-            let fut1 = &frame.first(PriceFuture_fut1::TY).only_in(State::State1);
-            let ::core::option::Option::Some(cx) = _call.context() else {
-                return frame.cancel()
-            };
-            let mut state = frame.begin();
-            loop {
-                match state {
-                    State::Start => {
-                        if *is_cached.place() {
-                            fut1.start(yield_now());
-                            state = frame.enter(State::State1);
-                        } else {
-                            fut2.start(yield_now());
-                            state = frame.enter(State::State2);
-                        }
+/// Polls the future; with no context, cancels it.
+unsafe fn __price_resume(
+    _call: ::unsugar::machine::Call<PriceFuture>,
+) -> ::core::task::Poll<u32> {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs)]
+    unsafe {
+        use ::unsugar::machine::{ThreeAwaits as State, names::*};
+        let frame = ::unsugar::machine::witness(
+                &|| { __price_witness(::unsugar::machine::any()) },
+            )
+            .__passed();
+        let frame = &frame.frame(&_call, State::Done);
+        let is_cached = &frame
+            .first(::unsugar::machine::Ty::<bool>::new())
+            .typed()
+            .scalar();
+        let fut2 = &frame.first(PriceFuture_fut2::TY).only_in(State::State2);
+        let fut3 = &frame.first(PriceFuture_fut3::TY).only_in(State::State3);
+        let fut1 = &frame.first(PriceFuture_fut1::TY).only_in(State::State1);
+        let ::core::option::Option::Some(cx) = _call.context() else {
+            return frame.cancel()
+        };
+        let mut state = frame.begin();
+        loop {
+            match state {
+                State::Start => {
+                    if *is_cached.place() {
+                        fut1.start(yield_now());
+                        state = frame.enter(State::State1);
+                    } else {
+                        fut2.start(yield_now());
+                        state = frame.enter(State::State2);
                     }
-                    State::State1 => {
-                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut1.end(value);
-                        value;
-                        return (frame).finish(10);
-                    }
-                    State::State2 => {
-                        let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut2.end(value);
-                        value;
-                        fut3.start(yield_now());
-                        state = frame.enter(State::State3);
-                    }
-                    State::State3 => {
-                        let Poll::Ready(value) = Future::poll(fut3.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut3.end(value);
-                        value;
-                        return (frame).finish(12);
-                    }
-                    State::Done => frame.polled_again(&"price"),
                 }
-            }
-            #[repr(u8)]
-            enum State {
-                Start,
-                State1,
-                State2,
-                State3,
-                Done,
+                State::State1 => {
+                    let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut1.end(value);
+                    return (frame).finish(10);
+                }
+                State::State2 => {
+                    let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut2.end(value);
+                    fut3.start(yield_now());
+                    state = frame.enter(State::State3);
+                }
+                State::State3 => {
+                    let Poll::Ready(value) = Future::poll(fut3.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut3.end(value);
+                    return (frame).finish(12);
+                }
+                State::Done => frame.polled_again(&"price"),
             }
         }
     }
@@ -92,7 +81,7 @@ impl ::core::future::Future for PriceFuture {
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
         let _step = unsafe {
-            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+            __price_resume(::unsugar::machine::Call::poll(&mut self, _context))
         };
         ::unsugar::machine::polled(_step, self, _context)
     }
@@ -107,26 +96,25 @@ fn price(is_cached: bool) -> PriceFuture {
 impl ::core::ops::Drop for PriceFuture {
     #[inline]
     fn drop(&mut self) {
-        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
+        unsafe { ::unsugar::machine::cancel(self, __price_resume) }
     }
 }
-/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for PriceFuture
 where
-    for<'__any> (): ::unsugar::machine::Moves,
+    for<'__any> (): ::unsugar::machine::NeverUnpin,
 {}
 unsafe impl ::unsugar::machine::Machine for PriceFuture {
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
-            "price",
-            ::core::file!(),
-        )
-        .states([
-            ("Start", ::core::line!(), "", &["is_cached"]),
-            ("State1", ::core::line!(), "yield_now()", &[]),
-            ("State2", ::core::line!(), "yield_now()", &[]),
-            ("State3", ::core::line!(), "yield_now()", &[]),
-            ("Done", ::core::line!(), "", &[]),
-        ]);
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source::<
+        5,
+    >("price", ::core::file!(), ::core::line!())
+        .states(
+            &[
+                ("Start", ::core::line!(), "", &["is_cached"]),
+                ("State1", ::core::line!(), "yield_now()", &[]),
+                ("State2", ::core::line!(), "yield_now()", &[]),
+                ("State3", ::core::line!(), "yield_now()", &[]),
+            ],
+        );
 }
 impl ::core::fmt::Debug for PriceFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -145,16 +133,9 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
     { PriceFuture_FIELDS[2].size },
     { PriceFuture_FIELDS[2].class },
 >;
-const PriceFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
-    use ::unsugar::machine::names::probed;
-    let probed = unsafe {
-        ::unsugar::machine::conjure_result(
-            &|| { __price_probe(::unsugar::machine::any()) },
-        )
-    };
-    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
-    ::unsugar::machine::like_native(probed.3, _layouts)
-};
+const PriceFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
+    &|| __price_probe(::unsugar::machine::any()).0,
+);
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
     ({
         if is_cached {
@@ -167,16 +148,9 @@ async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
         }
     })
 }
-fn __price_probe(
-    is_cached: bool,
-) -> (
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    impl ::unsugar::machine::AutoTraits,
-) {
-    #[allow(warnings, unreachable_code, unused_parens)]
-    #[allow(path_statements, dangerous_implicit_autorefs)]
+fn __price_probe(is_cached: bool) -> (impl ::unsugar::machine::Measure,) {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs)]
     unsafe {
         use ::unsugar::machine::names::*;
         let _witness = ::unsugar::machine::witness_of(__price_witness(is_cached));
@@ -185,39 +159,24 @@ fn __price_probe(
         let frame = _witness.__passed().probe::<::core::task::Poll<u32>>();
         let _is_cached_given = is_cached;
         let is_cached = frame.slot().set(_is_cached_given);
-        let fut2 = frame.slot();
-        let fut3 = frame.slot();
-        let fut1 = frame.slot();
+        let (fut2, fut3, fut1) = (frame.slot(), frame.slot(), frame.slot());
         frame
             .run(|| {
                 loop {}
-                {
-                    if *is_cached.place() {
-                        fut1.start(yield_now());
-                    } else {
-                        fut2.start(yield_now());
-                    }
+                if *is_cached.place() {
+                    fut1.start(yield_now());
+                } else {
+                    fut2.start(yield_now());
                 }
-                {
-                    let mut value = fut1.output();
-                    value;
-                    return (frame).finish(10);
-                }
-                {
-                    let mut value = fut2.output();
-                    value;
-                    fut3.start(yield_now());
-                }
-                {
-                    let mut value = fut3.output();
-                    value;
-                    return (frame).finish(12);
-                }
-                loop {}
+                fut1.output();
+                return (frame).finish(10);
+                fut2.output();
+                fut3.start(yield_now());
+                fut3.output();
+                return (frame).finish(12);
             });
-        (fut1.ty(), fut2.ty(), fut3.ty(), _witness)
+        ((fut1.ty(), fut2.ty(), fut3.ty(), _witness),)
     }
 }
-fn __price_in_an_impl_needs_unsugar_on_the_impl_block() {
-    let _ = __price_in_an_impl_needs_unsugar_on_the_impl_block;
-}
+use ::unsugar::machine::nothing as __price_in_an_impl_needs_unsugar_on_the_impl_block;
+__price_in_an_impl_needs_unsugar_on_the_impl_block! {}

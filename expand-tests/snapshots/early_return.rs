@@ -20,77 +20,56 @@ enum ShareFuture {
     },
     Done,
 }
-impl ShareFuture {
-    /// Polls the future; with no context, cancels it.
-    unsafe fn resume(
-        _call: ::unsugar::machine::Call<Self>,
-    ) -> <Option<u32> as ::unsugar::machine::Fallible>::Step {
-        #[allow(warnings, unreachable_code, unused_parens)]
-        #[allow(path_statements, dangerous_implicit_autorefs)]
-        #[allow(never_type_fallback_flowing_into_unsafe)]
-        unsafe {
-            use ::unsugar::machine::names::*;
-            let frame = ::unsugar::machine::witness(
-                    &|| {
-                        __share_witness(
-                            ::unsugar::machine::any(),
-                            ::unsugar::machine::any(),
-                        )
-                    },
-                )
-                .__passed();
-            let frame = &frame.frame(&_call, State::Done);
-            let cake = &frame
-                .first(::unsugar::machine::Ty::<u32>::new())
-                .typed()
-                .scalar();
-            let guests = &cake
-                .next(::unsugar::machine::Ty::<u32>::new())
-                .typed()
-                .scalar();
-            let slice = &cake.next(ShareFuture_slice::TY).only_in(State::State2);
-            let fut1 = &guests.next(ShareFuture_fut1::TY).only_in(State::State1);
-            let fut2 = &slice.next(ShareFuture_fut2::TY).only_in(State::State2);
-            let ::core::option::Option::Some(cx) = _call.context() else {
-                return frame.cancel()
-            };
-            let mut state = frame.begin();
-            loop {
-                match state {
-                    State::Start => {
-                        if *cake.place() == 0 {
-                            return frame.finish(Some(0));
-                        }
-                        fut1.start(yield_now());
-                        state = frame.enter(State::State1);
+/// Polls the future; with no context, cancels it.
+unsafe fn __share_resume(
+    _call: ::unsugar::machine::Call<ShareFuture>,
+) -> <Option<u32> as ::unsugar::machine::Fallible>::Step {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
+    unsafe {
+        use ::unsugar::machine::{TwoAwaits as State, names::*};
+        let frame = ::unsugar::machine::witness(
+                &|| {
+                    __share_witness(::unsugar::machine::any(), ::unsugar::machine::any())
+                },
+            )
+            .__passed();
+        let frame = &frame.frame(&_call, State::Done);
+        let cake = &frame.first(::unsugar::machine::Ty::<u32>::new()).typed().scalar();
+        let guests = &cake.next(::unsugar::machine::Ty::<u32>::new()).typed().scalar();
+        let slice = &cake.next(ShareFuture_slice::TY).only_in(State::State2);
+        let fut1 = &guests.next(ShareFuture_fut1::TY).only_in(State::State1);
+        let fut2 = &slice.next(ShareFuture_fut2::TY).only_in(State::State2);
+        let ::core::option::Option::Some(cx) = _call.context() else {
+            return frame.cancel()
+        };
+        let mut state = frame.begin();
+        loop {
+            match state {
+                State::Start => {
+                    if *cake.place() == 0 {
+                        return frame.finish(Some(0));
                     }
-                    State::State1 => {
-                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut1.end(value);
-                        value;
-                        slice.set((*cake.place()).checked_div(*guests.place())?);
-                        fut2.start(yield_now());
-                        state = frame.enter(State::State2);
-                    }
-                    State::State2 => {
-                        let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut2.end(value);
-                        value;
-                        return frame.finish(Some(slice.take()));
-                    }
-                    State::Done => frame.polled_again(&"share"),
+                    fut1.start(yield_now());
+                    state = frame.enter(State::State1);
                 }
-            }
-            #[repr(u8)]
-            enum State {
-                Start,
-                State1,
-                State2,
-                Done,
+                State::State1 => {
+                    let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut1.end(value);
+                    slice.set((*cake.place()).checked_div(*guests.place())?);
+                    fut2.start(yield_now());
+                    state = frame.enter(State::State2);
+                }
+                State::State2 => {
+                    let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut2.end(value);
+                    return frame.finish(Some(slice.take()));
+                }
+                State::Done => frame.polled_again(&"share"),
             }
         }
     }
@@ -103,7 +82,7 @@ impl ::core::future::Future for ShareFuture {
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
         let _step = unsafe {
-            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+            __share_resume(::unsugar::machine::Call::poll(&mut self, _context))
         };
         ::unsugar::machine::polled(_step, self, _context)
     }
@@ -119,25 +98,24 @@ fn share(cake: u32, guests: u32) -> ShareFuture {
 impl ::core::ops::Drop for ShareFuture {
     #[inline]
     fn drop(&mut self) {
-        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
+        unsafe { ::unsugar::machine::cancel(self, __share_resume) }
     }
 }
-/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for ShareFuture
 where
-    for<'__any> (): ::unsugar::machine::Moves,
+    for<'__any> (): ::unsugar::machine::NeverUnpin,
 {}
 unsafe impl ::unsugar::machine::Machine for ShareFuture {
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
-            "share",
-            ::core::file!(),
-        )
-        .states([
-            ("Start", ::core::line!(), "", &["cake", "guests"]),
-            ("State1", ::core::line!(), "yield_now()", &["cake", "guests"]),
-            ("State2", ::core::line!(), "yield_now()", &["cake", "slice"]),
-            ("Done", ::core::line!(), "", &[]),
-        ]);
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source::<
+        4,
+    >("share", ::core::file!(), ::core::line!())
+        .states(
+            &[
+                ("Start", ::core::line!(), "", &["cake", "guests"]),
+                ("State1", ::core::line!(), "yield_now()", &["cake", "guests"]),
+                ("State2", ::core::line!(), "yield_now()", &["cake", "slice"]),
+            ],
+        );
 }
 impl ::core::fmt::Debug for ShareFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -156,16 +134,9 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
     { ShareFuture_FIELDS[2].size },
     { ShareFuture_FIELDS[2].class },
 >;
-const ShareFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
-    use ::unsugar::machine::names::probed;
-    let probed = unsafe {
-        ::unsugar::machine::conjure_result(
-            &|| { __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()) },
-        )
-    };
-    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
-    ::unsugar::machine::like_native(probed.3, _layouts)
-};
+const ShareFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
+    &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()).0,
+);
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     ({
         if cake == 0 {
@@ -177,18 +148,9 @@ async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
         Some(slice)
     })
 }
-fn __share_probe(
-    cake: u32,
-    guests: u32,
-) -> (
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    impl ::unsugar::machine::AutoTraits,
-) {
-    #[allow(warnings, unreachable_code, unused_parens)]
-    #[allow(path_statements, dangerous_implicit_autorefs)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
+fn __share_probe(cake: u32, guests: u32) -> (impl ::unsugar::machine::Measure,) {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
         use ::unsugar::machine::names::*;
         let _witness = ::unsugar::machine::witness_of(__share_witness(cake, guests));
@@ -201,34 +163,22 @@ fn __share_probe(
         let _guests_given = guests;
         let cake = frame.slot().set(_cake_given);
         let guests = frame.slot().set(_guests_given);
-        let slice = frame.slot();
-        let fut1 = frame.slot();
-        let fut2 = frame.slot();
+        let (slice, fut1, fut2) = (frame.slot(), frame.slot(), frame.slot());
         frame
             .run(|| {
                 loop {}
-                {
-                    if *cake.place() == 0 {
-                        return frame.finish(Some(0));
-                    }
-                    fut1.start(yield_now());
+                if *cake.place() == 0 {
+                    return frame.finish(Some(0));
                 }
-                {
-                    let mut value = fut1.output();
-                    value;
-                    slice.set((*cake.place()).checked_div(*guests.place())?);
-                    fut2.start(yield_now());
-                }
-                {
-                    let mut value = fut2.output();
-                    value;
-                    return frame.finish(Some(slice.take()));
-                }
-                loop {}
+                fut1.start(yield_now());
+                fut1.output();
+                slice.set((*cake.place()).checked_div(*guests.place())?);
+                fut2.start(yield_now());
+                fut2.output();
+                return frame.finish(Some(slice.take()));
             });
-        (fut1.ty(), slice.ty(), fut2.ty(), _witness)
+        ((fut1.ty(), slice.ty(), fut2.ty(), _witness),)
     }
 }
-fn __share_in_an_impl_needs_unsugar_on_the_impl_block() {
-    let _ = __share_in_an_impl_needs_unsugar_on_the_impl_block;
-}
+use ::unsugar::machine::nothing as __share_in_an_impl_needs_unsugar_on_the_impl_block;
+__share_in_an_impl_needs_unsugar_on_the_impl_block! {}

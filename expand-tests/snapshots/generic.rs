@@ -50,11 +50,10 @@ fn call_twice<S: Service>(
 fn __call_twice_machine<S: Service>(
     (service, request): (&mut S, S::Request),
 ) -> impl ::unsugar::machine::Resume<Output = S::Response> {
-    #[allow(warnings, unreachable_code, unused_parens)]
-    #[allow(path_statements, dangerous_implicit_autorefs)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
-        use ::unsugar::machine::names::*;
+        use ::unsugar::machine::{TwoAwaits as State, names::*};
         let _service_type = ::unsugar::machine::Ty::of(&service);
         let _request_type = ::unsugar::machine::Ty::of(&request);
         let probed = __call_twice_probe::<S>(_service_type.any(), _request_type.any());
@@ -96,8 +95,7 @@ fn __call_twice_machine<S: Service>(
                             let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
                                 return frame.suspend()
                             };
-                            let mut value = fut1.end(value);
-                            first.set(value);
+                            first.set(fut1.end(value));
                             fut2.start(
                                 (*service.place()).call(first.by(first_use).0.into()),
                             );
@@ -113,13 +111,6 @@ fn __call_twice_machine<S: Service>(
                         State::Done => frame.polled_again(&"call_twice"),
                     }
                 }
-                #[repr(u8)]
-                enum State {
-                    Start,
-                    State1,
-                    State2,
-                    Done,
-                }
             },
         )
     }
@@ -130,28 +121,27 @@ impl<Code: ::unsugar::machine::Resume> ::core::ops::Drop for CallTwiceFuture<Cod
         unsafe { ::unsugar::machine::Unmade::<Code>::new().cancel(self) }
     }
 }
-/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl<Code: ::unsugar::machine::Resume> ::core::marker::Unpin for CallTwiceFuture<Code>
 where
-    for<'__any> (): ::unsugar::machine::Moves,
+    for<'__any> (): ::unsugar::machine::NeverUnpin,
 {}
 unsafe impl<Code: ::unsugar::machine::Resume> ::unsugar::machine::Machine
 for CallTwiceFuture<Code> {
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
-            "call_twice",
-            ::core::file!(),
-        )
-        .states([
-            ("Start", ::core::line!(), "", &["service", "request"]),
-            ("State1", ::core::line!(), "service.call(request)", &["service"]),
-            (
-                "State2",
-                ::core::line!(),
-                "service.call(first.into())",
-                &["service", "first"],
-            ),
-            ("Done", ::core::line!(), "", &[]),
-        ]);
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source::<
+        4,
+    >("call_twice", ::core::file!(), ::core::line!())
+        .states(
+            &[
+                ("Start", ::core::line!(), "", &["service", "request"]),
+                ("State1", ::core::line!(), "service.call(request)", &["service"]),
+                (
+                    "State2",
+                    ::core::line!(),
+                    "service.call(first.into())",
+                    &["service", "first"],
+                ),
+            ],
+        );
 }
 impl<Code: ::unsugar::machine::Resume> ::core::fmt::Debug for CallTwiceFuture<Code> {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -206,9 +196,8 @@ fn __call_twice_probe<S: Service>(
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
     ::unsugar::machine::Ty<impl ::core::marker::Sized>,
 ) {
-    #[allow(warnings, unreachable_code, unused_parens)]
-    #[allow(path_statements, dangerous_implicit_autorefs)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
         use ::unsugar::machine::names::*;
         loop {}
@@ -221,48 +210,37 @@ fn __call_twice_probe<S: Service>(
         let first_use = ::unsugar::machine::Ty::new();
         let service = frame.slot().set(_service_given);
         let request = frame.slot().set(_request_given);
-        let first = frame.slot();
-        let fut1 = frame.slot();
-        let fut2 = frame.slot();
+        let (first, fut1, fut2) = (frame.slot(), frame.slot(), frame.slot());
         frame
             .run(|| {
                 loop {}
-                {
-                    fut1.start((*service.place()).call(request.take()));
-                }
-                {
-                    let mut value = fut1.output();
-                    first.set(value);
-                    fut2.start(
-                        (*service.place())
-                            .call(
-                                ({
-                                    let _ty0 = ::unsugar::machine::Ty::new();
-                                    ::unsugar::machine::then(
-                                        _ty0.tie((*first.place()).into()),
-                                        {
-                                            let mut _held = first.ty().held();
-                                            first_use
-                                                .watch(|| {
-                                                    loop {}
-                                                    let _whole = &_held;
-                                                    let _ = _ty0.tie(_held.0.into());
-                                                })
-                                        },
-                                    )
-                                }),
-                            ),
-                    );
-                }
-                {
-                    let mut value = fut2.output();
-                    return frame.finish(value);
-                }
-                loop {}
+                fut1.start((*service.place()).call(request.take()));
+                first.set(fut1.output());
+                fut2.start(
+                    (*service.place())
+                        .call(
+                            ({
+                                let _ty0 = ::unsugar::machine::Ty::new();
+                                ::unsugar::machine::then(
+                                    _ty0.tie((*first.place()).into()),
+                                    {
+                                        let mut _held = first.ty().held();
+                                        first_use
+                                            .watch(|| {
+                                                loop {}
+                                                let _whole = &_held;
+                                                let _ = _ty0.tie(_held.0.into());
+                                            })
+                                    },
+                                )
+                            }),
+                        ),
+                );
+                let mut value = fut2.output();
+                return frame.finish(value);
             });
         (first_use, fut1.ty(), first.ty(), fut2.ty())
     }
 }
-fn __call_twice_in_an_impl_needs_unsugar_on_the_impl_block() {
-    let _ = __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;
-}
+use ::unsugar::machine::nothing as __call_twice_in_an_impl_needs_unsugar_on_the_impl_block;
+__call_twice_in_an_impl_needs_unsugar_on_the_impl_block! {}

@@ -63,9 +63,8 @@ impl Connection {
     ) -> <::unsugar::machine::Returned<
         fn(&'a ()) -> io::Result<Frame>,
     > as ::unsugar::machine::Fallible>::Step {
-        #[allow(warnings, unreachable_code, unused_parens)]
-        #[allow(path_statements, dangerous_implicit_autorefs)]
-        #[allow(never_type_fallback_flowing_into_unsafe)]
+        #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+        #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
         unsafe {
             use ::unsugar::machine::{
                 names::{cx, probed, state, value},
@@ -134,15 +133,9 @@ impl Connection {
             }
         })
     }
-    fn __read_frame_probe(
-        &mut self,
-    ) -> (
-        ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-        impl ::unsugar::machine::AutoTraits,
-    ) {
-        #[allow(warnings, unreachable_code, unused_parens)]
-        #[allow(path_statements, dangerous_implicit_autorefs)]
-        #[allow(never_type_fallback_flowing_into_unsafe)]
+    fn __read_frame_probe(&mut self) -> (impl ::unsugar::machine::Measure,) {
+        #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+        #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
         unsafe {
             use ::unsugar::machine::{
                 names::{cx, probed, state, value},
@@ -170,15 +163,12 @@ impl Connection {
                             (*this.place()).stream.read_into(&mut (*this.place()).buffer),
                         );
                     }
+                    let mut value = fut1.output();
                     {
-                        let mut value = fut1.output();
-                        {
-                            value?;
-                        };
-                    }
-                    loop {}
+                        value?;
+                    };
                 });
-            (fut1.ty(), _witness)
+            ((fut1.ty(), _witness),)
         }
     }
 }
@@ -191,23 +181,23 @@ impl<'a> ::core::ops::Drop for ConnectionReadFrameFuture<'a> {
 /// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl<'a> ::core::marker::Unpin for ConnectionReadFrameFuture<'a>
 where
-    for<'__any> (): ::unsugar::machine::Moves,
+    for<'__any> (): ::unsugar::machine::NeverUnpin,
 {}
 unsafe impl<'a> ::unsugar::machine::Machine for ConnectionReadFrameFuture<'a> {
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
-            "Connection::read_frame",
-            ::core::file!(),
-        )
-        .states([
-            ("Start", ::core::line!(), "", &["self"]),
-            (
-                "State1",
-                ::core::line!(),
-                "self.stream.read_into(&mut self.buffer)",
-                &["self"],
-            ),
-            ("Done", ::core::line!(), "", &[]),
-        ]);
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source::<
+        3,
+    >("Connection::read_frame", ::core::file!(), ::core::line!())
+        .states(
+            &[
+                ("Start", ::core::line!(), "", &["self"]),
+                (
+                    "State1",
+                    ::core::line!(),
+                    "self.stream.read_into(&mut self.buffer)",
+                    &["self"],
+                ),
+            ],
+        );
 }
 impl<'a> ::core::fmt::Debug for ConnectionReadFrameFuture<'a> {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -218,13 +208,6 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_FIELDS[0].size },
     { ConnectionReadFrameFuture_FIELDS[0].class },
 >;
-const ConnectionReadFrameFuture_FIELDS: [::unsugar::machine::Layout; 1] = {
-    use ::unsugar::machine::names::probed;
-    let probed = unsafe {
-        ::unsugar::machine::conjure_result(
-            &|| { <Connection>::__read_frame_probe(::unsugar::machine::any()) },
-        )
-    };
-    let _layouts = [probed.0.layout()];
-    ::unsugar::machine::like_native(probed.1, _layouts)
-};
+const ConnectionReadFrameFuture_FIELDS: [::unsugar::machine::Layout; 1] = ::unsugar::machine::layouts(
+    &|| <Connection>::__read_frame_probe(::unsugar::machine::any()).0,
+);

@@ -11,53 +11,41 @@ enum RaiseFirstFuture {
     },
     Done,
 }
-impl RaiseFirstFuture {
-    /// Polls the future; with no context, cancels it.
-    unsafe fn resume(
-        _call: ::unsugar::machine::Call<Self>,
-    ) -> ::core::task::Poll<[u8; 3]> {
-        #[allow(warnings, unreachable_code, unused_parens)]
-        #[allow(path_statements, dangerous_implicit_autorefs)]
-        #[allow(never_type_fallback_flowing_into_unsafe)]
-        unsafe {
-            use ::unsugar::machine::names::*;
-            let frame = ::unsugar::machine::witness(&|| { __raise_first_witness() })
-                .__passed();
-            let frame = &frame.frame(&_call, State::Done);
-            let scores = &frame
-                .first(RaiseFirstFuture_scores::TY)
-                .only_in(State::State1);
-            let first = &scores.next(RaiseFirstFuture_first::TY).plain();
-            let fut1 = &first.next(RaiseFirstFuture_fut1::TY).only_in(State::State1);
-            let ::core::option::Option::Some(cx) = _call.context() else {
-                return frame.cancel()
-            };
-            let mut state = frame.begin();
-            loop {
-                match state {
-                    State::Start => {
-                        scores.set([1, 2, 3]);
-                        first.set(&mut (*scores.place())[0]);
-                        fut1.start(yield_now());
-                        state = frame.enter(State::State1);
-                    }
-                    State::State1 => {
-                        let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
-                            return frame.suspend()
-                        };
-                        let mut value = fut1.end(value);
-                        value;
-                        *(*first.place()) += 10;
-                        return frame.finish(scores.take());
-                    }
-                    State::Done => frame.polled_again(&"raise_first"),
+/// Polls the future; with no context, cancels it.
+unsafe fn __raise_first_resume(
+    _call: ::unsugar::machine::Call<RaiseFirstFuture>,
+) -> ::core::task::Poll<[u8; 3]> {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
+    unsafe {
+        use ::unsugar::machine::{OneAwait as State, names::*};
+        let frame = ::unsugar::machine::witness(&|| { __raise_first_witness() })
+            .__passed();
+        let frame = &frame.frame(&_call, State::Done);
+        let scores = &frame.first(RaiseFirstFuture_scores::TY).only_in(State::State1);
+        let first = &scores.next(RaiseFirstFuture_first::TY).plain();
+        let fut1 = &first.next(RaiseFirstFuture_fut1::TY).only_in(State::State1);
+        let ::core::option::Option::Some(cx) = _call.context() else {
+            return frame.cancel()
+        };
+        let mut state = frame.begin();
+        loop {
+            match state {
+                State::Start => {
+                    scores.set([1, 2, 3]);
+                    first.set(&mut (*scores.place())[0]);
+                    fut1.start(yield_now());
+                    state = frame.enter(State::State1);
                 }
-            }
-            #[repr(u8)]
-            enum State {
-                Start,
-                State1,
-                Done,
+                State::State1 => {
+                    let Poll::Ready(value) = Future::poll(fut1.pin(), cx) else {
+                        return frame.suspend()
+                    };
+                    fut1.end(value);
+                    *(*first.place()) += 10;
+                    return frame.finish(scores.take());
+                }
+                State::Done => frame.polled_again(&"raise_first"),
             }
         }
     }
@@ -70,7 +58,7 @@ impl ::core::future::Future for RaiseFirstFuture {
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
         let _step = unsafe {
-            Self::resume(::unsugar::machine::Call::poll(&mut self, _context))
+            __raise_first_resume(::unsugar::machine::Call::poll(&mut self, _context))
         };
         ::unsugar::machine::polled(_step, self, _context)
     }
@@ -81,24 +69,23 @@ fn raise_first() -> RaiseFirstFuture {
 impl ::core::ops::Drop for RaiseFirstFuture {
     #[inline]
     fn drop(&mut self) {
-        unsafe { ::unsugar::machine::cancel(self, Self::resume) }
+        unsafe { ::unsugar::machine::cancel(self, __raise_first_resume) }
     }
 }
-/// Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict.
 impl ::core::marker::Unpin for RaiseFirstFuture
 where
-    for<'__any> (): ::unsugar::machine::Moves,
+    for<'__any> (): ::unsugar::machine::NeverUnpin,
 {}
 unsafe impl ::unsugar::machine::Machine for RaiseFirstFuture {
-    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source(
-            "raise_first",
-            ::core::file!(),
-        )
-        .states([
-            ("Start", ::core::line!(), "", &[]),
-            ("State1", ::core::line!(), "yield_now()", &["scores", "first"]),
-            ("Done", ::core::line!(), "", &[]),
-        ]);
+    const STATES: &'static [::unsugar::State] = &::unsugar::machine::Source::<
+        3,
+    >("raise_first", ::core::file!(), ::core::line!())
+        .states(
+            &[
+                ("Start", ::core::line!(), "", &[]),
+                ("State1", ::core::line!(), "yield_now()", &["scores", "first"]),
+            ],
+        );
 }
 impl ::core::fmt::Debug for RaiseFirstFuture {
     fn fmt(&self, _formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -117,14 +104,9 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
     { RaiseFirstFuture_FIELDS[2].size },
     { RaiseFirstFuture_FIELDS[2].class },
 >;
-const RaiseFirstFuture_FIELDS: [::unsugar::machine::Layout; 3] = {
-    use ::unsugar::machine::names::probed;
-    let probed = unsafe {
-        ::unsugar::machine::conjure_result(&|| { __raise_first_probe() })
-    };
-    let _layouts = [probed.0.layout(), probed.1.layout(), probed.2.layout()];
-    ::unsugar::machine::like_native(probed.3, _layouts)
-};
+const RaiseFirstFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
+    &|| __raise_first_probe().0,
+);
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     ({
         let mut scores = [1, 2, 3];
@@ -134,43 +116,28 @@ async fn __raise_first_witness<'__witness>() -> [u8; 3] {
         scores
     })
 }
-fn __raise_first_probe() -> (
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    ::unsugar::machine::Ty<impl ::core::marker::Sized>,
-    impl ::unsugar::machine::AutoTraits,
-) {
-    #[allow(warnings, unreachable_code, unused_parens)]
-    #[allow(path_statements, dangerous_implicit_autorefs)]
-    #[allow(never_type_fallback_flowing_into_unsafe)]
+fn __raise_first_probe() -> (impl ::unsugar::machine::Measure,) {
+    #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
         use ::unsugar::machine::names::*;
         let _witness = ::unsugar::machine::witness_of(__raise_first_witness());
         let _witness = _witness.native_send().native_sync().native_unwind_safe();
         loop {}
         let frame = _witness.__passed().probe::<::core::task::Poll<[u8; 3]>>();
-        let scores = frame.slot();
-        let first = frame.slot();
-        let fut1 = frame.slot();
+        let (scores, first, fut1) = (frame.slot(), frame.slot(), frame.slot());
         frame
             .run(|| {
                 loop {}
-                {
-                    scores.set([1, 2, 3]);
-                    first.set(&mut (*scores.place())[0]);
-                    fut1.start(yield_now());
-                }
-                {
-                    let mut value = fut1.output();
-                    value;
-                    *(*first.place()) += 10;
-                    return frame.finish(scores.take());
-                }
-                loop {}
+                scores.set([1, 2, 3]);
+                first.set(&mut (*scores.place())[0]);
+                fut1.start(yield_now());
+                fut1.output();
+                *(*first.place()) += 10;
+                return frame.finish(scores.take());
             });
-        (scores.ty(), first.ty(), fut1.ty(), _witness)
+        ((scores.ty(), first.ty(), fut1.ty(), _witness),)
     }
 }
-fn __raise_first_in_an_impl_needs_unsugar_on_the_impl_block() {
-    let _ = __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;
-}
+use ::unsugar::machine::nothing as __raise_first_in_an_impl_needs_unsugar_on_the_impl_block;
+__raise_first_in_an_impl_needs_unsugar_on_the_impl_block! {}

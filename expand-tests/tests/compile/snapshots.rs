@@ -83,3 +83,13 @@ fn the_readme_quotes_the_expansion_of_its_example() {
         assert!(actual.contains(&quoted), "{quoted}\n\nis not in\n\n{actual}");
     }
 }
+
+#[test]
+fn the_expansion_of_the_readmes_example_is_short_and_opens_on_the_loop() {
+    let example = include_str!("../../../README.md").split("```rust").nth(1).unwrap();
+    let expansion = expansion_of(example.split("```").next().unwrap());
+    let lines: Vec<_> = expansion.lines().collect();
+    // These lines are narrower than rustfmt's.
+    assert!(lines.len() <= 145, "{} lines:\n{expansion}", lines.len());
+    assert!(lines[..60].iter().any(|it| it.contains("State::Done =>")), "{expansion}");
+}

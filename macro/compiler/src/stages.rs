@@ -12,7 +12,7 @@ use crate::front::signature::{self, Argument};
 use crate::front::tokens::{EVERYDAY_NAMES, idents};
 use crate::hir::{self, Body, ExprId};
 use crate::layout::{Layout, Plan, Release, Shape, Types, WrittenTypes};
-use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Returns, Role, SlotId};
+use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Returns, Role, Sizing, SlotId};
 
 /// Everything that printing needs.
 pub struct Compiled<'a> {
@@ -31,6 +31,8 @@ pub struct Compiled<'a> {
     pub imports_all_names: bool,
     /// The slots whose types the probe gives, in order.
     pub inferred: Vec<SlotId>,
+    /// Those of which it gives only the layouts, in order. Each type that it gives is one more for rustc to check.
+    pub measured: Vec<SlotId>,
     /// The path of the support library.
     pub support: TokenStream,
     /// The name of the future.
@@ -83,12 +85,17 @@ impl<'a> Compiled<'a> {
             }
             Shape::Measured | Shape::Opaque => Layout::of(&machine, Types::Inferred),
         };
-        let mut inferred = Vec::new();
+        let (mut inferred, mut measured) = (Vec::new(), Vec::new());
         for (at, placement) in layout.placements.iter().enumerate() {
             let (slot, is_argument) =
                 (SlotId(at), matches!(machine.slots[at].role, Role::Argument(_)));
             let has_no_type = layout.is_field(slot) && !is_argument || placement.release.is_some();
-            inferred.extend((has_no_type && !matches!(shape, Shape::Written(_))).then_some(slot));
+            let is_layout_enough = matches!(shape, Shape::Measured)
+                && !function.options.is_movable
+                && matches!(machine.slots[at].sizing, Sizing::Same)
+                && !matches!(placement.release, Some(Release::IfMoved(_)));
+            let list = if is_layout_enough { &mut measured } else { &mut inferred };
+            list.extend((has_no_type && !matches!(shape, Shape::Written(_))).then_some(slot));
             // A constant can ask whether a type has a destructor. A type can only ask about `Copy`.
             if matches!((&shape, &placement.release), (Shape::Opaque, Some(Release::IfNoDrop))) {
                 mir::ask_if_copy(&mut probe, &mut machine, slot);
@@ -108,6 +115,7 @@ impl<'a> Compiled<'a> {
             shape,
             returns,
             inferred,
+            measured,
             support,
             future,
             state,

@@ -43,17 +43,6 @@ pub trait Neither<N, Known>: Sized {
 
 impl<N, Known> Neither<N, Known> for Witness<N, Known> {}
 
-/// The three answers, in the order above.
-pub trait AutoTraits: Copy {
-    const BITS: u8;
-}
-
-impl<N, const SEND: bool, const SYNC: bool, const UNWIND_SAFE: bool> AutoTraits
-    for Witness<N, ((((), Has<SEND>), Has<SYNC>), Has<UNWIND_SAFE>)>
-{
-    const BITS: u8 = SEND as u8 | (SYNC as u8) << 1 | (UNWIND_SAFE as u8) << 2;
-}
-
 #[diagnostic::on_unimplemented(
     message = "future cannot be sent between threads safely",
     label = "this future is not `Send`",

@@ -139,22 +139,24 @@ pub unsafe fn cancel<F: Machine, E, S>(future: &mut F, resume: unsafe fn(Call<E>
     label = "it may borrow from itself, so it is not `Unpin`",
     note = "use `pin!` or `Box::pin`, or declare it with `#[unsugar(Unpin)]`"
 )]
-pub trait Moves {}
+pub trait NeverUnpin {}
 
 /// A state's name, its line, what it awaits, and its variables.
 type Row = (&'static str, u32, &'static str, &'static [&'static str]);
 
-/// A function's name and its file.
-pub struct Source(pub &'static str, pub &'static str);
+/// The name, the file and the last line of a function with `N` states.
+pub struct Source<const N: usize>(pub &'static str, pub &'static str, pub u32);
 
-impl Source {
-    pub const fn states<const N: usize>(self, rows: [Row; N]) -> [State; N] {
-        let Self(function, file) = self;
+impl<const N: usize> Source<N> {
+    /// A state for each row, and `Done`.
+    pub const fn states(self, rows: &[Row]) -> [State; N] {
+        let Self(function, file, last_line) = self;
         const BLANK: State =
             State { function: "", name: "", awaiting: "", file: "", line: 0, variables: &[] };
         let (mut states, mut at) = ([BLANK; N], 0);
         while at < N {
-            let (name, line, awaiting, variables) = rows[at];
+            let (name, line, awaiting, variables) =
+                if at < rows.len() { rows[at] } else { ("Done", last_line, "", BLANK.variables) };
             states[at] = State { function, name, awaiting, file, line, variables };
             at += 1;
         }

@@ -3,7 +3,7 @@
 use core::panic::UnwindSafe;
 
 use super::field::NoAutoTraits;
-use super::{AutoTraits, Field, Has, IsSend, IsSync, IsUnwindSafe, Ty};
+use super::{Field, Has, IsSend, IsSync, IsUnwindSafe, Ty};
 
 /// Has the size and the alignment of that type, and the auto traits of the native future.
 #[repr(C)]
@@ -37,36 +37,6 @@ unsafe impl<const SIZE: usize, const CLASS: u8> Sync for Inferred<SIZE, CLASS> w
 impl<const SIZE: usize, const CLASS: u8> UnwindSafe for Inferred<SIZE, CLASS> where
     Class<CLASS>: Traits<UnwindSafe: IsUnwindSafe>
 {
-}
-
-/// The arguments of [`Inferred`].
-pub struct Layout {
-    pub size: usize,
-    pub class: u8,
-}
-
-impl<T> Ty<T> {
-    pub const fn layout(self) -> Layout {
-        Layout { size: size_of::<T>(), class: (align_of::<T>().ilog2() as u8) << 3 }
-    }
-
-    /// The room that a value needs when nothing but its destructor will use it.
-    pub const fn layout_when_dead(self) -> Layout {
-        if core::mem::needs_drop::<T>() { self.layout() } else { Ty::<()>::new().layout() }
-    }
-}
-
-/// Gives the fields the auto traits of the native future. Otherwise they have none.
-pub const fn like_native<Native: AutoTraits, const COUNT: usize>(
-    _: Native,
-    mut fields: [Layout; COUNT],
-) -> [Layout; COUNT] {
-    let mut at = 0;
-    while at < COUNT {
-        fields[at].class |= Native::BITS;
-        at += 1;
-    }
-    fields
 }
 
 /// The last octal digit has a bit for each auto trait, and the others are the logarithm of the

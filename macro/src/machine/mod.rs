@@ -25,40 +25,44 @@ mod inferred;
 mod lending;
 mod macros;
 mod margin;
+mod measure;
 mod mode;
 mod movable;
 pub mod names;
 mod offset;
 mod parked;
 mod parts;
+mod placement;
 mod poll_fn;
 mod probe;
 mod receivers;
 mod route;
 mod slot;
 mod spelling;
+mod states;
 mod step;
 mod tree;
 mod values;
 mod witness;
 mod written;
 
-pub use auto_traits::{AutoTraits, Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
+pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use captures::{
     are_alike, captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
     surely_copied, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
-pub use entry::{Call, Machine, Moves, Source, cancel, polled};
+pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
 pub use exports::{export, exports_of};
 pub use extension::{AnyAwait, Ballast, Weight, ballasts, weighed};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
-pub use inferred::{Class, Inferred, Layout, Traits, like_native};
+pub use inferred::{Class, Inferred, Traits};
 pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
 pub use macros::{Flow, Given, Handover, borrowing_macro, call_macro, unit, until_given};
 pub use margin::{Beside, Margin, in_place};
+pub use measure::{Layout, Measure, layouts};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
 pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
 pub use offset::Offset;
@@ -77,6 +81,7 @@ pub use spelling::{
     RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, scalar,
     timeless,
 };
+pub use states::{FourAwaits, NoAwait, OneAwait, ThreeAwaits, TwoAwaits};
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right, lazily};
 pub use unsugar_attribute::{__compile as compile, __return_to_impl as return_to_impl};
@@ -91,5 +96,5 @@ pub use crate::{
     __by_edition as by_edition, __confirm_captures as captures_just,
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
-    __confirm_unextended as extends_nothing,
+    __confirm_unextended as extends_nothing, __nothing as nothing,
 };

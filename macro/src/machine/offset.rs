@@ -5,7 +5,7 @@ use core::mem::needs_drop;
 use core::ops::RangeInclusive;
 
 use super::frame::{Address, RawFrame, Stack, tag};
-use super::fullness::{ByState, Flag};
+use super::fullness::{ByState, Flag, Fullness};
 use super::slot::Rest;
 use super::spelling::Scalar;
 use super::{Beside, Borrowing, Lending, Mode, Slot, Ty};
@@ -94,34 +94,37 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
         (Self { place, ..self }, both.next(Ty::new()))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn slot<F: Fullness>(self, fullness: F) -> Slot<'f, T, F> {
+        Slot::new(self.frame, self.place, self.end, fullness)
+    }
+
     /// A field whose value is moved out before every await, but may still be borrowed if it is
     /// `Copy`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn vacant(self) -> Slot<'f, T> {
-        Slot::new(self.frame, self.place, self.end, ByState::never())
+        self.slot(ByState::never())
     }
 
     /// A field that holds a value in exactly these states.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn held<State>(self, states: RangeInclusive<State>) -> Slot<'f, T> {
         let fullness = ByState::new(self.frame.entered, tag(states.start()), tag(states.end()));
-        Slot::new(self.frame, self.place, self.end, fullness)
+        self.slot(fullness)
     }
 
     /// A field that holds a value in this state alone.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn only_in<State>(self, state: State) -> Slot<'f, T> {
         let state = tag(&state);
-        Slot::new(self.frame, self.place, self.end, ByState::new(self.frame.entered, state, state))
+        self.slot(ByState::new(self.frame.entered, state, state))
     }
 
     /// A field whose flag says whether it holds a value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn flagged(self, bit: usize) -> Slot<'f, T, Flag> {
         // SAFETY: the caller's contract.
-        Slot::new(self.frame, self.place, self.end, unsafe {
-            Flag::new(self.frame.base, self.frame.flags_start * 8 + bit)
-        })
+        self.slot(unsafe { Flag::new(self.frame.base, self.frame.flags_start * 8 + bit) })
     }
 
     /// A field whose type is written as a number or the like.
@@ -130,14 +133,14 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     where
         T: Scalar,
     {
-        Slot::new(self.frame, self.place, self.end, ByState::unknown())
+        self.slot(ByState::unknown())
     }
 
     /// A field with nothing to drop, such as a reference.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn plain(self) -> Slot<'f, T> {
         const { assert!(!needs_drop::<T>()) };
-        Slot::new(self.frame, self.place, self.end, ByState::unknown())
+        self.slot(ByState::unknown())
     }
 }
 

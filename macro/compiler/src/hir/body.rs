@@ -51,6 +51,8 @@ pub struct Body {
 pub struct AwaitSite {
     pub span: Span,
     pub awaited: String,
+    /// Whether it is all of a statement, or of the value of a `let` that binds it with no type.
+    pub stands_alone: bool,
 }
 
 pub struct Parameter {

@@ -59,6 +59,8 @@ pub enum Step {
 
 pub enum Polled {
     Stored(SlotId),
+    /// As `Stored`, but the code that follows begins by dropping the future.
+    Ending(SlotId),
     /// An expression that makes the future anew for each poll.
     Anew(TokenStream),
 }

@@ -50,7 +50,7 @@ impl Graph {
                 }
                 Step::Suspend { future, output, .. } => {
                     let future = match future {
-                        Polled::Stored(slot) => name(slot).to_string(),
+                        Polled::Stored(slot) | Polled::Ending(slot) => name(slot).to_string(),
                         Polled::Anew(future) => code(future),
                     };
                     vec![(format!("suspend {output} = {future}"), None)]

@@ -156,6 +156,7 @@ impl<'a> Printer<'a> {
                 let slot = self.name(*slot);
                 quote!(let mut #output = #slot.output();)
             }
+            Step::Suspend { future: Polled::Ending(_), .. } => TokenStream::new(),
             Step::Suspend { future: Polled::Anew(future), output, .. } => {
                 let support = &self.compiled.support;
                 quote!(let mut #output = #support::output_of(#future);)
@@ -185,11 +186,12 @@ impl<'a> Printer<'a> {
         let (frame, cx, support) = (local("frame"), local("cx"), &self.compiled.support);
         // The methods that the await calls may ask for their caller's location.
         let (poll, end) = match future {
-            Polled::Stored(slot) => {
+            Polled::Stored(slot) | Polled::Ending(slot) => {
                 let slot = self.name(*slot);
                 let module = (!self.has_imports).then(|| quote_spanned!(span=> ::core::future::));
-                let end = quote!(let mut #output = #slot.end(#output););
-                (quote_spanned!(span=> #module Future::poll(#slot.pin(), #cx)), Some(end))
+                let end = matches!(future, Polled::Stored(_))
+                    .then(|| quote!(let mut #output = #slot.end(#output);));
+                (quote_spanned!(span=> #module Future::poll(#slot.pin(), #cx)), end)
             }
             Polled::Anew(future) => {
                 let span = Span::call_site().located_at(span);
@@ -208,7 +210,7 @@ impl<'a> Printer<'a> {
         let release = release.map(|it| respanned(quote!(#it = #support::any()), span)).into_iter();
         let suspend = quote!(#(if false { #release })* #suspend);
         // Without `mut`, the pattern could be a constant of the user's, unless an import hides that.
-        let ready = match self.has_imports && end.is_some() {
+        let ready = match self.has_imports && !matches!(future, Polled::Anew(_)) {
             true => quote!(Poll::Ready(#output)),
             false => quote!(::core::task::Poll::Ready(mut #output)),
         };

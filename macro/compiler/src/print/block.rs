@@ -77,7 +77,7 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
     let around = |poll_loop: TokenStream, checks: &TokenStream| {
         let fields = quote!(#support::lazily(move || { #probed #fields }));
         let machine = quote!(#code.is(#support::Compiled::new(#native.any(), #fields, #poll_loop)));
-        let machine = compiled.quietly(&machine);
+        let machine = compiled.quietly_with_states(&machine);
         quote!({
             #definition
             #impls

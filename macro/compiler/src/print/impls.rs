@@ -1,7 +1,8 @@
 //! The trait impls of the enum, as far as all shapes share them.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::Visibility;
 
 use crate::front::tokens::local;
 use crate::mir::state_name;
@@ -92,8 +93,9 @@ impl Compiled<'_> {
                 quote!(if let #name::Start { #(#fields: #names,)* .. } = #states { #arguments } #cancel)
             }
         };
-        let doc = pinned.is_none().then(|| quote!(#[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]));
-        let pinned = pinned.unwrap_or(quote!(for<'__any> (): #support::Moves,));
+        let is_exported = !matches!(self.function.future_visibility(), Visibility::Inherited);
+        let doc = (pinned.is_none() && is_exported).then(|| quote!(#[doc = " Never applies, but makes any other `impl Unpin`, which would be unsound, a conflict."]));
+        let pinned = pinned.unwrap_or(quote!(for<'__any> (): #support::NeverUnpin,));
         let wide = (tag == "u16").then(|| {
             quote!(
                 const HAS_WIDE_TAG: ::core::primitive::bool = true;
@@ -149,9 +151,10 @@ impl Compiled<'_> {
                 None => entry("Start".into(), "", self.function.signature.ident.span(), variables),
             }
         });
-        let done =
-            entry("Done".into(), "", self.function.block.brace_token.span.close(), Vec::new());
+        let last_line =
+            quote_spanned!(self.function.block.brace_token.span.close()=> ::core::line!());
+        let count = Literal::usize_unsuffixed(self.layout.variants.len() + 1);
         let file = quote_spanned!(self.function.signature.ident.span()=> ::core::file!());
-        quote!(#support::Source(#function, #file).states([#(#waiting,)* #done]))
+        quote!(#support::Source::<#count>(#function, #file, #last_line).states(&[#(#waiting),*]))
     }
 }

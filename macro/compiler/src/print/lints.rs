@@ -68,6 +68,15 @@ impl Compiled<'_> {
     /// The `unsafe` block of a copy, which reports nothing. On its function, an `allow` would keep all that it calls
     /// from being reported as unused.
     pub(super) fn quietly(&self, body: &TokenStream) -> TokenStream {
+        self.quiet_block(self.with_names_freed(None, body))
+    }
+
+    /// As `quietly`, for a copy that names the loop's states.
+    pub(super) fn quietly_with_states(&self, body: &TokenStream) -> TokenStream {
+        self.quiet_block(self.with_names_freed(self.shared_states(), body))
+    }
+
+    fn quiet_block(&self, body: TokenStream) -> TokenStream {
         struct Inner<'a>(Vec<&'a Attribute>);
 
         impl<'a> Visit<'a> for Inner<'a> {
@@ -82,17 +91,28 @@ impl Compiled<'_> {
         let mut inner = Inner(Vec::new());
         inner.visit_signature(self.function.signature);
         inner.visit_block(self.function.block);
-        let body = self.with_names_freed(body);
         let (inner, provoked) = (allowances(inner.0), self.provoked_lints());
+        let fallback =
+            self.may_leave_a_type_open().then(|| quote!(, never_type_fallback_flowing_into_unsafe));
         // Slots drop where this block ends, as variables do where the user's does.
         let end = on_line_of(self.function.block.brace_token.span.close());
         let body = quote_spanned!(end=> unsafe { #body });
         quote! {
-            #[allow(warnings, unreachable_code, unused_parens)]
-            #[allow(path_statements, dangerous_implicit_autorefs)]
+            #[allow(warnings, unreachable_code, unused_parens, path_statements)]
+            #[allow(dangerous_implicit_autorefs #fallback)]
             #provoked
             #inner #body
         }
+    }
+
+    /// A value that diverges leaves the type of its slot open, and so does a `?` that is refused.
+    fn may_leave_a_type_open(&self) -> bool {
+        let is_inferred =
+            |it: &Slot| it.ty.is_none() && !matches!(it.role, Role::Argument(_) | Role::Future(_));
+        self.machine.slots.iter().any(is_inferred)
+            || !self.machine.carries.is_empty()
+            || self.body.has_question_mark
+            || self.body.has_mentions
     }
 
     /// More lints that this copy may trip where the user's code does not. The user may have denied them.
@@ -109,13 +129,6 @@ impl Compiled<'_> {
         }
         if body.has_mentions || body.has_unknown_macro {
             lints.push(quote!(semicolon_in_expressions_from_macros));
-        }
-        // A value that diverges leaves the type of its slot open, and so does a `?` that is refused.
-        let is_inferred =
-            |it: &Slot| it.ty.is_none() && !matches!(it.role, Role::Argument(_) | Role::Future(_));
-        let is_open = slots.iter().any(is_inferred) || !self.machine.carries.is_empty();
-        if is_open || body.has_question_mark || body.has_mentions {
-            lints.push(quote!(never_type_fallback_flowing_into_unsafe));
         }
         if body.pointer_signs.any() {
             lints.push(quote!(unused_unsafe));

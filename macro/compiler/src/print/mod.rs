@@ -257,6 +257,8 @@ impl Compiled<'_> {
     /// same. There this fails to compile, and rustc prints its name.
     fn placement_hint(&self) -> Option<TokenStream> {
         let name = self.helper_name("in_an_impl_needs_unsugar_on_the_impl_block");
-        matches!(self.function.site, Site::Free).then(|| quote!(fn #name() { let _ = #name; }))
+        let support = &self.support;
+        matches!(self.function.site, Site::Free)
+            .then(|| quote!(use #support::nothing as #name; #name! {}))
     }
 }

@@ -11,10 +11,15 @@ use crate::stages::Compiled;
 impl Compiled<'_> {
     /// Puts the imports before a copy of the body. A name that the body may need is left alone, and our
     /// variable gets another.
-    pub(super) fn with_names_freed(&self, code: &TokenStream) -> TokenStream {
+    pub(super) fn with_names_freed(
+        &self,
+        states: Option<TokenStream>,
+        code: &TokenStream,
+    ) -> TokenStream {
         let (body, support) = (&self.body, &self.support);
         if self.imports_all_names {
-            return quote!(use #support::names::*; #code);
+            let names = states.map_or(quote!(names::*), |it| quote!({#it, names::*}));
+            return quote!(use #support::#names; #code);
         }
         let (needed, free): (Vec<&str>, Vec<&str>) =
             EVERYDAY_NAMES.into_iter().partition(|it| body.has_unhinted_macro || body.mentions(it));
@@ -22,7 +27,8 @@ impl Compiled<'_> {
         let renamed: Vec<_> = needed.into_iter().filter(|it| !is_variable(it)).collect();
         let free = free.into_iter().map(|it| named(it, Span::call_site()));
         let neither = self.lends_auto_traits().then(|| quote!(, Neither as _));
-        let import = quote!(use #support::{names::{#(#free),*} #neither};);
+        let states = states.into_iter();
+        let import = quote!(use #support::{#(#states,)* names::{#(#free),*} #neither};);
         // Outside a macro, spans have no hygiene to tell our variables by.
         if renamed.is_empty() || same_hygiene(Span::call_site(), Span::mixed_site()) {
             return quote!(#import #code);

@@ -46,7 +46,7 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
     let constructor = |body| compiled.constructor(function.signature, returned, body);
     let (start, signature) = (start(compiled), machine_signature(compiled));
     let (attributes, body) =
-        (compiled.hidden_attributes(), compiled.quietly(&machine_body(compiled)));
+        (compiled.hidden_attributes(), compiled.quietly_with_states(&machine_body(compiled)));
     let defined = compiled.with_own_self(signature.clone());
     let machine = quote!(#attributes #defined { #body });
 

@@ -15,6 +15,9 @@ use crate::layout::Position;
 use crate::mir::{Graph, Returns, SlotId, state_name};
 use crate::stages::Compiled;
 
+/// The enums of `machine` for a loop with so many awaits and no other arm.
+const SHARED_STATES: [&str; 5] = ["NoAwait", "OneAwait", "TwoAwaits", "ThreeAwaits", "FourAwaits"];
+
 pub(super) fn labelled(label: Option<&Lifetime>, code: TokenStream) -> TokenStream {
     if let Some(label) = label { quote!(#label: { #code }) } else { code }
 }
@@ -71,8 +74,19 @@ impl Compiled<'_> {
         [poll, self.body.has_unknown_macro.then(|| label("no_hidden_break"))]
     }
 
+    /// The import from `machine` that gives the loop its states, if one does.
+    pub(super) fn shared_states(&self) -> Option<TokenStream> {
+        let (arms, name) = (&self.machine.arms, &self.state);
+        let shared = SHARED_STATES.get(arms.states - 1).filter(|_| arms.count() == arms.states)?;
+        let shared = format_ident!("{shared}");
+        Some(quote!(#shared as #name))
+    }
+
     /// The enum of the loop's states: those of the future, then loop heads and joins.
     fn state_enum(&self, joins: &[Ident]) -> TokenStream {
+        if self.shared_states().is_some() {
+            return TokenStream::new();
+        }
         let (name, repr) = (&self.state, self.tag_type());
         let states = (0..self.layout.variants.len()).map(state_name);
         quote!(#[repr(#repr)] enum #name { #(#states,)* Done, #(#joins,)* })

@@ -1,9 +1,10 @@
 //! The probe: a copy of the poll loop's arms that is type-checked, but never borrow-checked or run.
 //!
 //! It returns a tuple of type tokens: first the closure of each question, then the type of each
-//! field that is not an argument, and for a measured enum the auto traits of the native future.
+//! field that is not an argument. For a measured enum, one last token has the layouts of most fields
+//! and the auto traits of the native future.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Index, Safety, Signature, parse_quote};
 
@@ -19,16 +20,58 @@ use crate::mir::SlotId;
 use crate::mir::{Sizing, copy_question};
 use crate::stages::Compiled;
 
+const SLOTS_IN_A_LINE: usize = 3;
+/// Of the tuples that implement `machine::Measure`.
+const LONGEST_TUPLE: usize = 8;
+
+/// One token that measures all of these.
+pub(super) fn in_tuples(mut tokens: Vec<TokenStream>) -> TokenStream {
+    while tokens.len() > 1 {
+        tokens = tokens.chunks(LONGEST_TUPLE).map(|it| quote!((#(#it,)*))).collect();
+    }
+    tokens.into_iter().collect()
+}
+
+/// Whether the statements could leave a name in scope, by a `let` or a macro.
+fn may_declare(statements: &TokenStream) -> bool {
+    statements.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(it) => it == "let",
+        TokenTree::Punct(it) => it.as_char() == '!',
+        _ => false,
+    })
+}
+
 impl Compiled<'_> {
     /// The places in the enum whose types come from the probe.
     pub(super) fn inferred_fields(&self) -> Vec<Position> {
         let mut positions = self.layout.positions_and_margins();
         positions.retain(|it| match it.phase {
             Phase::Whole if self.argument_of(it.slot).is_some() => false,
-            Phase::Whole | Phase::Remains => self.inferred.binary_search(&it.slot).is_ok(),
+            Phase::Whole | Phase::Remains => {
+                self.inferred.binary_search(&it.slot).is_ok() || self.is_measured(*it)
+            }
             Phase::Margin => !matches!(self.shape, Shape::Written(_)),
         });
         positions
+    }
+
+    /// Whether the probe's last token has its layout.
+    pub(super) fn is_measured(&self, position: Position) -> bool {
+        position.phase != Phase::Margin && self.measured.binary_search(&position.slot).is_ok()
+    }
+
+    /// The position of that token in the probe's tuple.
+    pub(super) fn measures_at(&self) -> Option<Index> {
+        (self.lends_auto_traits() || !self.measured.is_empty())
+            .then(|| Index::from(self.probe.questions.len() + self.inferred.len()))
+    }
+
+    /// The token that measures a field, from one for its type.
+    pub(super) fn measure(&self, position: Position, ty: TokenStream) -> TokenStream {
+        match (position.phase, &self.layout.placements[position.slot.0].release) {
+            (Phase::Remains, Some(Release::IfNoDrop)) => quote!(#ty.dead()),
+            _ => ty,
+        }
     }
 
     pub(super) fn probe_signature(&self) -> Signature {
@@ -44,8 +87,8 @@ impl Compiled<'_> {
     pub(super) fn probe_tuple(&self) -> TokenStream {
         let (support, count) = (&self.support, self.probe.questions.len() + self.inferred.len());
         let tokens = std::iter::repeat_n(quote!(#support::Ty<impl ::core::marker::Sized>), count);
-        let traits = self.lends_auto_traits().then(|| quote!(impl #support::AutoTraits,));
-        quote!((#(#tokens,)* #traits))
+        let measures = self.measures_at().map(|_| quote!(impl #support::Measure,));
+        quote!((#(#tokens,)* #measures))
     }
 
     /// Whether the enum's fields take their auto traits from the probe. With no await it holds only
@@ -61,7 +104,7 @@ impl Compiled<'_> {
         let (support, probe) = (&self.support, &self.probe);
         let has_checks = probe.has_checks
             || !self.body.outer_confirmations.is_empty()
-            || self.lends_auto_traits();
+            || self.measures_at().is_some();
         if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
             return TokenStream::new();
         }
@@ -87,27 +130,28 @@ impl Compiled<'_> {
         let (step, inferred_step) =
             (self.step_type(output).unwrap_or(quote!(_)), self.inferred_step());
         let (questions, items, shared) = (&probe.questions, &self.body.shared_items, &probe.shared);
-        let slots = self.declaration_order().into_iter().map(|slot| {
-            let (name, annotation) = (&probe.slots[slot.0].name, self.annotation(slot));
-            let argument = self
-                .argument_of(slot)
-                .map(|at| argument_variable(&self.arguments[at], "given"))
-                .into_iter();
-            quote!(let #name #annotation = #frame.slot() #(.set(#argument))*;)
-        });
+        let slots = self.probe_slots();
         let names = self.arguments.iter().map(|it| &it.name);
         let given = self.arguments.iter().map(|it| argument_variable(it, "given"));
         let fields = self.inferred.iter().map(|slot| &probe.slots[slot.0].name);
         let runner =
             if self.returns == Returns::Output { quote!(run_to_the_output) } else { quote!(run) };
-        let traits = self.lends_auto_traits().then(|| quote!(#native,));
+        let traits = self.lends_auto_traits().then(|| quote!(#native));
+        let measured = self.inferred_fields().into_iter().filter(|&it| self.is_measured(it));
+        let measured = measured.map(|position| {
+            let slot = &probe.slots[position.slot.0].name;
+            self.measure(position, quote!(#slot.ty()))
+        });
+        let measures =
+            self.measures_at().map(|_| in_tuples(measured.chain(traits.clone()).collect()));
+        let measures = measures.into_iter();
         let run = quote! {
             #confirmations
             #(let #questions = #support::Ty::new();)*
-            #(#slots)*
+            #slots
             #(#shared)*
-            #frame.#runner(|| { loop {} #arms loop {} });
-            (#(#questions,)* #(#fields.ty(),)* #traits)
+            #frame.#runner(|| { loop {} #arms });
+            (#(#questions,)* #(#fields.ty(),)* #(#measures,)*)
         };
         // The body's items must not change what the signature's names mean.
         let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
@@ -133,16 +177,44 @@ impl Compiled<'_> {
         }
     }
 
-    /// The arms, one after another: only their order matters to inference.
+    /// Declares the slots, those with no written type a few at a time.
+    fn probe_slots(&self) -> TokenStream {
+        let (frame, mut code, mut untyped) = (local("frame"), TokenStream::new(), Vec::new());
+        for slot in self.declaration_order() {
+            let (name, annotation) = (&self.probe.slots[slot.0].name, self.annotation(slot));
+            let given =
+                self.argument_of(slot).map(|at| argument_variable(&self.arguments[at], "given"));
+            match (annotation, given) {
+                (None, None) => untyped.push(name),
+                (annotation, given) => {
+                    let given = given.into_iter();
+                    code.extend(quote!(let #name #annotation = #frame.slot() #(.set(#given))*;));
+                }
+            }
+        }
+        code.extend(untyped.chunks(SLOTS_IN_A_LINE).map(|names| {
+            let slots = names.iter().map(|_| quote!(#frame.slot()));
+            match names {
+                [name] => quote!(let #name = #(#slots)*;),
+                _ => quote!(let (#(#names),*) = (#(#slots),*);),
+            }
+        }));
+        code
+    }
+
+    /// The arms, as statements one after another: only their order matters to inference.
     fn arms_in_a_row(&self) -> TokenStream {
         let arms = self.probe_arms().into_iter().map(|it| it.code);
-        let arms = arms.filter(|code| !code.is_empty());
+        let mut arms: Vec<_> = arms.filter(|code| !code.is_empty()).collect();
+        let last = arms.pop();
+        let arms = arms.into_iter().map(|it| if may_declare(&it) { quote!({ #it }) } else { it });
         let [poll, fence] = self.loop_labels(&self.probe);
-        let arms = labelled(fence.as_ref(), quote!(#({ #arms })*));
+        let arms = labelled(fence.as_ref(), quote!(#(#arms)* #last));
         let arms = blocks::fill(arms, self.function.replaced, STAND_IN);
-        match poll {
-            Some(poll) => quote!(#poll: loop { #arms }),
-            None => arms,
+        match (poll, arms.clone().into_iter().last()) {
+            (Some(poll), _) => quote!(#poll: loop { #arms };),
+            (None, Some(TokenTree::Group(_))) => quote!(#arms;),
+            (None, _) => arms,
         }
     }
 

@@ -42,6 +42,8 @@ impl Compiled<'_> {
         slots: &[SlotId],
         reveal: impl FnOnce(Values) -> Vec<TokenStream>,
     ) -> Pieces {
+        self.inferred.append(&mut self.measured);
+        self.inferred.sort_unstable();
         if matches!(self.shape, Shape::Written(_)) {
             // The layout is settled. In this shape the probe gives the type of every field.
             self.shape = Shape::Opaque;

@@ -112,9 +112,18 @@ impl Builder {
                 (expr, !is_tail)
             }
         };
+        if has_semicolon {
+            self.note_lone_await(&expr);
+        }
         let awaits = expr.awaits;
         let kind = if has_semicolon { StmtKind::Semi(expr) } else { StmtKind::Unit(expr) };
         Ok(vec![Stmt { kind, awaits }])
+    }
+
+    fn note_lone_await(&mut self, expr: &Expr) {
+        if let (Kind::Await(_, site), None) = (&expr.kind, expr.as_awaited_macro()) {
+            self.awaits[*site].stands_alone = true;
+        }
     }
 
     fn pinning(&mut self, local: &syn::Local) -> Result<Stmt> {
@@ -146,6 +155,7 @@ impl Builder {
                 self.confirm_scalar(ty.as_ref(), value);
             }
             let init = value.map(|value| self.expr(value)).transpose()?;
+            init.iter().filter(|_| ty.is_none()).for_each(|it| self.note_lone_await(it));
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
             if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
                 self.variables[variable.0].is_pinned = true;

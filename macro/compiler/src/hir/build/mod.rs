@@ -236,7 +236,7 @@ impl Builder {
             return Err(Error::new(span, message));
         }
         self.stop_count += 1;
-        self.awaits.push(AwaitSite { span, awaited });
+        self.awaits.push(AwaitSite { span, awaited, stands_alone: false });
         Ok(self.awaits.len() - 1)
     }
 }

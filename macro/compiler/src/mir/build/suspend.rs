@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::awaiting_macro::Awaiting;
-use super::{Home, Lowerer, Role, Temps};
+use super::{Copy, Home, Lowerer, Role, Temps};
 use crate::front::tokens::idents;
 use crate::hir::{Compose, Expr, Form, Kind, Operand};
 use crate::mir::{Action, Polled, SlotId, Step};
@@ -94,10 +94,17 @@ impl Lowerer<'_> {
         self.act(slot, Action::Set);
         self.push(Step::Start { future: slot, awaited, span: self.body.awaits[site].span });
         self.enter_state(site);
-        let value = self.wait(Polled::Stored(slot), (site, start));
-        self.act(slot, Action::Take);
+        let is_ended_in_place =
+            self.body.awaits[site].stands_alone && !matches!(self.copy, Copy::View(_));
+        let polled = if is_ended_in_place { Polled::Ending(slot) } else { Polled::Stored(slot) };
+        let value = self.wait(polled, (site, start));
+        let future = self.act(slot, Action::Take);
         self.scopes.pop();
-        value
+        match is_ended_in_place {
+            true if self.is_probe() => quote!(#future.output()),
+            true => quote!(#future.end(#value)),
+            false => value,
+        }
     }
 
     /// Emits the poll that opens a state, and gives its result, which stands at `start`.

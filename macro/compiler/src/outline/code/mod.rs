@@ -189,7 +189,7 @@ impl Printer<'_> {
             }
             Step::Suspend { future, output, .. } => {
                 let future = match future {
-                    Polled::Stored(slot) => name(slot).to_token_stream(),
+                    Polled::Stored(slot) | Polled::Ending(slot) => name(slot).to_token_stream(),
                     Polled::Anew(future) => future.clone(),
                 };
                 let ready = head("ready");

@@ -7,8 +7,8 @@ use syn::Index;
 
 use super::Named;
 use crate::front::tokens::{local, rewrite, text};
-use crate::layout::{Phase, Position, Release, Shape};
-use crate::mir::Sizing;
+use crate::layout::{Phase, Position, Shape};
+use crate::print::probe::in_tuples;
 
 impl Named<'_> {
     /// The name of a hidden item beside the enum.
@@ -67,14 +67,15 @@ impl Named<'_> {
 
     pub(super) fn measured_types(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
-        let (fields, unpin) = (compiled.inferred_fields(), self.unpin_constant());
+        let (mut fields, unpin) = (compiled.inferred_fields(), self.unpin_constant());
+        fields.sort_by_key(|&it| !compiled.is_measured(it));
         let marker = self.auto_trait_marker().map(|_| self.item("native"));
         let aliases = fields.iter().map(|&it| compiled.field_alias(it));
         let aliases: Vec<_> = aliases.chain(marker).collect();
         if aliases.is_empty() {
             return unpin.into_token_stream();
         }
-        let (constant, layouts) = (self.item("FIELDS"), self.layouts(&fields));
+        let (constant, measures) = (self.item("FIELDS"), self.measures(&fields));
         let (indices, lints) = ((0..aliases.len()).map(Index::from), compiled.allowances());
         let count = Literal::usize_unsuffixed(aliases.len());
         quote! {
@@ -82,51 +83,23 @@ impl Named<'_> {
             #(type #aliases =
                 #support::Inferred<{ #constant[#indices].size }, { #constant[#indices].class }>;)*
             #lints
-            const #constant: [#support::Layout; #count] = { #layouts };
+            const #constant: [#support::Layout; #count] = #support::layouts(&|| #measures);
         }
     }
 
-    /// Statements that give the layout of each field, or of the marker.
-    fn layouts(&self, fields: &[Position]) -> TokenStream {
+    /// An expression for a token that measures each field, or the marker.
+    fn measures(&self, fields: &[Position]) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
-        let (probed, types, probe) = (local("probed"), local("types"), self.probe_call());
-        let mut tokens: Vec<_> = fields.iter().map(|&it| compiled.field_type_token(it)).collect();
-        if compiled.lends_auto_traits() {
-            let last = Index::from(compiled.probe.questions.len() + compiled.inferred.len());
-            tokens.push(quote!(#probed.#last));
+        let (probed, probe, at) = (local("probed"), self.probe_call(), compiled.measures_at());
+        let others = fields.iter().filter(|&&it| !compiled.is_measured(it));
+        let others = others.map(|&it| compiled.measure(it, compiled.field_type_token(it)));
+        let marker = fields.is_empty().then(|| quote!(#support::Ty::<()>::new()));
+        let others: Vec<_> = others.chain(marker).collect();
+        if others.is_empty() {
+            return quote!(#probe.#at);
         }
-        let is_as_probed = |it: &Position| {
-            it.phase == Phase::Whole
-                && matches!(compiled.machine.slots[it.slot.0].sizing, Sizing::Same)
-        };
-        // What a mode makes of a type is not `const`, so that needs a closure, which never runs.
-        let (name, value) = if fields.iter().all(is_as_probed) {
-            (&probed, quote!({ #probe }))
-        } else {
-            let modes = compiled.modes();
-            let value = quote!({ let #probed = #probe; #modes (#(#tokens,)*) });
-            tokens = (0..tokens.len()).map(Index::from).map(|it| quote!(#types.#it)).collect();
-            (&types, value)
-        };
-        let measures = fields.iter().zip(&tokens).map(|(it, token)| {
-            match (it.phase, &compiled.layout.placements[it.slot.0].release) {
-                (Phase::Remains, Some(Release::IfNoDrop)) => quote!(#token.layout_when_dead()),
-                _ => quote!(#token.layout()),
-            }
-        });
-        let marker = fields.is_empty().then(|| quote!(#support::Ty::<()>::new().layout()));
-        let layouts = quote!([#(#measures),* #marker]);
-        let layouts = match tokens.get(fields.len()) {
-            Some(native) => {
-                let fields = local("layouts");
-                quote!(let #fields = #layouts; #support::like_native(#native, #fields))
-            }
-            None => layouts,
-        };
-        quote! {
-            use #support::names::probed;
-            let #name = unsafe { #support::conjure_result(&|| #value) };
-            #layouts
-        }
+        let tokens = at.map(|at| quote!(#probed.#at)).into_iter().chain(others);
+        let (modes, tokens) = (compiled.modes(), in_tuples(tokens.collect()));
+        quote!({ use #support::names::probed; let #probed = #probe; #modes #tokens })
     }
 }

@@ -5,7 +5,7 @@ mod measured;
 mod parameters;
 mod written;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Safety, Signature, Visibility};
@@ -218,7 +218,7 @@ impl<'a> Named<'a> {
         let capture = compiled.capture_self();
         let (ty, written) = (self.header().ty, self.doubtful_types().into_iter());
         let same_types = quote!(#(let _: #support::Ty<#written> = <#ty>::__written_types();)*);
-        compiled.around_the_loop(compiled.quietly(&quote!(#capture #same_types #body)))
+        compiled.around_the_loop(compiled.quietly_with_states(&quote!(#capture #same_types #body)))
     }
 
     /// The arguments for a call of a hidden function that never runs.
@@ -228,12 +228,11 @@ impl<'a> Named<'a> {
     }
 
     /// The function that holds the poll loop.
-    fn resume(&self, name: &Ident, generics: &Generics) -> TokenStream {
+    fn resume(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
         let (attributes, inline) = (compiled.hidden_attributes(), compiled.inline_always());
-        let (output, bounds) = (&self.output, &generics.where_clause);
-        let is_free = matches!(compiled.function.site, Site::Free);
-        let ty = if is_free { quote!(Self) } else { self.header().ty };
+        let (name, generics) = (compiled.helper_name("resume"), &self.signature.generics);
+        let (ty, output, bounds) = (self.header().ty, &self.output, &generics.where_clause);
         let step = compiled.step_type(output).unwrap_or_else(|| {
             let captured = self.captured();
             quote!(impl #support::Step<Output = #output> + #captured)
@@ -288,7 +287,7 @@ impl<'a> Named<'a> {
         }
         let (ImplHeader { parameters, ty, bounds, lints }, call) = (&header, local("call"));
         let (body, inline) = (
-            compiled.quietly(&compiled.cancellation(&|it| self.twin(it))),
+            compiled.quietly_with_states(&compiled.cancellation(&|it| self.twin(it))),
             compiled.inline_always(),
         );
         let (impls, seen) = (
@@ -327,24 +326,19 @@ impl<'a> Named<'a> {
     }
 
     fn pieces(&self) -> Pieces {
-        let (compiled, header) = (self.compiled, self.header());
-        let support = &compiled.support;
-        let ImplHeader { parameters, ty, bounds, lints } = &header;
-        let (mut beside_enum, mut members) = (TokenStream::new(), TokenStream::new());
-        let by_path = |path: TokenStream| (quote!(#support::cancel(self, #path)), path);
-        let (cancel, resume) = if matches!(compiled.function.site, Site::Free) {
-            let resume =
-                self.resume(&Ident::new("resume", Span::call_site()), &Generics::default());
-            beside_enum = quote!(#lints impl #parameters #ty where #bounds { #resume });
-            by_path(quote!(Self::resume))
-        } else if compiled.body.shows_self {
+        let (compiled, ty, support) = (self.compiled, self.header().ty, &self.compiled.support);
+        let (poll_loop, cancel, resume) = if compiled.body.shows_self {
             let (machine, anys) = (self.helper("machine"), self.anys());
             let unmade = quote!(#support::Unmade::of(&|| { #machine(#anys) }));
-            members = self.method_around_the_loop();
-            (quote!(#unmade.cancel(self)), quote!(#unmade.get()))
+            (self.method_around_the_loop(), quote!(#unmade.cancel(self)), quote!(#unmade.get()))
         } else {
-            members = self.resume(&compiled.helper_name("resume"), &self.signature.generics);
-            by_path(self.helper("resume"))
+            let path = self.helper("resume");
+            (self.resume(), quote!(#support::cancel(self, #path)), path)
+        };
+        // Readers should meet the loop right after the enum.
+        let (beside_enum, members) = match compiled.function.site {
+            Site::Free => (poll_loop, TokenStream::new()),
+            _ => (TokenStream::new(), poll_loop),
         };
 
         let field = self.field();
@@ -355,10 +349,8 @@ impl<'a> Named<'a> {
             .map(|it| quote!(#field::new(#it)))
             .collect();
         let start = compiled.start(&values, self.seal().map(|(_, value)| quote!(seal: #value,)));
-        let (must_use, constructor) = (
-            compiled.must_use_of_the_function(),
-            compiled.constructor(&self.signature, ty.clone(), start),
-        );
+        let (must_use, constructor) =
+            (compiled.must_use_of_the_function(), compiled.constructor(&self.signature, ty, start));
         let (definition, future) = (self.definition(), self.impl_future(&resume));
         let (impls, auto_traits, types) =
             (self.other_impls(&cancel), self.auto_traits(), self.measured_types());

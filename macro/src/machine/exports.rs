@@ -1,7 +1,7 @@
 //! Takes the variables that a statement macro declares out of the `async` block that runs it.
 
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit};
+use core::mem::{ManuallyDrop, MaybeUninit, needs_drop};
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll};
@@ -40,4 +40,18 @@ pub unsafe fn exports_of<T>(block: &mut impl Future<Output = Exported<T>>) -> T 
         let _ = super::held::poll_with(block, variables.as_mut_ptr().cast());
         variables.assume_init()
     }
+}
+
+/// The variables drop before all that stays in the block, and in the order of the macro's arguments. Only
+/// the user can say that native code does so too.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn in_any_order<T>(variables: T) -> T {
+    const {
+        assert!(
+            !needs_drop::<T>(),
+            "#[unsugar] cannot tell when a variable that this macro declares is dropped; write the `let` \
+             out, or if the macro declares it last, list the macro in `#[unsugar(declares(..))]`"
+        );
+    };
+    variables
 }

@@ -84,3 +84,9 @@ macro_rules! __confirm_unextended {
         __confirm($question)
     }};
 }
+
+/// Tells a value which type is expected of it. Unlike a call, it lets `let` extend its temporaries.
+pub struct Expecting<T> {
+    pub ty: Ty<T>,
+    pub value: T,
+}

@@ -11,6 +11,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the contract above covers all")]
 
 mod auto_traits;
+mod body_macros;
 mod captures;
 mod code;
 mod edition;
@@ -47,14 +48,15 @@ mod witness;
 mod written;
 
 pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
+pub use body_macros::Anchor;
 pub use captures::{
     are_alike, captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
     surely_copied, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
-pub use exports::{export, exports_of};
-pub use extension::{AnyAwait, Ballast, Weight, ballasts, weighed};
+pub use exports::{export, exports_of, in_any_order};
+pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
@@ -96,5 +98,5 @@ pub use crate::{
     __by_edition as by_edition, __confirm_captures as captures_just,
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
-    __confirm_unextended as extends_nothing, __nothing as nothing,
+    __confirm_unextended as extends_nothing, __nothing as nothing, __renamed as renamed,
 };

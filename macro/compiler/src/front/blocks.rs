@@ -76,18 +76,26 @@ pub fn chosen<'a>(signature: &Signature, body: &'a Block, options: &Options) -> 
     blocks
 }
 
-/// The block that a plain function ends in, bare or in `Box::pin`.
+/// The block that a plain function ends in: bare, in `Box::pin`, or before methods such as `.boxed()`.
 pub fn returned(body: &Block) -> Option<&ExprAsync> {
-    let Some(Stmt::Expr(tail, None)) = body.stmts.last() else { return None };
-    match tail {
-        Expr::Async(block) => Some(block),
-        Expr::Call(call) => match (&*call.func, call.args.first()) {
-            (Expr::Path(callee), Some(Expr::Async(block))) => {
-                callee.path.segments.last().filter(|it| it.ident == "pin").map(|_| block)
-            }
-            _ => None,
-        },
-        _ => None,
+    let mut result = match body.stmts.last()? {
+        Stmt::Expr(Expr::Return(exit), _) => exit.expr.as_deref()?,
+        Stmt::Expr(tail, None) => tail,
+        _ => return None,
+    };
+    loop {
+        result = match result {
+            Expr::Async(block) => return Some(block),
+            Expr::MethodCall(call) => &call.receiver,
+            Expr::Cast(cast) => &cast.expr,
+            Expr::Call(call) => match &*call.func {
+                Expr::Path(callee) if callee.path.segments.last()?.ident == "pin" => {
+                    call.args.first()?
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
     }
 }
 

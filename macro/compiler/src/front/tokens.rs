@@ -307,3 +307,29 @@ pub fn unused_import(path: &syn::Path, span: Span, reason: &str) -> TokenStream 
         use #path as _;
     }
 }
+
+/// If these tokens end in a macro's path and its `!`, where that begins, and its name.
+pub fn macro_before(before: &[TokenTree]) -> Option<(usize, &Ident)> {
+    let [path @ .., TokenTree::Ident(name), TokenTree::Punct(bang)] = before else { return None };
+    let is_keyword = syn::parse2::<Ident>(name.to_token_stream()).is_err();
+    if bang.as_char() != '!' || is_keyword {
+        return None;
+    }
+    let is =
+        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(it) if it.as_char() == mark);
+    let mut path = path;
+    while let [rest @ .., first, second] = path {
+        if !is(first, ':') || !is(second, ':') {
+            break;
+        }
+        path = match rest {
+            [rest @ .., dollar, TokenTree::Ident(_)] if is(dollar, '$') => rest,
+            [rest @ .., TokenTree::Ident(_)] => rest,
+            _ => rest,
+        };
+    }
+    if let [rest @ .., dollar] = path {
+        path = if is(dollar, '$') { rest } else { path };
+    }
+    Some((path.len(), name))
+}

@@ -22,6 +22,11 @@ pub struct Body {
     pub async_blocks: HashMap<*const syn::ExprAsync, Vec<UseId>>,
     /// The items of blocks that are split into states. Every state must see them.
     pub shared_items: Vec<TokenStream>,
+    /// The macros of the body that the machine knows by another name, so that no other macro calls them.
+    pub renamed_macros: Vec<Ident>,
+    /// The variables that a macro is taken not to mean, though it has their names, and that share those
+    /// with no item that the body uses.
+    pub unmeant: Vec<VarId>,
     /// Statements that fail to compile if one of those items hides another from a macro. They must
     /// stand where the items are not in scope.
     pub outer_confirmations: TokenStream,

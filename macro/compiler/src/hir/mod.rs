@@ -289,6 +289,7 @@ pub struct Arm {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TargetId(pub usize);
 
+#[derive(Clone)]
 pub struct Jump {
     pub keyword: Span,
     pub label: Option<Lifetime>,
@@ -372,6 +373,10 @@ pub struct UnknownMacro {
     pub reaches: Vec<UseId>,
     /// The variables whose names it has only as keys, as in `name = value`.
     pub keys: Vec<(VarId, Ident)>,
+    /// Those whose names it has only as members, as in `.name` or `path::name`.
+    pub members: Vec<VarId>,
+    /// One for each label around it that it could jump to.
+    pub jumps: Vec<Jump>,
     /// The mentions that are the only ones of their variable, and whose form tells how they are passed.
     pub passed: Vec<(UseId, Passing)>,
     /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.
@@ -450,6 +455,8 @@ impl MacroHint {
 /// A `macro_rules!` of the body.
 pub struct LocalMacro {
     pub definition: TokenStream,
+    /// Whether its rules name a variable or a label.
+    pub is_bound: bool,
     /// Whether each of its calls is a statement.
     pub is_statement: bool,
     /// One for each variable that its rules could name.

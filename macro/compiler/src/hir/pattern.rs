@@ -8,7 +8,7 @@ use syn::visit::Visit;
 use syn::{Member, Pat, PatIdent};
 
 use super::{FieldPath, VarId};
-use crate::front::spelling::is_capitalised;
+use crate::front::spelling::{is_capitalised, is_prelude_variant};
 use crate::front::tokens::{flatten, same_name, text};
 
 pub struct Pattern {
@@ -171,13 +171,20 @@ pub fn needs_all(patterns: &[Pat]) -> bool {
             Pat::Path(syn::PatPath { path, .. })
             | Pat::Struct(syn::PatStruct { path, .. })
             | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
-                names.extend(path.segments.last().map(|last| text(&last.ident)));
+                names.extend(variant(path).map(text))
             }
             Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => return true,
             _ => {}
         }
     }
     names.len() > 1
+}
+
+/// The name of the variant that a path seems to be. Two other names may be those of one struct.
+fn variant(path: &syn::Path) -> Option<&Ident> {
+    let mut names = path.segments.iter().rev().map(|it| &it.ident);
+    let (last, owner) = (names.next()?, names.next());
+    (is_prelude_variant(last) || owner.is_some_and(is_capitalised)).then_some(last)
 }
 
 /// False only if the pattern binds every part of a struct or a tuple by value.

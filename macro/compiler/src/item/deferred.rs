@@ -8,7 +8,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, ImplItem, ImplItemFn, Item, LitInt, Path, Result, bracketed, parse_quote};
 
-use super::methods::items_of;
+use super::methods::item_at;
 use super::{check_no_target_feature, strongest};
 use crate::front::attributes::{self, Kind};
 
@@ -55,7 +55,7 @@ pub fn put_back(arguments: TokenStream, method: TokenStream) -> Result<TokenStre
 }
 
 fn method_at(block: &Item, position: usize) -> ImplItemFn {
-    match items_of(block).swap_remove(position) {
+    match item_at(block, position) {
         ImplItem::Fn(method) => method,
         _ => unreachable!("only methods are listed"),
     }

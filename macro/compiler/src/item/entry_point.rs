@@ -6,10 +6,11 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Error, ItemFn, Result, Signature};
 
 use crate::front::attributes;
+use crate::front::options::Options;
 use crate::front::signature::{self, Argument};
 use crate::front::tokens::idents;
 
-pub fn expand(item: &ItemFn, ours: &Attribute) -> Result<TokenStream> {
+pub fn expand(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = item;
     if let Some(receiver) = sig.receiver() {
         let message = "#[unsugar] cannot go above this attribute on a method; move the body to another \
@@ -22,8 +23,11 @@ pub fn expand(item: &ItemFn, ours: &Attribute) -> Result<TokenStream> {
         inner.ident = format_ident!("{}_body", sig.ident);
     }
     // sqlx's attribute hands the arguments to an inner `async fn` too.
-    let moves_them = attrs.iter().any(|it| it.path().segments[0].ident == "sqlx");
-    let checks = arguments.iter().filter(|_| !moves_them).map(has_no_destructor);
+    let (mut paths, krate) = (attrs.iter().map(Attribute::path), options.krate());
+    let checks = match paths.find(|it| it.segments.len() > 1 && it.segments[0].ident == "sqlx") {
+        Some(path) => quote!(#krate::machine::write_self_before_your_module!(sqlx, #path);),
+        None => arguments.iter().map(has_no_destructor).collect(),
+    };
     let outer =
         Signature { asyncness: sig.asyncness, ..signature::with_plain_names(sig, &arguments) };
     let (attrs, names) =
@@ -32,7 +36,7 @@ pub fn expand(item: &ItemFn, ours: &Attribute) -> Result<TokenStream> {
     Ok(quote! {
         #(#attrs)*
         #vis #outer {
-            #(#checks)*
+            #checks
             #ours #inner #block
             #name #turbofish (#(#names),*).await
         }

@@ -91,6 +91,15 @@ pub fn items_of(block: &Item) -> Vec<ImplItem> {
     }
 }
 
+/// One of [`items_of`].
+pub fn item_at(block: &Item, position: usize) -> ImplItem {
+    match block {
+        Item::Impl(block) => block.items[position].clone(),
+        Item::Trait(block) => as_in_an_impl(block.items[position].clone()),
+        _ => unreachable!("only these have methods"),
+    }
+}
+
 /// The positions of those of its methods that another macro must see first.
 pub fn deferred_methods(block: &Item, inherited: &Options) -> Result<Vec<usize>> {
     let mut positions = Vec::new();

@@ -101,7 +101,7 @@ fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenS
     if sig.asyncness.is_some()
         && attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint)
     {
-        return entry_point::expand(item, ours);
+        return entry_point::expand(item, options, ours);
     }
     if matches!(strongest(attrs), Some((Kind::Macro, _))) {
         let (outer, inner): (Vec<_>, Vec<_>) =

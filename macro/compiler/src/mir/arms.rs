@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
+use syn::Lifetime;
 
 use super::{Cursor, Head, NodeId, Rank, SlotId};
-use crate::front::tokens::local;
+use crate::front::tokens::{local, outer_label};
 
 /// A straight run of steps: an arm, or a branch inside one.
 #[derive(Clone, Copy)]
@@ -65,9 +66,10 @@ pub enum Polled {
     Anew(TokenStream),
 }
 
-/// Code that does what a `break` and a `continue` with no label would do.
+/// Code that does what a `break` and a `continue` would do.
 #[derive(Clone)]
 pub struct Jumps {
+    pub label: Option<Lifetime>,
     /// `None` if the loop may have a value, so that a hidden `break` must not compile.
     pub on_break: Option<TokenStream>,
     pub on_continue: TokenStream,
@@ -77,8 +79,13 @@ impl Jumps {
     /// A loop that catches the jumps in `code`, which must diverge.
     pub fn catching(&self, code: &TokenStream) -> TokenStream {
         let (again, on_continue) = (local("again"), &self.on_continue);
-        let caught =
-            quote!(loop { if ::core::mem::replace(&mut #again, true) { #on_continue } #code });
+        // A jump with no label must not take a labelled loop of ours for the innermost.
+        let fence = self.label.iter().map(|_| outer_label("labelled_only", code.clone()));
+        let (code, label) =
+            (fence.fold(code.clone(), |code, it| quote!(#it: { #code })), self.label.iter());
+        let caught = quote! {
+            #(#label:)* loop { if ::core::mem::replace(&mut #again, true) { #on_continue } #code }
+        };
         match &self.on_break {
             Some(on_break) => quote!({ let mut #again = false; let () = #caught; #on_break }),
             None => {
@@ -111,8 +118,9 @@ pub struct Arms {
     pub arms: Vec<(LabelId, SegmentId)>,
     /// The position in `arms` of each segment's arm.
     pub(super) owners: Vec<usize>,
-    /// For each arm in which a macro may hide a jump out of a split loop, where that leads.
-    pub hidden_jumps: HashMap<usize, Jumps>,
+    /// For each arm in which a macro may hide a jump out of a split loop or block, where those lead. Jumps
+    /// with no label come first.
+    pub hidden_jumps: HashMap<usize, Vec<Jumps>>,
     counters: HashMap<&'static str, usize>,
     /// Whether some code leaves its arm early, by the label `'poll`.
     pub continues: bool,

@@ -182,6 +182,12 @@ impl Flow {
         self.walk(vec![from], |node| &node.after, passes)
     }
 
+    /// Whether some way to this node has not set the slot since its scope began.
+    pub fn may_be_unset(&self, slot: SlotId, at: NodeId) -> bool {
+        let passes = |node| self.action(node, slot) != Some(Action::Set);
+        self.walk(vec![at], |node| &node.before, passes).contains(&NodeId(0))
+    }
+
     /// The nodes after which the slot's value may still be read.
     pub fn before_use(&self, slot: SlotId) -> Region {
         let uses = self.events(slot, &[Action::Use, Action::Take, Action::MaybeTake]);

@@ -30,6 +30,8 @@ pub struct Slot {
     pub is_held: bool,
     /// Whether an operand of `join!` or `select!` may move it, or may not get that far.
     pub is_parked: bool,
+    /// Whether it points at a binding, as a match guard sees that.
+    pub is_alias: bool,
     /// Whether the flow cannot show that it is set before it is used.
     pub is_deferred: bool,
     /// Whether its type is written as a number or the like.

@@ -115,7 +115,9 @@ impl<'a> Printer<'a> {
         let (code, leave) =
             (self.segment(segment), self.compiled.function.options.build.dispatch.leaving_an_arm());
         let code = match self.graph.arms.hidden_jumps.get(&position) {
-            Some(jumps) => jumps.catching(&quote!({ #code } #leave)),
+            Some(jumps) => {
+                jumps.iter().fold(quote!({ #code } #leave), |code, it| it.catching(&code))
+            }
             None => code,
         };
         if self.runs { self.compiled.with_lines(quote!({ #code })) } else { code }

@@ -80,6 +80,9 @@ impl Compiled<'_> {
         }
         let position = slot.made_from.and_then(|it| tying.positions.get(&it).copied());
         match (variable, slot.declared, position) {
+            (Some(variable), ..) if slot.is_alias => {
+                return Err(cannot_check(variable.name.span()));
+            }
             // The poll loop checks this.
             _ if matches!(slot.sizing, Sizing::Remains(_)) => {}
             // As any variable, a parameter has lifetimes of its own, and may be given a borrow.

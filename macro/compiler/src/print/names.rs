@@ -5,10 +5,31 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::front::tokens::{EVERYDAY_NAMES, named, rewrite, same_hygiene};
+use crate::front::tokens::{EVERYDAY_NAMES, macro_before, named, rewrite, same_hygiene, text};
 use crate::stages::Compiled;
 
 impl Compiled<'_> {
+    /// The body's shared items and then `code`, in which some of its macros have other names.
+    pub(super) fn among_the_items(&self, code: &TokenStream) -> Option<TokenStream> {
+        let (support, items, renamed) =
+            (&self.support, &self.body.shared_items, &self.body.renamed_macros);
+        if renamed.is_empty() {
+            return (!items.is_empty()).then(|| quote!({ #(#items)* #code }));
+        }
+        let is_bang =
+            |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '!');
+        let code = rewrite(quote!(#(#items)* #code), &mut |tokens, at| {
+            let TokenTree::Ident(name) = &tokens[at] else { return None };
+            let is_defined = matches!(&tokens[..at], [.., TokenTree::Ident(it), bang] if it == "macro_rules" && is_bang(bang));
+            let is_called = matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_bang(bang))
+                && macro_before(&tokens[..at + 2]).is_some_and(|it| it.0 == at);
+            (renamed.contains(name) && (is_defined || is_called))
+                .then(|| Ident::new(&format!("__{}", text(name)), name.span()).into_token_stream())
+        });
+        let renamed = renamed.iter().map(|it| named(&text(it), Span::call_site()));
+        Some(quote!({ #(#support::renamed!($ #renamed);)* #code }))
+    }
+
     /// Puts the imports before a copy of the body. A name that the body may need is left alone, and our
     /// variable gets another.
     pub(super) fn with_names_freed(

@@ -3,24 +3,41 @@
 //! The copies of the body have `_` in its place. A function of no use gives that type the bounds which
 //! say something of other types, such as `Iterator<Item = T>`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericArgument, PathArguments, TraitBound, Type, TypeParamBound};
+use syn::{
+    GenericArgument, ParenthesizedGenericArguments, PathArguments, ReturnType, TraitBound, Type,
+    TypeParamBound,
+};
 
 use crate::front::signature::{self, inferring_impl_trait};
 use crate::front::spelling::may_be_result;
-use crate::front::tokens::local;
+use crate::front::tokens::{flatten, local};
 use crate::stages::Compiled;
 
 /// An inner function cannot name the outer one's parameters, so it has its own for each type.
 #[derive(Default)]
-struct Parameters(Vec<(Ident, Type)>);
+struct Parameters(Vec<(TokenStream, Type)>);
 
 impl Parameters {
     fn replace(&mut self, ty: &mut Type) {
+        self.replace_with(ty, TokenStream::new());
+    }
+
+    /// The lifetime of a closure's argument stays elided.
+    fn replace_in_signature(&mut self, ty: &mut Type) {
+        match ty {
+            Type::Reference(it) => {
+                self.replace_with(&mut it.elem, quote!(: ?::core::marker::Sized))
+            }
+            _ => self.replace(ty),
+        }
+    }
+
+    fn replace_with(&mut self, ty: &mut Type, bound: TokenStream) {
         let name = format_ident!("__Type{}", self.0.len());
         let written = std::mem::replace(ty, Type::Verbatim(name.to_token_stream()));
-        self.0.push((name, inferring_impl_trait(&written)));
+        self.0.push((quote!(#name #bound), inferring_impl_trait(&written)));
     }
 }
 
@@ -65,14 +82,42 @@ impl Compiled<'_> {
     }
 }
 
-/// The bound as the inner function can have it, if it has associated types and no other arguments.
+/// The bound as the inner function can have it, if it has associated types and no other arguments, or is
+/// that of a closure.
 fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBound> {
     let last = bound.path.segments.last_mut().filter(|_| bound.lifetimes.is_none())?;
-    let PathArguments::AngleBracketed(list) = &mut last.arguments else { return None };
+    let list = match &mut last.arguments {
+        PathArguments::AngleBracketed(list) => list,
+        PathArguments::Parenthesized(signature) => {
+            let types = types_of_closure(signature)?;
+            types.into_iter().for_each(|it| parameters.replace_in_signature(it));
+            return Some(bound);
+        }
+        PathArguments::None => return None,
+    };
     let types = list.args.iter_mut().map(|it| match it {
         GenericArgument::AssocType(it) if it.generics.is_none() => Some(&mut it.ty),
         _ => None,
     });
     types.collect::<Option<Vec<_>>>()?.into_iter().for_each(|it| parameters.replace(it));
     Some(bound)
+}
+
+/// Those of a closure's signature, unless one has a lifetime that the bound binds, other than in front.
+fn types_of_closure(signature: &mut ParenthesizedGenericArguments) -> Option<Vec<&mut Type>> {
+    let may_borrow = |ty: &Type| {
+        flatten(ty.to_token_stream())
+            .any(|(_, it)| matches!(it.to_string().as_str(), "&" | "'" | "dyn"))
+    };
+    let inputs = signature.inputs.iter_mut().map(|input| match &input.ty {
+        Type::Reference(it) if it.lifetime.is_none() && !may_borrow(&it.elem) => {
+            Some(&mut input.ty)
+        }
+        ty => (!may_borrow(ty)).then_some(&mut input.ty),
+    });
+    let output = match &mut signature.output {
+        ReturnType::Type(_, ty) => Some((!may_borrow(ty)).then_some(&mut **ty)),
+        ReturnType::Default => None,
+    };
+    inputs.chain(output).collect()
 }

@@ -195,7 +195,7 @@ impl Compiled<'_> {
         let (state_loop, states) = self.state_loop(&last_arm);
 
         let flags = self.with_flags();
-        let (items, shared) = (&self.body.shared_items, &machine.shared);
+        let shared = &machine.shared;
         let ((types, slots), movable) =
             (declarations(self, twin, Purpose::Poll), self.movable_checks());
         let step = self.inferred_step();
@@ -221,7 +221,7 @@ impl Compiled<'_> {
             #run
         };
         // The body's items must not change what the signature's names mean.
-        let run = if items.is_empty() { run } else { quote!(return { #(#items)* #run };) };
+        let run = self.among_the_items(&run).map_or(run, |it| quote!(return #it;));
         quote! {
             let #frame = #support::witness(&|| { #witness }).__passed();
             let #frame = &#frame.frame(&#call, #name::Done) #flags;

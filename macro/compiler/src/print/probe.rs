@@ -104,6 +104,7 @@ impl Compiled<'_> {
         let (support, probe) = (&self.support, &self.probe);
         let has_checks = probe.has_checks
             || !self.body.outer_confirmations.is_empty()
+            || !self.body.unmeant.is_empty()
             || self.measures_at().is_some();
         if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
             return TokenStream::new();
@@ -129,7 +130,7 @@ impl Compiled<'_> {
         let (frame, native, arms) = (local("frame"), local("witness"), self.arms_in_a_row());
         let (step, inferred_step) =
             (self.step_type(output).unwrap_or(quote!(_)), self.inferred_step());
-        let (questions, items, shared) = (&probe.questions, &self.body.shared_items, &probe.shared);
+        let (questions, shared, unmeant) = (&probe.questions, &probe.shared, self.unmeant_names());
         let slots = self.probe_slots();
         let names = self.arguments.iter().map(|it| &it.name);
         let given = self.arguments.iter().map(|it| argument_variable(it, "given"));
@@ -150,11 +151,12 @@ impl Compiled<'_> {
             #(let #questions = #support::Ty::new();)*
             #slots
             #(#shared)*
+            #(let #unmeant: #support::Variable;)*
             #frame.#runner(|| { loop {} #arms });
             (#(#questions,)* #(#fields.ty(),)* #(#measures,)*)
         };
         // The body's items must not change what the signature's names mean.
-        let run = if items.is_empty() { run } else { quote!({ #(#items)* #run }) };
+        let run = self.among_the_items(&run).unwrap_or(run);
         let witness = quote!(let #native = #support::witness_of(#witness););
         let start = match traits {
             // The borrow checker must see this, or an answer could hold for `'static` alone.
@@ -175,6 +177,13 @@ impl Compiled<'_> {
             #(let #given = #names;)*
             #run
         }
+    }
+
+    /// Were a macro to mean one of these stored variables after all, it must not find an outer item.
+    fn unmeant_names(&self) -> Vec<&Ident> {
+        let stored = self.probe.slots.iter().filter_map(|it| it.variable_id);
+        let unmeant = stored.filter(|it| self.body.unmeant.binary_search(it).is_ok());
+        unmeant.map(|it| &self.body.variable(it).name).collect()
     }
 
     /// Declares the slots, those with no written type a few at a time.

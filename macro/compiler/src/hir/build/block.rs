@@ -39,6 +39,10 @@ impl Builder {
                     self.shared_items.push(item.clone());
                     false
                 }
+                StmtKind::LocalMacro(it) if !it.is_bound => {
+                    self.shared_macros.push(it.definition.clone());
+                    false
+                }
                 _ => true,
             });
         }
@@ -99,7 +103,7 @@ impl Builder {
                     self.confirm(only_pins(&call.mac, &self.support));
                     return lets.iter().map(|it| self.pinning(it)).collect();
                 }
-                if let Some(declaring) = self.declaring_macro(&call.mac, &block[position + 1..])? {
+                if let Some(declaring) = self.declaring_macro(&call.mac, block, position)? {
                     return Ok(declaring.into());
                 }
                 let is_tail = position + 1 == block.len() && call.semi_token.is_none();

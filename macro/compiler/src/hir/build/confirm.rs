@@ -84,12 +84,16 @@ impl Builder {
     }
 
     /// The items of an inner block that awaits are in scope in all of the machine. A macro outside
-    /// that block could name one of them, and mean another.
+    /// that block could name one of them, and mean another. A `macro_rules!` gains scope in the same way.
     pub fn confirm_items_hide_nothing(&self) -> TokenStream {
         let items = self.inner_items.iter().filter(|_| self.has_unknown_macro);
         let items = items.filter(|it| !matches!(it, Item::Use(_) | Item::Macro(_)));
         let names = items.flat_map(declared_names);
-        quote!(#({ mod inner { pub struct #names; } use inner::*; use #names as _; })*)
+        let macros = &self.exposed_macros;
+        quote! {
+            #({ mod inner { pub struct #names; } use inner::*; use #names as _; })*
+            #({ mod inner { pub use ::core::line as #macros; } use inner::*; use #macros as _; })*
+        }
     }
 
     /// The items that these statements name. One that `call` declares would hide any of them.
@@ -107,7 +111,7 @@ impl Builder {
                 && syn::parse2::<Ident>(name.to_token_stream()).is_ok()
                 && !self.variables.iter().any(|it| is_declared(&it.name))
                 && !paths.declared.iter().any(is_declared)
-                && (!paths.has_glob && !call.hint.only_reads() || arguments.contains(name))
+                && (!paths.has_glob || arguments.contains(name))
         };
         paths.names.iter().filter(is_item).cloned().collect()
     }
@@ -132,6 +136,11 @@ impl Visit<'_> for PathStarts {
     fn visit_item(&mut self, item: &Item) {
         self.declared.extend(declared_names(item).into_iter().cloned());
         self.has_glob |= matches!(item, Item::Use(it) if Imports::of(&it.tree).glob.is_some());
+    }
+
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        self.declared.push(pattern.ident.clone());
+        visit::visit_pat_ident(self, pattern);
     }
 
     fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {

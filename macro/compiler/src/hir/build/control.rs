@@ -6,7 +6,7 @@ use syn::{Error, Expr as Syntax, Lifetime, Pat, Result, parse_quote};
 
 use super::place::{note_borrow, start_of};
 use super::{Builder, Target};
-use crate::front::tokens::hygienic;
+use crate::front::tokens::{hygienic, idents, lifetimes};
 use crate::hir::{
     Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, LoopType,
     Match, Refutability, TargetId,
@@ -196,6 +196,18 @@ impl Builder {
 
     fn jump(&mut self, keyword: Span, label: &Option<Lifetime>) -> Result<Jump> {
         self.jump_count += 1;
+        let jump = self.jump_to(keyword, label);
+        jump.ok_or_else(|| Error::new(keyword, "this jump is not inside the loop that it names"))
+    }
+
+    /// A jump to each label around this point that the tokens name. By hygiene, a macro can reach no other.
+    pub fn labels_among(&self, tokens: TokenStream) -> Vec<Jump> {
+        let labels =
+            idents(lifetimes(tokens)).map(|ident| Lifetime { apostrophe: ident.span(), ident });
+        labels.filter_map(|label| self.jump_to(label.span(), &Some(label))).collect()
+    }
+
+    fn jump_to(&self, keyword: Span, label: &Option<Lifetime>) -> Option<Jump> {
         let mut candidates = self.targets.iter().rev().filter(|target| match label {
             Some(_) => target.label == *label,
             None => target.is_loop,
@@ -206,9 +218,7 @@ impl Builder {
             }
             _ => true,
         });
-        match hygienic.or(candidates.next()) {
-            Some(target) => Ok(Jump { keyword, label: label.clone(), target: target.id }),
-            None => Err(Error::new(keyword, "this jump is not inside the loop that it names")),
-        }
+        let target = hygienic.or(candidates.next())?.id;
+        Some(Jump { keyword, label: label.clone(), target })
     }
 }

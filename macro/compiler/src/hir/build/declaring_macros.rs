@@ -4,59 +4,74 @@
 //! the variables that later code names, and then stays suspended, holding the others, to the end
 //! of the scope.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::visit::Visit;
 use syn::{Macro, Result, parse_quote};
 
 use super::Builder;
 use super::unknown_macros::{bare_await, could_name_variable};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
-use crate::front::tokens::{idents, local, rewrite};
-use crate::hir::{Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind};
+use crate::front::tokens::{idents, local, rewrite, text};
+use crate::hir::{
+    Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, names_in_strings,
+};
 
 impl Builder {
-    /// The statements that stand for the macro, if it seems to declare something that `rest`, the
-    /// remainder of its block, holds across an await.
+    /// The statements that stand for the macro, if it seems to declare something that the remainder
+    /// of its block holds across an await.
     pub fn declaring_macro(
         &mut self,
         call: &Macro,
-        rest: &[syn::Stmt],
+        block: &[syn::Stmt],
+        position: usize,
     ) -> Result<Option<[Stmt; 2]>> {
-        let name = name_of(call).to_string();
+        let (name, rest) = (name_of(call).to_string(), &block[position + 1..]);
         // A known macro declares nothing. If a namesake does, it fails to compile.
         let awaits = bare_await(call.tokens.clone()).is_some()
             || self.options.awaits.contains(name_of(call));
         if self.closure_depth > 0 || Known::named(&name).is_some() || awaits {
             return Ok(None);
         }
-        let has_guard = defers(call) || self.options.declares.contains(name_of(call));
-        let mut declared = values(call.tokens.clone());
-        declared.retain(|name| self.scopes.resolve(name).is_none());
+        let is_listed = self.options.declares.contains(name_of(call));
+        let has_guard = defers(call) || is_listed;
+        let (given, declared): (Vec<_>, Vec<_>) = values(call.tokens.clone())
+            .into_iter()
+            .partition(|it| self.scopes.resolve(it).is_some());
         if declared.is_empty() && !has_guard {
             return Ok(None);
         }
-        let used = free_names(rest, &declared);
+        let later = Names::of(rest);
         // After the last await, it is an expression only if a stored variable must be lent to it.
-        let names_variable =
-            values(call.tokens.clone()).iter().any(|it| self.scopes.resolve(it).is_some());
-        let is_lent_to =
-            self.options.declares.contains(name_of(call)) && names_variable && self.stop_count > 0;
+        let is_lent_to = is_listed && !given.is_empty() && self.stop_count > 0;
         let is_followed = idents(quote!(#(#rest)*)).any(|it| it == "await");
-        if used.is_empty() && !has_guard || !is_followed && !is_lent_to {
+        if !declared.iter().any(|it| later.values.contains(it)) && !has_guard
+            || !is_followed && !is_lent_to
+        {
             return Ok(None);
         }
 
-        let support = self.support.clone();
+        let (support, is_used) = (self.support.clone(), |it: &&Ident| later.has(it));
+        let (used, kept): (Vec<_>, Vec<_>) =
+            (declared.iter().filter(is_used).collect(), given.iter().filter(is_used).collect());
+        let span = Span::call_site().located_at(name_of(call).span());
+        let exports = match is_listed {
+            true => quote!((#(#used,)*)),
+            false => quote_spanned!(span=> #support::in_any_order((#(#used,)*))),
+        };
         let (body, captures) = self.capturing(false, |this| {
             let mut body = this.node(|this| this.unknown_macro(call, MacroPosition::Statement))?;
             if let Kind::Macro(call) = &mut body.kind {
-                let (call, value) = (&mut call.tokens, local("value"));
-                // The closure fails to compile if the macro hides an await.
+                let (items, value) = (this.items_named(block, call), local("value"));
+                let call = &mut call.tokens;
+                let same = (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
+                // The closure fails to compile if the macro hides an await, or an item that the block names.
                 *call = quote!({
-                    let _ = || { loop {} #call; };
+                    let _ = || { loop {} #call; #(use #items as _;)* };
+                    #same
                     #call;
-                    #support::export((#(#used,)*), |#value| { loop {} #value }).await
+                    #support::export(#exports, |#value| { loop {} #value }).await
                 });
             }
             Ok(body)
@@ -108,29 +123,72 @@ pub fn values(tokens: TokenStream) -> Vec<Ident> {
     names
 }
 
-/// Those of `candidates` that the statements use as a value, and bind nowhere.
-fn free_names(statements: &[syn::Stmt], candidates: &[Ident]) -> Vec<Ident> {
-    #[derive(Default)]
-    struct Names {
-        used: Vec<Ident>,
-        bound: Vec<Ident>,
+/// A copy of the call that fails the borrow checker if the macro binds one of these variables anew. Later
+/// code would not see that.
+fn binds_none_of(variables: &[&Ident], exports: &[&Ident], call: &TokenStream) -> TokenStream {
+    let kept = local("kept");
+    quote!(if false {
+        let #kept;
+        { #call; ::core::mem::forget((#(#exports,)*)); #kept = (#(&#variables,)*); }
+        ::core::mem::forget(#kept);
+        loop {}
+    })
+}
+
+/// The names that some statements use before they bind them.
+#[derive(Default)]
+struct Names {
+    values: Vec<Ident>,
+    /// Those that are called, or among a macro's tokens, and so may well be no variables.
+    others: Vec<Ident>,
+    bound: Vec<Ident>,
+}
+
+impl Names {
+    fn of(statements: &[syn::Stmt]) -> Self {
+        let mut names = Self::default();
+        statements.iter().for_each(|stmt| names.visit_stmt(stmt));
+        names
     }
 
-    impl syn::visit::Visit<'_> for Names {
-        fn visit_expr_path(&mut self, path: &syn::ExprPath) {
-            self.used.extend(path.path.get_ident().filter(|it| !self.bound.contains(it)).cloned());
-        }
+    fn has(&self, name: &Ident) -> bool {
+        self.values.contains(name) || self.others.contains(name)
+    }
 
-        fn visit_expr_call(&mut self, call: &syn::ExprCall) {
-            call.args.iter().for_each(|argument| self.visit_expr(argument));
-        }
+    fn free(&self, path: &syn::ExprPath) -> Option<Ident> {
+        path.path.get_ident().filter(|it| !self.bound.contains(it)).cloned()
+    }
+}
 
-        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-            self.bound.push(pattern.ident.clone());
+impl Visit<'_> for Names {
+    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
+        self.values.extend(self.free(path));
+    }
+
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        match &*call.func {
+            syn::Expr::Path(callee) => self.others.extend(self.free(callee)),
+            callee => self.visit_expr(callee),
+        }
+        call.args.iter().for_each(|argument| self.visit_expr(argument));
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        // Another call of a macro that declares may well have the same words.
+        if Known::named(&text(name_of(call))).is_some() {
+            let names = values(call.tokens.clone())
+                .into_iter()
+                .chain(names_in_strings(call.tokens.clone()));
+            self.others.extend(names.filter(|it| !self.bound.contains(it)));
         }
     }
 
-    let mut names = Names::default();
-    statements.iter().for_each(|stmt| syn::visit::Visit::visit_stmt(&mut names, stmt));
-    candidates.iter().filter(|name| names.used.contains(name)).cloned().collect()
+    fn visit_local(&mut self, local: &syn::Local) {
+        local.init.iter().for_each(|it| self.visit_local_init(it));
+        self.visit_pat(&local.pat);
+    }
+
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        self.bound.push(pattern.ident.clone());
+    }
 }

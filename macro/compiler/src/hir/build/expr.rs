@@ -34,6 +34,9 @@ impl Builder {
         }
         match syntax {
             Syntax::Lit(_) | Syntax::Path(_) | Syntax::Const(_) | Syntax::Infer(_) => {
+                if let Syntax::Path(item) = syntax {
+                    self.named_items.extend(item.path.get_ident().map(crate::front::tokens::text));
+                }
                 Ok(Kind::Constant(syntax.to_token_stream()))
             }
             Syntax::Paren(paren) => self.parenthesised(&paren.expr, paren.paren_token.span.join()),

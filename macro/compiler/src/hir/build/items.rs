@@ -9,8 +9,8 @@ use super::Builder;
 use super::imports::Imports;
 use super::scopes::Meaning;
 use crate::front::spelling::is_capitalised;
-use crate::front::spelling::macros::{declares_items, is_std_crate};
-use crate::front::tokens::{idents, rewrite, text};
+use crate::front::spelling::macros::{Known, declares_items, is_std_crate};
+use crate::front::tokens::{idents, macro_before, rewrite, text};
 use crate::hir::{StmtKind, names_in_strings};
 
 impl Builder {
@@ -64,12 +64,18 @@ impl Builder {
 
     /// For a block that has an await.
     pub fn check_items_can_be_shared(&mut self, block: &syn::Block) -> Result<()> {
-        for item in items(&block.stmts).rev() {
+        for (position, stmt) in block.stmts.iter().enumerate().rev() {
+            let syn::Stmt::Item(item) = stmt else { continue };
             if let Item::Macro(syn::ItemMacro { ident: Some(name), .. }) = item {
                 if self.redefined_macros.contains(&text(name)) {
                     let message = "#[unsugar] cannot let a macro's name change its meaning in the \
                                    middle of the function; rename this macro";
                     return Err(Error::new(name.span(), message));
+                }
+                let is_bound = self.bound_macros.contains(&text(name));
+                let earlier = &block.stmts[..position];
+                if is_bound || self.block_depth > 0 || calls_a_macro(quote!(#(#earlier)*)) {
+                    self.exposed_macros.push(name.clone());
                 }
             }
             if self.block_depth > 0 {
@@ -139,6 +145,17 @@ fn unconfined(culprit: impl ToTokens) -> Error {
     let message = "#[unsugar] cannot confine this name to a block that has an await; \
                    move the item to the top of the function, or rename it";
     Error::new_spanned(culprit, message)
+}
+
+/// Whether the tokens call any macro but one of std.
+fn calls_a_macro(tokens: TokenStream) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    tokens.iter().enumerate().any(|(at, token)| {
+        let TokenTree::Group(inner) = token else { return false };
+        let is_other = |name| !Known::named(&text(name)).is_some_and(Known::is_from_std);
+        macro_before(&tokens[..at]).is_some_and(|it| is_other(it.1))
+            || calls_a_macro(inner.stream())
+    })
 }
 
 /// Whether a function of this name is called.

@@ -210,7 +210,7 @@ impl Builder {
                 let failure = quote_spanned! {span=>
                     (#support::assertion_failed)(#is_ne, &#first, &#second, ::core::format_args!(#(#message),*))
                 };
-                self.rewritten(quote!(match (&(#left), &(#right)) { (#first, #second) => if #fails { #failure; } }))?
+                self.rewritten(quote!(match (&(#left), &(#right)) { (#first, #second) => if #fails { #failure; loop {} } }))?
             }
             (Grammar::AssertEq, [left, right, message @ ..]) if is_format(2) => {
                 let operands = vec![self.inspected(&left.value)?, self.inspected(&right.value)?];

@@ -11,6 +11,7 @@ mod hidden_items;
 mod holders;
 mod imports;
 mod items;
+mod local_macros;
 mod macros;
 mod passing;
 mod place;
@@ -76,6 +77,12 @@ pub fn build(
     let patterns = arguments.iter().map(|it| &it.pattern);
     let body = &builder.whole_body;
     let written = quote!(#(#patterns)* #body);
+    let mut unmeant = std::mem::take(&mut builder.unmeant);
+    let is_an_item =
+        |name| builder.named_items.contains(&name) || builder.called_items.contains(&name);
+    unmeant.retain(|it| !is_an_item(text(&builder.variables[it.0].name)));
+    unmeant.sort_unstable();
+    unmeant.dedup();
     Ok(Body {
         has_slice_pattern: builder.has_slice_pattern,
         has_block_before_2024: builder.has_block_before_2024,
@@ -95,7 +102,9 @@ pub fn build(
         awaits: builder.awaits,
         async_blocks: builder.async_blocks,
         wraps_a_block: builder.wrapped_block.is_some(),
-        shared_items: builder.shared_items,
+        shared_items: [builder.shared_macros, builder.shared_items].concat(),
+        renamed_macros: builder.renamed_macros,
+        unmeant,
         item_names: builder.item_names,
         called_items: builder.called_items,
         guessed_borrows: builder.guessed_borrows,
@@ -143,7 +152,19 @@ struct Builder {
     jump_count: usize,
     closure_count: usize,
     /// The macros of the body that are in scope.
-    local_macros: Vec<unknown_macros::Definition>,
+    local_macros: Vec<local_macros::Definition>,
+    /// The names of all that name a variable or a label.
+    bound_macros: HashSet<String>,
+    /// Those that the machine knows by another name.
+    renamed_macros: Vec<Ident>,
+    /// The definitions, in blocks that await, that name no variable.
+    shared_macros: Vec<TokenStream>,
+    /// The names of the macros in blocks that await, where code outside their scope could mean another.
+    exposed_macros: Vec<Ident>,
+    /// The variables whose names some macro has where they seem to be fields or the like.
+    unmeant: Vec<VarId>,
+    /// The bare names that are no variables where they stand.
+    named_items: HashSet<String>,
     /// The names of the macros called or defined so far, and those that a definition then took over.
     seen_macros: HashSet<String>,
     redefined_macros: HashSet<String>,

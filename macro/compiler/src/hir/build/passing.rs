@@ -3,7 +3,7 @@
 
 use proc_macro2::Ident;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, Macro, Token};
+use syn::{Expr, Lit, Macro, Stmt, Token};
 
 use crate::hir::Passing;
 
@@ -27,6 +27,14 @@ pub fn whole(arguments: &[Expr]) -> Vec<(Ident, Passing)> {
     names.map(|it| (it.clone(), Passing::Whole)).collect()
 }
 
+fn evaluated(stmt: &Stmt) -> Option<&Expr> {
+    match stmt {
+        Stmt::Local(local) => local.init.as_ref().map(|it| &*it.expr),
+        Stmt::Expr(expr, _) => Some(expr),
+        Stmt::Item(_) | Stmt::Macro(_) => None,
+    }
+}
+
 /// The names that are passed on whenever the expression is evaluated.
 pub fn operands(expr: &Expr) -> Vec<(Ident, Passing)> {
     let (receiver, values): (Option<&Expr>, Vec<&Expr>) = match expr {
@@ -40,7 +48,11 @@ pub fn operands(expr: &Expr) -> Vec<(Ident, Passing)> {
         }
         Expr::Await(wait) => (None, vec![&wait.base]),
         Expr::Try(question) => (None, vec![&question.expr]),
-        Expr::Paren(syn::ExprParen { expr, .. })
+        Expr::Block(it) => {
+            return it.block.stmts.iter().filter_map(evaluated).flat_map(operands).collect();
+        }
+        Expr::Match(syn::ExprMatch { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
         | Expr::Group(syn::ExprGroup { expr, .. })
         | Expr::Reference(syn::ExprReference { expr, .. })
         | Expr::Field(syn::ExprField { base: expr, .. }) => return operands(expr),

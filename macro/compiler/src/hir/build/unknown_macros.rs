@@ -8,26 +8,19 @@ use super::awaited_places::may_be_a_place;
 use super::macros::recall;
 use super::{Builder, passing};
 use crate::front::spelling::macros::{Grammar, Known, name_of};
-use crate::front::tokens::{idents, lifetimes, named, rewrite, same_name, text};
+use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
-    Access, Awaited, Class, Expr, Kind, LocalMacro, Location, MacroHint, MacroPosition, Passing,
-    StmtKind, UnknownMacro, Use, UseId, VarId, names_in_strings,
+    Access, Awaited, Class, Expr, Kind, Location, MacroHint, MacroPosition, Passing, UnknownMacro,
+    Use, UseId, VarId,
 };
 
 /// The variables that some tokens could name.
 #[derive(Default)]
-struct Mentions {
-    uses: Vec<UseId>,
-    keys: Vec<(VarId, Ident)>,
-}
-
-/// A `macro_rules!` of the body.
-pub struct Definition {
-    pub name: String,
-    tokens: TokenStream,
-    /// The uses of variables in its rules, and in those of the macros that they call.
-    uses: Vec<UseId>,
+pub struct Mentions {
+    pub uses: Vec<UseId>,
+    pub keys: Vec<(VarId, Ident)>,
+    members: Vec<VarId>,
 }
 
 /// The tokens that must stay as they are: a call, or an expression around it.
@@ -68,38 +61,6 @@ impl Builder {
         if is_exact { Ok(()) } else { Err(may_be_a_place(&call.name)) }
     }
 
-    /// The macros of the body that these tokens may call, in order, if they reach a variable.
-    fn called_definitions(&self, tokens: TokenStream) -> Vec<&Definition> {
-        let (mut names, mut called): (Vec<_>, _) =
-            (idents(tokens).map(|it| text(&it)).collect(), Vec::new());
-        for definition in self.local_macros.iter().rev() {
-            if names.contains(&definition.name) && !definition.uses.is_empty() {
-                names.extend(idents(definition.tokens.clone()).map(|it| text(&it)));
-                called.insert(0, definition);
-            }
-        }
-        called
-    }
-
-    /// Whether the rules mean the same beside the variables of the call, each under its own name.
-    fn can_define_anew(
-        &self,
-        definitions: &TokenStream,
-        reached: &[Use],
-        mentions: &[UseId],
-    ) -> bool {
-        let names: Vec<_> =
-            idents(definitions.clone()).chain(names_in_strings(definitions.clone())).collect();
-        let mut variables = mentions.iter().map(|id| &self.uses[id.0]).chain(reached);
-        variables.all(|it| {
-            let mut meant =
-                reached.iter().filter(|other| same_name(&other.ident, &it.ident)).peekable();
-            let is_free =
-                meant.peek().is_some() || !names.iter().any(|name| same_name(name, &it.ident));
-            is_free && meant.all(|other| other.variable == it.variable)
-        })
-    }
-
     /// The mentions that are alone, and whose form is telling.
     fn passed(
         &self,
@@ -129,6 +90,8 @@ impl Builder {
         let mut definitions: TokenStream = called.iter().map(|it| it.tokens.clone()).collect();
         let mut reached: Vec<_> =
             called.iter().flat_map(|it| &it.uses).map(|id| self.uses[id.0].clone()).collect();
+        let mut jumps = self.labels_among(call.tokens.clone());
+        jumps.extend(called.iter().flat_map(|it| &it.jumps).cloned());
         if !reached.is_empty() && self.closure_depth > 0 {
             let message = "#[unsugar] cannot let a closure or an `async` block capture variables \
                            through a macro; pass them to the macro as arguments";
@@ -148,7 +111,9 @@ impl Builder {
         let was_borrowed: Vec<_> =
             variables.map(|(at, it)| it.borrowed || at < outside_loop).collect();
         let earlier = self.meetings.so_far();
-        let Mentions { uses: mut mentions, mut keys } = self.mentions(tokens.clone(), hint);
+        let Mentions { uses: mut mentions, mut keys, members } =
+            self.mentions(tokens.clone(), hint);
+        self.unmeant.extend(keys.iter().map(|it| it.0).chain(members.iter().copied()));
         // The closure of a macro that awaits has the variables by name, and so needs the rules as they are.
         if is_awaited && self.can_define_anew(&definitions, &reached, &mentions) {
             keys.retain(|key| reached.iter().all(|it| it.variable != key.0));
@@ -185,15 +150,15 @@ impl Builder {
             self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
         // A jump with no label is one of those that any macro may hide.
-        let has_label = lifetimes(call.tokens.clone()).into_iter().next().is_some();
-        let jumps = idents(call.tokens.clone()).any(|it| it == "break" || it == "continue");
-        self.jump_count += usize::from(jumps && has_label);
+        self.jump_count += jumps.len();
         Ok(Kind::Macro(Box::new(UnknownMacro {
             name: name_of(call).clone(),
             tokens: written.tokens,
             mentions,
             reaches,
             keys,
+            members,
+            jumps,
             passed,
             definitions,
             position,
@@ -204,49 +169,17 @@ impl Builder {
         })))
     }
 
-    pub fn local_macro(&mut self, definition: &syn::ItemMacro) -> Result<StmtKind> {
-        let Mentions { uses: mut mentions, keys } =
-            self.mentions(definition.mac.tokens.clone(), MacroHint::None);
-        mentions.extend(keys.iter().map(|(it, name)| self.record_whole(*it, name, Access::Macro)));
-        let mut reached = mentions.clone();
-        for ident in idents(definition.mac.tokens.clone()) {
-            let called = self.local_macros.iter().filter(|it| ident == it.name);
-            reached.extend(called.flat_map(|it| &it.uses));
-            if let Some(known) = Known::named(&text(&ident)).filter(|it| it.keeps_no_text()) {
-                if !mentions.is_empty() && is_called(&ident, definition.mac.tokens.clone()) {
-                    self.confirm(known.confirmation(&syn::parse_quote!(#ident!()), &self.support));
-                }
-            }
-        }
-        if let Some(name) = definition.ident.as_ref().map(text) {
-            if !self.seen_macros.insert(name.clone()) {
-                self.redefined_macros.insert(name);
-            }
-        }
-        self.local_macros.extend(definition.ident.as_ref().map(|name| Definition {
-            name: text(name),
-            tokens: definition.to_token_stream(),
-            uses: reached,
-        }));
-        let mut is_statement = true;
-        rewrite(self.whole_body.clone(), &mut |tokens, at| {
-            let is_named = matches!(&tokens[at], TokenTree::Ident(it) if Some(it) == definition.ident.as_ref());
-            let is_call = is_named && punct(tokens, Some(at + 1)).is_some_and(|it| it.0 == '!');
-            is_statement &= !is_call || is_statement_at(tokens, at..at + 3);
-            None
-        });
-        let definition = definition.to_token_stream();
-        Ok(StmtKind::LocalMacro(LocalMacro { definition, is_statement, mentions }))
-    }
-
     /// Records a use of each variable that the tokens could name.
-    fn mentions(&mut self, tokens: TokenStream, hint: MacroHint) -> Mentions {
-        let (mut candidates, mut keys) = (Vec::new(), Vec::new());
+    pub fn mentions(&mut self, tokens: TokenStream, hint: MacroHint) -> Mentions {
+        let (mut candidates, mut keys, mut members) = (Vec::new(), Vec::new(), Vec::new());
         rewrite(tokens, &mut |tokens, at| {
             match &tokens[at] {
                 TokenTree::Ident(ident) if could_name_variable(tokens, at) => {
                     let list = if is_key(tokens, at) { &mut keys } else { &mut candidates };
                     list.push((ident.clone(), field_path(&tokens[at + 1..])));
+                }
+                TokenTree::Ident(ident) if ident != "self" => {
+                    members.extend(self.scopes.resolve(ident))
                 }
                 TokenTree::Literal(literal) => {
                     let format = as_string(literal)?.value();
@@ -257,7 +190,7 @@ impl Builder {
             }
             None
         });
-        let mut mentions = Mentions::default();
+        let mut mentions = Mentions { members, ..Mentions::default() };
         for (ident, path) in keys {
             match self.scopes.resolve(&ident) {
                 // `name = value` may be an assignment.
@@ -275,21 +208,13 @@ impl Builder {
                 self.uses[id.0].path = path;
                 mentions.uses.push(id);
                 mentions.keys.retain(|key| key.0 != variable);
+                mentions.members.retain(|&it| it != variable);
+            } else {
+                self.named_items.insert(text(&ident));
             }
         }
         mentions
     }
-}
-
-/// Whether the tokens have a bare call of a macro of this name.
-fn is_called(name: &Ident, tokens: TokenStream) -> bool {
-    let mut is_called = false;
-    rewrite(tokens, &mut |tokens, at| {
-        is_called |= matches!(&tokens[at..], [TokenTree::Ident(it), TokenTree::Punct(bang), TokenTree::Group(_), ..]
-            if it == name && bang.as_char() == '!' && punct(tokens, at.checked_sub(1)).is_none_or(|it| it.0 != ':'));
-        None
-    });
-    is_called
 }
 
 /// The first `await` that no `async` block is around.
@@ -332,7 +257,7 @@ fn field_path(mut tokens: &[TokenTree]) -> Vec<String> {
     path
 }
 
-fn punct(tokens: &[TokenTree], at: Option<usize>) -> Option<(char, Spacing)> {
+pub fn punct(tokens: &[TokenTree], at: Option<usize>) -> Option<(char, Spacing)> {
     match tokens.get(at?)? {
         TokenTree::Punct(punct) => Some((punct.as_char(), punct.spacing())),
         _ => None,

@@ -17,7 +17,7 @@ use super::pattern::{Strategy, Subject};
 use super::{Copy, Lowerer, Part, ScopeId, Temps};
 use crate::front::edition::Edition;
 use crate::front::tokens::{local, respanned, text};
-use crate::hir::{Arm, Block, Match, UnknownMacro};
+use crate::hir::{Arm, Block, Match};
 use crate::mir::{Action, NodeId, SlotId};
 
 /// The places in the code for which rustc makes one decision.
@@ -149,10 +149,8 @@ impl Lowerer<'_> {
         self.note_exit(inner, Way::Return);
     }
 
-    pub(super) fn note_hidden_return(&mut self, call: &UnknownMacro) {
-        if !call.hint.only_reads() {
-            self.note_exit(ScopeId(self.scopes.len()), Way::Hidden);
-        }
+    pub(super) fn note_hidden_return(&mut self) {
+        self.note_exit(ScopeId(self.scopes.len()), Way::Hidden);
     }
 
     pub(super) fn note_exit(&mut self, inner: ScopeId, way: Way) {

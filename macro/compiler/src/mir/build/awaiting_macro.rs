@@ -123,7 +123,7 @@ impl<'a> Lowerer<'a> {
             Ending::Value => quote!(#ok(#value) => #value,),
             Ending::Flow => {
                 self.suppose_jumps();
-                let Jumps { on_break, on_continue } = self.innermost_jumps();
+                let Jumps { on_break, on_continue, .. } = self.innermost_jumps();
                 quote! {
                     #ok(#support::Flow::Value(#value)) => #value,
                     #ok(#support::Flow::Break) => { #on_break }
@@ -278,8 +278,8 @@ impl<'a> Lowerer<'a> {
         if ending == Ending::Flow {
             let [on_break, on_continue] = [quote!(Break), quote!(Continue)]
                 .map(|flow| quote!(return #outlet.give(#support::Flow::#flow, |#it| #it).await));
-            run =
-                Jumps { on_break: Some(on_break), on_continue }.catching(&quote!(return { #run }));
+            run = Jumps { label: None, on_break: Some(on_break), on_continue }
+                .catching(&quote!(return { #run }));
         }
         quote!(if false { #(let _whole = &mut #pointers;)* } #run)
     }

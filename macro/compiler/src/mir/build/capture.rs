@@ -156,7 +156,9 @@ impl Lowerer<'_> {
         if use_.in_move_closure {
             return !self.body.variable_of(id).is_read_only();
         }
-        self.could_move(&self.variable(id)) && liveness.is_last(id)
+        let may_take_a_part =
+            use_.takes_apart() && !liveness.after(id).reads_all_of(&use_.location);
+        self.could_move(&self.variable(id)) && (liveness.is_last(id) || may_take_a_part)
     }
 
     /// A field that may be moved is captured by itself, with every use at or under it.

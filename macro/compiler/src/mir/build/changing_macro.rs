@@ -13,7 +13,7 @@ use super::region::Region;
 use super::spending::Proof;
 use super::{Home, Lowerer, Role, ScopeId, Sizing, Slot};
 use crate::front::tokens::{local, text};
-use crate::hir::{Access, Expr, MacroHint, UnknownMacro, Use, UseId};
+use crate::hir::{Access, Expr, Location, MacroHint, UnknownMacro, Use, UseId};
 use crate::mir::{Action, SlotId};
 
 /// The loans whose variables can go to the stack, and the others.
@@ -41,6 +41,9 @@ impl Lowerer<'_> {
         let Some(first) = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot) else {
             return read;
         };
+        if self.may_move_beside_a_change(loans, expr) {
+            self.require_barrier(expr);
+        }
         let mode = self.new_question(first);
         loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
         let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
@@ -79,6 +82,32 @@ impl Lowerer<'_> {
             last.extend(quote!(#mode.unless_moved();));
         }
         quote!((#whole else { #last #read }))
+    }
+
+    /// Whether it looks like `push!(list, item)`, with `item` on the stack. The closure that changes `list`
+    /// can move nothing, but a barrier gives `item` a slot. A macro can do anything with a stored variable
+    /// that has no other use, so that refuses nothing more.
+    fn may_move_beside_a_change(&self, loans: &[Loan], expr: &Expr) -> bool {
+        let (body, Some(call)) = (self.body, expr.as_macro()) else { return false };
+        let is_on_the_stack = |it: &&Use| {
+            it.access == Access::Macro
+                && it.variable < expr.first_variable
+                && !(self.is_stored(it) || body.variable(it.variable).class.is_plain())
+        };
+        let mut natives = body.uses[expr.first_use.0..].iter().filter(is_on_the_stack);
+        let (Some(item), None) = (natives.next(), natives.next()) else { return false };
+        let is_item = |id: &UseId| body.use_(*id).variable == item.variable;
+        let is_changed = |it: &Loan| {
+            let is_needed = self.context.liveness.after(it.id).may_include(&Location::default());
+            body.variable_of(it.id).mutable && is_needed
+        };
+        call.hint == MacroHint::None
+            && call.passed.iter().any(|it| is_item(&it.0))
+            && body.uses.iter().filter(|it| it.variable == item.variable).count() == 1
+            && loans.iter().filter(|it| it.is_doubtful).all(is_changed)
+            && !(self.wants_written_types() || body.may_open_array())
+            && self.in_closure.is_none()
+            && self.holding == 0
     }
 
     /// A statement that asks what `code` does to some of the variables. It gets the others anew.
@@ -284,8 +313,9 @@ impl Lowerer<'_> {
     ) -> Option<TokenStream> {
         let (kept, others): (Vec<_>, Vec<_>) =
             region.loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
-        let is_final = |it: &Loan| it.is_doubtful && self.context.liveness.is_final(it.id);
-        if others.iter().any(is_final)
+        let may_be_moved =
+            |it: &Loan| it.moving != Moving::Never && self.context.liveness.is_final(it.id);
+        if others.iter().any(may_be_moved)
             || self.wants_written_types()
             || self.body.may_open_array()
             || self.holding > 0
@@ -313,7 +343,6 @@ impl Lowerer<'_> {
             holding: Holding::Keeping {
                 before,
                 after,
-                catch: catch.cloned(),
                 slots: slots.iter().map(|&it| self.name(it)).collect(),
             },
             room,
@@ -322,6 +351,8 @@ impl Lowerer<'_> {
             code: code.clone(),
             taking: Default::default(),
             check: TokenStream::new(),
+            may_jump: catch.is_some(),
+            catch: catch.cloned(),
         };
         let guard = if self.is_probe() {
             quote!(let _captured = &#mode;)

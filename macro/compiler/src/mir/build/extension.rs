@@ -23,8 +23,11 @@ impl Lowerer<'_> {
         let (support, tokens) = (self.support, &call.tokens);
         let [value, result, any_await] = ["value", "result", "held"].map(local);
         let statement = quote! {
-            let #value = { let #any_await: #support::AnyAwait = #support::any(); #tokens };
-            ::core::mem::forget(#support::alike(#value, || { loop {} #result }));
+            let #value = #support::Expecting {
+                ty: #support::like(|| { loop {} #result }),
+                value: { let #any_await: #support::AnyAwait = #support::any(); #tokens },
+            };
+            ::core::mem::forget(#value);
         };
         let (question, asking) = self.weigh(call, &statement);
         let statement = self.check(asking);

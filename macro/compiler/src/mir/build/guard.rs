@@ -105,7 +105,7 @@ impl Lowerer<'_> {
         for binding in &pattern.bindings {
             if let Home::Slot(slot) = self.homes[binding.variable.0] {
                 self.homes[binding.variable.0] = Home::Alias(slot);
-                self.slot(slot).retention = Retention::Scope;
+                (self.slot(slot).is_alias, self.slot(slot).retention) = (true, Retention::Scope);
             }
         }
         let head =

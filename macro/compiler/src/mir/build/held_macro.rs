@@ -9,8 +9,8 @@ use super::loan::{Loan, Terms};
 use super::place::{Base, Resolved, Step};
 use super::question::Version;
 use super::region::Extent;
-use super::{Lowerer, Role, ScopeId, Sizing, Temps};
-use crate::front::tokens::local;
+use super::{Copy, Lowerer, Role, ScopeId, Sizing, Temps};
+use crate::front::tokens::{local, outer_label};
 use crate::hir::{Expr, Place, Projection, Root};
 use crate::mir::Action;
 
@@ -23,7 +23,6 @@ pub(super) enum Holding {
     Keeping {
         before: TokenStream,
         after: TokenStream,
-        catch: Option<Catch>,
         slots: Vec<Ident>,
     },
     /// As the value of a `let` with a pattern, and what the block gives if that matches or does not.
@@ -60,6 +59,9 @@ pub(super) struct Held {
     pub taking: (TokenStream, TokenStream),
     /// Statements that never run.
     pub check: TokenStream,
+    /// Whether it may hide a jump that can be made in native order, for only its temporaries are due.
+    pub may_jump: bool,
+    pub catch: Option<Catch>,
 }
 
 impl Lowerer<'_> {
@@ -71,8 +73,20 @@ impl Lowerer<'_> {
         holding: Holding,
         lower: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let (held, value) = (self.held(expr, temps, holding, lower), local("value"));
-        let code = self.run_held(&held, &held.room, &held.code, &TokenStream::new());
+        let (mut held, value) = (self.held(expr, temps, holding, lower), local("value"));
+        if held.may_jump {
+            self.note_unlabelled_jumps();
+        }
+        // The view says for the whole arm where a jump leads.
+        let is_caught = held.may_jump && !matches!(self.copy, Copy::View(_));
+        let mut run = |this: &mut Self, catch| {
+            held.catch = catch;
+            this.run_held(&held, &held.room, &held.code, &TokenStream::new())
+        };
+        let code = match is_caught {
+            true => self.with_jumps_caught(|this, catch| run(this, Some(catch))),
+            false => run(self, None),
+        };
         if !expr.is_barrier {
             return code;
         }
@@ -167,6 +181,7 @@ impl Lowerer<'_> {
             && self.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
             && !self.body.may_open_array();
         let inside = self.slots_inside(temps.usual.scope);
+        let earlier_macros = self.jumping_macros;
         self.holding += 1;
         let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
         self.holding -= 1;
@@ -183,13 +198,29 @@ impl Lowerer<'_> {
 
         // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
         // borrow checker must object, for the block keeps that only to the end of the statement.
-        let alone = self.lend(&loans, Version::Asking.of(code.clone()));
+        let may_jump = self.jumping_macros > earlier_macros
+            && self.can_catch_a_jump()
+            && self.split_loop_scope().is_some()
+            && scope.is_some()
+            && operands.is_empty()
+            && spent.is_empty();
+        let (asking, caught) =
+            (Version::Asking.of(code.clone()), outer_label("caught", code.clone()));
+        let asking = if may_jump {
+            quote!((#caught: { loop { break #caught (#asking) }; loop {} }))
+        } else {
+            asking
+        };
+        let alone = self.lend(&loans, asking);
         let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
         let unchecked = (!may_extend).then(|| quote!(loop {}));
         let returns = self.in_closure.is_none().then(|| self.returning_alike());
         // What a future yields may be inferred only from what follows its await.
         let (support, value) = (self.support, local("value"));
         let copy = match self.awaited == Some(expr.id) && !may_extend {
+            true if may_jump => {
+                quote!(if let #support::Flow::Value(#value) = &#value { #support::yields_alike(#value, #alone) })
+            }
             true => quote!(#support::yields_alike(&#value, #alone)),
             false => quote!(::core::mem::forget(#alone)),
         };
@@ -203,7 +234,8 @@ impl Lowerer<'_> {
             }
         });
         let check = [self.in_versions(TokenStream::new(), check), proof].into_iter().collect();
-        Held { holding, room, operands, loans, code: Version::Sizing.of(code), taking, check }
+        let code = Version::Sizing.of(code);
+        Held { holding, room, operands, loans, code, taking, check, may_jump, catch: None }
     }
 
     /// Runs `code` in a block that stays in `room`. `guard` begins each closure and block around it.
@@ -224,33 +256,38 @@ impl Lowerer<'_> {
         around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
 
         let (taking, taken) = &held.taking;
-        let give = |value: &TokenStream| {
-            let value = if taken.is_empty() {
-                value.clone()
-            } else {
-                quote!(#support::then(#value, { #taken }))
-            };
-            quote!(#outlet.give(#value, |#it| { loop {} #it }).await)
+        let hand_out =
+            |value: &TokenStream| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
+        let flow =
+            |code: &TokenStream| held.catch.as_ref().map_or(code.clone(), |it| it.value(code));
+        let give = |value: &TokenStream| match taken.is_empty() {
+            true => hand_out(&flow(value)),
+            false => hand_out(&quote!(#support::then(#value, { #taken }))),
         };
         let given = match &held.holding {
+            // A jump needs the outlet too.
+            Holding::Operand if held.catch.is_some() => {
+                let (code, given) = (flow(code), hand_out(&quote!(#value)));
+                quote!(match #code { #value => #given })
+            }
             Holding::Operand => give(code),
             Holding::Extended(_) => {
                 let given = give(&quote!(#value));
                 quote!({ let #value = #code; #given })
             }
-            Holding::Keeping { before, after, catch, .. } => {
-                let (code, given) = (
-                    catch.as_ref().map_or(code.clone(), |it| it.value(code)),
-                    give(&quote!(#value)),
-                );
-                let code = quote!({ #before let #value = #support::then(#code, ()); #after return #given });
-                let leave = |flow| [quote!(return), give(&flow)].into_iter().collect();
-                catch.as_ref().map_or(code.clone(), |it| it.around(&code, leave))
+            Holding::Keeping { before, after, .. } => {
+                let (code, given) = (flow(code), hand_out(&quote!(#value)));
+                quote!({ #before let #value = #support::then(#code, ()); #after #given })
             }
             Holding::Destructured { pattern, matched, otherwise, .. } => {
                 let (given, otherwise) = (give(matched), otherwise.iter().map(give));
                 quote!({ let #pattern = (#code) #(else { return #otherwise })*; #given })
             }
+        };
+        let leave = |flow| [quote!(return), hand_out(&flow)].into_iter().collect();
+        let given = match &held.catch {
+            Some(catch) => catch.around(&quote!(return #given), leave),
+            None => given,
         };
         let given = if taking.is_empty() { given } else { quote!({ #taking #given }) };
         let given = if loans.is_empty() { given } else { self.lend(&loans, given) };

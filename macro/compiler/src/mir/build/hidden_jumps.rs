@@ -1,4 +1,4 @@
-//! Lets an unknown macro hide a `break` or a `continue` with no label.
+//! Lets an unknown macro hide a `break` or a `continue`.
 //!
 //! Such a jump finds no loop of the user's if that is split, and cannot leave what makes a loan. So a
 //! loop of ours catches it, and makes the jump that was meant.
@@ -9,42 +9,82 @@ use quote::quote;
 use super::looping::Shape;
 use super::{Dest, Lowerer, ScopeId};
 use crate::front::tokens::{local, outer_label};
-use crate::hir::{LoopType, MacroHint, UnknownMacro};
+use crate::hir::{Jump, LoopType, MacroHint, UnknownMacro};
 use crate::mir::Jumps;
 
 impl Lowerer<'_> {
-    /// Adds the ways out of the innermost loop that this macro may take.
+    /// Adds the ways out of loops and labelled blocks that this macro may take.
     pub(super) fn note_hidden_jumps(&mut self, call: &UnknownMacro) {
-        if !self.may_hide_a_jump(call) {
-            return;
+        call.jumps.iter().for_each(|jump| self.note_labelled_jump(jump));
+        self.jumping_macros += usize::from(call.hint == MacroHint::None);
+        if self.may_hide_a_jump(call) {
+            self.note_unlabelled_jumps();
         }
+    }
+
+    pub(super) fn note_unlabelled_jumps(&mut self) {
         self.doubtful_jumps.push(self.targets.len());
         self.suppose_jumps();
         if self.split_loop_scope().is_some() {
-            let (arm, jumps) = (self.arm(), self.innermost_jumps());
-            self.out.arms.hidden_jumps.insert(arm, jumps);
+            let jumps = self.innermost_jumps();
+            self.catch_in_this_arm(jumps);
+        }
+    }
+
+    fn note_labelled_jump(&mut self, jump: &Jump) {
+        let target = self.targets.iter().position(|it| it.id == jump.target);
+        let Some(target) = target.filter(|_| self.out.flow.cursor.is_some()) else { return };
+        if self.body.may_open_array() {
+            let message = "#[unsugar] cannot tell how an array drops if a macro jumps to this label; \
+                           write the jump out";
+            self.refuse(jump.keyword, message);
+        }
+        let is_split = matches!(self.targets[target].shape, Shape::Split { .. });
+        // It cannot leave a closure or a held block, and so fails to compile.
+        if is_split && (self.in_closure.is_some() || self.holding > 0) {
+            return;
+        }
+        self.suppose_jumps_to(target);
+        if is_split {
+            let jumps = Jumps { label: jump.label.clone(), ..self.jumps_to(target) };
+            self.catch_in_this_arm(jumps);
+        }
+    }
+
+    fn catch_in_this_arm(&mut self, jumps: Jumps) {
+        let arm = self.arm();
+        let caught = self.out.arms.hidden_jumps.entry(arm).or_default();
+        if caught.iter().all(|it| it.label != jumps.label) {
+            caught.push(jumps);
+            caught.sort_by_key(|it| it.label.is_some());
         }
     }
 
     pub(super) fn may_hide_a_jump(&self, call: &UnknownMacro) -> bool {
+        call.hint == MacroHint::None && self.can_catch_a_jump()
+    }
+
+    pub(super) fn can_catch_a_jump(&self) -> bool {
         let can_be_caught =
             self.in_closure.is_none() && self.holding == 0 && !self.body.may_open_array();
         let is_in_loop = self.targets.last().is_some_and(|it| it.loop_type.is_some());
-        call.hint == MacroHint::None
-            && can_be_caught
-            && is_in_loop
-            && self.out.flow.cursor.is_some()
+        can_be_caught && is_in_loop && self.out.flow.cursor.is_some()
     }
 
-    /// Adds a `break` and a `continue` from here to the flow.
+    /// Adds a `break` and a `continue` with no label to the flow.
     pub(super) fn suppose_jumps(&mut self) {
+        self.suppose_jumps_to(self.targets.len() - 1);
+    }
+
+    fn suppose_jumps_to(&mut self, target: usize) {
+        let is_loop = self.targets[target].loop_type.is_some();
         let here = self.out.flow.cursor;
         self.out.flow.suppose();
         let supposed = self.out.flow.cursor;
-        match &mut self.targets.last_mut().expect("it is in a loop").shape {
+        match &mut self.targets[target].shape {
             Shape::Native(target) => {
                 target.breaks.push(supposed);
-                self.out.flow.link(supposed, target.head);
+                self.out.flow.link(supposed.filter(|_| is_loop), target.head);
             }
             Shape::Split { scope, next, exit, dest, .. } => {
                 let labels = [*next, (!matches!(dest, Dest::Return)).then_some(*exit)];
@@ -59,17 +99,19 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn innermost_jumps(&mut self) -> Jumps {
-        let (support, target) = (self.support, self.targets.last_mut().expect("it is in a loop"));
+        self.jumps_to(self.targets.len() - 1)
+    }
+
+    fn jumps_to(&mut self, target: usize) -> Jumps {
+        let (support, target) = (self.support, &mut self.targets[target]);
         let (next, exit, dest) = match &mut target.shape {
             Shape::Native(native) => {
                 let label = native.forced_label(target.id);
                 let on_break =
                     (target.loop_type == Some(LoopType::Unit)).then(|| quote!(break #label));
-                return Jumps { on_break, on_continue: quote!(continue #label) };
+                return Jumps { label: None, on_break, on_continue: quote!(continue #label) };
             }
-            Shape::Split { next, exit, dest, .. } => {
-                (next.expect("a loop has one"), *exit, dest.clone())
-            }
+            Shape::Split { next, exit, dest, .. } => (*next, *exit, dest.clone()),
         };
         let unit = quote!(#support::unit());
         let on_break = match dest {
@@ -79,7 +121,9 @@ impl Lowerer<'_> {
                 [quote!(#carry.set(#unit);), self.jump_to(exit)].into_iter().collect()
             }
         };
-        Jumps { on_break: Some(on_break), on_continue: self.jump_to(next) }
+        // The witness has no `continue` of a block.
+        let on_continue = next.map_or(quote!(loop {}), |next| self.jump_to(next));
+        Jumps { label: None, on_break: Some(on_break), on_continue }
     }
 
     /// Where the innermost loop's scopes begin, if it is split.
@@ -95,7 +139,7 @@ impl Lowerer<'_> {
         &mut self,
         lend: impl FnOnce(&mut Self, Catch) -> TokenStream,
     ) -> TokenStream {
-        let (support, Jumps { on_break, on_continue }) = (self.support, self.innermost_jumps());
+        let (support, Jumps { on_break, on_continue, .. }) = (self.support, self.innermost_jumps());
         let [expected, value] = ["expected", "value"].map(local);
         let lent = lend(self, Catch { support: support.clone(), may_break: on_break.is_some() });
         let on_break = on_break.unwrap_or(quote!(::core::unreachable!()));
@@ -135,7 +179,8 @@ impl Catch {
     ) -> TokenStream {
         let support = &self.support;
         let on_break = self.may_break.then(|| leave(quote!(#support::Flow::Break)));
-        Jumps { on_break, on_continue: leave(quote!(#support::Flow::Continue)) }.catching(code)
+        Jumps { label: None, on_break, on_continue: leave(quote!(#support::Flow::Continue)) }
+            .catching(code)
     }
 
     /// An expression for the `Flow` of `code`.

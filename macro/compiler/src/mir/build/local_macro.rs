@@ -3,11 +3,14 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::Lowerer;
-use super::loan::Terms;
+use super::loan::{Loan, Terms};
 use super::pattern::Bindings;
+use super::{Copy, Lowerer};
+use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::Known;
-use crate::front::tokens::{group, idents, postfix, same_name, text};
+use crate::front::tokens::{
+    group, idents, local, located, macro_before, postfix, rewrite, same_name, text,
+};
 use crate::hir::{
     LocalMacro, UseId, could_name_variable, is_key, is_statement_at, names_in_strings,
 };
@@ -20,6 +23,8 @@ enum Context {
     AroundStatement(usize),
     /// The arguments of one of std's macros, among which `name = value` is no assignment.
     Arguments,
+    /// Those of a struct literal or of its pattern.
+    Fields,
 }
 
 impl Lowerer<'_> {
@@ -28,12 +33,44 @@ impl Lowerer<'_> {
         stored
             .retain(|&id| self.is_stored(self.body.use_(id)) || self.body.use_(id).ident == "self");
         let context = if it.is_statement { Context::AroundStatement(1) } else { Context::Code };
+        if stored.iter().any(|&id| self.needs_anchor(id)) {
+            let (anchor, held, support) = (self.anchor_name(), local("held"), self.support);
+            let code = quote!(let #anchor = #support::Anchor; let #held = #anchor.hold(););
+            self.out.shared.push(code);
+        }
         let item = self.redirect_rules(it.definition.clone(), &stored, context);
         if bindings == Bindings::Native {
             return item;
         }
         self.out.shared.push(item);
         TokenStream::new()
+    }
+
+    /// A `move` closure around the rules would take the slot, and not the variable. That shows unless
+    /// the variable is a constant.
+    fn needs_anchor(&self, id: UseId) -> bool {
+        self.variable(id).slot().is_some()
+            && !self.body.variable_of(id).is_read_only()
+            && !matches!(self.copy, Copy::View(_))
+    }
+
+    /// rustc's error quotes it.
+    fn anchor_name(&self) -> Ident {
+        self.body.guest("pass_the_variable_to_the_macro", self.body.block.span)
+    }
+
+    /// The variable's place, which a `move` closure then cannot name.
+    fn anchored(&self, id: UseId, place: TokenStream) -> TokenStream {
+        let Some(slot) = self.variable(id).slot().filter(|_| self.needs_anchor(id)) else {
+            return place;
+        };
+        let (slot, anchor) = (self.name(slot), self.anchor_name());
+        rewrite(place, &mut |tokens, at| match &tokens[at] {
+            TokenTree::Ident(it) if *it == slot && could_name_variable(tokens, at) => {
+                Some(quote!(#anchor.by(#it)))
+            }
+            _ => None,
+        })
     }
 
     /// The matchers stay as they are.
@@ -80,15 +117,15 @@ impl Lowerer<'_> {
                     let is_hidden = |name| declared.iter().any(|it| same_name(it, name));
                     mentions.retain(|&id| !is_hidden(&body.use_(id).ident));
                 }
+                TokenTree::Ident(_) if context == Context::Fields && is_field_name(&tokens, at) => {
+                }
                 TokenTree::Ident(_) if context == Context::Arguments && is_key(&tokens, at) => {}
                 TokenTree::Ident(name) if could_name_variable(&tokens, at) => {
                     let named = mentions.iter().find(|&&id| same_name(&body.use_(id).ident, name));
                     if let Some(&id) = named {
                         let place = self.variable(id);
-                        redirected.push(crate::front::tokens::located(
-                            postfix(self.in_place(&place)),
-                            name.span(),
-                        ));
+                        let place = self.in_place(&place);
+                        redirected.push(located(postfix(self.anchored(id, place)), name.span()));
                         continue;
                     }
                 }
@@ -114,8 +151,10 @@ impl Lowerer<'_> {
     ) {
         let (delimiter, span) = (inner.delimiter(), inner.span());
         let Some((start, name)) = macro_before(&tokens[..at]) else {
+            self.check_repetitions(&tokens[..at], inner, mentions);
             let context = match context {
                 _ if delimiter == Delimiter::None => context,
+                _ if may_be_fields(&tokens[..at], inner) => Context::Fields,
                 Context::AroundStatement(depth @ 1..) => Context::AroundStatement(depth - 1),
                 _ => Context::Code,
             };
@@ -154,11 +193,58 @@ impl Lowerer<'_> {
                            pass the variable to the outer macro as an argument";
             self.refuse(name.span(), message);
         }
-        let loans: Vec<_> = named.iter().map(|&id| self.loan(id, Terms::Alias)).collect();
+        let loans = named.iter().map(|&id| {
+            let loan = self.loan(id, Terms::Alias);
+            Loan { place: self.anchored(id, loan.place.clone()), ..loan }
+        });
+        let loans: Vec<_> = loans.collect();
         let head: TokenStream = redirected.drain(start..).collect();
         redirected.resize(at, TokenStream::new());
         redirected.push(self.lend(&loans, quote!(#head #inner)));
     }
+
+    /// A repetition may declare a name any number of times, or end in a macro's name and its `!`.
+    fn check_repetitions(&mut self, before: &[TokenTree], inner: &Group, mentions: &[UseId]) {
+        let (tokens, body) = (Vec::from_iter(inner.stream()), self.body);
+        let declared = tokens.iter().enumerate().filter(|(at, _)| is_declared(&tokens[..*at]));
+        let doubtful: TokenStream = match before {
+            [.., dollar] if is_mark(dollar, "$") => declared.map(|it| it.1.clone()).collect(),
+            [.., dollar, TokenTree::Group(_), times]
+                if is_mark(dollar, "$") && is_mark(times, "*+?") =>
+            {
+                inner.stream()
+            }
+            [.., first, TokenTree::Ident(_), second, TokenTree::Ident(_)]
+                if is_mark(first, "$") && is_mark(second, "$") =>
+            {
+                inner.stream()
+            }
+            _ => return,
+        };
+        let is_stored =
+            |name: &Ident| mentions.iter().any(|&id| same_name(&body.use_(id).ident, name));
+        if let Some(name) = idents(doubtful).find(is_stored) {
+            let message = "#[unsugar] cannot tell what this name is once the fragments around it are \
+                           filled in; pass the variable to the macro as an argument";
+            self.refuse(name.span(), message);
+        }
+    }
+}
+
+fn is_mark(token: &TokenTree, marks: &str) -> bool {
+    matches!(token, TokenTree::Punct(it) if marks.contains(it.as_char()))
+}
+
+/// Whether the group looks like the fields of a struct. With no closure in it, `name:` binds nothing.
+fn may_be_fields(before: &[TokenTree], group: &Group) -> bool {
+    matches!(before.last(), Some(TokenTree::Ident(it)) if is_capitalised(it))
+        && group.delimiter() == Delimiter::Brace
+        && !group.stream().into_iter().any(|it| is_mark(&it, "|"))
+}
+
+fn is_field_name(tokens: &[TokenTree], at: usize) -> bool {
+    tokens[..at].last().is_none_or(|it| is_mark(it, ","))
+        && tokens.get(at + 1).is_some_and(|it| is_mark(it, ":"))
 }
 
 /// Whether these tokens end in `let` or `let mut`.
@@ -166,30 +252,4 @@ fn is_declared(before: &[TokenTree]) -> bool {
     let is = |token: &TokenTree, word| matches!(token, TokenTree::Ident(it) if it == word);
     matches!(before, [.., last] if is(last, "let"))
         || matches!(before, [.., first, last] if is(first, "let") && is(last, "mut"))
-}
-
-/// If these tokens end in a macro's path and its `!`, where that begins, and its name.
-fn macro_before(before: &[TokenTree]) -> Option<(usize, &Ident)> {
-    let [path @ .., TokenTree::Ident(name), TokenTree::Punct(bang)] = before else { return None };
-    let is_keyword = syn::parse2::<Ident>(name.to_token_stream()).is_err();
-    if bang.as_char() != '!' || is_keyword {
-        return None;
-    }
-    let is =
-        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(it) if it.as_char() == mark);
-    let mut path = path;
-    while let [rest @ .., first, second] = path {
-        if !is(first, ':') || !is(second, ':') {
-            break;
-        }
-        path = match rest {
-            [rest @ .., dollar, TokenTree::Ident(_)] if is(dollar, '$') => rest,
-            [rest @ .., TokenTree::Ident(_)] => rest,
-            _ => rest,
-        };
-    }
-    if let [rest @ .., dollar] = path {
-        path = if is(dollar, '$') { rest } else { path };
-    }
-    Some((path.len(), name))
 }

@@ -30,7 +30,8 @@ impl Lowerer<'_> {
         let loans = &region.loans;
         let keys = call.keys.iter().filter(|it| self.homes[it.0.0] != Home::Native);
         let keys: Vec<_> = keys.map(|it| &it.1).collect();
-        if loans.is_empty() && keys.is_empty() && bindings == Bindings::Native {
+        let may_be_bare = bindings == Bindings::Native && !self.must_declare_nothing(expr, call);
+        if loans.is_empty() && keys.is_empty() && may_be_bare {
             // It may leave a variable behind, or an item that the code before the await would see.
             self.native_values += usize::from(!call.hint.only_reads());
             let check = self.check(call.item_checks.clone());
@@ -42,6 +43,17 @@ impl Lowerer<'_> {
             (true, true) => MacroStatement::Bare(quote!((#tokens);)),
             (true, false) => MacroStatement::Enclosed(code),
             (false, _) => MacroStatement::Enclosed(self.lend_around(&region, Some(expr), code)),
+        }
+    }
+
+    /// One that looks like a log is taken to leave no variable behind, which matters if a later macro is lent
+    /// one. Any other must not bind a name anew that is taken for a member.
+    fn must_declare_nothing(&self, expr: &Expr, call: &UnknownMacro) -> bool {
+        if call.hint.only_reads() {
+            let later = &self.body.uses[expr.next_use.0..];
+            later.iter().any(|it| it.access == Access::Macro && self.is_stored(it))
+        } else {
+            call.members.iter().any(|it| self.homes[it.0] != Home::Native)
         }
     }
 
@@ -91,7 +103,7 @@ impl Lowerer<'_> {
     }
 
     fn note_macro(&mut self, call: &UnknownMacro) {
-        self.note_hidden_return(call);
+        self.note_hidden_return();
         self.note_hidden_jumps(call);
         let support = self.support;
         for &id in &call.reaches {

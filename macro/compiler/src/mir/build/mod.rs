@@ -157,6 +157,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         unguarded: Vec::new(),
         targets: Vec::new(),
         doubtful_jumps: Vec::new(),
+        jumping_macros: 0,
         wrappers: 0,
         regions: Vec::new(),
         holding: 0,
@@ -214,6 +215,8 @@ struct Lowerer<'a> {
     targets: Vec<looping::Target>,
     /// For each macro so far that may hide a jump, how many targets are around it.
     doubtful_jumps: Vec<usize>,
+    /// How many macros so far have a name that tells nothing of how they leave.
+    jumping_macros: usize,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
     regions: Vec<Region>,

@@ -1,4 +1,4 @@
-//! Keeps a macro from assigning what has been moved out of a slot.
+//! Keeps a macro from assigning what has been moved out of a slot, or has never been in it.
 //!
 //! A macro changes a variable in place, so an assignment in it drops the old value. Liveness takes
 //! its mention for a read, but may guess that it is not reached, or concerns only one field.
@@ -23,7 +23,8 @@ pub(super) struct Change {
 impl Lowerer<'_> {
     /// Notes that a macro gets the lent variable in `mode`.
     pub(super) fn note_change(&mut self, loan: &Loan, mode: TokenStream) {
-        if let Some(slot) = loan.slot.filter(|_| self.body.variable_of(loan.id).mutable) {
+        let variable = self.body.variable_of(loan.id);
+        if let Some(slot) = loan.slot.filter(|_| variable.mutable || !variable.initialised) {
             let span = self.body.use_(loan.id).ident.span();
             self.changes.push(Change { slot, node: loan.node, mode, span });
         }
@@ -33,6 +34,16 @@ impl Lowerer<'_> {
     pub(super) fn settle_changes(&mut self) {
         let support = self.support;
         for Change { slot, node, mode, span } in std::mem::take(&mut self.changes) {
+            let variable = self.out.slots[slot.0].variable_id.map(|it| self.body.variable(it));
+            if variable.is_some_and(|it| !it.initialised) && self.out.flow.may_be_unset(slot, node)
+            {
+                let message = "#[unsugar] cannot let a macro reach a variable that may have no value \
+                               yet; write the assignment out";
+                self.refuse(span, message);
+            }
+            if variable.is_some_and(|it| !it.mutable) {
+                continue;
+            }
             let parts = self.out.slots[slot.0].parts.iter().map(|it| (it.node, it.mode.clone()));
             let mut moves: Vec<_> = parts.chain(self.whole_moves(slot)).collect();
             moves.retain(|it| self.out.flow.until_renewed(slot, it.0).contains(&node));

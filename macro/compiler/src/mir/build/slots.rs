@@ -235,6 +235,7 @@ impl Lowerer<'_> {
             source: None,
             is_held: false,
             is_parked: false,
+            is_alias: false,
             is_deferred: false,
             is_scalar: false,
             is_narrow: false,

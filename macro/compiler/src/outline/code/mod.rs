@@ -145,11 +145,14 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn arm(&self, position: usize, segment: SegmentId) -> TokenStream {
-        let hidden = self.graph.arms.hidden_jumps.get(&position).map(|jumps| {
-            let (on_break, on_continue) = (jumps.on_break.iter(), &jumps.on_continue);
-            let [breaks, continues] = ["on_break", "on_continue"].map(head);
-            quote!(#(#breaks({ #on_break });)* #continues({ #on_continue });)
-        });
+        let hidden =
+            self.graph.arms.hidden_jumps.get(&position).into_iter().flatten().map(|jumps| {
+                let (on_break, on_continue) = (jumps.on_break.iter(), &jumps.on_continue);
+                let [breaks, continues] = ["on_break", "on_continue"].map(head);
+                let label = jumps.label.as_ref().map(|it| it.to_string()).map(|it| quote!(, #it));
+                quote!(#(#breaks({ #on_break } #label);)* #continues({ #on_continue } #label);)
+            });
+        let hidden: TokenStream = hidden.collect();
         let code = self.segment(segment);
         let Some(Step::Suspend { output, .. }) = self.graph.arms.segments[segment.0].first() else {
             return quote!(#hidden #code);

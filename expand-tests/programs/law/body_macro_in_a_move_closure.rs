@@ -1,0 +1,38 @@
+// Each closure would take the slot, and so see later changes.
+macro_rules! closure {
+    ($body:expr) => {
+        move || $body //~ error: pass_the_variable_to_the_macro
+    };
+}
+
+#[unsugar::unsugar]
+async fn in_its_rules() -> u32 {
+    let mut count = 1;
+    macro_rules! reader {
+        () => {
+            move || count //~ error: pass_the_variable_to_the_macro
+        };
+    }
+    pause().await;
+    let read = reader!();
+    count += 1;
+    read() + count
+}
+
+#[unsugar::unsugar]
+async fn around_its_call() -> u32 {
+    let mut count = 1;
+    macro_rules! count {
+        () => {
+            count
+        };
+    }
+    pause().await;
+    let read = closure!(count!());
+    count += 1;
+    read() + count
+}
+
+fn main() {
+    println!("{} {}", run(in_its_rules()), run(around_its_call()));
+}

@@ -178,19 +178,29 @@ macro_rules! or_quit {
 
 #[macro_export]
 macro_rules! may_break {
-    () => {
+    ($($label:lifetime)?) => {
         if $crate::flip() {
-            break;
+            break $($label)?;
+        }
+    };
+}
+
+/// Changes one variable, and may move another.
+#[macro_export]
+macro_rules! may_push {
+    ($list:expr, $item:expr) => {
+        if $crate::flip() {
+            $list.push($item)
         }
     };
 }
 
 #[macro_export]
 macro_rules! or_continue {
-    ($result:expr) => {
+    ($result:expr $(, $label:lifetime)?) => {
         match $result {
             Ok(value) => value,
-            Err(_) => continue,
+            Err(_) => continue $($label)?,
         }
     };
 }

@@ -24,7 +24,7 @@ async fn closure_takes_a_field_by_a_pattern(pair: Pair) {
 
 #[unsugar::unsugar]
 async fn message_uses_it_up(response: Response) -> Result<&'static str, ()> {
-    assert_eq!(response.0, 1, "{}", response.text().await?);
+    assert_eq!(response.0 % 2, 1, "{}", response.text().await?);
     response.text().await
 }
 

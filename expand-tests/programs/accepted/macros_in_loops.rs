@@ -112,8 +112,8 @@ async fn jumps_to_labels() {
 #[unsugar::unsugar]
 async fn moves_in_a_block(value: Loud) -> usize {
     timed!({
-        let value = later(value).await;
-        value.0.len()
+        let moved = later(value).await;
+        moved.0.len()
     })
 }
 

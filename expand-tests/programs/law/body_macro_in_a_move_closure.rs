@@ -1,7 +1,7 @@
 // Each closure would take the slot, and so see later changes.
 macro_rules! closure {
     ($body:expr) => {
-        move || $body //~ error: pass_the_variable_to_the_macro
+        move || $body
     };
 }
 
@@ -10,7 +10,7 @@ async fn in_its_rules() -> u32 {
     let mut count = 1;
     macro_rules! reader {
         () => {
-            move || count //~ error: pass_the_variable_to_the_macro
+            move || count //~ error: cannot let a `move` closure in these rules
         };
     }
     pause().await;
@@ -20,7 +20,7 @@ async fn in_its_rules() -> u32 {
 }
 
 #[unsugar::unsugar]
-async fn around_its_call() -> u32 {
+async fn around_its_call() -> u32 { //~ error: pass_the_variable_to_the_macro
     let mut count = 1;
     macro_rules! count {
         () => {

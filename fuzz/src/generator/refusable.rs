@@ -20,7 +20,42 @@ const GAP: &str = "GAP ";
 /// The topic, an import for the function's module, and the statements.
 pub type Form = (Topic, &'static str, &'static str);
 
-static FORMS: [Form; 50] = [
+static FORMS: [Form; 57] = [
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); 'over: { may_break!('over); drop(kept); } GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let _kept; 'over: loop { while again() { let _round = noisy(\"round\"); GAP may_break!('over); } _kept = fragile(\"kept\"); break; } GAP ",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "'over: while again() { let _round = fragile(\"round\"); for _ in 0..2 { let _inner = noisy(\"inner\"); GAP let n = or_continue!(attempt(noisy(\"n\")), 'over); GAP n.look(0); } }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let _round = fragile(\"round\"); pause_with(or_continue!(attempt(noisy(\"brief\").look(fragile(\"briefer\").look(0))))).await; GAP }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let _round = noisy(\"round\"); match or_continue!(attempt(amid!((fragile(\"a\"), noisy(\"b\"))))) { (kept, _) => { GAP kept.look(0); } } }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut all = Vec::new(); while again() { let _early = noisy(\"early\"); let item = pause_with(fragile(\"item\")).await; let _late = noisy(\"late\"); may_push!(all, item); both(&all.len(), 0); } GAP ",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let kept = Pair::make(\"kept\"); GAP let job = || { let Pair { b, .. } = kept; b }; GAP kept.a.look(0); if flip() { job(); }",
+    ),
     (
         Topic::Macros,
         "",

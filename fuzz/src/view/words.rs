@@ -244,23 +244,30 @@ impl VisitMut for Words<'_> {
                 }
                 Stmt::Expr(expr, semicolon) => (expr, semicolon),
             };
-            if let Some([on_break]) = word(&expr, "on_break").as_deref() {
+            if let Some([on_break, label @ ..]) = word(&expr, "on_break").as_deref() {
                 let Some(Stmt::Macro(next)) = stmts.next() else {
                     panic!("`on_continue!` follows")
                 };
+                let next = next.mac;
+                let on_continue =
+                    word(&parse_quote!(#next), "on_continue").expect("it is that word");
                 let (on_continue, mut rest): (_, Block) =
-                    (next.mac.tokens, parse_quote!({ #(#stmts)* }));
+                    (&on_continue[0], parse_quote!({ #(#stmts)* }));
                 let text = rest.to_token_stream().to_string();
                 self.visit_block_mut(&mut rest);
                 // A way that no macro takes would only trouble the borrow checker.
                 let [breaks, continues] = ["may_break", "or_continue"].map(|it| text.contains(it));
                 let on_break =
                     if breaks { quote!(#on_break) } else { quote!(::std::unreachable!()) };
+                let label = label.iter().map(|it| {
+                    let name: syn::LitStr = parse_quote!(#it);
+                    name.parse::<syn::Lifetime>().expect("the string is a label")
+                });
                 return block.stmts.push(match breaks || continues {
                     false => Stmt::Expr(parse_quote!(#rest), None),
                     true => parse_quote!({
                         let mut __again = false;
-                        loop { if ::std::mem::replace(&mut __again, true) { #on_continue; } #rest; ::std::unreachable!() }
+                        #(#label:)* loop { if ::std::mem::replace(&mut __again, true) { #on_continue; } #rest; ::std::unreachable!() }
                         #on_break;
                     }),
                 });

@@ -1,7 +1,7 @@
 //! Takes the variables that a statement macro declares out of the `async` block that runs it.
 
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit, needs_drop};
+use core::mem::{ManuallyDrop, MaybeUninit};
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll};
@@ -42,16 +42,25 @@ pub unsafe fn exports_of<T>(block: &mut impl Future<Output = Exported<T>>) -> T 
     }
 }
 
-/// The variables drop before all that stays in the block, and in the order of the macro's arguments. Only
-/// the user can say that native code does so too.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn in_any_order<T>(variables: T) -> T {
-    const {
-        assert!(
-            !needs_drop::<T>(),
-            "#[unsugar] cannot tell when a variable that this macro declares is dropped; write the `let` \
-             out, or if the macro declares it last, list the macro in `#[unsugar(declares(..))]`"
-        );
-    };
-    variables
+/// Gives the variables that a macro has declared, and fails on its caller's line if one has a destructor.
+///
+/// They drop before all that stays in the block, and in the order of the macro's arguments. Only the user
+/// can say that native code does so too.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_any_order {
+    ($variables:expr) => {{
+        fn __confirm<__T>(variables: __T) -> __T {
+            const {
+                ::core::assert!(
+                    !::core::mem::needs_drop::<__T>(),
+                    "#[unsugar] cannot tell when a variable that this macro declares is dropped; \
+                     write the `let` out, or if the macro declares it last, list the macro in \
+                     `#[unsugar(declares(..))]`"
+                )
+            };
+            variables
+        }
+        __confirm($variables)
+    }};
 }

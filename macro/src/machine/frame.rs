@@ -20,7 +20,8 @@ use super::{Beside, Call, Carry, Offset, Slot, Step, Ty};
 pub struct Frame<State, S> {
     raw: RawFrame,
     done: ManuallyDrop<State>,
-    step: PhantomData<fn() -> S>,
+    /// Invariant, or what one call infers of it would reach the next only as a subtype.
+    step: PhantomData<fn(S) -> S>,
 }
 
 /// The part of a [`Frame`] that slots consult.

@@ -121,6 +121,23 @@ impl<T> MacroOutlet<T> {
     }
 }
 
+/// For a macro that may jump. That drops the outlet, and the jump is handed out by another.
+pub struct Reusable<T>(*mut Exchange<T>);
+
+impl<T> MacroOutlet<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn reusable(self) -> Reusable<T> {
+        Reusable(ManuallyDrop::new(self).0)
+    }
+}
+
+impl<T> Reusable<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn renewed(&self) -> MacroOutlet<T> {
+        MacroOutlet(self.0)
+    }
+}
+
 impl<T> Drop for MacroOutlet<T> {
     fn drop(&mut self) {
         // SAFETY: as in `give`.

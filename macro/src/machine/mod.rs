@@ -55,7 +55,7 @@ pub use captures::{
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
-pub use exports::{export, exports_of, in_any_order};
+pub use exports::{export, exports_of};
 pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
@@ -98,5 +98,6 @@ pub use crate::{
     __by_edition as by_edition, __confirm_captures as captures_just,
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
-    __confirm_unextended as extends_nothing, __nothing as nothing, __renamed as renamed,
+    __confirm_unextended as extends_nothing, __in_any_order as in_any_order, __nothing as nothing,
+    __renamed as renamed,
 };

@@ -4,7 +4,7 @@
 //! the variables that later code names, and then stays suspended, holding the others, to the end
 //! of the scope.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit::Visit;
 use syn::{Macro, Result, parse_quote};
@@ -13,7 +13,7 @@ use super::Builder;
 use super::unknown_macros::{bare_await, could_name_variable};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
-use crate::front::tokens::{idents, local, rewrite, text};
+use crate::front::tokens::{idents, local, respanned, rewrite, text};
 use crate::hir::{
     Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, names_in_strings,
 };
@@ -55,10 +55,9 @@ impl Builder {
         let (support, is_used) = (self.support.clone(), |it: &&Ident| later.has(it));
         let (used, kept): (Vec<_>, Vec<_>) =
             (declared.iter().filter(is_used).collect(), given.iter().filter(is_used).collect());
-        let span = Span::call_site().located_at(name_of(call).span());
         let exports = match is_listed {
             true => quote!((#(#used,)*)),
-            false => quote_spanned!(span=> #support::in_any_order((#(#used,)*))),
+            false => respanned(quote!(#support::in_any_order!((#(#used,)*))), name_of(call).span()),
         };
         let (body, captures) = self.capturing(false, |this| {
             let mut body = this.node(|this| this.unknown_macro(call, MacroPosition::Statement))?;
@@ -70,8 +69,7 @@ impl Builder {
                 *call = quote!({
                     let _ = || { loop {} #call; #(use #items as _;)* };
                     #same
-                    #call;
-                    #support::export(#exports, |#value| { loop {} #value }).await
+                    { #call; #support::export(#exports, |#value| { loop {} #value }).await }
                 });
             }
             Ok(body)
@@ -126,10 +124,11 @@ pub fn values(tokens: TokenStream) -> Vec<Ident> {
 /// A copy of the call that fails the borrow checker if the macro binds one of these variables anew. Later
 /// code would not see that.
 fn binds_none_of(variables: &[&Ident], exports: &[&Ident], call: &TokenStream) -> TokenStream {
-    let kept = local("kept");
+    let (kept, borrows) =
+        (local("kept"), variables.iter().map(|it| quote_spanned!(it.span()=> &#it)));
     quote!(if false {
         let #kept;
-        { #call; ::core::mem::forget((#(#exports,)*)); #kept = (#(&#variables,)*); }
+        { #call; ::core::mem::forget((#(#exports,)*)); #kept = (#(#borrows,)*); }
         ::core::mem::forget(#kept);
         loop {}
     })

@@ -3,6 +3,8 @@
 //! The borrow checker objects to a reference to one, but not to a raw pointer. So the probe has the
 //! macro in an `async` block, whose size tells; see `unsugar::machine::extension`.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
@@ -75,21 +77,23 @@ impl Lowerer<'_> {
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
         let ([kept, first, second], returns) =
             (["kept", "ty0", "ty1"].map(local), self.returning_alike());
+        let round = quote! {
+            loop {
+                let (#(mut #names,)*) = (#(#names.any(),)*);
+                let #kept: #support::Ballast;
+                { #statement #support::any::<#support::Ballast>().await; #kept = #support::any(); }
+                let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
+                #support::any::<#support::Weight<0>>().await;
+                loop {}
+            };
+        };
+        let labels: BTreeSet<_> = call.jumps.iter().filter_map(|it| it.label.as_ref()).collect();
+        let round =
+            labels.into_iter().fold(round, |round, it| quote!(#it: loop { #round loop {} };));
         let asking = quote! {
             #question.is_like(#support::weighed({
                 let (#(#names,)*) = (#(#support::Ty::of(&#places),)*);
-                async {
-                    #returns
-                    loop {
-                        let (#(mut #names,)*) = (#(#names.any(),)*);
-                        let #kept: #support::Ballast;
-                        { #statement #support::any::<#support::Ballast>().await; #kept = #support::any(); }
-                        let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
-                        #support::any::<#support::Weight<0>>().await;
-                        loop {}
-                    };
-                    loop {}
-                }
+                async { #returns #round loop {} }
             }));
         };
         (question, asking)

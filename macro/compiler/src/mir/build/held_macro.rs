@@ -59,7 +59,7 @@ pub(super) struct Held {
     pub taking: (TokenStream, TokenStream),
     /// Statements that never run.
     pub check: TokenStream,
-    /// Whether it may hide a jump that can be made in native order, for only its temporaries are due.
+    /// Whether it may hide a jump that can be made in native order, for it takes no variable.
     pub may_jump: bool,
     pub catch: Option<Catch>,
 }
@@ -202,7 +202,7 @@ impl Lowerer<'_> {
             && self.can_catch_a_jump()
             && self.split_loop_scope().is_some()
             && scope.is_some()
-            && operands.is_empty()
+            && (operands.is_empty() || matches!(holding, Holding::Operand))
             && spent.is_empty();
         let (asking, caught) =
             (Version::Asking.of(code.clone()), outer_label("caught", code.clone()));
@@ -256,8 +256,8 @@ impl Lowerer<'_> {
         around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
 
         let (taking, taken) = &held.taking;
-        let hand_out =
-            |value: &TokenStream| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
+        let renewed = held.catch.as_ref().map(|_| quote!(.renewed()));
+        let hand_out = |value: &TokenStream| quote!(#outlet #renewed.give(#value, |#it| { loop {} #it }).await);
         let flow =
             |code: &TokenStream| held.catch.as_ref().map_or(code.clone(), |it| it.value(code));
         let give = |value: &TokenStream| match taken.is_empty() {
@@ -265,11 +265,6 @@ impl Lowerer<'_> {
             false => hand_out(&quote!(#support::then(#value, { #taken }))),
         };
         let given = match &held.holding {
-            // A jump needs the outlet too.
-            Holding::Operand if held.catch.is_some() => {
-                let (code, given) = (flow(code), hand_out(&quote!(#value)));
-                quote!(match #code { #value => #given })
-            }
             Holding::Operand => give(code),
             Holding::Extended(_) => {
                 let given = give(&quote!(#value));
@@ -286,7 +281,10 @@ impl Lowerer<'_> {
         };
         let leave = |flow| [quote!(return), hand_out(&flow)].into_iter().collect();
         let given = match &held.catch {
-            Some(catch) => catch.around(&quote!(return #given), leave),
+            Some(catch) => {
+                let caught = catch.around(&quote!(return #given), leave);
+                quote!({ let #outlet = #outlet.reusable(); #caught })
+            }
             None => given,
         };
         let given = if taking.is_empty() { given } else { quote!({ #taking #given }) };

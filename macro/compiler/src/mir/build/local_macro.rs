@@ -117,6 +117,9 @@ impl Lowerer<'_> {
                     let is_hidden = |name| declared.iter().any(|it| same_name(it, name));
                     mentions.retain(|&id| !is_hidden(&body.use_(id).ident));
                 }
+                TokenTree::Ident(keyword) if keyword == "move" => {
+                    self.check_move_closure(keyword, &tokens[at..], &mentions)
+                }
                 TokenTree::Ident(_) if context == Context::Fields && is_field_name(&tokens, at) => {
                 }
                 TokenTree::Ident(_) if context == Context::Arguments && is_key(&tokens, at) => {}
@@ -201,6 +204,20 @@ impl Lowerer<'_> {
         let head: TokenStream = redirected.drain(start..).collect();
         redirected.resize(at, TokenStream::new());
         redirected.push(self.lend(&loans, quote!(#head #inner)));
+    }
+
+    /// Says in our words what the anchor would have rustc say. `tokens` begin with the `move`.
+    fn check_move_closure(&mut self, keyword: &Ident, tokens: &[TokenTree], mentions: &[UseId]) {
+        let closure = tokens.iter().take_while(|it| !is_mark(it, ";")).cloned().collect();
+        let names: Vec<_> = idents(closure).collect();
+        let is_taken = |&id: &UseId| {
+            self.needs_anchor(id) && names.iter().any(|it| same_name(it, &self.body.use_(id).ident))
+        };
+        if mentions.iter().any(is_taken) {
+            let message = "#[unsugar] cannot let a `move` closure in these rules take a variable; pass \
+                           the variable to the macro as an argument";
+            self.refuse(keyword.span(), message);
+        }
     }
 
     /// A repetition may declare a name any number of times, or end in a macro's name and its `!`.

@@ -109,6 +109,32 @@ fn the_sanitizer_reports_a_read_of_a_returned_frame_in_both_profiles() -> Result
     Ok(())
 }
 
+/// LLVM 22 miscompiles its landing pads if slots keep the state in 16 bits.
+#[test]
+fn a_panic_unwinds_through_slots_that_are_spilled() -> Result<()> {
+    let definition = r#"async fn f<T: Value>(number: i32) -> Result<Noisy, Noisy> {
+        {
+            let limit = flip();
+            match amid!(pause_with((fragile("a"), noisy("b"))).await) {
+                (kept, _) if limit => { pause("gap").await; kept.look(0); }
+                (_, ref kept) => { pause("gap").await; kept.look(0); }
+            }
+        };
+        show!(number);
+        Ok(pause_with(noisy("it")).await)
+    }"#;
+    let functions = [Function {
+        definition: definition.replace('\n', " "),
+        call: r#"run_result(driver, Box::pin(f::<[Noisy; 2]>(i32::make("n"))));"#.into(),
+        ..function("")
+    }];
+    let toolchain = toolchain(Sanitizer::None)?;
+    let batch = Batch::new(&toolchain, Edition::E2024, &functions)?;
+    let verdicts = batch.compare(Profile::Release, &functions)?;
+    assert!(matches!(verdicts[..], [Verdict::Same]), "{verdicts:?}");
+    Ok(())
+}
+
 #[test]
 fn few_functions_may_be_refused() {
     let is_refusable = |seed: &u64| recipe(*seed).function().outlook == Outlook::MayBeRefused;

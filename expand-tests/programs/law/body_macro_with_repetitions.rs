@@ -2,7 +2,7 @@
 async fn declares_in_one(sum: u32) -> u32 {
     macro_rules! add {
         ($($term:expr),*) => {{
-            $(let sum = sum + $term;)* //~ error: once the fragments around it are filled in
+            $(let sum = sum + $term;)* //~ error: cannot tell whether these rules mean the variable of this name
             sum
         }};
     }
@@ -14,7 +14,7 @@ async fn declares_in_one(sum: u32) -> u32 {
 async fn ends_one_in_a_macro(value: u32) -> String {
     macro_rules! apply {
         ($($callee:tt)*) => {
-            $($callee)*(value) //~ error: once the fragments around it are filled in
+            $($callee)*(value) //~ error: cannot tell whether these rules mean the variable of this name
         };
     }
     pause().await;

@@ -267,7 +267,8 @@ impl VisitMut for Words<'_> {
                     false => Stmt::Expr(parse_quote!(#rest), None),
                     true => parse_quote!({
                         let mut __again = false;
-                        #(#label:)* loop { if ::std::mem::replace(&mut __again, true) { #on_continue; } #rest; ::std::unreachable!() }
+                        let __broken = #(#label:)* loop { if ::std::mem::replace(&mut __again, true) { #on_continue; } #rest; ::std::unreachable!() };
+                        macro_rules! break_value { () => { __broken } }
                         #on_break;
                     }),
                 });

@@ -1,7 +1,8 @@
 //! Keeps the calls of a body's own `macro_rules!` to those that the attribute has allowed for.
 
-/// Rules that name a stored variable go through this. It stays borrowed, so a `move` closure around
-/// them, which would take the slot for the variable, fails to compile.
+/// Rules that name a stored variable go through this, for a closure around them would get the slot and
+/// not the variable. It stays borrowed, so no `move` closure compiles, and it ends before the slots, so no
+/// other can be stored.
 pub struct Anchor;
 
 pub struct Hold<'a>(#[expect(dead_code, reason = "it only borrows")] &'a Anchor);

@@ -242,6 +242,24 @@ macro_rules! __confirm_captures {
     }};
 }
 
+/// Fails on its caller's line unless a closure that borrows a field takes as much as one that moves it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_unpacked {
+    ($borrowing:expr, $moving:expr) => {{
+        fn __confirm<__B, __M>(_: $crate::machine::Ty<__B>, _: $crate::machine::Ty<__M>) {
+            const {
+                ::core::assert!(
+                    $crate::machine::are_alike::<__B, __M>(),
+                    "#[unsugar] cannot tell how much of a packed struct this closure takes; bind the \
+                     field with `let`, just before it"
+                )
+            }
+        }
+        __confirm($borrowing, $moving)
+    }};
+}
+
 pub const fn are_alike<A, B>() -> bool {
     size_of::<A>() == size_of::<B>() && needs_drop::<A>() == needs_drop::<B>()
 }

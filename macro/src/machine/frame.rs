@@ -29,7 +29,7 @@ pub struct RawFrame {
     pub(super) base: *mut u8,
     /// The same pointer, as [`Frame::reload`] last left it.
     reloaded: Cell<*mut u8>,
-    pub(super) entered: u16,
+    pub(super) entered: usize,
     pub(super) flags_start: usize,
     fields_start: usize,
     leaving: Cell<Leaving>,
@@ -46,10 +46,16 @@ enum Leaving {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn tag<State>(state: &State) -> u16 {
+pub(super) fn tag<State>(state: &State) -> usize {
     let state: *const State = state;
     // SAFETY: `State` is a fieldless `repr(u8)` or `repr(u16)` enum.
-    unsafe { if size_of::<State>() == 1 { *state.cast::<u8>() as u16 } else { *state.cast() } }
+    unsafe {
+        if size_of::<State>() == 1 {
+            *state.cast::<u8>() as usize
+        } else {
+            *state.cast::<u16>() as usize
+        }
+    }
 }
 
 #[cold]
@@ -224,7 +230,7 @@ impl<State, S: Step> Frame<State, S> {
 
     /// Whether the poll began in a state after the one with this number.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_past(&self, state: u16) -> bool {
+    pub fn is_past(&self, state: usize) -> bool {
         self.raw.entered > state
     }
 

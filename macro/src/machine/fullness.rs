@@ -18,20 +18,23 @@ pub trait Fullness {
 ///
 /// It keeps that state, not a `bool`: in each arm LLVM knows the state, but would still compute a
 /// comparison that was made before the dispatch.
+///
+/// It is as wide as a register. To spill a narrower one leaves a dead copy, which LLVM may sink into a
+/// landing pad, over the pointer to the panic: <https://github.com/llvm/llvm-project/issues/224802>.
 pub struct ByState {
-    state: Cell<u16>,
-    first: u16,
+    state: Cell<usize>,
+    first: usize,
     /// How many states follow `first`.
-    more: u16,
+    more: usize,
 }
 
 impl ByState {
-    const NO_STATE: u16 = u16::MAX;
+    const NO_STATE: usize = 0xFFFF;
     /// The range of a slot that no state holds. It is no tag, so `restart` cannot fill such a slot.
-    const WITHIN_A_POLL: u16 = Self::NO_STATE - 2;
+    const WITHIN_A_POLL: usize = Self::NO_STATE - 2;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(entered: u16, first: u16, last: u16) -> Self {
+    pub(super) fn new(entered: usize, first: usize, last: usize) -> Self {
         Self { state: Cell::new(entered), first, more: last - first }
     }
 
@@ -47,13 +50,13 @@ impl ByState {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn restart(&self, state: u16) {
+    pub(super) fn restart(&self, state: usize) {
         self.state.set(state);
     }
 
     /// Ends the range before `state`, which is in it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn end_before(&mut self, state: u16) {
+    pub(super) fn end_before(&mut self, state: usize) {
         if state == self.first { *self = Self::never() } else { self.more = state - 1 - self.first }
     }
 }

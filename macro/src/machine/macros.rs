@@ -10,16 +10,17 @@ use super::Ty;
 use super::lending::unbound;
 
 /// How a macro has ended that may hide a `break` or a `continue`.
-pub enum Flow<T> {
+pub enum Flow<T, B> {
     Value(T),
-    Break,
+    Break(B),
     Continue,
 }
 
-/// `()`, where a hidden `break` gives that. If there is none, this never runs and `T` may be any type.
+/// The value of a block that has no tail, and whose end only a hidden `break` could lead to. If there is
+/// none, this never runs and `T` may be any type.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn unit<T>() -> T {
-    // SAFETY: the witness has the same `break`, so `T` is `()`.
+    // SAFETY: the witness gets to the end of that block too, so `T` is `()`.
     unsafe { transmute_copy(&()) }
 }
 

@@ -14,6 +14,7 @@ mod auto_traits;
 mod body_macros;
 mod captures;
 mod code;
+mod compared;
 mod edition;
 mod entry;
 mod exports;
@@ -54,6 +55,7 @@ pub use captures::{
     surely_copied, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
+pub use compared::compared;
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
 pub use exports::{export, exports_of};
 pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};
@@ -98,6 +100,6 @@ pub use crate::{
     __by_edition as by_edition, __confirm_captures as captures_just,
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it,
-    __confirm_unextended as extends_nothing, __in_any_order as in_any_order, __nothing as nothing,
-    __renamed as renamed,
+    __confirm_unextended as extends_nothing, __confirm_unpacked as not_packed,
+    __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
 };

@@ -9,6 +9,8 @@ use syn::{BinOp, Expr};
 
 use crate::front::tokens::{group, rewrite};
 
+const PREFIXES: [char; 4] = ['-', '*', '&', '!'];
+
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
@@ -79,11 +81,32 @@ fn is_torn(expr: &Expr, before: &[TokenTree], after: &[TokenTree]) -> bool {
         Expr::Cast(_) => Precedence::Cast,
         Expr::Unary(_) | Expr::Reference(_) | Expr::RawAddr(_) => Precedence::Prefix,
         Expr::Closure(_) | Expr::Return(_) | Expr::Break(_) => Precedence::Jump,
+        // It would become a method.
+        Expr::Field(_) => {
+            return matches!(after.first(), Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis);
+        }
         _ => return false,
     };
+    if own <= Precedence::And && is_scrutinee(before) {
+        return true;
+    }
     let ends_anyway = matches!(own, Precedence::Prefix | Precedence::Jump);
     following(after).is_some_and(|it| it > own || it == own && own == Precedence::Compare)
         || !ends_anyway && preceding(before).is_some_and(|it| it >= own)
+}
+
+/// Whether these tokens end in the `let pattern =` of a condition.
+fn is_scrutinee(before: &[TokenTree]) -> bool {
+    let [head @ .., TokenTree::Punct(equals)] = before else { return false };
+    let is_word = |token: &TokenTree, word| matches!(token, TokenTree::Ident(it) if it == word);
+    let statement =
+        head.rsplit(|it| matches!(it, TokenTree::Punct(it) if it.as_char() == ';')).next();
+    let mut pairs = statement.into_iter().flat_map(|it| it.windows(2));
+    equals.as_char() == '='
+        && pairs.any(|it| {
+            is_word(&it[1], "let")
+                && (is_word(&it[0], "if") || is_word(&it[0], "while") || spelled(&it[..1]) == "&")
+        })
 }
 
 fn following(tokens: &[TokenTree]) -> Option<Precedence> {
@@ -115,13 +138,16 @@ fn preceding(tokens: &[TokenTree]) -> Option<Precedence> {
         Some(TokenTree::Ident(word)) => {
             !["return", "break", "in", "if", "while", "match"].iter().any(|it| word == it)
         }
-        Some(TokenTree::Group(it)) => it.delimiter() != Delimiter::Brace,
+        // A block may end a statement, and a prefix binds more tightly.
+        Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace => {
+            !operator.ends_with(PREFIXES)
+        }
         other => other.is_some(),
     };
     match infix(&operator).filter(|_| follows_operand) {
         // It groups to the right.
         Some(Precedence::Assign) => None,
-        None if operator.ends_with(['-', '*', '&', '!']) => Some(Precedence::Prefix),
+        None if operator.ends_with(PREFIXES) => Some(Precedence::Prefix),
         None if operator.starts_with("..") => Some(Precedence::Range),
         infix => infix,
     }

@@ -13,7 +13,7 @@ pub fn is_reserved(name: &str) -> bool {
 }
 
 fn is_of_the_plumbing(name: &str) -> bool {
-    const WORDS: &str = "again arguments base call chosen closure code context control copy cx expected formatter frame \
+    const WORDS: &str = "again arguments base broken call chosen closure code context control copy cx expected formatter frame \
         future gone held holder initial it kept lent made maker native old outlet probed result rooms \
         sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];

@@ -24,6 +24,8 @@ pub struct Body {
     pub shared_items: Vec<TokenStream>,
     /// The macros of the body that the machine knows by another name, so that no other macro calls them.
     pub renamed_macros: Vec<Ident>,
+    /// Those that the machine has in a wider scope, in which a call could mean another macro.
+    pub exposed_macros: Vec<Ident>,
     /// The variables that a macro is taken not to mean, though it has their names, and that share those
     /// with no item that the body uses.
     pub unmeant: Vec<VarId>,
@@ -40,6 +42,8 @@ pub struct Body {
     pub called_items: HashSet<String>,
     /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
     pub guessed_borrows: Vec<UseId>,
+    /// The mentions, by macros that do not look like logs, of variables that may have a destructor.
+    pub moving_mentions: Vec<UseId>,
     pub has_question_mark: bool,
     pub has_closure: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.

@@ -28,7 +28,9 @@ pub use constant::Promotion;
 pub use format_string::name_ranges;
 pub use format_string::names_in_strings;
 pub use location::Location;
-pub use pattern::{Binding, Pattern, Refutability, bound_names, has_slice, member_name};
+pub use pattern::{
+    Binding, Pattern, Refutability, are_variants, bound_names, has_slice, member_name,
+};
 pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable};
 
 pub struct Block {

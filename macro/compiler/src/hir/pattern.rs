@@ -93,15 +93,7 @@ impl Pattern {
 
         impl Visit<'_> for Search<'_> {
             fn visit_pat_or(&mut self, or: &syn::PatOr) {
-                let variants = or.cases.iter().filter_map(|case| match case {
-                    Pat::Struct(syn::PatStruct { path, .. })
-                    | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
-                        path.segments.last().map(|last| text(&last.ident))
-                    }
-                    _ => None,
-                });
-                let are_apart = variants.collect::<BTreeSet<_>>().len() == or.cases.len();
-                self.1 |= !are_apart && !self.0.bindings_in(&or.cases[0]).is_empty();
+                self.1 |= !are_variants(&or.cases) && !self.0.bindings_in(&or.cases[0]).is_empty();
                 syn::visit::visit_pat_or(self, or);
             }
         }
@@ -173,11 +165,29 @@ pub fn needs_all(patterns: &[Pat]) -> bool {
             | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
                 names.extend(variant(path).map(text))
             }
+            // It may be a unit struct.
+            Pat::Ident(name)
+                if !is_binding(name, Refutability::Refutable) && name.ident != "None" =>
+            {
+                names.insert(text(&name.ident));
+            }
             Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => return true,
             _ => {}
         }
     }
     names.len() > 1
+}
+
+/// Whether each of the patterns is of another variant.
+pub fn are_variants<'p>(patterns: impl IntoIterator<Item = &'p Pat>) -> bool {
+    let mut names = BTreeSet::new();
+    patterns.into_iter().all(|pattern| match pattern {
+        Pat::Struct(syn::PatStruct { path, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
+            variant(path).is_some_and(|it| names.insert(text(it)))
+        }
+        _ => false,
+    })
 }
 
 /// The name of the variant that a path seems to be. Two other names may be those of one struct.

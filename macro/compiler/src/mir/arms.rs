@@ -4,10 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-use syn::Lifetime;
 
-use super::{Cursor, Head, NodeId, Rank, SlotId};
-use crate::front::tokens::{local, outer_label};
+use super::{Cursor, Head, Jumps, NodeId, Rank, SlotId};
 
 /// A straight run of steps: an arm, or a branch inside one.
 #[derive(Clone, Copy)]
@@ -64,35 +62,6 @@ pub enum Polled {
     Ending(SlotId),
     /// An expression that makes the future anew for each poll.
     Anew(TokenStream),
-}
-
-/// Code that does what a `break` and a `continue` would do.
-#[derive(Clone)]
-pub struct Jumps {
-    pub label: Option<Lifetime>,
-    /// `None` if the loop may have a value, so that a hidden `break` must not compile.
-    pub on_break: Option<TokenStream>,
-    pub on_continue: TokenStream,
-}
-
-impl Jumps {
-    /// A loop that catches the jumps in `code`, which must diverge.
-    pub fn catching(&self, code: &TokenStream) -> TokenStream {
-        let (again, on_continue) = (local("again"), &self.on_continue);
-        // A jump with no label must not take a labelled loop of ours for the innermost.
-        let fence = self.label.iter().map(|_| outer_label("labelled_only", code.clone()));
-        let (code, label) =
-            (fence.fold(code.clone(), |code, it| quote!(#it: { #code })), self.label.iter());
-        let caught = quote! {
-            #(#label:)* loop { if ::core::mem::replace(&mut #again, true) { #on_continue } #code }
-        };
-        match &self.on_break {
-            Some(on_break) => quote!({ let mut #again = false; let () = #caught; #on_break }),
-            None => {
-                quote!({ let mut #again = false; let #again: ::core::convert::Infallible = #caught; match #again {} })
-            }
-        }
-    }
 }
 
 pub struct Label {

@@ -9,6 +9,7 @@ mod build;
 #[cfg(any(test, feature = "validate"))]
 mod dump;
 mod flow;
+mod jumps;
 mod matching;
 mod slot;
 #[cfg(any(test, feature = "validate"))]
@@ -19,7 +20,7 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 
 use crate::hir::ExprId;
-pub use arms::{Arms, Jumps, LabelId, Polled, SegmentId, Step, state_name};
+pub use arms::{Arms, LabelId, Polled, SegmentId, Step, state_name};
 #[cfg(feature = "outline")]
 pub use build::Viewer;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub use build::{
     Context, Copy, Keeps, PollFn, Returns, ask_if_copy, build, confirm_answers, copy_question,
 };
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
+pub use jumps::{Jumps, OnBreak};
 pub use matching::{Head, match_tokens};
 pub use slot::{Operand, Origin, Retention, Role, ScopeId, Sizing, Slot};
 

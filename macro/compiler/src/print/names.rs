@@ -5,29 +5,29 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::front::tokens::{EVERYDAY_NAMES, macro_before, named, rewrite, same_hygiene, text};
+use crate::front::tokens::{
+    EVERYDAY_NAMES, group, macro_before, named, rewrite, same_hygiene, text,
+};
 use crate::stages::Compiled;
 
 impl Compiled<'_> {
     /// The body's shared items and then `code`, in which some of its macros have other names.
     pub(super) fn among_the_items(&self, code: &TokenStream) -> Option<TokenStream> {
-        let (support, items, renamed) =
-            (&self.support, &self.body.shared_items, &self.body.renamed_macros);
-        if renamed.is_empty() {
-            return (!items.is_empty()).then(|| quote!({ #(#items)* #code }));
+        let (support, body) = (&self.support, &self.body);
+        let (items, renamed, exposed) =
+            (&body.shared_items, &body.renamed_macros, &body.exposed_macros);
+        if items.is_empty() && renamed.is_empty() && exposed.is_empty() {
+            return None;
         }
-        let is_bang =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '!');
-        let code = rewrite(quote!(#(#items)* #code), &mut |tokens, at| {
-            let TokenTree::Ident(name) = &tokens[at] else { return None };
-            let is_defined = matches!(&tokens[..at], [.., TokenTree::Ident(it), bang] if it == "macro_rules" && is_bang(bang));
-            let is_called = matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_bang(bang))
-                && macro_before(&tokens[..at + 2]).is_some_and(|it| it.0 == at);
-            (renamed.contains(name) && (is_defined || is_called))
-                .then(|| Ident::new(&format!("__{}", text(name)), name.span()).into_token_stream())
-        });
+        let code = quote!(#(#items)* #code);
+        let code = if renamed.is_empty() { code } else { with_macros_renamed(code, renamed) };
         let renamed = renamed.iter().map(|it| named(&text(it), Span::call_site()));
-        Some(quote!({ #(#support::renamed!($ #renamed);)* #code }))
+        // A macro that a glob imports is ambiguous with any other of its name.
+        Some(quote!({
+            #({ mod inner { pub use ::core::line as #exposed; } use inner::*; use #exposed as _; };)*
+            #(#support::renamed!($ #renamed);)*
+            #code
+        }))
     }
 
     /// Puts the imports before a copy of the body. A name that the body may need is left alone, and our
@@ -65,4 +65,23 @@ impl Compiled<'_> {
         });
         quote!(#import #code)
     }
+}
+
+/// Puts `__` before these names where a macro is defined or called.
+fn with_macros_renamed(code: TokenStream, names: &[Ident]) -> TokenStream {
+    let tokens = Vec::from_iter(code);
+    let is_bang = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '!');
+    let renamed = tokens.iter().enumerate().map(|(at, token)| match (token, macro_before(&tokens[..at])) {
+        (TokenTree::Group(_), Some((_, callee))) if callee == "stringify" => token.to_token_stream(),
+        (TokenTree::Group(it), _) => group(it.delimiter(), it.span(), with_macros_renamed(it.stream(), names)),
+        (TokenTree::Ident(name), before) if names.contains(name) => {
+            let is_defined = before.is_some_and(|it| it.1 == "macro_rules");
+            let is_called = matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_bang(bang))
+                && macro_before(&tokens[..at + 2]).is_some_and(|it| it.0 == at);
+            let prefix = if is_defined || is_called { "__" } else { "" };
+            named(&format!("{prefix}{}", text(name)), name.span()).into_token_stream()
+        }
+        _ => token.to_token_stream(),
+    });
+    renamed.collect()
 }

@@ -12,7 +12,7 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Pat, Stmt, Token, TraitItem};
 
-use super::tokens::idents;
+use super::tokens::{idents, text};
 use selection::Selection;
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
@@ -29,8 +29,9 @@ pub fn split(item: &Item) -> Option<(TokenStream, Item, Item)> {
 /// The condition under which an attribute keeps its node, if it is a `cfg` or may stand for one.
 fn condition_of(attribute: &Meta) -> Option<TokenStream> {
     let Meta::List(list) = attribute else { return None };
-    if !list.path.is_ident("cfg_attr") {
-        return list.path.is_ident("cfg").then(|| list.tokens.clone());
+    let name = text(list.path.get_ident()?);
+    if name != "cfg_attr" {
+        return (name == "cfg").then(|| list.tokens.clone());
     }
     let parts = |input: ParseStream<'_>| {
         let mut premise = TokenStream::new();

@@ -85,7 +85,10 @@ impl Builder {
         let (expr, has_semicolon) = match &block[position] {
             syn::Stmt::Local(local) => return Ok(vec![self.local(local)?]),
             syn::Stmt::Item(item) => {
-                return Ok(vec![Stmt { kind: self.item(item)?, awaits: false }]);
+                return Ok(vec![Stmt {
+                    kind: self.item(item, &block[position..])?,
+                    awaits: false,
+                }]);
             }
             syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
                 return Ok(Vec::new());
@@ -182,7 +185,10 @@ impl Builder {
                     note_borrow(init, [&pattern]);
                 }
                 if let (Some(id), None) = (init.variable(), &otherwise) {
-                    self.uses[id.0].extent = Extent::Let(Box::new(pattern.syntax.clone()));
+                    // A coercion takes the variable, though the pattern does not.
+                    let written =
+                        if pattern.bindings.is_empty() { &local.pat } else { &pattern.syntax };
+                    self.uses[id.0].extent = Extent::Let(Box::new(written.clone()));
                 }
             }
             None => {

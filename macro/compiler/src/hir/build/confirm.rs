@@ -84,16 +84,12 @@ impl Builder {
     }
 
     /// The items of an inner block that awaits are in scope in all of the machine. A macro outside
-    /// that block could name one of them, and mean another. A `macro_rules!` gains scope in the same way.
+    /// that block could name one of them, and mean another.
     pub fn confirm_items_hide_nothing(&self) -> TokenStream {
         let items = self.inner_items.iter().filter(|_| self.has_unknown_macro);
         let items = items.filter(|it| !matches!(it, Item::Use(_) | Item::Macro(_)));
         let names = items.flat_map(declared_names);
-        let macros = &self.exposed_macros;
-        quote! {
-            #({ mod inner { pub struct #names; } use inner::*; use #names as _; })*
-            #({ mod inner { pub use ::core::line as #macros; } use inner::*; use #macros as _; })*
-        }
+        quote!(#({ mod inner { pub struct #names; } use inner::*; use #names as _; })*)
     }
 
     /// The items that these statements name. One that `call` declares would hide any of them.

@@ -6,7 +6,7 @@ use syn::{Error, Expr as Syntax, Lifetime, Pat, Result, parse_quote};
 
 use super::place::{note_borrow, start_of};
 use super::{Builder, Target};
-use crate::front::tokens::{hygienic, idents, lifetimes};
+use crate::front::tokens::{hygienic, idents, lifetimes, text};
 use crate::hir::{
     Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, LoopType,
     Match, Refutability, TargetId,
@@ -209,7 +209,9 @@ impl Builder {
 
     fn jump_to(&self, keyword: Span, label: &Option<Lifetime>) -> Option<Jump> {
         let mut candidates = self.targets.iter().rev().filter(|target| match label {
-            Some(_) => target.label == *label,
+            Some(used) => {
+                target.label.as_ref().is_some_and(|it| text(&it.ident) == text(&used.ident))
+            }
             None => target.is_loop,
         });
         let hygienic = candidates.clone().find(|target| match (label, &target.label) {

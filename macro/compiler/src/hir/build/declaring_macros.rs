@@ -15,7 +15,7 @@ use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
 use crate::front::tokens::{idents, local, respanned, rewrite, text};
 use crate::hir::{
-    Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, names_in_strings,
+    Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, bound_names, names_in_strings,
 };
 
 impl Builder {
@@ -53,8 +53,14 @@ impl Builder {
         }
 
         let (support, is_used) = (self.support.clone(), |it: &&Ident| later.has(it));
-        let (used, kept): (Vec<_>, Vec<_>) =
-            (declared.iter().filter(is_used).collect(), given.iter().filter(is_used).collect());
+        let (used, unused): (Vec<_>, Vec<_>) = declared.iter().partition(is_used);
+        let kept: Vec<_> = given.iter().filter(|it| may_be_named(it, rest)).collect();
+        // If later code does mean one of these, it must not find an outer item.
+        let doubtful = unused.into_iter().filter(|it| may_be_named(it, rest));
+        let doubtful: Vec<_> = doubtful.collect();
+        self.confirm(
+            quote!(#({ mod inner { pub fn #doubtful() {} } use inner::*; use #doubtful as _; })*),
+        );
         let exports = match is_listed {
             true => quote!((#(#used,)*)),
             false => respanned(quote!(#support::in_any_order!((#(#used,)*))), name_of(call).span()),
@@ -132,6 +138,22 @@ fn binds_none_of(variables: &[&Ident], exports: &[&Ident], call: &TokenStream) -
         ::core::mem::forget(#kept);
         loop {}
     })
+}
+
+/// Whether the name occurs in the statements, before one of them binds it with `let`.
+fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
+    let occurs = |tokens: TokenStream| {
+        idents(tokens.clone()).chain(names_in_strings(tokens)).any(|it| it == *name)
+    };
+    let mut verdicts = statements.iter().filter_map(|stmt| match stmt {
+        syn::Stmt::Local(it) if bound_names(&it.pat).contains(&name) => {
+            let init =
+                it.init.iter().flat_map(|it| [Some(&it.expr), it.diverge.as_ref().map(|it| &it.1)]);
+            Some(init.flatten().any(|it| occurs(it.to_token_stream())))
+        }
+        _ => occurs(stmt.to_token_stream()).then_some(true),
+    });
+    verdicts.next().unwrap_or(false)
 }
 
 /// The names that some statements use before they bind them.

@@ -227,8 +227,14 @@ impl Builder {
 
     fn call(&mut self, call: &syn::ExprCall) -> Result<Kind> {
         let span = call.paren_token.span.join();
-        let name = match &*call.func {
-            Syntax::Path(path) if !self.is_place(&call.func) => path.path.segments.last(),
+        let mut callee = &*call.func;
+        while let Syntax::Paren(syn::ExprParen { expr, .. })
+        | Syntax::Group(syn::ExprGroup { expr, .. }) = callee
+        {
+            callee = expr;
+        }
+        let name = match callee {
+            Syntax::Path(path) if !self.is_place(callee) => path.path.segments.last(),
             _ => None,
         };
         let Some(name) = name.map(|segment| &segment.ident) else {
@@ -236,10 +242,11 @@ impl Builder {
             let (method, arguments) = (TokenStream::new(), self.values(&call.args)?);
             return Ok(Kind::Call(Box::new(Call { receiver, method, parens: span, arguments })));
         };
-        if matches!(&*call.func, Syntax::Path(path) if path.path.segments.len() == 1) {
+        if matches!(callee, Syntax::Path(path) if path.path.segments.len() == 1) {
             self.called_items.insert(crate::front::tokens::text(name));
         }
-        let (callee, support) = (call.func.to_token_stream(), &self.support);
+        let callee = if constructs(name) { callee } else { &call.func };
+        let (callee, support) = (callee.to_token_stream(), &self.support);
         // It is named only after the await, and by then a static may have changed.
         let may_be_static =
             is_like_a_static(name) && bare_await(call.args.to_token_stream()).is_some();

@@ -55,9 +55,12 @@ impl Builder {
         self.block_depth == 1 && declares_items(call)
     }
 
-    pub fn item(&mut self, item: &Item) -> Result<StmtKind> {
+    /// `scope` has the statements of its block from this one on.
+    pub fn item(&mut self, item: &Item, scope: &[syn::Stmt]) -> Result<StmtKind> {
         match item {
-            Item::Macro(definition) if definition.ident.is_some() => self.local_macro(definition),
+            Item::Macro(definition) if definition.ident.is_some() => {
+                self.local_macro(definition, scope)
+            }
             _ => Ok(StmtKind::Item(item.to_token_stream())),
         }
     }
@@ -74,7 +77,7 @@ impl Builder {
                 }
                 let is_bound = self.bound_macros.contains(&text(name));
                 let earlier = &block.stmts[..position];
-                if is_bound || self.block_depth > 0 || calls_a_macro(quote!(#(#earlier)*)) {
+                if is_bound || self.block_depth > 0 || calls_a_macro(quote!(#(#earlier)*), name) {
                     self.exposed_macros.push(name.clone());
                 }
             }
@@ -147,14 +150,15 @@ fn unconfined(culprit: impl ToTokens) -> Error {
     Error::new_spanned(culprit, message)
 }
 
-/// Whether the tokens call any macro but one of std.
-fn calls_a_macro(tokens: TokenStream) -> bool {
+/// Whether the tokens call the macro of this name, or any that is not of std.
+fn calls_a_macro(tokens: TokenStream, own: &Ident) -> bool {
     let tokens = Vec::from_iter(tokens);
     tokens.iter().enumerate().any(|(at, token)| {
         let TokenTree::Group(inner) = token else { return false };
-        let is_other = |name| !Known::named(&text(name)).is_some_and(Known::is_from_std);
+        let is_other =
+            |name| name == own || !Known::named(&text(name)).is_some_and(Known::is_from_std);
         macro_before(&tokens[..at]).is_some_and(|it| is_other(it.1))
-            || calls_a_macro(inner.stream())
+            || calls_a_macro(inner.stream(), own)
     })
 }
 

@@ -4,13 +4,13 @@
 //! macro could hide one. So the machine knows such a macro by another name, unless the source has a call
 //! among a macro's tokens, which must stay as they are. Then any unknown macro is taken to call it.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::Result;
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Macro, Result};
 
 use super::Builder;
 use super::unknown_macros::{Mentions, is_statement_at, punct};
-use crate::front::spelling::macros::Known;
+use crate::front::spelling::macros::{Known, name_of};
 use crate::front::tokens::{idents, macro_before, rewrite, same_name, text};
 use crate::hir::{Access, Jump, LocalMacro, MacroHint, StmtKind, Use, UseId, names_in_strings};
 
@@ -24,8 +24,20 @@ pub struct Definition {
     is_called_by_any: bool,
 }
 
+/// What is around some tokens of the body.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Nesting {
+    Code,
+    Rules,
+    Call,
+}
+
 impl Builder {
-    pub fn local_macro(&mut self, definition: &syn::ItemMacro) -> Result<StmtKind> {
+    pub fn local_macro(
+        &mut self,
+        definition: &syn::ItemMacro,
+        scope: &[syn::Stmt],
+    ) -> Result<StmtKind> {
         let (rules, name) =
             (&definition.mac.tokens, definition.ident.clone().expect("it has a name"));
         let Mentions { uses: mut mentions, keys, .. } =
@@ -43,8 +55,7 @@ impl Builder {
 
         let (jumps, tokens) = (self.labels_among(rules.clone()), definition.to_token_stream());
         let is_bound = !(mentions.is_empty() && jumps.is_empty());
-        let is_called_by_any =
-            is_bound && (is_redefined || is_in_a_call(&name, self.whole_body.clone(), false));
+        let is_called_by_any = is_bound && !self.can_rename(definition, &name, scope);
         self.bound_macros.extend(is_bound.then(|| text(&name)));
         self.renamed_macros.extend((is_bound && !is_called_by_any).then(|| name.clone()));
         self.local_macros.push(Definition {
@@ -54,13 +65,59 @@ impl Builder {
             jumps,
             is_called_by_any,
         });
-        let is_statement = is_always_a_statement(&name, self.whole_body.clone());
+        let is_statement = is_always_a_statement(&name, self.whole_body.clone(), Delimiter::None);
         Ok(StmtKind::LocalMacro(LocalMacro {
             definition: tokens,
             is_bound,
             is_statement,
             mentions,
         }))
+    }
+
+    /// Whether the name means only this macro, is never used as text, and the macro defines no other.
+    fn can_rename(&self, definition: &syn::ItemMacro, name: &Ident, scope: &[syn::Stmt]) -> bool {
+        let count = |tokens| idents(tokens).filter(|it| it == name).count();
+        count(quote!(#(#scope)*)) == count(self.whole_body.clone())
+            && idents(definition.mac.tokens.clone()).all(|it| it != "macro_rules")
+            && !self.is_in_a_call(name, self.whole_body.clone(), Nesting::Code)
+    }
+
+    /// Whether the name is among the tokens of a call that is not opened up.
+    fn is_in_a_call(&self, name: &Ident, tokens: TokenStream, nesting: Nesting) -> bool {
+        let tokens = Vec::from_iter(tokens);
+        tokens.iter().enumerate().any(|(at, token)| match (&tokens[..at], token) {
+            (_, TokenTree::Ident(it)) => nesting == Nesting::Call && it == name,
+            (before, TokenTree::Group(inner)) => {
+                let inside = match (macro_before(before), before) {
+                    (Some((start, _)), _)
+                        if nesting == Nesting::Code && self.is_of_std(&before[start..]) =>
+                    {
+                        nesting
+                    }
+                    (Some(_), _) => Nesting::Call,
+                    (None, [.., TokenTree::Ident(it), _, _]) if it == "macro_rules" => {
+                        nesting.max(Nesting::Rules)
+                    }
+                    (None, _) => nesting,
+                };
+                self.is_in_a_call(name, inner.stream(), inside)
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether a call that begins with these tokens is taken for one of std's, which rustc confirms.
+    fn is_of_std(&self, head: &[TokenTree]) -> bool {
+        let (Ok(call), mut previous) = (syn::parse2::<Macro>(quote!(#(#head)*())), None::<Ident>)
+        else {
+            return false;
+        };
+        let is_defined = |it: Ident| {
+            previous.replace(it.clone()).is_some_and(|it| it == "macro_rules")
+                && it == *name_of(&call)
+        };
+        self.recognise(&call).is_some_and(Known::is_from_std)
+            && !idents(self.whole_body.clone()).any(is_defined)
     }
 
     /// The macros of the body that a call with these tokens may expand, in order, if one names a variable
@@ -114,27 +171,16 @@ fn is_called(name: &Ident, tokens: TokenStream) -> bool {
     is_called
 }
 
-/// Whether the name is among the tokens of a macro's call, unless that macro uses no text.
-fn is_in_a_call(name: &Ident, tokens: TokenStream, is_inside: bool) -> bool {
+/// Whether each call is all of a statement. `tokens` are those of a group with this delimiter.
+fn is_always_a_statement(name: &Ident, tokens: TokenStream, around: Delimiter) -> bool {
     let tokens = Vec::from_iter(tokens);
-    tokens.iter().enumerate().any(|(at, token)| match (&tokens[..at], token) {
-        (_, TokenTree::Ident(it)) => is_inside && it == name,
-        (before, TokenTree::Group(inner)) => {
-            let enters = macro_before(before)
-                .is_some_and(|(_, it)| !Known::named(&text(it)).is_some_and(Known::keeps_no_text));
-            is_in_a_call(name, inner.stream(), is_inside || enters)
+    tokens.iter().enumerate().all(|(at, token)| match token {
+        TokenTree::Group(inner) => is_always_a_statement(name, inner.stream(), inner.delimiter()),
+        TokenTree::Ident(it)
+            if it == name && punct(&tokens, Some(at + 1)).is_some_and(|it| it.0 == '!') =>
+        {
+            around == Delimiter::Brace && is_statement_at(&tokens, at..at + 3)
         }
-        _ => false,
+        _ => true,
     })
-}
-
-fn is_always_a_statement(name: &Ident, body: TokenStream) -> bool {
-    let mut is_statement = true;
-    rewrite(body, &mut |tokens, at| {
-        let is_named = matches!(&tokens[at], TokenTree::Ident(it) if it == name);
-        let is_call = is_named && punct(tokens, Some(at + 1)).is_some_and(|it| it.0 == '!');
-        is_statement &= !is_call || is_statement_at(tokens, at..at + 3);
-        None
-    });
-    is_statement
 }

@@ -118,7 +118,7 @@ impl Builder {
         let name = text(name_of(call));
         let known = Known::named(&name).filter(|it| it.may_be(call))?;
         let is_imported = call.path.get_ident().is_some() && self.imported.contains(&name);
-        let has_cfg = idents(call.tokens.clone()).any(|it| it == "cfg")
+        let has_cfg = idents(call.tokens.clone()).any(|it| text(&it) == "cfg")
             && call.tokens.to_string().contains('#');
         let is_other = self.is_local_macro(call) || is_imported && known.is_from_std();
         (!is_other && !has_cfg).then_some(known)
@@ -192,7 +192,9 @@ impl Builder {
             (Grammar::Assert, [condition, message @ ..]) => {
                 // Before edition 2021, only std's takes a lone value that is no string.
                 let is_value = matches!(message, [only] if string_literal(&only.value).is_none());
-                let home = (!is_value).then(|| quote_spanned!(span=> ::core::));
+                let is_hidden = self.local_macros.iter().any(|it| it.name == "panic")
+                    || self.imported.contains("panic");
+                let home = (!is_value || is_hidden).then(|| quote_spanned!(span=> ::core::));
                 self.rewritten(
                     quote_spanned!(span=> if !(#condition) { #home panic!(#(#message),*) }),
                 )?
@@ -203,9 +205,9 @@ impl Builder {
                 let (is_ne, support) = (name_of(call) == "assert_ne", &self.support);
                 let (first, second) = (hygienic("left"), hygienic("right"));
                 let fails = if is_ne {
-                    quote!(*#first == *#second)
+                    quote_spanned!(span=> *(#first) == *(#second))
                 } else {
-                    quote!(!(*#first == *#second))
+                    quote_spanned!(span=> !(*(#first) == *(#second)))
                 };
                 let failure = quote_spanned! {span=>
                     (#support::assertion_failed)(#is_ne, &#first, &#second, ::core::format_args!(#(#message),*))

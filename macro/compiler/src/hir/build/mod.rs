@@ -104,10 +104,12 @@ pub fn build(
         wraps_a_block: builder.wrapped_block.is_some(),
         shared_items: [builder.shared_macros, builder.shared_items].concat(),
         renamed_macros: builder.renamed_macros,
+        exposed_macros: builder.exposed_macros,
         unmeant,
         item_names: builder.item_names,
         called_items: builder.called_items,
         guessed_borrows: builder.guessed_borrows,
+        moving_mentions: builder.moving_mentions,
         has_closure: builder.closure_count > 0,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
@@ -171,6 +173,7 @@ struct Builder {
     /// The names that the body imports, other than from the standard library.
     imported: HashSet<String>,
     guessed_borrows: Vec<UseId>,
+    moving_mentions: Vec<UseId>,
     has_slice_pattern: bool,
     has_block_before_2024: bool,
     /// The uses by which each closure so far captures.

@@ -10,13 +10,13 @@ use std::mem::take;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
+use super::hidden_jumps::Catch;
 use super::loan::{Capturing, Terms};
-
 use super::spending::Proof;
 use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::front::tokens::{braces, local};
 use crate::hir::{Awaited, Class, UnknownMacro, UseId};
-use crate::mir::{Action, Jumps, Polled, SlotId};
+use crate::mir::{Action, Polled, SlotId};
 
 /// A macro and what its closure does with it.
 pub(super) struct Awaiting<'a> {
@@ -83,7 +83,8 @@ impl<'a> Lowerer<'a> {
         let values = self.take_for_macro(it.call, &taken);
         let handover = (!turns.is_empty())
             .then(|| self.add_plain_slot(scope, quote!(#support::Handover::new(#values))));
-        let code = self.closure_body(it, (&taken, &turns), ending);
+        let jumps = (ending == Ending::Flow).then(|| self.innermost_jumps());
+        let code = self.closure_body(it, (&taken, &turns), jumps.map(|it| self.catch(&it)));
         let proof = self.checking_copy(it, (&lent, &taken), (given, ending), temps);
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
         let variables: Vec<_> = lent.iter().map(|(name, slot)| (name, slot.clone())).collect();
@@ -123,12 +124,9 @@ impl<'a> Lowerer<'a> {
             Ending::Value => quote!(#ok(#value) => #value,),
             Ending::Flow => {
                 self.suppose_jumps();
-                let Jumps { on_break, on_continue, .. } = self.innermost_jumps();
-                quote! {
-                    #ok(#support::Flow::Value(#value)) => #value,
-                    #ok(#support::Flow::Break) => { #on_break }
-                    #ok(#support::Flow::Continue) => { #on_continue }
-                }
+                let jumps = self.innermost_jumps();
+                let jumps = self.arms_for_jumps(&jumps, |it| quote!(#ok(#it)));
+                quote!(#ok(#support::Flow::Value(#value)) => #value, #jumps)
             }
         };
         // If it has left, the operands that waited are gone, and must not be taken.
@@ -239,8 +237,9 @@ impl<'a> Lowerer<'a> {
         &self,
         it: &Awaiting<'_>,
         (taken, turns): (&[Taken<'_>], &[Turn]),
-        ending: Ending,
+        catch: Option<Catch>,
     ) -> TokenStream {
+        let ending = if catch.is_some() { Ending::Flow } else { Ending::Value };
         let (call, mut code, support, body) =
             (it.call, (it.around)(it.call.tokens.clone()), self.support, self.body);
         let [outlet, holder, kept, it] = ["outlet", "holder", "kept", "it"].map(local);
@@ -275,11 +274,9 @@ impl<'a> Lowerer<'a> {
         let give = |value| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
         let given = give(ending.around(code, support));
         let mut run = quote!(#outer #definitions #(let #keys: #support::Variable;)* #given);
-        if ending == Ending::Flow {
-            let [on_break, on_continue] = [quote!(Break), quote!(Continue)]
-                .map(|flow| quote!(return #outlet.give(#support::Flow::#flow, |#it| #it).await));
-            run = Jumps { label: None, on_break: Some(on_break), on_continue }
-                .catching(&quote!(return { #run }));
+        if let Some(catch) = catch {
+            let leave = |flow| [quote!(return), give(flow)].into_iter().collect();
+            run = catch.around(&quote!(return { #run }), leave);
         }
         quote!(if false { #(let _whole = &mut #pointers;)* } #run)
     }

@@ -9,6 +9,7 @@ use super::region::{Ending, Extent};
 use super::statement::can_bind_natively;
 use super::{Dest, Home, Lowerer, ScopeId, Temps, is_split};
 use crate::front::edition::Edition;
+use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{braces, local, on_line_of};
 use crate::hir::{Block, BlockExpr, Expr, Kind, Stmt, StmtKind, Use, VarId};
 use crate::mir::Origin;
@@ -46,7 +47,10 @@ impl Lowerer<'_> {
             let is_shown = body.shows_self && body.variable(parameter.variable).name == "self";
             if bindings == Bindings::Native && !is_shown {
                 let taken = self.check_out(parameter.variable, slot);
-                self.emit(taken);
+                let name =
+                    Some(&body.variable(parameter.variable).name).filter(|it| is_capitalised(it));
+                let check = self.confirm_bindings(name.into_iter());
+                self.emit(quote!(#taken #check));
             }
             if let Some(destructure) = &parameter.destructure {
                 let code = self.stmt(destructure, bindings, scope);

@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 failures.push(self.out.flow.cursor);
                 return test;
             };
-            let test = self.native_test(pattern, scrutinee, temps.inner(), false, true);
+            let test = self.native_test((pattern, None), scrutinee, temps.inner(), false, true);
             failures.push(self.out.flow.cursor);
             self.native_values += pattern.bindings.len();
             let (pattern, value) = (test.pattern, test.value);

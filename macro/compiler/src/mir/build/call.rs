@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::held_call::Reach;
+use super::held_call::{Doubts, Reach};
 use super::operand::{Coercion, OperandRef, Operands};
 use super::parts::Replay;
 use super::place::{Base, Purpose, Resolved, Step, without_destructors};
@@ -73,8 +73,14 @@ impl Lowerer<'_> {
                 }
                 _ => Vec::new(),
             };
-            let begun = end.and_then(|_| {
-                self.begin_call(reserved, (question.as_ref(), aliases), (&invocation, arity), scope)
+            let begun = end.and_then(|end| {
+                let is_exposed = self.may_lose_its_owner(&call.receiver, end)
+                    && call.receiver.root_macro().is_none();
+                let doubts = Doubts {
+                    aliases,
+                    copy: is_exposed.then(|| self.copies_from_behind(&place, &reservation)),
+                };
+                self.begin_call(reserved, (question.as_ref(), doubts), (&invocation, arity), scope)
             });
             let receiver = self.unredeemed(&reservation);
             let arguments = self.operands(

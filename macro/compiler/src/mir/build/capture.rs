@@ -393,7 +393,9 @@ impl Lowerer<'_> {
         let checked = respanned(mode.clone(), self.body.use_(first).ident.span());
         let containers =
             (0..path.len()).map(|depth| variable.join(&path[..depth]).through_pointer());
+        let packed = self.refuse_packed(variable, path, &self.body.use_(first).ident);
         let part = self.last_part(variable);
+        part.checks.extend(packed);
         part.checks
             .extend(quote!(#(#support::container(&raw const #containers).__allows(#checked);)*));
         part.leaves = vec![field.location()];

@@ -4,11 +4,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Pat, parse_quote};
 
-use super::pattern::{Strategy, Subject};
+use super::pattern::{Strategy, Subject, no_constants};
 use super::{Lowerer, Role, ScopeId};
 use crate::front::spelling::is_prelude_variant;
 use crate::front::tokens::{idents, local};
-use crate::hir::Pattern;
+use crate::hir::{Pattern, Refutability};
 use crate::mir::Action;
 use crate::mir::Head;
 
@@ -28,6 +28,11 @@ impl Lowerer<'_> {
             Strategy::Dismantled(scope, value) if !leaves_only_none => {
                 let prologue = self.keep_unbound(1, (scope, value));
                 Head { pattern: unbound_name(0).to_token_stream(), ..Head::wildcard(prologue) }
+            }
+            Strategy::Dismantled(..) if pattern.refutability == Refutability::Refutable => {
+                Head::wildcard(
+                    self.check(no_constants(pattern.bindings.iter().map(|it| &it.ident))),
+                )
             }
             _ => Head::wildcard(TokenStream::new()),
         }
@@ -68,7 +73,7 @@ fn unbound_name(position: usize) -> Ident {
 fn is_irrefutable(syntax: &Pat, pattern: &Pattern) -> bool {
     match syntax {
         // The pattern of a `for` loop.
-        _ if pattern.refutability == crate::hir::Refutability::Irrefutable => true,
+        _ if pattern.refutability == Refutability::Irrefutable => true,
         Pat::Wild(_) => true,
         Pat::Ident(name) => name.subpat.is_none() && pattern.binds(&name.ident),
         Pat::Tuple(tuple) => tuple.elems.iter().all(|it| is_irrefutable(it, pattern)),

@@ -24,6 +24,14 @@ pub(super) enum Reach {
     Beyond,
 }
 
+/// What may have a call held, besides a `Deref` on its receiver.
+pub(super) struct Doubts {
+    /// The waypoints that are passed already. A `Deref` at one of them does.
+    pub aliases: Vec<TokenStream>,
+    /// The verdict on whether the receiver is copied from where it may not stay.
+    pub copy: Option<TokenStream>,
+}
+
 pub(super) struct HeldCall {
     slot: SlotId,
     /// It moves if the call is not held after all.
@@ -56,12 +64,14 @@ impl Lowerer<'_> {
     }
 
     /// Asks whether none of these pointers leads to a type with a `Deref` of the user's.
-    fn ask_route(&mut self, waypoints: &[TokenStream]) -> Ident {
+    fn ask_route(&mut self, waypoints: &[TokenStream], earlier: Option<TokenStream>) -> Ident {
         let (route, support, frame) = (self.names.numbered("route"), self.support, local("frame"));
         self.out.questions.push(route.clone());
-        let verdict = waypoints.iter().fold(quote!(#support::DIRECT), |earlier, waypoint| {
-            self.verdict(quote!(#frame.way(#waypoint)), earlier)
-        });
+        let verdict = waypoints
+            .iter()
+            .fold(earlier.unwrap_or(quote!(#support::DIRECT)), |earlier, waypoint| {
+                self.verdict(quote!(#frame.way(#waypoint)), earlier)
+            });
         let asking =
             self.check(quote!({ use #support::WithoutAlloc as _; #route.is_like(#verdict); }));
         self.emit(asking);
@@ -79,7 +89,7 @@ impl Lowerer<'_> {
         if self.can_keep(source) {
             return true;
         }
-        self.require_direct(&waypoints, source);
+        self.require_direct(&waypoints, None, source);
         false
     }
 
@@ -144,20 +154,24 @@ impl Lowerer<'_> {
         self.context.keeps == Keeps::Anything && class != Some(Class::Scalar)
     }
 
-    fn require_direct(&mut self, waypoints: &[TokenStream], source: &Place) {
-        let (route, support) = (self.ask_route(waypoints), self.support);
+    fn require_direct(
+        &mut self,
+        waypoints: &[TokenStream],
+        copy: Option<TokenStream>,
+        source: &Place,
+    ) {
+        let (route, support) = (self.ask_route(waypoints, copy), self.support);
         if !self.is_probe() {
             let route = respanned(quote!(#route), source.span);
             self.out.shared.push(quote!(#support::require_direct(#route);));
         }
     }
 
-    /// Begins a call on a reserved receiver, whose use has this mode if it is in doubt. A `Deref` at
-    /// one of the waypoints that it has `passed` has the call held too.
+    /// Begins a call on a reserved receiver, whose use has this mode if it is in doubt.
     pub(super) fn begin_call(
         &mut self,
         (reservation, source, reach): (&Reservation, &Place, Reach),
-        (mode, passed): (Option<&Ident>, Vec<TokenStream>),
+        (mode, Doubts { aliases, copy }): (Option<&Ident>, Doubts),
         (invocation, arity): (Invocation<'_>, usize),
         scope: ScopeId,
     ) -> Option<HeldCall> {
@@ -165,6 +179,7 @@ impl Lowerer<'_> {
         let (waypoints, pointer, receiver) = match reservation {
             Reservation::Late(place) => {
                 if !self.must_be_early(place, reach, source) {
+                    copy.into_iter().for_each(|it| self.require_direct(&[], Some(it), source));
                     return None;
                 }
                 let pointer = place.slot().map(|slot| self.act(slot, Action::Use));
@@ -180,17 +195,17 @@ impl Lowerer<'_> {
                 let (receiver, name) = (self.unredeemed(reservation), self.act(*slot, Action::Use));
                 let waypoints = vec![quote!(&raw const #receiver)];
                 if !self.can_keep(source) {
-                    self.require_direct(&waypoints, source);
+                    self.require_direct(&waypoints, copy, source);
                     return None;
                 }
                 let pointer = match reservation {
                     Reservation::ByMode(..) => quote!(#support::Reserved::pointer(#name.place())),
                     _ => quote!(*#name.place()),
                 };
-                ([waypoints, passed].concat(), Some(pointer), quote!(*#it))
+                ([waypoints, aliases].concat(), Some(pointer), quote!(*#it))
             }
         };
-        let (route, modes) = (self.ask_route(&waypoints), mode.into_iter());
+        let (route, modes) = (self.ask_route(&waypoints, copy), mode.into_iter());
         let mode = quote!(#route #(.or(#modes))*);
         let slot = self.add_held_slot(scope, Role::Operand);
         (self.slot(slot).sizing, self.slot(slot).plain) = (Sizing::Remains(mode.clone()), true);
@@ -270,7 +285,7 @@ impl Lowerer<'_> {
                     matches!(&source.root, Root::Value(root) if root.is_all_literals());
                 let waypoints = self.waypoints(place, Reach::Beyond);
                 if !is_literal {
-                    self.require_direct(&waypoints, source);
+                    self.require_direct(&waypoints, None, source);
                 }
                 return None;
             }

@@ -181,7 +181,7 @@ impl Lowerer<'_> {
             && self.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
             && !self.body.may_open_array();
         let inside = self.slots_inside(temps.usual.scope);
-        let earlier_macros = self.jumping_macros;
+        let (earlier_macros, earlier_calls) = (self.jumping_macros, self.anchored_calls);
         self.holding += 1;
         let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
         self.holding -= 1;
@@ -201,7 +201,7 @@ impl Lowerer<'_> {
         let may_jump = self.jumping_macros > earlier_macros
             && self.can_catch_a_jump()
             && self.split_loop_scope().is_some()
-            && scope.is_some()
+            && (scope.is_some() || self.regions.iter().all(|it| it.extent == Extent::Closed))
             && (operands.is_empty() || matches!(holding, Holding::Operand))
             && spent.is_empty();
         let (asking, caught) =
@@ -224,6 +224,8 @@ impl Lowerer<'_> {
             true => quote!(#support::yields_alike(&#value, #alone)),
             false => quote!(::core::mem::forget(#alone)),
         };
+        let unanchored = (self.anchored_calls > earlier_calls)
+            .then(|| self.confirm_unanchored(&alone, expr.start));
         let (names, places): (Vec<_>, Vec<_>) =
             spent.iter().map(|it| (self.lent_name(it).clone(), &it.place)).unzip();
         let check = self.check(quote! {
@@ -233,6 +235,7 @@ impl Lowerer<'_> {
                 let _ = || { #unchecked #returns #copy; loop {} };
             }
         });
+        let check = quote!(#check #unanchored);
         let check = [self.in_versions(TokenStream::new(), check), proof].into_iter().collect();
         let code = Version::Sizing.of(code);
         Held { holding, room, operands, loans, code, taking, check, may_jump, catch: None }

@@ -7,10 +7,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::looping::Shape;
-use super::{Dest, Lowerer, ScopeId};
-use crate::front::tokens::{local, outer_label};
+use super::{Copy, Dest, Lowerer, ScopeId};
+use crate::front::tokens::{local, outer_label, text};
 use crate::hir::{Jump, LoopType, MacroHint, UnknownMacro};
-use crate::mir::Jumps;
+use crate::mir::{Jumps, OnBreak};
 
 impl Lowerer<'_> {
     /// Adds the ways out of loops and labelled blocks that this macro may take.
@@ -19,6 +19,18 @@ impl Lowerer<'_> {
         self.jumping_macros += usize::from(call.hint == MacroHint::None);
         if self.may_hide_a_jump(call) {
             self.note_unlabelled_jumps();
+        } else if self.may_jump_uncaught() {
+            self.suppose_jumps();
+        }
+    }
+
+    /// Whether a jump for which we make no provision could compile all the same: the innermost loop is the
+    /// user's own, or another macro has it caught in this arm.
+    fn may_jump_uncaught(&self) -> bool {
+        match self.targets.last().filter(|it| it.loop_type.is_some()).map(|it| &it.shape) {
+            Some(Shape::Native(_)) => self.in_closure.is_none() && self.out.flow.cursor.is_some(),
+            Some(Shape::Split { .. }) => self.body.has_unhinted_macro && self.can_catch_a_jump(),
+            None => false,
         }
     }
 
@@ -46,17 +58,31 @@ impl Lowerer<'_> {
         }
         self.suppose_jumps_to(target);
         if is_split {
-            let jumps = Jumps { label: jump.label.clone(), ..self.jumps_to(target) };
+            let jumps = Jumps {
+                label: jump.label.clone().map(|it| (it, jump.target)),
+                ..self.jumps_to(target)
+            };
             self.catch_in_this_arm(jumps);
         }
     }
 
     fn catch_in_this_arm(&mut self, jumps: Jumps) {
-        let arm = self.arm();
+        let (arm, name) = (self.arm(), |it: &Jumps| it.label.as_ref().map(|it| text(&it.0.ident)));
+        self.out.arms.continues = true;
         let caught = self.out.arms.hidden_jumps.entry(arm).or_default();
-        if caught.iter().all(|it| it.label != jumps.label) {
-            caught.push(jumps);
-            caught.sort_by_key(|it| it.label.is_some());
+        match (caught.iter().find(|it| name(it) == name(&jumps)), &jumps.label) {
+            (None, _) => {
+                caught.push(jumps);
+                caught.sort_by_key(|it| it.label.is_some());
+            }
+            (Some(Jumps { label: Some((_, earlier)), .. }), Some((label, target)))
+                if earlier != target =>
+            {
+                let message = "#[unsugar] cannot let macros jump to two blocks of one name here; \
+                               rename this label";
+                self.refuse(label.span(), message);
+            }
+            _ => {}
         }
     }
 
@@ -107,18 +133,27 @@ impl Lowerer<'_> {
         let (next, exit, dest) = match &mut target.shape {
             Shape::Native(native) => {
                 let label = native.forced_label(target.id);
-                let on_break =
-                    (target.loop_type == Some(LoopType::Unit)).then(|| quote!(break #label));
+                let on_break = (target.loop_type == Some(LoopType::Unit))
+                    .then(|| OnBreak { ty: None, code: quote!(break #label) });
                 return Jumps { label: None, on_break, on_continue: quote!(continue #label) };
             }
             Shape::Split { next, exit, dest, .. } => (*next, *exit, dest.clone()),
         };
-        let unit = quote!(#support::unit());
+        let (broken, frame) = (local("broken"), local("frame"));
+        let value = if matches!(self.copy, Copy::View(_)) {
+            quote!(#support::broken())
+        } else {
+            quote!(#broken)
+        };
+        let ty = |token| Some(quote!(#support::like(|| { loop {} #token })));
         let on_break = match dest {
-            Dest::Return => self.returning_value(&unit),
-            Dest::Discard => self.jump_to(exit),
+            Dest::Return => {
+                OnBreak { ty: ty(quote!(#frame.output())), code: self.returning_value(&value) }
+            }
+            Dest::Discard => OnBreak { ty: None, code: self.jump_to(exit) },
             Dest::Carry(carry) => {
-                [quote!(#carry.set(#unit);), self.jump_to(exit)].into_iter().collect()
+                let jump = self.jump_to(exit);
+                OnBreak { ty: ty(quote!(#carry.ty())), code: quote!(#carry.set(#value); #jump) }
             }
         };
         // The witness has no `continue` of a block.
@@ -139,10 +174,10 @@ impl Lowerer<'_> {
         &mut self,
         lend: impl FnOnce(&mut Self, Catch) -> TokenStream,
     ) -> TokenStream {
-        let (support, Jumps { on_break, on_continue, .. }) = (self.support, self.innermost_jumps());
+        let (support, jumps) = (self.support, self.innermost_jumps());
         let [expected, value] = ["expected", "value"].map(local);
-        let lent = lend(self, Catch { support: support.clone(), may_break: on_break.is_some() });
-        let on_break = on_break.unwrap_or(quote!(::core::unreachable!()));
+        let (catch, arms) = (self.catch(&jumps), self.arms_for_jumps(&jumps, |it| it));
+        let lent = lend(self, catch);
         quote!(({
             let #expected = #support::Ty::new();
             if false {
@@ -150,18 +185,38 @@ impl Lowerer<'_> {
             } else {
                 match #lent {
                     #support::Flow::Value(#value) => #value,
-                    #support::Flow::Break => { #on_break }
-                    #support::Flow::Continue => { #on_continue }
+                    #arms
                 }
             }
         }))
+    }
+
+    pub(super) fn catch(&self, jumps: &Jumps) -> Catch {
+        Catch { support: self.support.clone(), on_break: jumps.on_break.clone() }
+    }
+
+    /// The arms that make the jump which a `Flow` tells of. `around` makes their patterns from its own.
+    pub(super) fn arms_for_jumps(
+        &self,
+        jumps: &Jumps,
+        around: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (support, on_continue) = (self.support, &jumps.on_continue);
+        let (value, on_break) = match &jumps.on_break {
+            Some(it) => (it.value(), it.code.clone()),
+            None => (quote!(()), quote!(::core::unreachable!())),
+        };
+        let [broken, continued] =
+            [quote!(#support::Flow::Break(#value)), quote!(#support::Flow::Continue)].map(around);
+        quote!(#broken => { #on_break } #continued => { #on_continue })
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Catch {
     support: TokenStream,
-    may_break: bool,
+    /// Only its type matters.
+    on_break: Option<OnBreak>,
 }
 
 impl Catch {
@@ -178,7 +233,10 @@ impl Catch {
         leave: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let support = &self.support;
-        let on_break = self.may_break.then(|| leave(quote!(#support::Flow::Break)));
+        let on_break = self.on_break.as_ref().map(|it| {
+            let value = it.value();
+            OnBreak { ty: it.ty.clone(), code: leave(quote!(#support::Flow::Break(#value))) }
+        });
         Jumps { label: None, on_break, on_continue: leave(quote!(#support::Flow::Continue)) }
             .catching(code)
     }

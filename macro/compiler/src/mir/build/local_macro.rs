@@ -1,13 +1,15 @@
 //! Points a `macro_rules!` of the body at the slots of the variables that its rules name.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use std::mem;
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::loan::{Loan, Terms};
 use super::pattern::Bindings;
 use super::{Copy, Lowerer};
 use crate::front::spelling::is_capitalised;
-use crate::front::spelling::macros::Known;
+use crate::front::spelling::macros::{Grammar, Known};
 use crate::front::tokens::{
     group, idents, local, located, macro_before, postfix, rewrite, same_name, text,
 };
@@ -18,13 +20,38 @@ use crate::hir::{
 /// What the tokens being rewritten are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Context {
+    /// The brackets around a rule's body.
+    Rule { is_statement: bool },
+    /// The body of a rule that is a statement wherever it expands.
+    Statement,
+    /// Any other, or a block.
     Code,
-    /// So many groups around the rules' bodies, if those are statements wherever they expand.
-    AroundStatement(usize),
+    /// They are in parentheses or square brackets.
+    Operands,
     /// The arguments of one of std's macros, among which `name = value` is no assignment.
     Arguments,
     /// Those of a struct literal or of its pattern.
     Fields,
+}
+
+impl Context {
+    fn inside(self, before: &[TokenTree], group: &Group) -> Self {
+        let is_repetition = before.last().is_some_and(|it| is_mark(it, "$"));
+        match (self, group.delimiter()) {
+            (Self::Rule { is_statement: true }, _) => Self::Statement,
+            (Self::Rule { is_statement: false }, _) => Self::Code,
+            (Self::Statement, _) if is_repetition => Self::Code,
+            _ if is_repetition => self,
+            (_, Delimiter::None) => self,
+            (_, Delimiter::Brace) if may_be_fields(before, group) => Self::Fields,
+            (_, Delimiter::Brace) => Self::Code,
+            _ => Self::Operands,
+        }
+    }
+
+    fn has_statements(self) -> bool {
+        matches!(self, Self::Statement | Self::Code | Self::Fields)
+    }
 }
 
 impl Lowerer<'_> {
@@ -32,10 +59,13 @@ impl Lowerer<'_> {
         let mut stored = it.mentions.clone();
         stored
             .retain(|&id| self.is_stored(self.body.use_(id)) || self.body.use_(id).ident == "self");
-        let context = if it.is_statement { Context::AroundStatement(1) } else { Context::Code };
-        if stored.iter().any(|&id| self.needs_anchor(id)) {
+        let context = Context::Rule { is_statement: it.is_statement };
+        if stored.iter().any(|&id| self.needs_anchor(id))
+            && !mem::replace(&mut self.has_anchor, true)
+        {
             let (anchor, held, support) = (self.anchor_name(), local("held"), self.support);
-            let code = quote!(let #anchor = #support::Anchor; let #held = #anchor.hold(););
+            let binding = quote_spanned!(anchor.span()=> mut #anchor);
+            let code = quote!(let #binding = #support::Anchor; let #held = #anchor.hold(););
             self.out.shared.push(code);
         }
         let item = self.redirect_rules(it.definition.clone(), &stored, context);
@@ -46,12 +76,27 @@ impl Lowerer<'_> {
         TokenStream::new()
     }
 
-    /// A `move` closure around the rules would take the slot, and not the variable. That shows unless
-    /// the variable is a constant.
-    fn needs_anchor(&self, id: UseId) -> bool {
-        self.variable(id).slot().is_some()
-            && !self.body.variable_of(id).is_read_only()
-            && !matches!(self.copy, Copy::View(_))
+    /// A closure around the rules would take or borrow the slot, which lasts for one poll.
+    pub(super) fn needs_anchor(&self, id: UseId) -> bool {
+        self.variable(id).slot().is_some() && !matches!(self.copy, Copy::View(_))
+    }
+
+    /// A statement that fails to compile if the value of `code`, or a temporary, holds on to the anchor.
+    pub(super) fn confirm_unanchored(&mut self, code: &TokenStream, at: Span) -> TokenStream {
+        let (mut anchor, value) = (self.anchor_name(), local("value"));
+        anchor.set_span(anchor.span().located_at(at));
+        let release = quote_spanned!(at=> &mut #anchor;);
+        let returns = self.in_closure.is_none().then(|| self.returning_alike());
+        self.check(quote! {
+            if false {
+                loop {}
+                let _ = || {
+                    #returns
+                    match #code { #value => { #release ::core::mem::forget(#value) } };
+                    loop {}
+                };
+            }
+        })
     }
 
     /// rustc's error quotes it.
@@ -59,7 +104,7 @@ impl Lowerer<'_> {
         self.body.guest("pass_the_variable_to_the_macro", self.body.block.span)
     }
 
-    /// The variable's place, which a `move` closure then cannot name.
+    /// The variable's place, which no closure can then take, or keep across an await.
     fn anchored(&self, id: UseId, place: TokenStream) -> TokenStream {
         let Some(slot) = self.variable(id).slot().filter(|_| self.needs_anchor(id)) else {
             return place;
@@ -112,7 +157,18 @@ impl Lowerer<'_> {
         for (at, token) in tokens.iter().enumerate() {
             match token {
                 // From the end of its `let` on, the name is the macro's own variable.
-                TokenTree::Ident(name) if is_declared(&tokens[..at]) => declared.push(name),
+                TokenTree::Ident(name) if is_declared(&tokens[..at]) => {
+                    if !(context.has_statements() && begins_a_let_statement(&tokens[..at])) {
+                        self.refuse_doubtful_name(name.to_token_stream(), &mentions);
+                    }
+                    declared.push(name);
+                }
+                TokenTree::Ident(keyword) if keyword == "macro_rules" => {
+                    self.refuse_doubtful_name(
+                        tokens[at..].iter().take(5).cloned().collect(),
+                        &mentions,
+                    );
+                }
                 TokenTree::Punct(it) if it.as_char() == ';' => {
                     let is_hidden = |name| declared.iter().any(|it| same_name(it, name));
                     mentions.retain(|&id| !is_hidden(&body.use_(id).ident));
@@ -155,12 +211,7 @@ impl Lowerer<'_> {
         let (delimiter, span) = (inner.delimiter(), inner.span());
         let Some((start, name)) = macro_before(&tokens[..at]) else {
             self.check_repetitions(&tokens[..at], inner, mentions);
-            let context = match context {
-                _ if delimiter == Delimiter::None => context,
-                _ if may_be_fields(&tokens[..at], inner) => Context::Fields,
-                Context::AroundStatement(depth @ 1..) => Context::AroundStatement(depth - 1),
-                _ => Context::Code,
-            };
+            let context = context.inside(&tokens[..at], inner);
             return redirected.push(group(
                 delimiter,
                 span,
@@ -177,21 +228,33 @@ impl Lowerer<'_> {
         };
         let named = among(&idents(inner.stream()).chain(in_strings.clone()).collect::<Vec<_>>());
         let is_bare = start + 2 == at;
-        let is_known = is_bare && Known::named(&text(name)).is_some_and(Known::keeps_no_text);
+        let known = Known::named(&text(name)).filter(|it| is_bare && it.keeps_no_text());
         if named.is_empty() || is_bare && name == "stringify" {
             return redirected.push(inner.to_token_stream());
         }
-        if is_known && among(&in_strings).is_empty() {
-            let arguments = self.redirect(inner.stream(), mentions, Context::Arguments);
+        // What lends a name is a temporary scope, as these macros are.
+        let is_scope =
+            known.is_some_and(|it| matches!(it.grammar, Grammar::Format | Grammar::Panic));
+        if let Some(known) = known.filter(|_| !is_scope || among(&in_strings).is_empty()) {
+            let mut arguments = self.redirect(inner.stream(), mentions, Context::Arguments);
+            for id in among(&implicit_arguments(known.grammar, inner.stream())) {
+                let (name, place) = (&body.use_(id).ident, self.variable(id));
+                let place = self.in_place(&place);
+                let place = self.anchored(id, place);
+                let comma =
+                    (!arguments.clone().into_iter().last().is_some_and(|it| is_mark(&it, ",")))
+                        .then(|| quote!(,));
+                arguments.extend(quote!(#comma #name = #place));
+            }
             return redirected.push(group(delimiter, span, arguments));
         }
 
-        // Any other macro must see the name. What lends it is a temporary scope.
-        let is_whole_rule =
-            context == Context::AroundStatement(0) && (start, at + 1) == (0, tokens.len());
-        let is_statement = is_whole_rule || is_statement_at(tokens, start..at + 1);
+        // Any other macro must see the name.
+        let is_whole_rule = context == Context::Statement && (start, at + 1) == (0, tokens.len());
+        let is_statement =
+            is_whole_rule || context.has_statements() && is_statement_at(tokens, start..at + 1);
         let shows_self = named.iter().any(|&id| body.use_(id).ident == "self");
-        if shows_self || !(is_statement || is_known && name != "format_args") {
+        if shows_self || !(is_statement || is_scope) {
             let message = "#[unsugar] cannot show a variable to this macro through another one; \
                            pass the variable to the outer macro as an argument";
             self.refuse(name.span(), message);
@@ -222,7 +285,7 @@ impl Lowerer<'_> {
 
     /// A repetition may declare a name any number of times, or end in a macro's name and its `!`.
     fn check_repetitions(&mut self, before: &[TokenTree], inner: &Group, mentions: &[UseId]) {
-        let (tokens, body) = (Vec::from_iter(inner.stream()), self.body);
+        let tokens = Vec::from_iter(inner.stream());
         let declared = tokens.iter().enumerate().filter(|(at, _)| is_declared(&tokens[..*at]));
         let doubtful: TokenStream = match before {
             [.., dollar] if is_mark(dollar, "$") => declared.map(|it| it.1.clone()).collect(),
@@ -238,24 +301,56 @@ impl Lowerer<'_> {
             }
             _ => return,
         };
+        self.refuse_doubtful_name(doubtful, mentions);
+    }
+
+    fn refuse_doubtful_name(&mut self, tokens: TokenStream, mentions: &[UseId]) {
+        let body = self.body;
         let is_stored =
             |name: &Ident| mentions.iter().any(|&id| same_name(&body.use_(id).ident, name));
-        if let Some(name) = idents(doubtful).find(is_stored) {
-            let message = "#[unsugar] cannot tell what this name is once the fragments around it are \
-                           filled in; pass the variable to the macro as an argument";
+        if let Some(name) = idents(tokens).find(is_stored) {
+            let message = "#[unsugar] cannot tell whether these rules mean the variable of this name; \
+                           rename what they declare, or pass the variable to the macro as an argument";
             self.refuse(name.span(), message);
         }
     }
+}
+
+/// The names that the format string of a macro with this grammar takes from its scope.
+fn implicit_arguments(grammar: Grammar, arguments: TokenStream) -> Vec<Ident> {
+    let tokens = Vec::from_iter(arguments);
+    let position = match grammar {
+        Grammar::Format | Grammar::FormatArgs | Grammar::Panic => 0,
+        Grammar::Write | Grammar::WriteLine => 1,
+        Grammar::AssertEq => 2,
+        _ => return Vec::new(),
+    };
+    let format = tokens.split(|it| is_mark(it, ",")).nth(position).and_then(<[_]>::first);
+    let mut names = names_in_strings(
+        format.filter(|it| matches!(it, TokenTree::Literal(_))).into_token_stream(),
+    );
+    let is_explicit = |name: &Ident, at: usize| {
+        matches!(&tokens[at], TokenTree::Ident(it) if it == name) && is_key(&tokens, at)
+    };
+    names.retain(|name| !(0..tokens.len()).any(|at| is_explicit(name, at)));
+    names
+}
+
+/// For tokens that end in `let` or `let mut`: whether that is no part of a condition.
+fn begins_a_let_statement(before: &[TokenTree]) -> bool {
+    let keyword = before.iter().rposition(|it| matches!(it, TokenTree::Ident(it) if it == "let"));
+    before[..keyword.unwrap_or(0)]
+        .last()
+        .is_none_or(|it| matches!(it, TokenTree::Group(_)) || is_mark(it, ";*+?"))
 }
 
 fn is_mark(token: &TokenTree, marks: &str) -> bool {
     matches!(token, TokenTree::Punct(it) if marks.contains(it.as_char()))
 }
 
-/// Whether the group looks like the fields of a struct. With no closure in it, `name:` binds nothing.
+/// Whether the braces look like the fields of a struct. With no closure in it, `name:` binds nothing.
 fn may_be_fields(before: &[TokenTree], group: &Group) -> bool {
     matches!(before.last(), Some(TokenTree::Ident(it)) if is_capitalised(it))
-        && group.delimiter() == Delimiter::Brace
         && !group.stream().into_iter().any(|it| is_mark(&it, "|"))
 }
 

@@ -46,14 +46,16 @@ impl Lowerer<'_> {
         }
     }
 
-    /// One that looks like a log is taken to leave no variable behind, which matters if a later macro is lent
-    /// one. Any other must not bind a name anew that is taken for a member.
+    /// One that looks like a log is taken to leave no variable behind, which matters if a later macro may
+    /// move one. Any other must not bind a name anew that is taken for a member, and is used again.
     fn must_declare_nothing(&self, expr: &Expr, call: &UnknownMacro) -> bool {
+        let body = self.body;
         if call.hint.only_reads() {
-            let later = &self.body.uses[expr.next_use.0..];
-            later.iter().any(|it| it.access == Access::Macro && self.is_stored(it))
+            let later = body.moving_mentions.iter().filter(|&&id| id >= expr.next_use);
+            later.map(|&id| body.use_(id)).any(|it| self.is_stored(it))
         } else {
-            call.members.iter().any(|it| self.homes[it.0] != Home::Native)
+            let mut later = body.uses[expr.next_use.0..].iter();
+            later.any(|it| call.members.contains(&it.variable) && self.is_stored(it))
         }
     }
 
@@ -107,6 +109,7 @@ impl Lowerer<'_> {
         self.note_hidden_jumps(call);
         let support = self.support;
         for &id in &call.reaches {
+            self.anchored_calls += usize::from(self.needs_anchor(id));
             let loan = self.loan(id, Terms::InPlace);
             self.note_change(&loan, quote!(#support::UNIQUE));
         }

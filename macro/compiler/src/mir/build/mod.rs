@@ -16,6 +16,7 @@ mod changing_macro;
 mod compound;
 mod dismantle;
 mod doubtful_capture;
+mod early_copy;
 mod expectation;
 mod extension;
 mod guard;
@@ -39,6 +40,7 @@ mod question;
 mod real_self;
 mod refills;
 mod region;
+mod replayed_pattern;
 mod repointing;
 mod slots;
 mod spending;
@@ -158,6 +160,8 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         targets: Vec::new(),
         doubtful_jumps: Vec::new(),
         jumping_macros: 0,
+        anchored_calls: 0,
+        has_anchor: false,
         wrappers: 0,
         regions: Vec::new(),
         holding: 0,
@@ -217,6 +221,9 @@ struct Lowerer<'a> {
     doubtful_jumps: Vec<usize>,
     /// How many macros so far have a name that tells nothing of how they leave.
     jumping_macros: usize,
+    /// How many calls of the body's own macros have reached a slot.
+    anchored_calls: usize,
+    has_anchor: bool,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
     regions: Vec<Region>,

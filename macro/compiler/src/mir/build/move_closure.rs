@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::capture::ClosureCopy;
@@ -11,7 +11,7 @@ use super::place::{Base, Resolved, Step, field_steps};
 use super::real_self::Receiver;
 use super::{Home, Lowerer};
 use crate::front::tokens::{local, respanned};
-use crate::hir::{Closure, Extent, Location, Use, UseId, VarId};
+use crate::hir::{Access, Closure, Extent, Location, Use, UseId, VarId};
 use crate::mir::Action;
 
 /// The way to what a use makes a closure capture, after `depth` fields, and how much of that it takes.
@@ -140,6 +140,12 @@ impl Lowerer<'_> {
         mode: &TokenStream,
     ) -> TokenStream {
         let slot = place.slot().expect("the variable has a slot");
+        // An overloaded `*` or index takes the variable, though the pattern after it takes nothing.
+        let is_unclear =
+            |id: &&UseId| self.body.use_(**id).indirect && self.body.use_(**id).takes_apart();
+        if let Some(&id) = uses.iter().find(is_unclear) {
+            self.refuse_capture(id);
+        }
         let is_final = !self.context.liveness.after(uses[0]).may_include(&place.location());
         let (choice, member) = (Choice::LastCapture, self.slot(slot).parts.len());
         let alternative = is_final.then_some(Alternative { choice, member });
@@ -149,6 +155,25 @@ impl Lowerer<'_> {
             true => quote!(#slot.take()),
             false => quote!(#slot #(.uses(#flags, #mode))*.place().read()),
         }
+    }
+
+    /// A statement for the replay. Of a packed struct, a closure takes a field that it moves, but all if it
+    /// borrows one.
+    pub(super) fn refuse_packed(
+        &self,
+        variable: &Resolved,
+        path: &[String],
+        name: &Ident,
+    ) -> TokenStream {
+        if path.is_empty() {
+            return TokenStream::new();
+        }
+        let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));
+        let field = variable.join(path).from(quote!(#kept));
+        let [borrowing, moving] = [quote!(let _ = &raw const #field;), quote!(let #it = #field;)].map(|using| {
+            quote!(#support::like(|| { loop {} let #kept = #it.read(); #support::Ty::of(&move || { loop {} #using }) }))
+        });
+        respanned(quote!(#support::not_packed!(#borrowing, #moving);), name.span())
     }
 
     pub(super) fn refuse_capture(&mut self, id: UseId) {
@@ -189,7 +214,12 @@ impl Lowerer<'_> {
         let places = uses().map(|it| captured_place(it, depth)).collect();
         let flag = self.add_part(place, mode.clone(), Replay::Capture(closure.span, places));
         let leaves = uses().map(|it| Location::default().join(&it.path));
+        let root = Resolved::at(place.base.clone(), place.start);
+        let fields = uses().filter(|it| it.access != Access::Macro && !it.indirect);
+        let checks: TokenStream =
+            fields.map(|it| self.refuse_packed(&root, &it.path, &it.ident)).collect();
         let part = self.last_part(place);
+        part.checks.extend(checks);
         part.leaves = leaves.filter(|leaf| !needs.may_include(leaf)).collect();
         part.alternative = alternative;
         vec![flag]

@@ -6,18 +6,23 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use syn::Pat;
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
-use syn::{Pat, parse_quote};
 
-use super::Lowerer;
 use super::parts::{Alternative, Choice, Replay};
 use super::pattern::Bindings;
 use super::place::{Base, Resolved};
 use super::question::Ties;
+use super::replayed_pattern::{Replayed, alternatives, moving_only, tested_parts, unbinding};
+use super::{Copy, Lowerer};
 use crate::analysis::Needs;
 use crate::hir::{Binding, FieldPath, Location, Pattern, member_name};
 use crate::mir::Head;
+
+/// The replay has a form for each set of those that move.
+const MAX_TESTED_PARTS: usize = 8;
+/// Each has a flag.
+const MAX_ALTERNATIVES: usize = 32;
 
 impl<'a> Lowerer<'a> {
     /// What later code needs of the scrutinee, unless that is a temporary.
@@ -47,39 +52,34 @@ impl<'a> Lowerer<'a> {
         bindings: Bindings,
     ) -> Head {
         let slot = place.slot().expect("only a slot is in doubt");
-        let (question, name, moves) =
-            (self.new_question(slot), self.name(slot), only_moves(pattern));
-        let (choice, member) = (Choice::Arms(number), self.slot(slot).parts.len());
-        let mut prologue = TokenStream::new();
-        for (path, piece) in self.pieces(place, pattern, FieldPath::new(), &moves) {
-            let moved = pattern.bindings_in(piece);
-            let mut leaves: Vec<_> =
-                moved.iter().filter_map(|it| self.leaf(place, pattern, it)).collect();
-            if moved.is_empty() || leaves.is_empty() && matches!(piece, Pat::Ident(_)) {
-                continue;
-            }
-            // Among several bindings, one that may be read again could be a copy.
-            if pattern.bindings.iter().filter(|binding| !binding.by_ref).count() > 1 {
-                let needs = self.needs_after(place, pattern);
-                leaves.retain(|leaf| !needs.is_some_and(|needs| needs.may_include(leaf)));
-            }
-            let names = moved.iter().map(|binding| binding.ident.clone()).collect();
-            let replay = Replay::Pattern(piece.to_token_stream(), names);
-            let flag = self.add_part(&place.join(&path), quote!(#question), replay);
-            let part = self.last_part(place);
-            (part.leaves, part.alternative) = (leaves, Some(Alternative { choice, member }));
-            prologue.extend(quote!(#name.uses(#flag, #question);));
+        let question = self.new_question(slot);
+        let (refs, names): (Vec<_>, Vec<_>) = pattern.bindings.iter().partition(|it| it.by_ref);
+        let [refs, names] =
+            [refs, names].map(|all| Vec::from_iter(all.iter().map(|it| it.ident.clone())));
+        let syntax = unbinding(&pattern.syntax, &refs);
+        let parts = tested_parts(&syntax, &names);
+        if parts.len() > MAX_TESTED_PARTS {
+            self.refuse_intricate(pattern);
         }
-
+        let doubts =
+            parts.into_iter().take(MAX_TESTED_PARTS).map(|it| (it, self.new_question(slot)));
+        let whole = Replayed { doubts: doubts.collect(), pattern: syntax, names };
+        let mut prologue = self.add_pattern_parts((place, number), pattern, &whole, &question);
         self.note_later_drops(slot, pattern);
 
         let (syntax, support) = (pattern.syntax.to_token_stream(), self.support);
         if self.is_probe() {
             let repeated = place.clone().repeat(&mut Ties::default());
+            let doubts = whole.doubts.iter().map(|(names, mode)| (names, mode));
             let asking =
-                self.ask(&question, slot, &quote!(match #repeated { #moves => {} _ => {} }));
+                [(&whole.names, &question)].into_iter().chain(doubts).map(|(names, mode)| {
+                    let moves = moving_only(&whole.pattern, names);
+                    self.ask(mode, slot, &quote!(match #repeated { #moves => {} _ => {} }))
+                });
+            let asking: Vec<_> = asking.collect();
             let keep = self.keep_bindings(pattern, bindings, |name| quote!(#name));
-            return Head { pattern: syntax, ..Head::wildcard(quote!(#asking; #keep)) };
+            let check = self.confirm_native_bindings(pattern, bindings);
+            return Head { pattern: syntax, ..Head::wildcard(quote!(#(#asking;)* #keep #check)) };
         }
         let read = |name: &Ident| quote!(#support::read(&#name));
         prologue.extend(self.keep_bindings(pattern, bindings, read));
@@ -89,6 +89,75 @@ impl<'a> Lowerer<'a> {
             prologue.extend(quote!(let #mutable #name = #value;));
         }
         Head { pattern: syntax, guard: None, prologue, in_guard: true }
+    }
+
+    /// Adds the parts that the pattern may move, and gives the statements that flag them.
+    fn add_pattern_parts(
+        &mut self,
+        (place, number): (&Resolved, usize),
+        pattern: &Pattern,
+        whole: &Replayed,
+        question: &Ident,
+    ) -> TokenStream {
+        let slot = place.slot().expect("only a slot is in doubt");
+        let (name, first) = (self.name(slot), self.slot(slot).parts.len());
+        let (pieces, mut flagging) =
+            (self.pieces(place, pattern, FieldPath::new(), &whole.pattern), TokenStream::new());
+        for (path, piece) in &pieces {
+            let moved = pattern.bindings_in(piece);
+            let mut leaves: Vec<_> =
+                moved.iter().filter_map(|it| self.leaf(place, pattern, it)).collect();
+            if moved.is_empty() || leaves.is_empty() && matches!(piece, Pat::Ident(_)) {
+                continue;
+            }
+            // Among several bindings, one that may be read again could be a copy.
+            if whole.names.len() > 1 {
+                let needs = self.needs_after(place, pattern);
+                leaves.retain(|leaf| !needs.is_some_and(|needs| needs.may_include(leaf)));
+            }
+            let names: Vec<_> = moved.iter().map(|binding| binding.ident.clone()).collect();
+            let (ways, piece_place) = (alternatives(piece, &names), place.join(path));
+            if ways.len() > MAX_ALTERNATIVES {
+                self.refuse_intricate(pattern);
+                continue;
+            }
+            let mut flags = Vec::new();
+            for way in &ways {
+                let member = if pieces.len() == 1 { first + flags.len() } else { first };
+                let replayed = Replayed {
+                    pattern: way.clone(),
+                    names: names.clone(),
+                    doubts: whole.doubts.clone(),
+                };
+                let flag = self.add_part(
+                    &piece_place,
+                    quote!(#question),
+                    Replay::Pattern(Box::new(replayed)),
+                );
+                let part = self.last_part(place);
+                part.leaves.clone_from(&leaves);
+                part.alternative = Some(Alternative { choice: Choice::Arms(number), member });
+                flags.push(quote!(#name.uses(#flag, #question);));
+            }
+            flagging.extend(match &flags[..] {
+                [_, _, ..] if !matches!(self.copy, Copy::View(_)) => {
+                    // Which alternative has matched can be told only now. A place that is moved from has no `Deref`.
+                    let (tests, tested) = (
+                        ways.iter().map(|it| unbinding(it, &names)),
+                        piece_place.from(quote!(*#name.place())),
+                    );
+                    quote!(if #question.moves() { #(if let #tests = #tested { #flags })else* })
+                }
+                _ => flags.into_iter().collect(),
+            });
+        }
+        flagging
+    }
+
+    fn refuse_intricate(&mut self, pattern: &Pattern) {
+        let message = "#[unsugar] cannot follow what a pattern with so many tests or alternatives moves; \
+                       match the parts one after another";
+        self.refuse(pattern.syntax.span(), message);
     }
 
     /// Splits `syntax`, which stands at `path`, so that no later assignment fills a piece only in
@@ -102,7 +171,9 @@ impl<'a> Lowerer<'a> {
     ) -> Vec<(FieldPath, &'p Pat)> {
         let (here, needs) = (place.location().join(&path), self.needs_after(place, pattern));
         let is_refilled = needs.is_some_and(|needs| !needs.assigned_fields(&here).is_empty());
-        if !is_refilled || matches!(syntax, Pat::Ident(_) | Pat::Wild(_) | Pat::Reference(_)) {
+        let is_leaf = matches!(syntax, Pat::Ident(_) | Pat::Reference(_))
+            || pattern.bindings_in(syntax).is_empty();
+        if !is_refilled || is_leaf {
             return vec![(path, syntax)];
         }
         let Some(fields) = fields(syntax) else {
@@ -133,37 +204,4 @@ fn fields(syntax: &Pat) -> Option<Vec<(String, &Pat)>> {
         }
         _ => None,
     }
-}
-
-/// The pattern without its `ref` bindings, and without tests of parts that may change later.
-fn only_moves(pattern: &Pattern) -> Pat {
-    struct Prune<'a>(&'a Pattern);
-
-    impl VisitMut for Prune<'_> {
-        fn visit_pat_mut(&mut self, syntax: &mut Pat) {
-            if let Pat::Ident(name @ syn::PatIdent { by_ref: Some(_), .. }) = syntax {
-                let is_rest = matches!(name.subpat.as_ref().map(|it| &*it.1), Some(Pat::Rest(_)));
-                *syntax = name.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
-                if !is_rest {
-                    self.visit_pat_mut(syntax);
-                }
-                return;
-            }
-            syn::visit_mut::visit_pat_mut(self, syntax);
-            // Between alternatives, the tests decide which part is moved.
-            let is_test = !matches!(syntax, Pat::Rest(_)) && self.0.bindings_in(syntax).is_empty();
-            if is_test && !self.0.has_alternatives() {
-                *syntax = parse_quote!(_);
-            }
-        }
-
-        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-            field.colon_token.get_or_insert_default();
-            self.visit_pat_mut(&mut field.pat);
-        }
-    }
-
-    let mut syntax = pattern.syntax.clone();
-    Prune(pattern).visit_pat_mut(&mut syntax);
-    syntax
 }

@@ -9,7 +9,7 @@ use super::expectation::{Expected, needs_a_type};
 use super::place::{Base, Purpose, Resolved};
 use super::question::{Ties, is_closure, tie_closure};
 use super::{Lowerer, ScopeId, Temps};
-use crate::front::tokens::{leading, located, respanned, within};
+use crate::front::tokens::{leading, located, respanned, within, without_arguments};
 use crate::hir::{
     Access, Class, Compose, Expr, ExprId, Form, Kind, Operand, Place, Promotion, Use, UseId,
 };
@@ -138,11 +138,14 @@ impl Lowerer<'_> {
             self.note_return(ScopeId(self.scopes.len()));
         }
         let mut whole = template(&lowered.tokens);
-        let is_trusted = in_constant || count_extended(self) != extended;
+        let has_extended = count_extended(self) != extended;
         if is_called && operands.iter().any(|it| it.awaits()) {
             whole = self.confirm_callee(whole);
         }
-        if matches!(compose.form, Form::Constructor { .. }) && is_trusted {
+        if matches!(compose.form, Form::Constructor { .. }) && (in_constant || has_extended) {
+            if has_extended {
+                self.confirm_no_alias(template);
+            }
             whole = self.confirm_constructor(template, whole);
         }
         self.typed(&Operands { around, ..lowered }, whole)
@@ -154,6 +157,17 @@ impl Lowerer<'_> {
         let (token, pattern) = (ties.token(), template(&[quote!(..)]));
         let check = self.check(quote!(if let #pattern = #token.any() {}));
         if self.is_probe() { self.asked(&ties, &quote!(#token.tie(#call)), &check) } else { call }
+    }
+
+    /// `let` extends nothing through a variant that is named by way of `Self` or an alias. Such a path cannot
+    /// be imported.
+    fn confirm_no_alias(&mut self, template: Signature<'_>) {
+        let Ok(syn::ExprCall { func, .. }) = syn::parse2(template(&[])) else { return };
+        if let syn::Expr::Path(syn::ExprPath { path, .. }) = &*func {
+            let path = (path.segments.len() > 1).then(|| without_arguments(path)).into_iter();
+            let check = self.check(quote!(#({ use #path as _; })*));
+            self.out.confirmations.extend(check);
+        }
     }
 
     /// Whether it is sure that `let` extends no temporary through this call. No variable can hide a
@@ -328,7 +342,12 @@ impl Lowerer<'_> {
                 (OperandRef::Inspected(source), _) => {
                     self.refuse_contested_macro(source, end);
                     let place = self.resolve(source, temps.inner().held(), Purpose::Shared);
-                    let reservation = self.reserve_inspected((place, source), end, scope);
+                    let reservation = match coercion {
+                        Coercion::None if self.may_lose_its_owner(source, end) => {
+                            self.reserve_compared(place, scope)
+                        }
+                        _ => self.reserve_inspected((place, source), end, scope),
+                    };
                     self.note_reserved(source, &reservation);
                     self.refuse_unguarded_copy(source, &reservation, None);
                     Waiting::Place(reservation)

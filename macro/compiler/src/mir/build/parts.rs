@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Member;
 
 use super::place::{Base, Resolved, Step, project};
+use super::replayed_pattern::{Replayed, moving_only};
 use super::{Lowerer, Slot};
 use crate::front::tokens::{local, postfix};
 use crate::hir::{Extent, Location, has_slice};
@@ -51,8 +52,7 @@ pub(super) enum Choice {
 /// How to make the same move again.
 pub(super) enum Replay {
     Move,
-    /// A pattern, and those of its bindings that are not `ref`.
-    Pattern(TokenStream, Vec<Ident>),
+    Pattern(Box<Replayed>),
     /// The base of a struct literal with this path, which names these fields.
     Update(TokenStream, Vec<Member>),
     /// A `move` closure that uses so much of these places, which lie further on.
@@ -91,16 +91,15 @@ fn remaining<'s>(mut steps: &'s [Step], outer: &[Step]) -> &'s [Step] {
 impl Part {
     /// Whether it may move some elements of an array, and not the array.
     pub(super) fn opens_array(&self) -> bool {
-        matches!(&self.replay, Replay::Pattern(pattern, _) if has_slice(pattern))
+        matches!(&self.replay, Replay::Pattern(it) if has_slice(&moving_only(&it.pattern, &it.names)))
     }
 
     /// Whether, if it moves, it leaves nothing of that place.
     pub(super) fn takes(&self, place: &Location) -> bool {
         let takes_all = match &self.replay {
             Replay::Move => true,
-            Replay::Pattern(pattern, names) => {
-                matches!(&names[..], [name] if name == &pattern.to_string())
-            }
+            Replay::Pattern(it) => matches!(&it.pattern, syn::Pat::Ident(name)
+                if name.subpat.is_none() && name.mutability.is_none()),
             Replay::Capture(_, uses) => {
                 uses.iter().any(|(steps, extent)| steps.is_empty() && matches!(extent, Extent::All))
             }
@@ -127,11 +126,13 @@ impl Part {
     fn forget(&self, owned: &Owned<'_>, support: &TokenStream) -> TokenStream {
         let (it, steps) = (local("it"), remaining(&self.steps, owned.way));
         let place = project(owned.value.clone(), steps);
+        let mode = &self.mode;
         let moved = match &self.replay {
             Replay::Move => place,
-            Replay::Pattern(pattern, names) => quote! {
-                match #place { #pattern => (#(#names,)*), _ => ::core::unreachable!() }
-            },
+            Replay::Pattern(pattern) => {
+                let forgetting = pattern.forgetting(&place);
+                return quote!(#mode.only_if_moved(); #forgetting);
+            }
             Replay::Update(path, members) => {
                 let original = postfix(project(quote!(*#it), steps));
                 quote!(#path { #(#members: #support::read(&#original.#members),)* ..#place })
@@ -143,7 +144,6 @@ impl Part {
                 quote_spanned!(*span=> move || { #(#mentions)* })
             }
         };
-        let mode = &self.mode;
         quote!(#mode.only_if_moved(); ::core::mem::forget(#moved);)
     }
 

@@ -11,7 +11,8 @@ use super::macro_scrutinee::{Coverage, Sorted, macro_taken_apart};
 use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::question::Ties;
 use super::{Lowerer, Role, ScopeId, Temps};
-use crate::front::tokens::located_within;
+use crate::front::spelling::is_capitalised;
+use crate::front::tokens::{located_within, named, text};
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
@@ -45,6 +46,13 @@ pub(super) struct Test {
     pub pattern: TokenStream,
     pub value: TokenStream,
     pub is_verbatim: bool,
+}
+
+/// A statement that fails to compile if one of the names is that of a constant, which no `@` can follow.
+pub(super) fn no_constants<'n>(names: impl IntoIterator<Item = &'n Ident>) -> TokenStream {
+    let names =
+        names.into_iter().map(|it| named(&text(it), Span::call_site().located_at(it.span())));
+    names.map(|it| quote!({ let #it @ () = (); };)).collect()
 }
 
 impl Lowerer<'_> {
@@ -174,6 +182,30 @@ impl Lowerer<'_> {
         sets
     }
 
+    /// For a pattern whose bindings are taken out of the scrutinee by our code, and become ordinary variables.
+    /// A constant among them would be one too many.
+    pub(super) fn confirm_native_bindings(
+        &mut self,
+        pattern: &Pattern,
+        bindings: Bindings,
+    ) -> TokenStream {
+        let bare = pattern
+            .bindings
+            .iter()
+            .filter(|it| bindings == Bindings::Native && !it.by_ref && !it.mutable);
+        self.confirm_bindings(bare.map(|it| &it.ident))
+    }
+
+    /// Statements for the probe, which has these names in scope. A harmless unit struct may pass.
+    pub(super) fn confirm_bindings<'n>(
+        &mut self,
+        names: impl Iterator<Item = &'n Ident>,
+    ) -> TokenStream {
+        let (capitalised, others): (Vec<_>, Vec<_>) = names.partition(|it| is_capitalised(it));
+        let (plain, others) = (without_destructors(capitalised), no_constants(others));
+        self.check(quote!(#plain #others))
+    }
+
     pub(super) fn head(
         &mut self,
         subject: &Subject,
@@ -184,7 +216,11 @@ impl Lowerer<'_> {
             self.note_lent_subject(subject);
         }
         let (syntax, mut prologue) = match &subject.strategy {
-            Strategy::Dismantled(scope, value) => self.dismantle(pattern, (*scope, *value)),
+            Strategy::Dismantled(scope, value) => {
+                let (syntax, prologue) = self.dismantle(pattern, (*scope, *value));
+                let check = self.confirm_native_bindings(pattern, bindings);
+                (syntax, quote!(#prologue #check))
+            }
             Strategy::Sorted(sorted) => {
                 let prologue = self.keep_bindings(pattern, bindings, |name| quote!(#name));
                 return Head { pattern: sorted.receive(pattern), ..Head::wildcard(prologue) };
@@ -240,7 +276,7 @@ impl Lowerer<'_> {
     /// A test for `let`, `if let` or `while let`. The caller declares the bindings.
     pub(super) fn native_test(
         &mut self,
-        pattern: &Pattern,
+        (pattern, ty): (&Pattern, Option<&syn::Type>),
         scrutinee: &Place,
         temps: Temps,
         extends: bool,
@@ -272,7 +308,32 @@ impl Lowerer<'_> {
             bodies.push(quote!(::core::option::Option::None));
         }
         bodies.insert(0, inner);
-        let value = match_tokens(Span::call_site(), &subject.tokens, &heads, &bodies);
+        let tokens =
+            ty.map_or(subject.tokens.clone(), |ty| self.typed_subject(&subject, ty, &mut heads[0]));
+        let value = match_tokens(Span::call_site(), &tokens, &heads, &bodies);
         Test { pattern: outer, value: quote!((#value)), is_verbatim: false }
+    }
+
+    /// The subject of a `let` whose written type cannot stand beside its pattern. Only a value is coerced.
+    fn typed_subject(&mut self, subject: &Subject, ty: &syn::Type, head: &mut Head) -> TokenStream {
+        let (support, tokens) = (self.support, &subject.tokens);
+        match &subject.strategy {
+            Strategy::InPlace(Resolved { base: Base::Temporary(slot, _), steps, .. }, _)
+                if steps.is_empty() =>
+            {
+                self.slot(*slot).ty = Some(ty.clone());
+            }
+            Strategy::InPlace(place, _) => {
+                let root = place.slot().map(|it| self.name(it)).map(|it| quote!(*#it.place()));
+                let place =
+                    root.map(|it| place.from(it)).filter(|_| !place.is_indexed()).into_iter();
+                let checks = place
+                    .map(|it| quote!(if false { loop {} let _: *const #ty = &raw const #it; }));
+                head.prologue = checks.chain([std::mem::take(&mut head.prologue)]).collect();
+            }
+            Strategy::Dismantled(..) => return quote!(#support::Ty::<#ty>::new().tie(#tokens)),
+            Strategy::Native | Strategy::Sorted(_) => {}
+        }
+        tokens.clone()
     }
 }

@@ -52,7 +52,16 @@ impl Lowerer<'_> {
                 let (value, region) = self.region(Some(init), extent, |this| {
                     this.initialiser(init, ty, let_temps, bindings)
                 });
-                self.bind_lending(variable, pattern, ty, (value, &region, init), bindings)
+                let code =
+                    self.bind_lending(variable, pattern, ty, (value, &region, init), bindings);
+                let is_taken = matches!(&init.without_parens().kind, Kind::Read(place)
+                    if place.variable().is_some_and(|id| self.is_stored(self.body.use_(id))));
+                let variable = Some(self.body.variable(variable));
+                let bare =
+                    variable.filter(|it| is_taken && bindings == Bindings::Native && !it.mutable);
+                [code, self.confirm_bindings(bare.into_iter().map(|it| &it.name))]
+                    .into_iter()
+                    .collect()
             }
             StmtKind::Destructure(it) => {
                 self.region(None, Extent::Closed, |this| this.destructure(it, bindings, let_temps))
@@ -197,7 +206,13 @@ impl Lowerer<'_> {
         // `with_temporaries` cannot wrap a place, so all of its temporaries get slots.
         let temps = temps.held_if(init.awaits && init.as_value().is_none());
         let test = self.sorted_let(it, temps).unwrap_or_else(|| {
-            self.native_test(&it.pattern, init, temps, binds_ref, it.otherwise.is_some())
+            self.native_test(
+                (&it.pattern, it.ty.as_ref()),
+                init,
+                temps,
+                binds_ref,
+                it.otherwise.is_some(),
+            )
         });
         let (mut pattern, mut value) = (test.pattern, test.value);
         if test.is_verbatim {

@@ -147,9 +147,10 @@ impl Printer<'_> {
     fn arm(&self, position: usize, segment: SegmentId) -> TokenStream {
         let hidden =
             self.graph.arms.hidden_jumps.get(&position).into_iter().flatten().rev().map(|jumps| {
-                let (on_break, on_continue) = (jumps.on_break.iter(), &jumps.on_continue);
+                let (on_break, on_continue) =
+                    (jumps.on_break.iter().map(|it| &it.code), &jumps.on_continue);
                 let [breaks, continues] = ["on_break", "on_continue"].map(head);
-                let label = jumps.label.as_ref().map(|it| it.to_string()).map(|it| quote!(, #it));
+                let label = jumps.label.as_ref().map(|it| it.0.to_string()).map(|it| quote!(, #it));
                 quote!(#(#breaks({ #on_break } #label);)* #continues({ #on_continue } #label);)
             });
         let hidden: TokenStream = hidden.collect();

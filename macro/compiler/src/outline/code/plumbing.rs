@@ -99,6 +99,8 @@ fn expressions() -> TokenStream {
         { __support::primitive($side) } => { $side }
         { __support::core_poll_fn($_, $written) } => { $written }
         { __support::unit() } => { () }
+        { __support::broken() } => { break_value!() }
+        { __support::compared($place).__now() } => { $place }
         { __support::assertion_failed } => { assertion_failed }
         { $_.tie($value) } => { $value }
         { $_.reporting($value) } => { $value }
@@ -153,7 +155,7 @@ fn statements() -> TokenStream {
         // A macro that awaits is shown where its future starts.
         { $_.set(__support::Given @_); } => {}
         { $_.set({ @_ __support::call_macro(@_) }); } => {}
-        { $slot.set($[{ let _ = @_; @call; __support::export(@_).await }]); } => { store!($slot, scope_of!(@call)); }
+        { $slot.set($[{ @_ { @call; __support::export(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
         { let @_ = __support::exports_of(@_); } => {}
     }
 }

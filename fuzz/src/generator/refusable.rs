@@ -20,7 +20,47 @@ const GAP: &str = "GAP ";
 /// The topic, an import for the function's module, and the statements.
 pub type Form = (Topic, &'static str, &'static str);
 
-static FORMS: [Form; 57] = [
+static FORMS: [Form; 65] = [
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = Pair::make(\"kept\"); GAP (0..2).for_each(|_| { bump!(kept.a); }); GAP kept.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut kept = fragile(\"kept\"); let mut job = |n: i32| bump!(kept) + noisy(\"inner\").look(n); GAP job(0); GAP if flip() { job(1); } drop(kept);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let mut all = Vec::new(); while again() { GAP let n = flip().then(|| { may_push!(all, fragile(\"item\")); brief!(\"brief\") }); both(&n, 0); } GAP ",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut all = (noisy(\"a\"), fragile(\"b\"), flip()); if let (kept, _, true) = all { all.2 = flip(); GAP kept.look(0); } GAP ",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut all = (noisy(\"a\"), noisy(\"b\"), fragile(\"c\"), flip()); let ((kept, _, _, true) | (_, kept, _, false)) = all; all.3 = flip(); GAP kept.look(0);",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut all = (flip().then_some(1), flip().then(|| noisy(\"a\")), fragile(\"b\")); GAP if let (Some(n), Some(kept), _) = all { all.0 = None; GAP kept.look(n); } GAP ",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let mut n = 1_i32; let seen = &n; let sum = seen.wrapping_add({ n = 5; GAP 1 }); both(&sum, n);",
+    ),
+    (
+        Topic::Deref,
+        "",
+        "let list = vec![1]; let first = &list[0]; let is_same = *first == { drop(list); GAP 1 }; both(&is_same, 0);",
+    ),
     (
         Topic::Macros,
         "",

@@ -1,5 +1,7 @@
 //! A function's tree, with its tables of variables, uses and awaits, and what is known of it as a whole.
 
+use std::collections::BTreeSet;
+
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -42,8 +44,8 @@ pub struct Body {
     pub called_items: HashSet<String>,
     /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
     pub guessed_borrows: Vec<UseId>,
-    /// The mentions, by macros that do not look like logs, of variables that may have a destructor.
-    pub moving_mentions: Vec<UseId>,
+    /// The mentions by macros that do not look like logs.
+    pub changing_mentions: BTreeSet<UseId>,
     pub has_question_mark: bool,
     pub has_closure: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.

@@ -20,7 +20,7 @@ mod scopes;
 mod tests;
 mod unknown_macros;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -109,7 +109,7 @@ pub fn build(
         item_names: builder.item_names,
         called_items: builder.called_items,
         guessed_borrows: builder.guessed_borrows,
-        moving_mentions: builder.moving_mentions,
+        changing_mentions: builder.changing_mentions,
         has_closure: builder.closure_count > 0,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
@@ -173,7 +173,7 @@ struct Builder {
     /// The names that the body imports, other than from the standard library.
     imported: HashSet<String>,
     guessed_borrows: Vec<UseId>,
-    moving_mentions: Vec<UseId>,
+    changing_mentions: BTreeSet<UseId>,
     has_slice_pattern: bool,
     has_block_before_2024: bool,
     /// The uses by which each closure so far captures.

@@ -145,9 +145,7 @@ impl Builder {
         };
         let aliased = borrowed.iter().copied().filter(is_aliased).collect();
 
-        let may_move = |id: &&UseId| !self.variables[self.uses[id.0].variable.0].class.is_plain();
-        self.moving_mentions
-            .extend(mentions.iter().filter(may_move).filter(|_| !hint.only_reads()));
+        self.changing_mentions.extend(mentions.iter().filter(|_| !hint.only_reads()));
         self.has_unknown_macro |= self.closure_depth == 0;
         self.has_unhinted_macro |=
             self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;

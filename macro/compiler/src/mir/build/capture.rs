@@ -64,6 +64,7 @@ impl Capture {
 
 impl Lowerer<'_> {
     pub(super) fn closure(&mut self, closure: &Closure) -> TokenStream {
+        let homes = self.lend_to_closure(closure);
         let mut variables: BTreeMap<VarId, Vec<UseId>> = BTreeMap::new();
         for &id in &closure.captures {
             let variable = self.body.use_(id).variable;
@@ -80,6 +81,7 @@ impl Lowerer<'_> {
             _ => self.closure_over(closure, &variables),
         };
         self.regions = outer;
+        homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
         if let Some(unparking) = unparking { quote!({ #unparking #code }) } else { code }
     }
 

@@ -51,8 +51,8 @@ impl Lowerer<'_> {
     fn must_declare_nothing(&self, expr: &Expr, call: &UnknownMacro) -> bool {
         let body = self.body;
         if call.hint.only_reads() {
-            let later = body.moving_mentions.iter().filter(|&&id| id >= expr.next_use);
-            later.map(|&id| body.use_(id)).any(|it| self.is_stored(it))
+            let mut later = body.changing_mentions.range(expr.next_use..);
+            later.any(|&id| !body.variable_of(id).class.is_plain() && self.is_stored(body.use_(id)))
         } else {
             let mut later = body.uses[expr.next_use.0..].iter();
             later.any(|it| call.members.contains(&it.variable) && self.is_stored(it))

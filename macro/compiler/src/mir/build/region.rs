@@ -4,6 +4,7 @@
 //! that turns a place into a value. So it goes around a whole statement, condition or branch, which
 //! is such a scope already, and the macro's call stays as it is written.
 
+use std::mem;
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -13,7 +14,7 @@ use super::hidden_jumps::Catch;
 use super::loan::{Loan, Terms};
 use super::{Home, Lowerer, Temps};
 use crate::front::tokens::braces;
-use crate::hir::{Access, Expr, UnknownMacro, Use};
+use crate::hir::{Access, Closure, Expr, UnknownMacro, Use, VarId};
 use crate::mir::NodeId;
 
 pub(super) struct Region {
@@ -148,6 +149,37 @@ impl Lowerer<'_> {
             }
             _ => lend(self, None),
         }
+    }
+
+    /// Has the region lend in place what a macro in the closure could change. The closure then captures
+    /// that as it does natively. Gives the homes that those variables have outside it.
+    pub(super) fn lend_to_closure(&mut self, closure: &Closure) -> Vec<(VarId, Home)> {
+        let can_lend = self.regions.last().is_some_and(|it| it.can_change)
+            && !(closure.is_move || closure.inner_closures.is_some())
+            && self.in_closure.is_none()
+            && self.holding == 0;
+        let (body, support, mut homes) = (self.body, self.support, Vec::new());
+        for &id in
+            closure.captures.iter().filter(|it| can_lend && body.changing_mentions.contains(it))
+        {
+            let (variable, declared) = (body.use_(id).variable, body.variable_of(id));
+            let Home::Slot(slot) = self.homes[variable.0] else { continue };
+            let mut uses = closure.captures.iter().map(|&it| body.use_(it));
+            let may_go = uses.any(|it| {
+                it.variable == variable && (it.in_move_closure || it.could_move(declared))
+            });
+            let is_whole = declared.initialised && self.out.slots[slot.0].parts.is_empty();
+            if may_go || !(declared.mutable && is_whole) || declared.name == "self" {
+                continue;
+            }
+            let loan = self.loan(id, Terms::InPlace);
+            self.note_change(&loan, quote!(#support::UNIQUE));
+            let loans = &mut self.regions.last_mut().expect("it can lend").loans;
+            loans.retain(|it| body.use_(it.id).variable != variable);
+            loans.push(loan);
+            homes.push((variable, mem::replace(&mut self.homes[variable.0], Home::Native)));
+        }
+        homes
     }
 
     /// Whether the region can have a form for each thing that its macros may do to the variables.

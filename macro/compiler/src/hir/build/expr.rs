@@ -72,11 +72,11 @@ impl Builder {
             Syntax::Array(array) => {
                 let span = array.bracket_token.span.join();
                 let template = move |x: &[_]| group(Delimiter::Bracket, span, quote!(#(#x),*));
-                self.compose(Form::Aggregate, &array.elems, template)
+                self.list(Form::Aggregate, &array.elems, template)
             }
             Syntax::Tuple(tuple) => {
                 let span = tuple.paren_token.span.join();
-                self.compose(Form::Aggregate, &tuple.elems, move |x| parens(span, quote!(#(#x,)*)))
+                self.list(Form::Aggregate, &tuple.elems, move |x| parens(span, quote!(#(#x,)*)))
             }
             Syntax::Repeat(repeat) => {
                 let (span, length) = (repeat.bracket_token.span.join(), repeat.len.clone());

@@ -11,6 +11,7 @@ mod hidden_items;
 mod holders;
 mod imports;
 mod items;
+mod lists;
 mod local_macros;
 mod macros;
 mod passing;

@@ -2,13 +2,15 @@
 
 mod written;
 
-use proc_macro2::Span;
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Block, Error, Expr};
+use syn::{Block, Error, Expr, PatIdent};
 
 use crate::front::function::{Function, Site};
-use crate::front::options::Naming;
+use crate::front::options::{Naming, Sendness};
 use crate::front::signature;
 use crate::front::tokens::idents;
 use crate::mir::Graph;
@@ -66,6 +68,13 @@ impl Plan {
                 Self::Opaque
             }
             (_, None) if function.options.room.is_some() => Self::Written,
+            (Naming::IfPossible, None)
+                if function.options.name.is_none()
+                    && matches!(function.options.sendness, Sendness::AsNative)
+                    && lends_an_async_closure(function) =>
+            {
+                Self::Opaque
+            }
             (_, None) if can_measure => Self::Measured,
             (Naming::Demanded(_), None) => Self::Written,
             (Naming::IfPossible, None) if awaits_a_call(function.block) => Self::Opaque,
@@ -100,6 +109,45 @@ fn awaits_a_call(body: &Block) -> bool {
     let mut search = Search(false);
     search.visit_block(body);
     search.0
+}
+
+/// Whether a call is given an `async` closure that borrows a variable. If that is an `AsyncFnMut`, rustc
+/// cannot tell whether the future is `Send`, which only a future with a name must know.
+fn lends_an_async_closure(function: &Function<'_>) -> bool {
+    #[derive(Default)]
+    struct Search {
+        variables: HashSet<Ident>,
+        is_found: bool,
+    }
+
+    impl Visit<'_> for Search {
+        fn visit_pat_ident(&mut self, pattern: &PatIdent) {
+            self.variables.insert(pattern.ident.clone());
+            visit::visit_pat_ident(self, pattern);
+        }
+
+        fn visit_expr(&mut self, expr: &Expr) {
+            let borrows = |argument: &Expr| {
+                let is_variable = |it: Ident| it == "self" || self.variables.contains(&it);
+                matches!(argument, Expr::Closure(it) if it.asyncness.is_some()
+                    && it.capture.is_none()
+                    && idents(it.body.to_token_stream()).any(is_variable))
+            };
+            self.is_found |= match expr {
+                Expr::Call(call) => call.args.iter().any(borrows),
+                Expr::MethodCall(call) => call.args.iter().any(borrows),
+                _ => false,
+            };
+            visit::visit_expr(self, expr);
+        }
+
+        fn visit_item(&mut self, _: &syn::Item) {}
+    }
+
+    let mut search = Search::default();
+    search.visit_signature(function.signature);
+    search.visit_block(function.block);
+    search.is_found
 }
 
 /// Why the future can have no name, whatever the body is.

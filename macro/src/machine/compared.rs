@@ -1,11 +1,16 @@
 //! The left side of a comparison that waits for an await. Natively a primitive is read at once.
 //!
-//! Any `Copy` value is, for no bound names every primitive. Another stays borrowed natively, and so cannot change.
+//! Any other value stays borrowed natively, and so cannot change.
 
+use core::fmt;
 use core::ops::Deref;
 
-/// Answers by method resolution: `__now` of a type that is not `Copy` is that of [`Borrowed`].
-pub struct Compared<'a, T: ?Sized>(Borrowed<'a, T>);
+use super::Primitive;
+
+/// Answers by method resolution: where the bound of one level fails, `__now` is that of the next.
+pub struct Compared<'a, T: ?Sized>(Address<'a, T>);
+
+pub struct Address<'a, T: ?Sized>(Borrowed<'a, T>);
 
 pub struct Borrowed<'a, T: ?Sized>(&'a T);
 
@@ -13,10 +18,18 @@ pub struct Read<T>(T);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn compared<T: ?Sized>(side: &T) -> Compared<'_, T> {
-    Compared(Borrowed(side))
+    Compared(Address(Borrowed(side)))
 }
 
-impl<T: Copy> Compared<'_, T> {
+impl<T: Copy + Primitive> Compared<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __now(&self) -> Read<T> {
+        Read(*self.0.0.0)
+    }
+}
+
+/// No other bound names every raw pointer and function pointer.
+impl<T: Copy + fmt::Pointer> Address<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __now(&self) -> Read<T> {
         Read(*self.0.0)
@@ -30,20 +43,21 @@ impl<'a, T: ?Sized> Borrowed<'a, T> {
     }
 }
 
-impl<'a, T: ?Sized> Deref for Compared<'a, T> {
-    type Target = Borrowed<'a, T>;
+macro_rules! wrappers {
+    ($([$($parameter:tt)*] $outer:ty => $inner:ty;)*) => {$(
+        impl<$($parameter)*> Deref for $outer {
+            type Target = $inner;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn deref(&self) -> &$inner {
+                &self.0
+            }
+        }
+    )*};
 }
 
-impl<T> Deref for Read<T> {
-    type Target = T;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deref(&self) -> &T {
-        &self.0
-    }
+wrappers! {
+    ['a, T: ?Sized] Compared<'a, T> => Address<'a, T>;
+    ['a, T: ?Sized] Address<'a, T> => Borrowed<'a, T>;
+    [T] Read<T> => T;
 }

@@ -15,6 +15,7 @@ mod body_macros;
 mod captures;
 mod code;
 mod compared;
+mod early_copy;
 mod edition;
 mod entry;
 mod exports;
@@ -56,6 +57,7 @@ pub use captures::{
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;
+pub use early_copy::{Behind, Owned};
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
 pub use exports::{export, exports_of};
 pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};

@@ -12,7 +12,7 @@ use super::captures::AnyMode;
 use super::{Frame, Mode, Moved, Shared, Ty, any};
 
 /// What a question holds if the way is direct. Otherwise it holds `()`.
-type Direct = PhantomPinned;
+pub(super) type Direct = PhantomPinned;
 
 macro_rules! fallbacks {
     ($($level:ident<$($T:ident),*> -> $next:ty;)*) => {$(
@@ -44,8 +44,6 @@ fallbacks! {
     Smart<T> -> Nowhere<()>;
     Passing<T> -> PassingBox<T>;
     PassingBox<T> -> AnyMode;
-    Past<Verdict, T> -> Uncopied<T>;
-    Uncopied<T> -> ();
 }
 
 /// These begin at the frame, whose type is an error if the function has one. rustc then says no more.
@@ -151,49 +149,6 @@ impl<T: ?Sized> Different<T> {
 
 /// The verdict on a way with no steps.
 pub const DIRECT: Ty<Direct> = Ty::new();
-
-macro_rules! borrowed {
-    ($([$($parameter:tt)*] $level:ty;)*) => {$(
-        impl<$($parameter)*> $level {
-            pub fn __owned<Earlier>(&self, _: Ty<Earlier>) -> Ty<()> {
-                Ty::new()
-            }
-        }
-    )*};
-}
-
-borrowed! {
-    [T: ?Sized] Way<&T>;
-    [T: ?Sized] Way<&mut T>;
-    [P] Way<Pin<P>>;
-}
-
-impl<T: ?Sized> ToSlice<T> {
-    /// The way stays direct while it passes no reference.
-    pub fn __owned<Earlier>(&self, earlier: Ty<Earlier>) -> Ty<Earlier> {
-        earlier
-    }
-}
-
-impl<T: ?Sized> Way<T> {
-    /// For a receiver, given the verdict of `__owned` on the way to it.
-    pub fn __past<Verdict>(&self, _: Ty<Verdict>) -> Past<Verdict, T> {
-        any()
-    }
-}
-
-impl<T: Copy> Past<(), T> {
-    /// A call that may copy its receiver from behind a reference must begin before the await.
-    pub fn __copies(&self) -> Ty<()> {
-        Ty::new()
-    }
-}
-
-impl<T: ?Sized> Uncopied<T> {
-    pub fn __copies(&self) -> Ty<Direct> {
-        DIRECT
-    }
-}
 
 /// A place that a use may go through, as `place.field` or `*place`.
 pub fn pointer<T: ?Sized>(_: impl FnOnce() -> *const T) -> Pointer<T> {

@@ -98,7 +98,7 @@ impl<T> Deref for Alias<T> {
     }
 }
 
-/// Types for which `place += value` is built in, and so evaluates `value` first.
+/// Types whose operators are built in. So `place += value` evaluates `value` first.
 #[diagnostic::on_unimplemented(
     message = "#[unsugar] cannot tell in which order this assignment evaluates its sides",
     label = "`{Self}` is not a primitive type",
@@ -110,7 +110,7 @@ macro_rules! primitives {
     ($($ty:ty)*) => {$(impl Primitive for $ty {})*};
 }
 
-primitives!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+primitives!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn primitive<T: Primitive>(value: &mut T) -> &mut T {

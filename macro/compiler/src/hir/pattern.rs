@@ -103,6 +103,39 @@ impl Pattern {
         search.1
     }
 
+    /// Whether two sets of alternatives bind different names, and are under different tests. rustc then
+    /// declares those in the order of its tests, and not as they are written.
+    pub fn has_staggered_alternatives(&self) -> bool {
+        #[derive(Default)]
+        struct Search<'a> {
+            test: Option<&'a Pat>,
+            found: Vec<(Option<&'a Pat>, &'a Pat)>,
+        }
+
+        impl<'a> Visit<'a> for Search<'a> {
+            fn visit_pat(&mut self, part: &'a Pat) {
+                let outer = self.test;
+                self.found.extend(matches!(part, Pat::Or(_)).then_some((outer, part)));
+                if matches!(part, Pat::Or(_) | Pat::Slice(_) | Pat::Struct(_) | Pat::TupleStruct(_))
+                {
+                    self.test = Some(part);
+                }
+                syn::visit::visit_pat(self, part);
+                self.test = outer;
+            }
+        }
+
+        let mut search = Search::default();
+        search.visit_pat(&self.syntax);
+        let sets = search.found.into_iter().map(|(test, part)| {
+            let bound = self.bindings_in(part).into_iter().map(|it| it.variable);
+            (test.map(std::ptr::from_ref), bound.collect::<BTreeSet<_>>())
+        });
+        let sets: Vec<_> = sets.filter(|it| !it.1.is_empty()).collect();
+        sets.iter()
+            .any(|one| sets.iter().any(|other| one.0 != other.0 && one.1.is_disjoint(&other.1)))
+    }
+
     pub fn has_macro(&self) -> bool {
         leaves(&self.syntax).iter().any(|leaf| matches!(leaf, Leaf::Macro(_)))
     }

@@ -1,6 +1,6 @@
 //! Reads a `Copy` value behind a reference before the await that follows it.
 //!
-//! Natively a compared number, or a receiver that is passed by value, is copied at once. The loan ends
+//! Natively a compared number, a receiver that is passed by value, or a shared reference on the way to one, is copied at once. The loan ends
 //! there, so a later operand may change or free the owner under its own name.
 
 use proc_macro2::TokenStream;
@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::call::Reservation;
 use super::held_call::Reach;
-use super::place::{Base, Resolved};
+use super::place::{Base, Resolved, Step};
 use super::{Lowerer, Retention, Role, ScopeId};
 use crate::front::tokens::local;
 use crate::hir::{Access, Class, Place, Root, Use, UseId};
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         may_borrow && goes_on && later.iter().any(may_own)
     }
 
-    /// Reserves a side of a comparison: its value if it is `Copy`, and else its address.
+    /// Reserves a side of a comparison: its value if it is primitive, and else its address.
     pub(super) fn reserve_compared(&mut self, mut place: Resolved, scope: ScopeId) -> Reservation {
         self.settle(&mut place);
         let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
@@ -67,19 +67,12 @@ impl Lowerer<'_> {
         let (support, frame, receiver) =
             (self.support, local("frame"), self.unredeemed(reservation));
         let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
-        let way = match is_reference || place.is_indexed() {
-            true => quote!(#support::Ty::<()>::new()),
-            false => {
-                let waypoints = self
-                    .waypoints(place, Reach::Place)
-                    .into_iter()
-                    .chain([quote!(&raw const #receiver)]);
-                waypoints.fold(
-                    quote!(#support::DIRECT),
-                    |earlier, it| quote!(#frame.way(#it).__owned(#earlier)),
-                )
-            }
-        };
-        quote!(#frame.way(&raw const #receiver).__behind().__behind().__behind().__past(#way).__copies())
+        let is_dereferenced = is_reference && matches!(place.steps.first(), Some(Step::Deref(_)));
+        let depth =
+            if is_dereferenced || place.is_indexed() { quote!(Behind) } else { quote!(Owned) };
+        let waypoints =
+            if place.is_indexed() { Vec::new() } else { self.waypoints(place, Reach::Place) };
+        let places = waypoints.into_iter().chain([quote!(&raw const #receiver)]);
+        quote!(#frame.trail(#support::#depth) #(.__to(#places).__on().__on().__on())* .__verdict())
     }
 }

@@ -16,6 +16,7 @@ use crate::front::tokens::{located_within, named, text};
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
+use syn::spanned::Spanned;
 
 /// Where the variables of a pattern or a `let` go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -214,6 +215,13 @@ impl Lowerer<'_> {
     ) -> Head {
         if pattern.has_ref() {
             self.note_lent_subject(subject);
+        }
+        let is_native =
+            bindings == Bindings::Native && matches!(subject.strategy, Strategy::Native);
+        if !is_native && pattern.has_staggered_alternatives() {
+            let message = "#[unsugar] cannot tell in which order rustc drops what these alternatives bind; \
+                           match the parts one after another";
+            self.refuse(pattern.syntax.span(), message);
         }
         let (syntax, mut prologue) = match &subject.strategy {
             Strategy::Dismantled(scope, value) => {

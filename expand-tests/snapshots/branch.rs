@@ -134,7 +134,7 @@ type PriceFuture_fut3 = ::unsugar::machine::Inferred<
     { PriceFuture_FIELDS[2].class },
 >;
 const PriceFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
-    &|| __price_probe(::unsugar::machine::any()).0,
+    &|| { __price_probe(::unsugar::machine::any()).0 },
 );
 async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
     ({

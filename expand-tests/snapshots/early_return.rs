@@ -135,7 +135,7 @@ type ShareFuture_fut2 = ::unsugar::machine::Inferred<
     { ShareFuture_FIELDS[2].class },
 >;
 const ShareFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
-    &|| __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()).0,
+    &|| { __share_probe(::unsugar::machine::any(), ::unsugar::machine::any()).0 },
 );
 async fn __share_witness<'__witness>(cake: u32, guests: u32) -> Option<u32> {
     ({

@@ -209,5 +209,5 @@ type ConnectionReadFrameFuture_fut1 = ::unsugar::machine::Inferred<
     { ConnectionReadFrameFuture_FIELDS[0].class },
 >;
 const ConnectionReadFrameFuture_FIELDS: [::unsugar::machine::Layout; 1] = ::unsugar::machine::layouts(
-    &|| <Connection>::__read_frame_probe(::unsugar::machine::any()).0,
+    &|| { <Connection>::__read_frame_probe(::unsugar::machine::any()).0 },
 );

@@ -126,7 +126,7 @@ type RetryFuture_fut1 = ::unsugar::machine::Inferred<
     { RetryFuture_FIELDS[1].class },
 >;
 const RetryFuture_FIELDS: [::unsugar::machine::Layout; 2] = ::unsugar::machine::layouts(
-    &|| __retry_probe(::unsugar::machine::any()).0,
+    &|| { __retry_probe(::unsugar::machine::any()).0 },
 );
 async fn __retry_witness<'__witness>(limit: u32) -> u32 {
     ({

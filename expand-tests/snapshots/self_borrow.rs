@@ -105,7 +105,7 @@ type RaiseFirstFuture_fut1 = ::unsugar::machine::Inferred<
     { RaiseFirstFuture_FIELDS[2].class },
 >;
 const RaiseFirstFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
-    &|| __raise_first_probe().0,
+    &|| { __raise_first_probe().0 },
 );
 async fn __raise_first_witness<'__witness>() -> [u8; 3] {
     ({

@@ -108,7 +108,7 @@ type FooFuture_fut2 = ::unsugar::machine::Inferred<
     { FooFuture_FIELDS[2].class },
 >;
 const FooFuture_FIELDS: [::unsugar::machine::Layout; 3] = ::unsugar::machine::layouts(
-    &|| __foo_probe().0,
+    &|| { __foo_probe().0 },
 );
 async fn __foo_witness<'__witness>() -> i32 {
     ({

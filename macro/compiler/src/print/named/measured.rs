@@ -83,11 +83,11 @@ impl Named<'_> {
             #(type #aliases =
                 #support::Inferred<{ #constant[#indices].size }, { #constant[#indices].class }>;)*
             #lints
-            const #constant: [#support::Layout; #count] = #support::layouts(&|| #measures);
+            const #constant: [#support::Layout; #count] = #support::layouts(&|| { #measures });
         }
     }
 
-    /// An expression for a token that measures each field, or the marker.
+    /// Code that gives a token that measures each field, or the marker. Outside braces, line coverage would count it.
     fn measures(&self, fields: &[Position]) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
         let (probed, probe, at) = (local("probed"), self.probe_call(), compiled.measures_at());
@@ -100,6 +100,6 @@ impl Named<'_> {
         }
         let tokens = at.map(|at| quote!(#probed.#at)).into_iter().chain(others);
         let (modes, tokens) = (compiled.modes(), in_tuples(tokens.collect()));
-        quote!({ use #support::names::probed; let #probed = #probe; #modes #tokens })
+        quote!(use #support::names::probed; let #probed = #probe; #modes #tokens)
     }
 }

@@ -1,8 +1,6 @@
 //! A function's tree, with its tables of variables, uses and awaits, and what is known of it as a whole.
 
-use std::collections::BTreeSet;
-
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 

@@ -5,8 +5,7 @@ use quote::{ToTokens, quote};
 
 use super::arrays::Way;
 use super::call::Reservation;
-use super::held_call::Doubts;
-use super::held_call::Reach;
+use super::held_call::{Doubts, Reach};
 use super::parts::{Owned, replay};
 use super::place::{Base, Purpose, Resolved};
 use super::{Copy, Lowerer, ScopeId, Temps};
@@ -108,7 +107,7 @@ impl Lowerer<'_> {
         let invocation = |place, value: &[TokenStream]| apply(assign, place, value[0].clone());
         let held = self.begin_call(
             (&place, &assign.place, Reach::Place),
-            (None, Doubts { aliases: Vec::new(), copy: None }),
+            (None, Doubts::default()),
             (&invocation, 1),
             scope,
         );

@@ -358,7 +358,7 @@ impl Lowerer<'_> {
             self.settle(place);
         }
         let (indices, plain) = (self.evaluate_indices(place, scope), self.unrecorded(place));
-        let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
+        let is_reference = self.begins_at_a_reference(place);
         if !is_reference || matches!(place.steps.first(), None | Some(Step::Index(..))) {
             self.slot(root).retention = self.slot(root).retention.max(Retention::Scope);
         }

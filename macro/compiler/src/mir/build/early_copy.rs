@@ -1,14 +1,15 @@
 //! Reads a `Copy` value behind a reference before the await that follows it.
 //!
-//! Natively a compared number, a receiver that is passed by value, or a shared reference on the way to one, is copied at once. The loan ends
-//! there, so a later operand may change or free the owner under its own name.
+//! Natively a compared number, a receiver that is passed by value, or a shared reference on the way to one,
+//! is copied at once. The loan ends there, so a later operand may change or free the owner
+//! under its own name.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::call::Reservation;
 use super::held_call::Reach;
-use super::place::{Base, Resolved, Step};
+use super::place::Resolved;
 use super::{Lowerer, Retention, Role, ScopeId};
 use crate::front::tokens::local;
 use crate::hir::{Access, Class, Place, Root, Use, UseId};
@@ -47,7 +48,7 @@ impl Lowerer<'_> {
     /// Reserves a side of a comparison: its value if it is primitive, and else its address.
     pub(super) fn reserve_compared(&mut self, mut place: Resolved, scope: ScopeId) -> Reservation {
         self.settle(&mut place);
-        let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
+        let is_reference = self.begins_at_a_reference(&place);
         if let Some(root) = place.slot().filter(|_| !is_reference || place.is_indexed()) {
             self.slot(root).retention = self.slot(root).retention.max(Retention::Scope);
         }
@@ -66,8 +67,7 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (support, frame, receiver) =
             (self.support, local("frame"), self.unredeemed(reservation));
-        let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
-        let is_dereferenced = is_reference && matches!(place.steps.first(), Some(Step::Deref(_)));
+        let is_dereferenced = self.begins_with_a_built_in_deref(place);
         let depth =
             if is_dereferenced || place.is_indexed() { quote!(Behind) } else { quote!(Owned) };
         let waypoints =

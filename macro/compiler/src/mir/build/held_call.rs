@@ -25,6 +25,7 @@ pub(super) enum Reach {
 }
 
 /// What may have a call held, besides a `Deref` on its receiver.
+#[derive(Default)]
 pub(super) struct Doubts {
     /// The waypoints that are passed already. A `Deref` at one of them does.
     pub aliases: Vec<TokenStream>,
@@ -43,8 +44,6 @@ pub(super) struct HeldCall {
 impl Lowerer<'_> {
     /// The places on the way to this one whose types decide whether a `Deref` runs.
     pub(super) fn waypoints(&self, place: &Resolved, reach: Reach) -> Vec<TokenStream> {
-        let is_reference = matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference());
-        let is_built_in = is_reference && matches!(place.steps.first(), Some(Step::Deref(_)));
         let end = place.steps.len() + usize::from(reach == Reach::Beyond);
         let waypoint = |length| {
             let steps = place.steps[..length].to_vec();
@@ -52,7 +51,17 @@ impl Lowerer<'_> {
             if place.slot().is_some() { quote!(&raw const #waypoint) } else { quote!(&#waypoint) }
         };
         let is_repeated = |at: &usize| matches!(place.steps.get(*at), Some(Step::Parens(_)));
-        (usize::from(is_built_in)..end).filter(|at| !is_repeated(at)).map(waypoint).collect()
+        let start = usize::from(self.begins_with_a_built_in_deref(place));
+        (start..end).filter(|at| !is_repeated(at)).map(waypoint).collect()
+    }
+
+    /// Whether the place begins with a variable that is written as a reference.
+    pub(super) fn begins_at_a_reference(&self, place: &Resolved) -> bool {
+        matches!(place.base, Base::Variable(_, id) if self.body.variable_of(id).class.is_reference())
+    }
+
+    pub(super) fn begins_with_a_built_in_deref(&self, place: &Resolved) -> bool {
+        self.begins_at_a_reference(place) && matches!(place.steps.first(), Some(Step::Deref(_)))
     }
 
     fn verdict(&self, way: TokenStream, earlier: TokenStream) -> TokenStream {

@@ -13,6 +13,7 @@ mod branch;
 mod call;
 mod capture;
 mod changing_macro;
+mod compose;
 mod compound;
 mod dismantle;
 mod doubtful_capture;

@@ -116,7 +116,8 @@ impl<'a> Lowerer<'a> {
                 leaves.retain(|leaf| !needs.is_some_and(|needs| needs.may_include(leaf)));
             }
             let names: Vec<_> = moved.iter().map(|binding| binding.ident.clone()).collect();
-            let (ways, piece_place) = (alternatives(piece, &names), place.join(path));
+            let ways: Vec<_> = alternatives(piece, &names).take(MAX_ALTERNATIVES + 1).collect();
+            let piece_place = place.join(path);
             if ways.len() > MAX_ALTERNATIVES {
                 self.refuse_intricate(pattern);
                 continue;

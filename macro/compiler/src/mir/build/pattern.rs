@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Pat;
+use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 
 use super::dismantle::can_dismantle;
@@ -16,7 +17,6 @@ use crate::front::tokens::{located_within, named, text};
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
-use syn::spanned::Spanned;
 
 /// Where the variables of a pattern or a `let` go.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -103,8 +103,8 @@ pub(super) fn unbinding(syntax: &Pat, names: &[Ident]) -> Pat {
 }
 
 /// A pattern for each way in which this one can match, in the order in which they are tried. Variants stay
-/// together, for the test of one is above its bindings.
-pub(super) fn alternatives(syntax: &Pat, names: &[Ident]) -> Vec<Pat> {
+/// together, for the test of one is above its bindings. There may be exponentially many.
+pub(super) fn alternatives(syntax: &Pat, names: &[Ident]) -> impl Iterator<Item = Pat> {
     /// Replaces the first `|` that decides what is bound with its case at this position.
     struct Choose<'a>(&'a [Ident], usize, Option<usize>);
 
@@ -121,15 +121,19 @@ pub(super) fn alternatives(syntax: &Pat, names: &[Ident]) -> Vec<Pat> {
         }
     }
 
-    let chosen = |position| {
+    let chosen = move |syntax: &Pat, position| {
         let (mut syntax, mut choose) = (syntax.clone(), Choose(names, position, None));
         choose.visit_pat_mut(&mut syntax);
         (syntax, choose.2)
     };
-    match chosen(0).1 {
-        None => vec![syntax.clone()],
-        Some(count) => (0..count).flat_map(|at| alternatives(&chosen(at).0, names)).collect(),
-    }
+    let mut pending = vec![syntax.clone()];
+    std::iter::from_fn(move || {
+        loop {
+            let syntax = pending.pop()?;
+            let Some(count) = chosen(&syntax, 0).1 else { return Some(syntax) };
+            pending.extend((0..count).rev().map(|at| chosen(&syntax, at).0));
+        }
+    })
 }
 
 /// The bindings of each part with a test, if not all of these names are under it.

@@ -25,7 +25,7 @@ impl<Code: ::unsugar::machine::Resume> ::core::future::Future for CallTwiceFutur
         _context: &mut ::core::task::Context<'_>,
     ) -> ::core::task::Poll<Self::Output> {
         let _step = unsafe {
-            ::unsugar::machine::Unmade::<Code>::new()
+            ::unsugar::machine::Unmade::<Code>::for_polling(&*self)
                 .get()(::unsugar::machine::Call::poll(&mut self, _context))
         };
         ::unsugar::machine::polled(_step, self, _context)

@@ -282,3 +282,41 @@ fn blocks_that_fix_different_arguments_give_different_names() {
     let third: PortVecReadFuture<(), 5> = Port(vec![()]).read();
     assert_eq!((run(first), run(second), run(third)), (3, 6, 6));
 }
+
+#[unsugar(named)]
+async fn lifetimes_of_its_own<F: Future>(mut name: Option<&str>, wait: F) -> usize {
+    let error: Box<dyn std::error::Error + Send> = Box::new(std::fmt::Error);
+    let pairs: Vec<(&str, &str)> = Vec::from_iter(name.take().map(|it| (it, it)));
+    wait.await;
+    pairs.len() + usize::from(error.source().is_some())
+}
+
+#[test]
+fn lifetimes_that_a_field_does_not_show_keep_it_send() {
+    fn send<T: Send>(future: T) -> T {
+        future
+    }
+    let name = String::from("name");
+    assert_eq!(run(send(async { lifetimes_of_its_own(Some(&name), ready(())).await })), 1);
+}
+
+#[unsugar(opaque)]
+async fn one_await<T>(value: T) -> T {
+    ready(value).await
+}
+
+#[unsugar(opaque)]
+async fn two_awaits<T>(value: T) -> T {
+    ready(ready(value).await).await
+}
+
+/// The other loop would take the tag for that of its `State2`.
+#[test]
+#[should_panic = "`one_await` polled after completion"]
+fn done_with_the_code_of_another_function_runs_nothing() {
+    fn like<Code: unsugar::machine::Resume>(_: TwoAwaitsFuture<Code>) -> OneAwaitFuture<Code> {
+        OneAwaitFuture::Done
+    }
+    run(one_await(()));
+    run(like(two_awaits(Box::new(1))));
+}

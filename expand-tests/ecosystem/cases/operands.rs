@@ -133,6 +133,35 @@ fn case_parts_of_results(d: &Driver) {
     d.run(leaves_parts_of_results());
 }
 
+// A name that has come as an expression is moved, and so drops before the handler.
+macro_rules! selecting {
+    ($name:ident, $future:expr) => {
+        #[unsugar]
+        async fn selects_a_fragment() -> i32 {
+            let mut $name = Box::pin(pause_with(noisy("loser")).fuse());
+            let _ = &mut $name;
+            futures::select_biased! { _ = $future => 0, () = futures::future::ready(()) => note("handler", 1) }
+        }
+    };
+}
+
+selecting!(future, future);
+
+fn case_fragment(d: &Driver) {
+    d.run(selects_a_fragment());
+}
+
+// With no future, the macro is no temporary scope.
+#[unsugar]
+async fn selects_nothing() -> i32 {
+    let both = (tokio::select! { else => size_of_val(&noisy("temporary")) }, note("next", 2));
+    pause_with(both.1).await
+}
+
+fn case_only_else(d: &Driver) {
+    d.run(selects_nothing());
+}
+
 cases![
     case_panic_or_cancellation_before_a_move,
     case_fields,
@@ -140,4 +169,6 @@ cases![
     case_condition_comes_first,
     case_copies,
     case_parts_of_results,
+    case_fragment,
+    case_only_else,
 ];

@@ -99,3 +99,22 @@ macro_rules! one_name_twice {
 }
 
 one_name_twice!(view);
+
+pub struct Guard<'a>(&'a u8);
+
+impl Drop for Guard<'_> {
+    fn drop(&mut self) {}
+}
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_a_temporary(number: u8) {
+    let guard = &mut Guard(&0);
+    guard.0 = &number; //~ error: E0597
+    ready(()).await;
+}
+
+#[unsugar(Unpin)]
+pub async fn borrow_in_an_unnamed_argument(number: u8, ref mut guard: Guard<'_>) {
+    guard.0 = &number; //~ error: E0597
+    ready(()).await;
+}

@@ -3,7 +3,7 @@ macro_rules! same { ($place:expr) => { $place }; }
 
 #[unsugar::unsugar]
 async fn compare(mut count: u8) {
-    let is_same = same!(count) == { count += 1; later(1).await }; //~ error: cannot tell whether this macro is read before its variable changes
+    let is_same = same!(count) == { count += 1; later(1).await };
     println!("{is_same} {count}");
 }
 

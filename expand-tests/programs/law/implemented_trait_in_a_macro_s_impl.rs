@@ -17,18 +17,18 @@ impl std::ops::Deref for Wrapper {
 }
 
 macro_rules! asks {
-    ($asker:ident) => {
-        impl $asker { fn ask(of: &Wrapper) -> &'static str { of.name() } }
-    };
+    ($of:expr) => {{
+        struct Local;
+        impl Local { fn ask(of: &Wrapper) -> &'static str { of.name() } }
+        Local::ask($of)
+    }};
 }
 
 #[unsugar::unsugar]
 impl api::Store for Wrapper {
-    async fn describe(&self) -> &'static str {
-        struct Local;
-        pause().await;
-        asks!(Local); //~ error: trait out of scope in this macro
-        Local::ask(self)
+    async fn describe(&self) -> &'static str { //~ error: cannot keep this method's trait out of scope
+        let name = asks!(self);
+        later(name).await
     }
 }
 

@@ -16,10 +16,10 @@ impl std::ops::Deref for Wrapper {
 
 #[unsugar::unsugar]
 impl api::Store for Wrapper {
-    async fn describe(&self) -> &'static str {
+    async fn describe(&self) -> &'static str { //~ error: cannot keep this method's trait out of scope
         struct Local;
         impl Local {
-            fn ask(of: &Wrapper) -> &'static str { of.name() } //~ error: cannot keep the outer `impl`'s trait out of scope
+            fn ask(of: &Wrapper) -> &'static str { of.name() }
         }
         pause().await;
         Local::ask(self)

@@ -39,7 +39,14 @@ impl api::Store for Wrapper {
         }
         let _guard = Guard;
         pause().await;
-        self.name()
+        macro_rules! through {
+            ($value:expr) => {
+                $value
+            };
+        }
+        let name = || through!(self).name();
+        through!(self.name());
+        name()
     }
 }
 

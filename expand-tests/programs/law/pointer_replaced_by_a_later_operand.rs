@@ -16,18 +16,6 @@ async fn index_of_a_reference(mut list: &[u8; 1]) -> u8 {
     list[{ list = &[2]; later(0).await }] //~ error: cannot tell whether this pointer is followed before or after
 }
 
-#[unsugar::unsugar]
-async fn receiver<'a>(mut list: &'a mut Vec<u8>, other: &'a mut Vec<u8>) {
-    list.push({ list = other; later(0).await }); //~ error: cannot tell whether this pointer is followed before or after
-}
-
-#[unsugar::unsugar]
-async fn compound<'a>(mut text: &'a mut String, other: &'a mut String) {
-    *text += { text = other; later("x").await }; //~ error: cannot tell whether this pointer is followed before or after
-}
-
 fn main() {
     println!("{} {}", run(index_of_a_box(Box::new([1]))), run(index_of_a_reference(&[1])));
-    run(receiver(&mut Vec::new(), &mut Vec::new()));
-    run(compound(&mut String::new(), &mut String::new()));
 }

@@ -40,3 +40,6 @@ mod under_another_macro {
         pub async fn put(&self) {}
     }
 }
+
+#[unsugar::unsugar(name = #[repr(C)] Shown)] //~ error: must choose the layout of the future
+pub async fn laid_out(_number: u8) {}

@@ -16,10 +16,3 @@ pub async fn after_an_element_of_a_static(position: fn() -> usize) -> bool {
     NAMES[position()] == ready("a").await //~ error: cannot keep an element of a constant or a static
 }
 
-#[unsugar]
-pub async fn while_an_element_changes(mut list: [u8; 2]) -> u8 {
-    list[0].max({ //~ error: cannot tell whether this element is read before or after
-        list[0] = 9;
-        ready(list[1]).await
-    })
-}

@@ -12,7 +12,7 @@ pub struct Two {
 #[unsugar]
 pub async fn nested_move_closure(two: Two) -> usize {
     ready(()).await;
-    let make = || move || two.a.len(); //~ error: cannot tell how much of this variable the `move` closure takes
+    let make = || move || two.a.len(); //~ error: cannot tell how this closure takes the variable apart
     ready(make()()).await
 }
 

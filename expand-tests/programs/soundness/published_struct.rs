@@ -51,3 +51,11 @@ async fn trusts<T>(value: T) -> T {
 pub fn shorten_unsafe_code<'short>(future: Trusts<&'static u8>) -> Trusts<&'short u8> {
     future //~ error: lifetime may not live long enough
 }
+
+#[unsugar(name = pub Secret)]
+async fn secret() {}
+
+// Even without `struct`: that would call a private function.
+pub fn starts() -> Secret {
+    Secret::Start //~ error: E0599
+}

@@ -23,3 +23,16 @@ impl Unpin for WrittenFuture<u8> {}
 pub async fn generic<T>(_value: T) {}
 
 impl<Code: unsugar::machine::Resume> Unpin for GenericFuture<Code> {}
+
+pub trait Loose {}
+
+pub struct Wait<Kind>(Kind, std::marker::PhantomPinned);
+
+impl<Kind: Loose> Unpin for Wait<Kind> {}
+
+#[unsugar(Unpin, name = pub struct Movable<F>)] //~ error: E0119
+pub async fn movable<F: Future>(future: F) {
+    future.await;
+}
+
+impl Unpin for Movable<Wait<u8>> {}

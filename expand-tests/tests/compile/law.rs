@@ -35,7 +35,9 @@ fn keeps_the_law(path: &Path, edition: &'static str, dependencies: &[Program]) {
 /// `if let` guards are stable from that version on.
 fn programs(directory: &str) -> Vec<PathBuf> {
     let mut paths = rust_files(&format!("programs/{directory}"));
-    paths.retain(|it| rustversion::cfg!(since(1.95)) || !it.ends_with("if_let_guards.rs"));
+    paths.retain(|it| {
+        rustversion::cfg!(since(1.95)) || !it.to_string_lossy().contains("if_let_guard")
+    });
     paths
 }
 

@@ -3,9 +3,9 @@
 use core::mem::needs_drop;
 use core::ops::Deref;
 
+use super::extension::Weight;
 use super::fullness::Fullness;
 use super::parts::Gone;
-
 use super::{Copied, Lend, Mode, Moved, Parts, Place, Shared, Slot, Ty, Unique};
 
 /// What a closure captures from, in place of a variable of type `T`.
@@ -182,15 +182,35 @@ impl AnyMode {
     pub fn __allows<M>(&self, _: Ty<M>) {}
 }
 
-/// Fails to compile if the closure `F` moves, and captures other places than `Expected` does.
-pub fn captures_alike<M: Mode, F, Expected>(_: Ty<M>, _: Ty<F>, _: Expected) {
-    const {
-        assert!(
-            !M::MOVES || size_of::<F>() == size_of::<Expected>(),
-            "#[unsugar] cannot tell how much of this variable a macro gives the `move` closure; bind \
-             what it needs with `let`, just before the closure"
-        );
-    };
+/// With the tag, it is a multiple of any alignment in use. So a block that awaits it has no room for a flag.
+pub type Filler = Weight<{ (1 << 12) - 1 }>;
+
+/// Whether the closure `F` captures the places that `Expected` does, if it moves. `Sure` is a block that makes
+/// the latter, and `Either` one that makes one of the two.
+pub const fn takes_as_expected<M: Mode, F, Sure, Either, Expected>() -> bool {
+    !M::MOVES || size_of::<F>() == size_of::<Expected>() && size_of::<Sure>() == size_of::<Either>()
+}
+
+/// Fails on its caller's line unless [`takes_as_expected`] holds for the types of its arguments.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_taken {
+    ($($token:expr),*; $expected:expr) => {{
+        use $crate::machine::Ty as __Ty;
+        fn __confirm<__M: $crate::machine::Mode, __F, __S, __E, __X>(
+            _: (__Ty<__M>, __Ty<__F>, __Ty<__S>, __Ty<__E>),
+            _: __X,
+        ) {
+            const {
+                ::core::assert!(
+                    $crate::machine::takes_as_expected::<__M, __F, __S, __E, __X>(),
+                    "#[unsugar] cannot tell how much of this variable a macro gives the `move` \
+                     closure; bind what it needs with `let`, just before the closure"
+                )
+            }
+        }
+        __confirm(($($token),*), $expected)
+    }};
 }
 
 #[diagnostic::on_unimplemented(

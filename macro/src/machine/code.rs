@@ -4,6 +4,8 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::task::Poll;
 
+use super::entry::is_done;
+use super::frame::polled_again;
 use super::tree::Tree;
 use super::{Call, Machine, Seal, Step, Ty, any};
 
@@ -25,6 +27,16 @@ impl<Code: Resume> Unmade<Code> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new() -> Self {
         Self(MaybeUninit::uninit())
+    }
+
+    /// Safe code can make a `Done` with any `Code`, whose loop must not see it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub fn for_polling<F: Machine>(future: &F) -> Self {
+        if is_done(future) {
+            polled_again(const { &F::STATES[0].function });
+        }
+        Self::new()
     }
 
     /// The loop of what `make`, which never runs, would give.

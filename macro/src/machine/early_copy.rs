@@ -61,22 +61,26 @@ pub struct UnlessCopy<T: ?Sized>(PhantomData<fn(&T)>, PhantomPinned);
 
 impl<T: Copy> Unpin for UnlessCopy<T> {}
 
-impl<T: ?Sized> Trail<Owned, T> {
-    pub fn __verdict(&self) -> Ty<Direct> {
-        any()
-    }
+macro_rules! verdicts {
+    ($($depth:ty => $on_a_receiver:ty, $on_a_borrow:ty;)*) => {$(
+        impl<T: ?Sized> Trail<$depth, T> {
+            /// For a place that may be copied.
+            pub fn __verdict(&self) -> Ty<$on_a_receiver> {
+                any()
+            }
+
+            /// For one that is borrowed.
+            pub fn __loads(&self) -> Ty<$on_a_borrow> {
+                any()
+            }
+        }
+    )*};
 }
 
-impl<T: ?Sized> Trail<Behind, T> {
-    pub fn __verdict(&self) -> Ty<UnlessCopy<T>> {
-        any()
-    }
-}
-
-impl<T: ?Sized> Trail<Loaded, T> {
-    pub fn __verdict(&self) -> Ty<()> {
-        any()
-    }
+verdicts! {
+    Owned => Direct, Direct;
+    Behind => UnlessCopy<T>, Direct;
+    Loaded => (), ();
 }
 
 impl<Depth, T: ?Sized> Trail<Depth, T> {

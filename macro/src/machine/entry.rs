@@ -27,7 +27,7 @@ fn tag<F: Machine>(future: &F) -> usize {
 }
 
 #[inline(always)]
-fn is_done<F: Machine>(future: &F) -> bool {
+pub(super) fn is_done<F: Machine>(future: &F) -> bool {
     tag(future) + 1 == const { F::STATES.len() }
 }
 

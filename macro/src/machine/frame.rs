@@ -61,7 +61,7 @@ pub(super) fn tag<State>(state: &State) -> usize {
 #[cold]
 #[inline(never)]
 #[track_caller]
-fn polled_again(function: &&str) -> ! {
+pub(super) fn polled_again(function: &&str) -> ! {
     panic!("`{function}` polled after completion")
 }
 

@@ -52,8 +52,8 @@ mod written;
 pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use body_macros::Anchor;
 pub use captures::{
-    are_alike, captures_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
-    surely_copied, takes_fields, takes_or_copies,
+    Filler, are_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
+    surely_copied, takes_as_expected, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;
@@ -70,7 +70,7 @@ pub use macros::{Flow, Given, Handover, borrowing_macro, call_macro, unit, until
 pub use margin::{Beside, Margin, in_place};
 pub use measure::{Layout, Measure, layouts};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
-pub use movable::{IsUnpin, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
+pub use movable::{IsUnpin, Pinned, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
 pub use offset::Offset;
 pub use parked::{Parked, Spot, only_borrowed_by_operand};
 pub use parts::{
@@ -81,7 +81,7 @@ pub use probe::{
     Ty, alike, any, conjure, conjure_result, inspected, is_answered, like, then, yields_alike,
 };
 pub use receivers::receiver;
-pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref};
+pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref, stays_put};
 pub use slot::Slot;
 pub use spelling::{
     RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, scalar,
@@ -101,7 +101,7 @@ pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits
 pub use crate::{
     __by_edition as by_edition, __confirm_captures as captures_just,
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
-    __confirm_macro as call_your_macro_by_a_path_or_rename_it,
+    __confirm_macro as call_your_macro_by_a_path_or_rename_it, __confirm_taken as captures_alike,
     __confirm_unextended as extends_nothing, __confirm_unpacked as not_packed,
     __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
 };

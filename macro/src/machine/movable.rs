@@ -19,6 +19,10 @@ pub fn leaves_nothing<M: LeavesNothing>(_: Ty<M>) {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn require_unpin<T: Unpin>(_: Ty<T>) {}
 
+/// It is `Unpin` if `T` is. Coherence cannot rule that out for a type of this crate, so an `impl Unpin`
+/// with this bound conflicts with any other.
+pub struct Pinned<T>(T);
+
 /// Answers by method resolution: a `__unpin` whose bound fails gives way to the one behind `Deref`.
 pub struct MayBeUnpin<T>(Ty<T>);
 pub struct NotUnpin;

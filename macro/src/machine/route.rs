@@ -8,7 +8,6 @@ use core::marker::PhantomPinned;
 use core::ops::Deref;
 use core::pin::Pin;
 
-use super::captures::AnyMode;
 use super::{Frame, Mode, Moved, Shared, Ty, any};
 
 /// What a question holds if the way is direct. Otherwise it holds `()`.
@@ -39,11 +38,12 @@ fallbacks! {
     Coercion<A, B> -> Reborrow<A, B>;
     Reborrow<A, B> -> Changed<A>;
     Changed<A> -> ToSlice<()>;
+    Beyond<T> -> Way<T>;
     Pointer<T> -> Boxed<T>;
     Boxed<T> -> Smart<T>;
     Smart<T> -> Nowhere<()>;
     Passing<T> -> PassingBox<T>;
-    PassingBox<T> -> AnyMode;
+    PassingBox<T> -> Compared<(), ()>;
 }
 
 /// These begin at the frame, whose type is an error if the function has one. rustc then says no more.
@@ -53,7 +53,7 @@ impl<State, S> Frame<State, S> {
         any()
     }
 
-    /// A place on the way, which must be no reference and no `Box`.
+    /// A place on the way. It is direct if that is no reference and no `Box`.
     pub fn passing<T: ?Sized>(&self, _: *const T) -> Passing<T> {
         any()
     }
@@ -67,7 +67,7 @@ impl<State, S> Frame<State, S> {
 macro_rules! steps {
     ($([$($parameter:tt)*] $level:ty => $next:ty;)*) => {$(
         impl<$($parameter)*> $level {
-            pub fn __behind(&self) -> Way<$next> {
+            pub fn __behind(&self) -> $next {
                 any()
             }
         }
@@ -76,17 +76,21 @@ macro_rules! steps {
 
 // Past a pointer whose dereference is built in. Any other type stays.
 steps! {
-    [T: ?Sized] Way<&T> => T;
-    [T: ?Sized] Way<&mut T> => T;
-    [P] Way<Pin<P>> => P;
-    [T: ?Sized] ToSlice<T> => T;
+    [T: ?Sized] Way<&T> => Way<T>;
+    [T: ?Sized] Way<&mut T> => Way<T>;
+    [P] Way<Pin<P>> => Way<P>;
+    [T: ?Sized] ToSlice<T> => Way<T>;
 }
 
+// A coercion reads a shared reference behind another at once, and so ends the loan of the outer one. What
+// that leads to may then change during the await, as behind a raw pointer.
 steps! {
-    [T] Coercion<T, T> => ();
-    [T: ?Sized] Reborrow<&mut T, &T> => ();
-    [T: ?Sized] Changed<&T> => T;
-    [T: ?Sized] Changed<&mut T> => T;
+    [T] Coercion<T, T> => Way<()>;
+    [T: ?Sized] Reborrow<&mut T, &T> => Way<()>;
+    [T: ?Sized] Changed<&T> => Beyond<T>;
+    [T: ?Sized] Changed<&mut T> => Beyond<T>;
+    [T: ?Sized] Beyond<&T> => Way<*const T>;
+    [T: ?Sized] Beyond<&mut T> => Beyond<T>;
 }
 
 // This crate cannot name `Vec` and `String`, for it links no allocator. The caller hands in
@@ -182,10 +186,17 @@ sightings! {
 )]
 pub trait StaysPut {}
 
+#[diagnostic::do_not_recommend]
+impl StaysPut for Direct {}
+
+pub fn stays_put<Verdict: StaysPut>(_: Ty<Verdict>) {}
+
 macro_rules! pointers {
     ($([$($parameter:tt)*] $level:ty $(where $bounded:ty: $bound:path)?;)*) => {$(
         impl<$($parameter)*> $level $(where $bounded: $bound)? {
-            pub fn __allows<M: StaysPut>(&self, _: Ty<M>) {}
+            pub fn __after<Earlier>(&self, _: Ty<Earlier>) -> Ty<()> {
+                any()
+            }
         }
     )*};
 }

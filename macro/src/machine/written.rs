@@ -25,6 +25,8 @@ unsafe impl<F: for<'a> Lending<'a, Type: Send>> Send for Borrowing<F> {}
 // SAFETY: the real type is `Sync` whichever lifetime it has.
 unsafe impl<F: for<'a> Lending<'a, Type: Sync>> Sync for Borrowing<F> {}
 
+impl<F: for<'a> Lending<'a, Type: Unpin>> Unpin for Borrowing<F> {}
+
 /// The bytes of a `T`, for values of other types.
 #[repr(transparent)]
 pub struct Room<T>(T, NoAutoTraits);

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::{BinOp, Expr};
 
-use crate::front::tokens::{group, rewrite};
+use crate::front::tokens::{parens, rewrite, rewrite_trees};
 
 const PREFIXES: [char; 4] = ['-', '*', '&', '!'];
 
@@ -31,30 +31,14 @@ enum Precedence {
     Postfix,
 }
 
-fn has_invisible_group(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| {
-        matches!(token, TokenTree::Group(it)
-            if it.delimiter() == Delimiter::None || has_invisible_group(it.stream()))
-    })
-}
-
 pub fn make_visible(tokens: TokenStream) -> TokenStream {
-    // A group that is made anew forgets where each of its two delimiters is.
-    if has_invisible_group(tokens.clone()) { rebuilt(tokens) } else { tokens }
-}
-
-fn rebuilt(tokens: TokenStream) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let visible = tokens.iter().enumerate().map(|(at, token)| {
-        let TokenTree::Group(inner) = token else { return token.clone().into() };
-        let stream = rebuilt(inner.stream());
+    rewrite_trees(tokens, &mut |tokens, at| {
+        let TokenTree::Group(inner) = &tokens[at] else { return None };
         let is_torn = inner.delimiter() == Delimiter::None
-            && syn::parse2(stream.clone())
+            && syn::parse2(inner.stream())
                 .is_ok_and(|it| is_torn(&it, &tokens[..at], &tokens[at + 1..]));
-        let delimiter = if is_torn { Delimiter::Parenthesis } else { inner.delimiter() };
-        group(delimiter, inner.span(), stream)
-    });
-    visible.collect()
+        is_torn.then(|| parens(inner.span(), make_visible(inner.stream())))
+    })
 }
 
 /// Writes the `dyn` that edition 2018 lets one leave out of `Box<Fn()>`, and that syn demands.

@@ -12,6 +12,7 @@ use syn::{
 };
 
 use super::edition::Editions;
+use super::tokens::idents;
 
 /// How the poll loop gets from one state's arm to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,6 +104,10 @@ pub struct Name {
 impl Parse for Name {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
+        if let Some(repr) = idents(quote!(#(#attributes)*)).find(|it| it == "repr") {
+            let message = "#[unsugar] must choose the layout of the future; remove this attribute";
+            return Err(Error::new(repr.span(), message));
+        }
         let visibility = input.peek(Token![pub]).then(|| input.parse()).transpose()?;
         let is_struct = input.parse::<Option<Token![struct]>>()?.is_some();
         let ident = input.parse()?;

@@ -253,14 +253,41 @@ pub fn rewrite(
     tokens: TokenStream,
     replace: &mut impl FnMut(&[TokenTree], usize) -> Option<TokenStream>,
 ) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let rewritten = tokens.iter().enumerate().map(|(at, token)| match token {
-        TokenTree::Group(inner) => {
-            group(inner.delimiter(), inner.span(), rewrite(inner.stream(), replace))
-        }
-        _ => replace(&tokens, at).unwrap_or_else(|| token.to_token_stream()),
+    rewrite_trees(tokens, &mut |tokens, at| match tokens[at] {
+        TokenTree::Group(_) => None,
+        _ => replace(tokens, at),
+    })
+}
+
+/// As `rewrite`, but `replace` sees a group too, before its tokens.
+pub fn rewrite_trees(
+    tokens: TokenStream,
+    replace: &mut impl FnMut(&[TokenTree], usize) -> Option<TokenStream>,
+) -> TokenStream {
+    rewritten(tokens.clone(), replace).unwrap_or(tokens)
+}
+
+/// `None` if nothing is replaced. Tokens that are put together anew lose their invisible groups, by which a
+/// macro tells `$value:expr` from a name, and a group forgets where each of its two delimiters is.
+fn rewritten(
+    tokens: TokenStream,
+    replace: &mut impl FnMut(&[TokenTree], usize) -> Option<TokenStream>,
+) -> Option<TokenStream> {
+    let tokens = Vec::from_iter(tokens);
+    let changes = tokens.iter().enumerate().map(|(at, token)| {
+        replace(&tokens, at).or_else(|| {
+            let TokenTree::Group(inner) = token else { return None };
+            Some(group(inner.delimiter(), inner.span(), rewritten(inner.stream(), replace)?))
+        })
     });
-    rewritten.collect()
+    let changes: Vec<_> = changes.collect();
+    changes.iter().any(Option::is_some).then(|| {
+        changes
+            .into_iter()
+            .zip(tokens)
+            .map(|(new, old)| new.unwrap_or_else(|| old.into()))
+            .collect()
+    })
 }
 
 /// Makes a generated expression fit to be the left operand of an operator that starts a statement.
@@ -308,6 +335,11 @@ pub fn unused_import(path: &syn::Path, span: Span, reason: &str) -> TokenStream 
     }
 }
 
+/// Whether it is one of these punctuation marks.
+pub fn is_mark(token: &TokenTree, marks: &str) -> bool {
+    matches!(token, TokenTree::Punct(it) if marks.contains(it.as_char()))
+}
+
 /// If these tokens end in a macro's path and its `!`, where that begins, and its name.
 pub fn macro_before(before: &[TokenTree]) -> Option<(usize, &Ident)> {
     let [path @ .., TokenTree::Ident(name), TokenTree::Punct(bang)] = before else { return None };
@@ -315,21 +347,19 @@ pub fn macro_before(before: &[TokenTree]) -> Option<(usize, &Ident)> {
     if bang.as_char() != '!' || is_keyword {
         return None;
     }
-    let is =
-        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(it) if it.as_char() == mark);
     let mut path = path;
     while let [rest @ .., first, second] = path {
-        if !is(first, ':') || !is(second, ':') {
+        if !is_mark(first, ":") || !is_mark(second, ":") {
             break;
         }
         path = match rest {
-            [rest @ .., dollar, TokenTree::Ident(_)] if is(dollar, '$') => rest,
+            [rest @ .., dollar, TokenTree::Ident(_)] if is_mark(dollar, "$") => rest,
             [rest @ .., TokenTree::Ident(_)] => rest,
             _ => rest,
         };
     }
     if let [rest @ .., dollar] = path {
-        path = if is(dollar, '$') { rest } else { path };
+        path = if is_mark(dollar, "$") { rest } else { path };
     }
     Some((path.len(), name))
 }

@@ -32,30 +32,34 @@ impl Expr {
             Kind::Read(place) | Kind::Borrow { place, .. } => {
                 place.promotion().max(Promotion::Possible)
             }
-            Kind::Closure(closure) if closure.captures.is_empty() => Promotion::Possible,
+            Kind::Closure(closure) if !closure.surely_captures => Promotion::Possible,
             Kind::Block(it) if it.label.is_some() => Promotion::Possible,
             // It may have effects, or copy a static that changes.
             Kind::Block(it) => possible(Some(
                 it.block.tail.as_ref().map_or(Promotion::Likely, |it| it.promotion()),
             )),
+            // The literal may give every field.
             Kind::Update(update) => {
-                let parts = update.values.iter().map(Expr::promotion);
-                parts.fold(update.base.promotion().max(Promotion::Possible), Ord::max)
+                update.values.iter().map(Expr::promotion).fold(Promotion::Possible, Ord::max)
             }
             // If the other branches diverge, the value is assigned only once.
             Kind::If(it) => {
                 possible(it.otherwise.iter().chain([&it.then]).map(Expr::promotion).min())
             }
             Kind::Match(it) => possible(it.arms.iter().map(|arm| arm.body.promotion()).min()),
-            Kind::Loop(_) => Promotion::Possible,
+            Kind::Loop(_) | Kind::Lazy { .. } => Promotion::Possible,
             Kind::Macro(unknown) if unknown.mentions.is_empty() => Promotion::Possible,
             Kind::Compose(compose) => {
                 let own = match compose.form {
                     // On a constant's type, it may be overloaded.
-                    Form::Operator if self.may_be_overloaded(compose) => Promotion::Possible,
-                    Form::Paren | Form::Aggregate | Form::Operator | Form::InclusiveRange => {
-                        Promotion::Likely
+                    Form::Operator | Form::Repeat { .. } if self.may_be_overloaded(compose) => {
+                        Promotion::Possible
                     }
+                    Form::Paren
+                    | Form::Aggregate
+                    | Form::Operator
+                    | Form::InclusiveRange
+                    | Form::Repeat { .. } => Promotion::Likely,
                     Form::Constructor { is_prelude: true } => Promotion::Likely,
                     Form::Constructor { .. } | Form::Struct => Promotion::Possible,
                     // It may be a tuple struct, or one of std's that rustc promotes, by any name.
@@ -66,7 +70,11 @@ impl Expr {
                     Operand::Value(value) => value.promotion(),
                     Operand::Inspected(place) => place.promotion(),
                 });
-                operands.fold(own, Ord::max)
+                let whole = operands.fold(own, Ord::max);
+                match compose.form {
+                    Form::Repeat { may_be_empty: true } => whole.min(Promotion::Possible),
+                    _ => whole,
+                }
             }
             _ => Promotion::Never,
         }
@@ -99,6 +107,7 @@ impl Expr {
                         | Form::Struct
                         | Form::Constructor { .. }
                         | Form::Operator
+                        | Form::Repeat { .. }
                 );
                 is_data
                     && operands
@@ -135,7 +144,11 @@ impl Expr {
             Kind::Compose(it)
                 if matches!(
                     it.form,
-                    Form::Paren | Form::Aggregate | Form::Operator | Form::InclusiveRange
+                    Form::Paren
+                        | Form::Aggregate
+                        | Form::Operator
+                        | Form::InclusiveRange
+                        | Form::Repeat { .. }
                 ) =>
             {
                 it.operands
@@ -169,6 +182,12 @@ impl Expr {
             }
             Kind::Compose(compose) => {
                 let constants = compose.operands.iter().flat_map(|operand| match operand {
+                    // It may be a constant in lower case.
+                    Operand::Value(value @ Self { kind: Kind::Constant(path), .. })
+                        if value.as_path().is_some_and(|it| !it.path.is_ident("None")) =>
+                    {
+                        vec![path]
+                    }
                     Operand::Value(value) => value.doubtful_constants(),
                     Operand::Inspected(place) => place.doubtful_constants(),
                 });

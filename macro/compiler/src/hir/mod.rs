@@ -29,7 +29,7 @@ pub use format_string::name_ranges;
 pub use format_string::names_in_strings;
 pub use location::Location;
 pub use pattern::{
-    Binding, Pattern, Refutability, are_variants, bound_names, has_slice, member_name,
+    Binding, Pattern, Refutability, bound_names, has_slice, member_name, variants_of,
 };
 pub use variable::{Access, Class, Extent, FieldPath, Use, UseId, VarId, Variable};
 
@@ -166,8 +166,11 @@ pub enum Form {
         is_prelude: bool,
     },
     Function,
-    /// An operator or `[x; n]`.
     Operator,
+    /// `[x; n]`. With no element, nothing of `x` is in it.
+    Repeat {
+        may_be_empty: bool,
+    },
     /// `a..=b`, which is a call.
     InclusiveRange,
     /// `?`.
@@ -348,6 +351,8 @@ pub struct Closure {
     pub may_yield_closure: bool,
     /// The uses, inside it, of variables from outside.
     pub captures: Vec<UseId>,
+    /// Whether one of those is sure to capture something.
+    pub surely_captures: bool,
     /// If it is only our block around `join!` or `select!`, the `captures` of each closure in it.
     pub inner_closures: Option<Vec<Vec<UseId>>>,
 }
@@ -413,6 +418,8 @@ pub enum Passing {
     Whole,
     Value,
     Receiver,
+    /// As `Value`, in an argument that may be evaluated only on a way out.
+    Later,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use syn::{Member, Pat, PatIdent};
 
 use super::{FieldPath, VarId};
 use crate::front::spelling::{is_capitalised, is_prelude_variant};
-use crate::front::tokens::{flatten, same_name, text};
+use crate::front::tokens::{flatten, idents, same_name, text};
 
 pub struct Pattern {
     pub syntax: Pat,
@@ -38,6 +38,12 @@ pub struct Binding {
 impl Pattern {
     pub fn may_open_array(&self) -> bool {
         has_slice(&self.syntax) && self.bindings.iter().any(|it| !it.by_ref)
+    }
+
+    /// With no value to match, rustc declares the bindings in this order.
+    pub fn sort_as_written(&mut self) {
+        let names: Vec<_> = idents(self.syntax.to_token_stream()).collect();
+        self.bindings.sort_by_key(|it| names.iter().rposition(|name| same_name(name, &it.ident)));
     }
 
     pub fn names_in_a_tuple(&self) -> TokenStream {
@@ -80,11 +86,10 @@ impl Pattern {
             .any(|leaf| matches!(leaf, Leaf::Name(name, _) if is_ref_mut(name)))
     }
 
-    pub fn has_alternatives(&self) -> bool {
+    pub fn may_have_alternatives(&self) -> bool {
         let mut tokens = crate::front::tokens::flatten(self.syntax.to_token_stream());
-        tokens.any(
-            |(_, token)| matches!(token, proc_macro2::TokenTree::Punct(it) if it.as_char() == '|'),
-        )
+        self.has_macro()
+            || tokens.any(|(_, token)| matches!(token, TokenTree::Punct(it) if it.as_char() == '|'))
     }
 
     /// Whether alternatives with bindings may match the same value. Different variants do not.
@@ -93,7 +98,7 @@ impl Pattern {
 
         impl Visit<'_> for Search<'_> {
             fn visit_pat_or(&mut self, or: &syn::PatOr) {
-                self.1 |= !are_variants(&or.cases) && !self.0.bindings_in(&or.cases[0]).is_empty();
+                self.1 |= variants_of(or).is_none() && !self.0.bindings_in(&or.cases[0]).is_empty();
                 syn::visit::visit_pat_or(self, or);
             }
         }
@@ -211,16 +216,29 @@ pub fn needs_all(patterns: &[Pat]) -> bool {
     names.len() > 1
 }
 
-/// Whether each of the patterns is of another variant.
-pub fn are_variants<'p>(patterns: impl IntoIterator<Item = &'p Pat>) -> bool {
+/// Whether the first of these patterns is a variant of an enum that has another.
+pub fn tests_a_variant(first: &Pat, all: &[Pat]) -> bool {
+    let name = |pattern: &Pat| match pattern {
+        Pat::Path(syn::PatPath { path, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => variant(path).cloned(),
+        _ => None,
+    };
+    name(first).is_some_and(|first| {
+        is_prelude_variant(&first) || all.iter().filter_map(name).any(|it| it != first)
+    })
+}
+
+/// The path of each case, if those all end in different names. rustc must confirm that they are variants.
+pub fn variants_of(or: &syn::PatOr) -> Option<Vec<&syn::Path>> {
     let mut names = BTreeSet::new();
-    patterns.into_iter().all(|pattern| match pattern {
+    let paths = or.cases.iter().map(|case| match case {
         Pat::Struct(syn::PatStruct { path, .. })
         | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
-            variant(path).is_some_and(|it| names.insert(text(it)))
+            names.insert(text(&path.segments.last()?.ident)).then_some(path)
         }
-        _ => false,
-    })
+        _ => None,
+    });
+    paths.collect()
 }
 
 /// The name of the variant that a path seems to be. Two other names may be those of one struct.
@@ -314,7 +332,10 @@ impl<'a> Walk<'a> {
             item => matches!(item, Pat::Rest(_)),
         };
         let (rest, count) = (slice.elems.iter().position(is_rest), slice.elems.len());
-        for (at, item) in slice.elems.iter().enumerate() {
+        let mut items: Vec<_> = slice.elems.iter().enumerate().collect();
+        // rustc binds those after the rest from the back.
+        items[rest.map_or(count, |it| it + 1)..].reverse();
+        for (at, item) in items {
             match rest {
                 Some(rest) if at == rest => {
                     self.field(format!("[{at}..-{}]", count - at - 1), item, exact);

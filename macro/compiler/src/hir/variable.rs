@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
 
 use super::Location;
-use super::pattern::{bound_names, has_slice, leaves_a_rest, needs_all};
+use super::pattern::{bound_names, has_slice, leaves_a_rest, needs_all, tests_a_variant};
 use crate::front::spelling::{is_pointer, is_primitive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -209,10 +209,8 @@ impl Use {
 
     /// Whether a guard or an arm may run before any pattern has looked at the place.
     pub fn may_come_late(&self) -> bool {
-        let first = self.extent.patterns().and_then(|it| it.first());
-        let names_a_variant =
-            |it: &Pat| matches!(it, Pat::Path(_) | Pat::TupleStruct(_) | Pat::Or(_));
-        first.is_some_and(|it| !names_a_variant(it) && reads_nothing(std::slice::from_ref(it)))
+        let Some(all @ [first, ..]) = self.extent.patterns() else { return false };
+        reads_nothing(std::slice::from_ref(first)) && !tests_a_variant(first, all)
     }
 
     /// Whether a closure may take some of the place at `path`, and leave the rest.
@@ -248,6 +246,7 @@ impl Use {
 
     pub fn only_reads(&self) -> bool {
         matches!(self.access, Access::Inspect | Access::Shared | Access::Cloned)
+            && !self.in_move_closure
     }
 
     /// Whether the use could leave a pointer to the variable itself behind.

@@ -103,8 +103,13 @@ impl Compiled<'_> {
 
     /// The name of the enum, if the future is a struct around it. One that may move always is: safe code
     /// can borrow it mutably between polls, and could swap a full field of a variant for an empty one.
+    /// So is one with a visibility of its own, whose `Start` would let others call the function.
     pub(super) fn inner_enum(&self) -> Option<Ident> {
-        (self.is_declared_a_struct() || self.is_movable())
+        let visibility = self.chosen_name().and_then(|it| it.visibility.as_ref());
+        let words = |it: &Visibility| quote!(#it).to_string();
+        let is_published =
+            visibility.is_some_and(|it| words(it) != words(self.function.visibility));
+        (self.is_declared_a_struct() || self.is_movable() || is_published)
             .then(|| format_ident!("{}States", text(&self.future)))
     }
 

@@ -178,9 +178,6 @@ impl Compiled<'_> {
         let function = self.function;
         let (lints, signature) = (self.levels_for(Seen::ByRustc), self.witness_signature());
         let (shim, mut stmts) = (self.recursion_shim(), function.block.stmts.clone());
-        if let Site::Trait { path, .. } = function.site {
-            trait_scope::keep_from_inner_impls(path, &mut stmts);
-        }
         let checks = self.body.inner_imports.iter().map(trait_scope::keep_to_its_block);
         let ours = syn::Expr::Verbatim(quote!(#shim #(#checks)*));
         stmts.insert(0, syn::Stmt::Expr(ours, None));
@@ -226,6 +223,9 @@ impl Compiled<'_> {
         let mut future: Vec<_> = future.into_iter().collect();
         future.last_mut().expect("a type has tokens").set_span(signature.ident.span());
         let mut signature = crate::front::signature::with_plain_names(signature, &self.arguments);
+        if self.may_hold_an_inner_impl() {
+            signature = self.with_own_self(signature);
+        }
         signature.output = parse_quote!(-> #(#future)*);
         signature.constness =
             function.options.is_const.then(|| syn::Token![const](signature.fn_token.span));

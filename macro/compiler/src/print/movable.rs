@@ -35,7 +35,7 @@ impl Compiled<'_> {
 
     pub(super) fn movable_copy(&self) -> Pieces {
         let (function, support) = (self.function, &self.support);
-        let (mut tying, mut errors) = (Tying::over(function.block), TokenStream::new());
+        let (mut tying, mut errors) = (Tying::over(function.block, support), TokenStream::new());
         for slot in self.fields() {
             errors.extend(self.tie(slot, &mut tying).err().map(Error::into_compile_error));
         }
@@ -44,8 +44,8 @@ impl Compiled<'_> {
         tying.visit_block_mut(&mut body);
         let parameters = self.arguments.iter().filter(|it| it.name != "self");
         let parameters = parameters.map(|Argument { name, pattern, .. }| {
-            let ties = tying.ties_in(pattern);
-            quote!(let mut #name = #name; let #pattern = #name; #(#ties)*)
+            let (token, ties) = (tying.next_token(), tying.ties_in(pattern));
+            quote!(let mut #name = #name; #token.stands_for(&#name); let #pattern = #name; #(#ties)*)
         });
         let parameters: TokenStream = parameters.collect();
         errors.extend(tying.untied.iter().map(|it| cannot_check(it.span()).into_compile_error()));
@@ -116,6 +116,7 @@ fn token(number: usize) -> Ident {
 }
 
 struct Tying {
+    support: TokenStream,
     /// Each expression's place in the order in which they are visited.
     positions: HashMap<*const Expr, usize>,
     wanted: Vec<usize>,
@@ -135,8 +136,9 @@ impl Visit<'_> for Tying {
 }
 
 impl Tying {
-    fn over(body: &Block) -> Self {
+    fn over(body: &Block, support: &TokenStream) -> Self {
         let mut tying = Self {
+            support: support.clone(),
             positions: HashMap::new(),
             wanted: Vec::new(),
             visited: 0,
@@ -233,8 +235,9 @@ impl VisitMut for Tying {
             _ => {}
         }
         if self.wanted.contains(&position) {
-            let token = self.next_token();
-            *expr = parse_quote!(#token.tie(#expr));
+            // A temporary could be given a borrow later, so it too must have the token's very type.
+            let (token, support) = (self.next_token(), &self.support);
+            *expr = parse_quote!((#support::Expecting { ty: #token, value: #expr }).value);
         }
     }
 

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::front::tokens::{
-    EVERYDAY_NAMES, group, macro_before, named, rewrite, same_hygiene, text,
+    EVERYDAY_NAMES, is_mark, macro_before, named, rewrite, rewrite_trees, same_hygiene, text,
 };
 use crate::stages::Compiled;
 
@@ -69,19 +69,17 @@ impl Compiled<'_> {
 
 /// Puts `__` before these names where a macro is defined or called.
 fn with_macros_renamed(code: TokenStream, names: &[Ident]) -> TokenStream {
-    let tokens = Vec::from_iter(code);
-    let is_bang = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '!');
-    let renamed = tokens.iter().enumerate().map(|(at, token)| match (token, macro_before(&tokens[..at])) {
-        (TokenTree::Group(_), Some((_, callee))) if callee == "stringify" => token.to_token_stream(),
-        (TokenTree::Group(it), _) => group(it.delimiter(), it.span(), with_macros_renamed(it.stream(), names)),
+    rewrite_trees(code, &mut |tokens, at| match (&tokens[at], macro_before(&tokens[..at])) {
+        (quoted @ TokenTree::Group(_), Some((_, callee))) if callee == "stringify" => {
+            Some(quoted.to_token_stream())
+        }
         (TokenTree::Ident(name), before) if names.contains(name) => {
             let is_defined = before.is_some_and(|it| it.1 == "macro_rules");
-            let is_called = matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_bang(bang))
+            let is_called = matches!(&tokens[at + 1..], [bang, TokenTree::Group(_), ..] if is_mark(bang, "!"))
                 && macro_before(&tokens[..at + 2]).is_some_and(|it| it.0 == at);
-            let prefix = if is_defined || is_called { "__" } else { "" };
-            named(&format!("{prefix}{}", text(name)), name.span()).into_token_stream()
+            (is_defined || is_called)
+                .then(|| named(&format!("__{}", text(name)), name.span()).into_token_stream())
         }
-        _ => token.to_token_stream(),
-    });
-    renamed.collect()
+        _ => None,
+    })
 }

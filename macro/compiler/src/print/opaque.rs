@@ -59,8 +59,9 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
             ..Pieces::default()
         },
         Site::Trait { .. } => {
-            let (constructor, declarations) =
-                (constructor(start), declaration(compiled, signature));
+            let (check, declarations) =
+                (compiled.keep_from_inner_impls(), declaration(compiled, signature));
+            let constructor = constructor(quote!(#check #start));
             let constructor = quote!(#[allow(refining_impl_trait)] #constructor);
             Pieces { future, constructor, members: machine, declarations, hidden }
         }
@@ -106,7 +107,7 @@ pub(super) fn enum_and_impls(
     let definition =
         compiled.definition(visibility, &Declared::like(&header), field_type, [Some(seal), None]);
     let unmade = quote!(#support::Unmade::<Code>::new());
-    let resume = quote!(#unmade.get());
+    let resume = quote!(#support::Unmade::<Code>::for_polling(&*self).get());
     let implementation = compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll);
 
     let cancel = quote!(#unmade.cancel(self));

@@ -101,7 +101,7 @@ impl Compiled<'_> {
     }
 
     pub(super) fn probe_body(&self) -> TokenStream {
-        let (support, probe) = (&self.support, &self.probe);
+        let probe = &self.probe;
         let has_checks = probe.has_checks
             || !self.body.outer_confirmations.is_empty()
             || !self.body.unmeant.is_empty()
@@ -109,14 +109,19 @@ impl Compiled<'_> {
         if probe.questions.is_empty() && self.inferred.is_empty() && !has_checks {
             return TokenStream::new();
         }
-        let output =
-            signature::inferring_impl_trait(&signature::output(self.function.signature, support));
+        self.quiet_probe(&TokenStream::new())
+    }
+
+    /// A block with the probe's statements. `end` follows its tuple.
+    pub(super) fn quiet_probe(&self, end: &TokenStream) -> TokenStream {
+        let output = signature::output(self.function.signature, &self.support);
+        let output = signature::inferring_impl_trait(&output);
         let names = self.arguments.iter().map(|it| &it.name);
         let (witness, lifetimes, shim) =
             (self.helper("witness"), self.lifetime_argument(), self.recursion_shim());
         let run =
             self.probe_statements(&quote!(#witness(#(#names,)* #lifetimes)), &quote!(#output));
-        self.quietly(&quote!(#shim #run))
+        self.quietly(&quote!(#shim #run #end))
     }
 
     /// They take the arguments, and end in the tuple. `witness` is an expression for the native future.

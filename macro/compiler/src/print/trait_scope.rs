@@ -1,13 +1,15 @@
 //! Checks that a trait which the machine has in a wider scope than native code changes no call.
 //!
-//! The witness imports the trait once more where it would be out of scope. That import counts as used
-//! only if a call reaches the trait through it, and is then an error.
+//! A copy of the body imports the trait once more where it would be out of scope. That import counts as
+//! used only if a call reaches the trait through it, and is then an error.
 
-use proc_macro2::TokenStream;
-use syn::visit_mut::{self, VisitMut};
-use syn::{ImplItemFn, Path, Stmt, parse_quote};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::Path;
 
-use crate::front::tokens::{respanned, unused_import, without_arguments};
+use crate::front::function::Site;
+use crate::front::tokens::{flatten, respanned, unused_import, without_arguments};
+use crate::stages::Compiled;
 
 /// For the top of the witness: the machine has an inner block's imports in scope everywhere.
 pub fn keep_to_its_block(path: &Path) -> TokenStream {
@@ -16,24 +18,39 @@ pub fn keep_to_its_block(path: &Path) -> TokenStream {
     unused_import(path, path.segments[path.segments.len() - 1].ident.span(), reason)
 }
 
-/// Natively, the trait of an `impl` is out of scope in an `impl` that one of its methods holds.
-pub fn keep_from_inner_impls(implemented: &Path, stmts: &mut [Stmt]) {
-    // One with a bare name is in scope all the same.
-    if implemented.segments.len() > 1 {
-        let mut inner_methods = InnerMethods(without_arguments(implemented));
-        stmts.iter_mut().for_each(|stmt| inner_methods.visit_stmt_mut(stmt));
+/// Whether it is the keyword, or marks a macro or an attribute that could write one.
+fn may_begin_an_impl(token: &TokenTree) -> bool {
+    match token {
+        TokenTree::Ident(word) => word == "impl",
+        TokenTree::Punct(mark) => matches!(mark.as_char(), '!' | '#'),
+        _ => false,
     }
 }
 
-struct InnerMethods(Path);
+impl Compiled<'_> {
+    /// The trait of the `impl` around the function, if only its path names it, and the body may have another.
+    fn trait_at_risk(&self) -> Option<&Path> {
+        let Site::Trait { path, .. } = self.function.site else { return None };
+        let mut tokens = flatten(self.function.block.to_token_stream());
+        (path.segments.len() > 1 && tokens.any(|(_, it)| may_begin_an_impl(&it))).then_some(path)
+    }
 
-impl VisitMut for InnerMethods {
-    fn visit_impl_item_fn_mut(&mut self, method: &mut ImplItemFn) {
-        visit_mut::visit_impl_item_fn_mut(self, method);
-        let reason = "#[unsugar] cannot keep the outer `impl`'s trait out of scope here; move this \
-                      `impl` out of the method, or import the trait and implement it by its bare name";
-        let span = method.sig.ident.span();
-        let import = respanned(unused_import(&self.0, span, reason), span);
-        method.block.stmts.insert(0, parse_quote!(#import));
+    pub(super) fn may_hold_an_inner_impl(&self) -> bool {
+        self.trait_at_risk().is_some()
+    }
+
+    /// A statement for the constructor. The hidden functions import the trait of their `impl`, which
+    /// natively is out of scope in an inner `impl`. Only there does a call in the constructor need the import.
+    pub(super) fn keep_from_inner_impls(&self) -> Option<TokenStream> {
+        let path = self.trait_at_risk()?;
+        let reason = "#[unsugar] cannot keep this method's trait out of scope in an inner `impl`; move \
+                      that out of the method, or import the trait and implement it by its bare name";
+        let span = self.function.signature.ident.span();
+        let import = respanned(unused_import(&without_arguments(path), span, reason), span);
+        let copy = self.quiet_probe(&quote!(;));
+        // The copy needs a `self` that can be assigned, and its code does not count as a use.
+        let receiver = self.arguments.iter().map(|it| &it.name).find(|it| *it == "self");
+        let changed = receiver.filter(|_| self.body.shows_self).into_iter();
+        Some(quote!(if false { #(let _ = &mut #changed;)* #import #copy }))
     }
 }

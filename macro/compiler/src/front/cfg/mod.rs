@@ -33,16 +33,31 @@ fn condition_of(attribute: &Meta) -> Option<TokenStream> {
     if name != "cfg_attr" {
         return (name == "cfg").then(|| list.tokens.clone());
     }
-    let parts = |input: ParseStream<'_>| {
-        let mut premise = TokenStream::new();
-        while input.parse::<Option<Token![,]>>()?.is_none() {
-            premise.extend([input.parse::<TokenTree>()?]);
-        }
-        Ok((premise, Punctuated::<Meta, Token![,]>::parse_terminated(input)?))
-    };
-    let (premise, attributes) = list.parse_args_with(parts).ok()?;
+    let (premise, attributes) = list.parse_args_with(premise_and_attributes).ok()?;
     let conditions: Vec<_> = attributes.iter().filter_map(condition_of).collect();
     (!conditions.is_empty()).then(|| quote!(any(not(#premise), all(#(#conditions),*))))
+}
+
+/// The arguments of `cfg_attr`.
+fn premise_and_attributes(
+    input: ParseStream<'_>,
+) -> syn::Result<(TokenStream, Punctuated<Meta, Token![,]>)> {
+    let mut premise = TokenStream::new();
+    while input.parse::<Option<Token![,]>>()?.is_none() {
+        premise.extend([input.parse::<TokenTree>()?]);
+    }
+    Ok((premise, Punctuated::parse_terminated(input)?))
+}
+
+/// What is left of an attribute whose condition holds.
+fn without_conditions(attribute: &Meta) -> Option<Meta> {
+    let (Meta::List(list), Some(_)) = (attribute, condition_of(attribute)) else {
+        return Some(attribute.clone());
+    };
+    let (premise, attributes) = list.parse_args_with(premise_and_attributes).ok()?;
+    let others: Vec<_> = attributes.iter().filter_map(without_conditions).collect();
+    let tokens = quote!(#premise #(, #others)*);
+    (!others.is_empty()).then(|| Meta::List(syn::MetaList { tokens, ..list.clone() }))
 }
 
 fn mentions_async(method: &impl ToTokens) -> bool {
@@ -78,12 +93,18 @@ impl Resolver {
         }
     }
 
-    /// Removes the attributes with our condition, and tells whether their node stays.
+    /// Removes our condition from the attributes, and tells whether their node stays.
     fn keeps(&mut self, attributes: Option<&mut Vec<Attribute>>) -> bool {
         let Some(attributes) = attributes else { return true };
-        let count = attributes.len();
-        attributes.retain(|it| condition_of(&it.meta).is_none_or(|it| !self.is_ours(&it)));
-        self.holds || attributes.len() == count
+        let mut is_conditional = false;
+        attributes.retain_mut(|attribute| {
+            if condition_of(&attribute.meta).is_none_or(|it| !self.is_ours(&it)) {
+                return true;
+            }
+            is_conditional = true;
+            without_conditions(&attribute.meta).map(|rest| attribute.meta = rest).is_some()
+        });
+        self.holds || !is_conditional
     }
 
     /// Whether this is the condition being settled. The first one is.
@@ -146,11 +167,7 @@ impl VisitMut for Resolver {
             Expr::Call(it) => self.filter(&mut it.args, attributes_of),
             Expr::MethodCall(it) => self.filter(&mut it.args, attributes_of),
             Expr::Struct(it) => self.filter(&mut it.fields, |field| Some(&mut field.attrs)),
-            Expr::Closure(it) => self.filter(&mut it.inputs, |input| match input {
-                Pat::Ident(it) => Some(&mut it.attrs),
-                Pat::Type(it) => Some(&mut it.attrs),
-                _ => None,
-            }),
+            Expr::Closure(it) => self.filter(&mut it.inputs, attributes_of_pattern),
             Expr::Match(it) => it.arms.retain_mut(|arm| self.keeps(Some(&mut arm.attrs))),
             _ => {}
         }
@@ -163,36 +180,40 @@ impl VisitMut for Resolver {
     }
 }
 
+macro_rules! own_attributes {
+    ($node:ident: $kind:ident in $($variant:ident)*) => {
+        match $node {
+            $($kind::$variant(it) => Some(&mut it.attrs),)*
+            _ => None,
+        }
+    };
+}
+
 fn attributes_of_item(item: &mut Item) -> Option<&mut Vec<Attribute>> {
-    macro_rules! own {
-        ($($variant:ident)*) => {
-            match item {
-                $(Item::$variant(it) => Some(&mut it.attrs),)*
-                _ => None,
-            }
-        };
-    }
-    own!(Const Enum ExternCrate Fn ForeignMod Impl Macro Mod Static Struct Trait Type Union Use)
+    own_attributes!(item: Item in Const Enum ExternCrate Fn ForeignMod Impl Macro Mod Static Struct Trait Type Union Use)
+}
+
+fn attributes_of_pattern(pattern: &mut Pat) -> Option<&mut Vec<Attribute>> {
+    own_attributes!(pattern: Pat in Ident Macro Paren Reference Slice Struct Tuple TupleStruct Type Wild)
 }
 
 fn attributes_of(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
-    macro_rules! own {
-        ($($variant:ident)*) => {
-            match expr {
-                // syn gives a statement's attributes to its leftmost operand.
-                Expr::Assign(syn::ExprAssign { attrs, left, .. })
-                | Expr::Binary(syn::ExprBinary { attrs, left, .. })
-                | Expr::Cast(syn::ExprCast { attrs, expr: left, .. }) => {
-                    if attrs.is_empty() { attributes_of(left) } else { Some(attrs) }
-                }
-                $(Expr::$variant(it) => Some(&mut it.attrs),)*
-                _ => None,
+    match expr {
+        // syn gives a statement's attributes to its leftmost operand.
+        Expr::Assign(syn::ExprAssign { attrs, left, .. })
+        | Expr::Binary(syn::ExprBinary { attrs, left, .. })
+        | Expr::Cast(syn::ExprCast { attrs, expr: left, .. }) => {
+            if attrs.is_empty() {
+                attributes_of(left)
+            } else {
+                Some(attrs)
             }
-        };
-    }
-    own! {
-        Array Async Await Block Break Call Closure Const Continue Field ForLoop
-        Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
-        Return Struct Try Tuple Unary Unsafe While
+        }
+        _ => own_attributes! {
+            expr: Expr in
+            Array Async Await Block Break Call Closure Const Continue Field ForLoop
+            Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
+            Return Struct Try Tuple Unary Unsafe While
+        },
     }
 }

@@ -17,7 +17,7 @@ use super::macros::recall;
 use super::unknown_macros::{Written, bare_await};
 use crate::front::edition::Edition;
 use crate::front::spelling::macros::{Known, name_of, select_marks};
-use crate::front::tokens::{flatten, local, respanned, rewrite};
+use crate::front::tokens::{flatten, idents, local, respanned, rewrite};
 use crate::hir::pattern::is_binding;
 use crate::hir::{
     Access, Arm, Awaited, Block, BlockExpr, Closure, ClosureKind, Compose, Expr, Form, Kind,
@@ -140,6 +140,7 @@ impl Builder {
             is_move: false,
             may_yield_closure: body.may_yield_closure(),
             body,
+            surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: Some(self.closures[earlier..self.closures.len() - 1].to_vec()),
         };
@@ -193,6 +194,7 @@ impl Builder {
             is_move: true,
             may_yield_closure: false,
             body,
+            surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: None,
         })))
@@ -220,6 +222,11 @@ impl Builder {
         };
         let Ok((biased, branches)) = call.parse_body_with(parts) else { return Ok(None) };
 
+        // tokio has a rule of its own for a lone `else`, and a constant that its handlers see.
+        let has_future = branches.iter().any(|it| matches!(it.trigger, Trigger::Future { .. }));
+        if !has_future || idents(call.tokens.clone()).any(|it| it == "BRANCHES") {
+            return Ok(None);
+        }
         let flavour = flavour(call, &biased, &branches);
         let (mut branches, mut guessed) = (branches, Vec::new());
         for branch in &mut branches {
@@ -282,6 +289,10 @@ impl Builder {
 
     /// Makes it plain if `select!` borrows this operand. Gives its variable if that is a guess.
     fn lend_if_named(&self, future: &mut Syntax, flavour: Option<Flavour>) -> Option<VarId> {
+        // To the macro, a name that has come as `$future:expr` is none.
+        if let Syntax::Group(fragment) = future {
+            *future = parse_quote_spanned!(fragment.group_token.span=> (#fragment));
+        }
         let (variable, name) = self.variable(future)?;
         if flavour == Some(Flavour::Tokio)
             || !self.variables[variable.0].mutable

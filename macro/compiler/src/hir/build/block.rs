@@ -3,7 +3,6 @@
 use quote::ToTokens;
 use syn::{Pat, Result};
 
-use super::hidden_items::Arm;
 use super::place::note_borrow;
 use super::{Builder, simple_binding};
 use crate::front::edition::Edition;
@@ -112,9 +111,9 @@ impl Builder {
                 let is_tail = position + 1 == block.len() && call.semi_token.is_none();
                 let place = if is_tail { Position::Expression } else { Position::Statement };
                 let mut expr = self.node(|this| this.macro_call(&call.mac, place))?;
-                if let (Kind::Macro(unknown), false) = (&mut expr.kind, is_tail) {
-                    let arm = if self.stop_count > earlier_stops { Arm::Later } else { Arm::First };
-                    unknown.item_checks = self.item_checks(block, position, unknown, arm);
+                let follows_an_await = !is_tail && self.stop_count > earlier_stops;
+                if let (Kind::Macro(unknown), true) = (&mut expr.kind, follows_an_await) {
+                    unknown.item_checks = self.item_checks(block, position, unknown);
                 }
                 (expr, !is_tail)
             }
@@ -177,7 +176,7 @@ impl Builder {
             Some(_) => Refutability::Refutable,
             None => Refutability::Irrefutable,
         };
-        let pattern = self.pattern(pattern, refutability)?;
+        let mut pattern = self.pattern(pattern, refutability)?;
         match &mut init {
             Some(init) => {
                 self.note_refs(init, &pattern);
@@ -195,6 +194,7 @@ impl Builder {
                 for binding in &pattern.bindings {
                     self.variables[binding.variable.0].initialised = false;
                 }
+                pattern.sort_as_written();
             }
         }
         Ok(StmtKind::Destructure(Box::new(Destructure { pattern, ty, init, otherwise })))

@@ -9,7 +9,7 @@ use super::{Builder, Target};
 use crate::front::tokens::{hygienic, idents, lifetimes, text};
 use crate::hir::{
     Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, LoopType,
-    Match, Refutability, TargetId,
+    Match, Pattern, Place, Refutability, TargetId,
 };
 
 /// Since this version, a `for` calls `into_iter` and `next` from its own start, not its iterable's.
@@ -127,13 +127,30 @@ impl Builder {
             arms.push(self.scoped(|this| {
                 let pattern = this.pattern(pattern, Refutability::Refutable)?;
                 this.note_refs(&mut scrutinee, &pattern);
-                let guard = guard.map(|guard| this.expr(guard)).transpose()?;
+                let guard = guard.map(|it| this.guard(it, &pattern, &scrutinee)).transpose()?;
                 Ok(Arm { pattern, guard, body: this.expr(&arm.body)? })
             })?);
         }
         note_borrow(&mut scrutinee, arms.iter().map(|arm| &arm.pattern));
         let keyword = choice.match_token.span;
         Ok(Kind::Match(Box::new(Match { keyword, scrutinee, arms })))
+    }
+
+    fn guard(&mut self, syntax: &Syntax, pattern: &Pattern, scrutinee: &Place) -> Result<Expr> {
+        let mut guard = self.expr(syntax)?;
+        // Here a binding names its part of the scrutinee, and a borrow of it may outlast the `match`.
+        if let Some(id) = scrutinee.variable() {
+            let is_lent = pattern.bindings.iter().any(|it| self.variables[it.variable.0].borrowed);
+            self.variables[self.uses[id.0].variable.0].borrowed |= is_lent;
+        }
+        // A pattern on a slot moves only after the guard, whose own bindings must hide its names and drop
+        // before them. Only slots can be made to, as after an await.
+        let moves =
+            pattern.bindings.iter().any(|it| !it.by_ref) && scrutinee.root_macro().is_none();
+        if moves && guard.links().iter().any(|it| it.is_let()) && self.closure_depth == 0 {
+            (guard.awaits, self.stop_count) = (true, self.stop_count + 1);
+        }
+        Ok(guard)
     }
 
     fn for_loop(&mut self, it: &syn::ExprForLoop) -> Result<Kind> {

@@ -88,6 +88,7 @@ impl Builder {
             is_move: false,
             may_yield_closure: false,
             body,
+            surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: None,
         };

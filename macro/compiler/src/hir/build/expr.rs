@@ -82,7 +82,9 @@ impl Builder {
                 let (span, length) = (repeat.bracket_token.span.join(), repeat.len.clone());
                 let template =
                     move |x: &[_]| group(Delimiter::Bracket, span, quote!(#(#x)*; #length));
-                self.compose(Form::Operator, [&*repeat.expr], template)
+                let may_be_empty = !matches!(&*repeat.len, Syntax::Lit(syn::ExprLit { lit: syn::Lit::Int(count), .. })
+                    if count.base10_digits() != "0");
+                self.compose(Form::Repeat { may_be_empty }, [&*repeat.expr], template)
             }
             Syntax::Cast(cast) => {
                 let (keyword, ty) = (cast.as_token, cast.ty.clone());
@@ -332,6 +334,7 @@ impl Builder {
             is_move,
             body,
             may_yield_closure,
+            surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: None,
         })))
@@ -349,6 +352,7 @@ impl Builder {
             is_move,
             may_yield_closure: body.may_yield_closure(),
             body,
+            surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: None,
         };
@@ -420,6 +424,13 @@ impl Builder {
         }
         self.closures.push(captures.clone());
         Ok((body, captures))
+    }
+
+    /// A pattern may bind nothing, and a macro may not use what it names.
+    pub fn surely_capture(&self, uses: &[UseId]) -> bool {
+        uses.iter()
+            .map(|id| &self.uses[id.0])
+            .any(|it| it.access != Access::Macro && !it.takes_apart())
     }
 
     pub fn unsupported<T>(syntax: &Syntax) -> Result<T> {

@@ -12,31 +12,14 @@ use super::Builder;
 use super::declaring_macros::values;
 use super::items::items;
 use crate::front::spelling::is_capitalised;
-use crate::front::spelling::macros::name_of;
-use crate::front::tokens::{idents, respanned, text, unused_import};
+use crate::front::tokens::{idents, text};
 use crate::hir::{MacroHint, UnknownMacro};
 
-/// Where a statement stands in its block.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arm {
-    First,
-    /// An await comes before it.
-    Later,
-}
-
 impl Builder {
-    pub fn item_checks(
-        &self,
-        block: &[Stmt],
-        position: usize,
-        call: &UnknownMacro,
-        arm: Arm,
-    ) -> TokenStream {
-        let mut checks = TokenStream::new();
-        if arm == Arm::Later {
-            let items = self.items_named(&block[..position], call);
-            checks.extend(quote!(#(use #items as _;)*));
-        }
+    /// For a macro that follows an await of its block.
+    pub fn item_checks(&self, block: &[Stmt], position: usize, call: &UnknownMacro) -> TokenStream {
+        let items = self.items_named(&block[..position], call);
+        let checks = quote!(#(use #items as _;)*);
         let Stmt::Macro(syn::StmtMacro { mac: syntax, .. }) = &block[position] else {
             return checks;
         };
@@ -48,23 +31,11 @@ impl Builder {
         if !is_alone || names_outer_item || call.hint != MacroHint::None {
             return checks;
         }
-        let (tokens, span, mut copies) = (&call.tokens, name_of(syntax).span(), Vec::new());
-        if arm == Arm::Later {
-            // A trait that it imports would not be in scope before the await.
-            let reason = "#[unsugar] cannot let a macro import a name after an await; call the macro \
-                          in a block of its own, with the code that needs the name";
-            copies.push(quote!(#[deny(unused_imports, reason = #reason)] { #tokens; }));
-        }
-        if let (Some(path), false) =
-            (&self.implemented, idents(syntax.tokens.clone()).any(|it| it == "Self"))
-        {
-            let reason = "#[unsugar] cannot keep the outer `impl`'s trait out of scope in this macro; \
-                          import the trait and implement it by its bare name";
-            let import = respanned(unused_import(path, span, reason), span);
-            copies.push(quote!({ #import #tokens; }));
-        }
-        let own_items = self.items_for_a_copy(block, position, syntax);
-        quote!(#checks #(if false { #own_items #copies })*)
+        // A trait that it imports would not be in scope before the await.
+        let reason = "#[unsugar] cannot let a macro import a name after an await; call the macro \
+                      in a block of its own, with the code that needs the name";
+        let (tokens, own_items) = (&call.tokens, self.items_for_a_copy(block, position, syntax));
+        quote!(#checks if false { #own_items #[deny(unused_imports, reason = #reason)] { #tokens; } })
     }
 
     /// A second `impl` needs a second type.

@@ -3,13 +3,14 @@
 //! An element before an await is stored with a type of its own, and coerced only afterwards. No coercion
 //! reaches into a tuple, so the fields of such an element are stored one by one.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Expr as Syntax, Result};
 
 use super::Builder;
 use super::unknown_macros::bare_await;
-use crate::front::tokens::parens;
+use crate::front::spelling::is_capitalised;
+use crate::front::tokens::{flatten, parens};
 use crate::hir::{Form, Kind};
 
 enum Element {
@@ -57,8 +58,20 @@ impl Builder {
     }
 }
 
-/// A tuple drops first to last, and operands the other way. With one destructor, nothing tells them apart.
+/// A tuple drops first to last, and operands the other way. With one destructor, nothing tells them apart,
+/// unless a temporary is made between that field and the tuple.
 fn drops_as_its_fields(tuple: &syn::ExprTuple) -> bool {
-    let may_drop = |it: &&Syntax| !matches!(it, Syntax::Lit(_) | Syntax::Reference(_));
-    tuple.attrs.is_empty() && tuple.elems.iter().filter(may_drop).count() < 2
+    let is_plain = |it: &&Syntax| matches!(it, Syntax::Lit(_) | Syntax::Reference(_));
+    let mut later = tuple.elems.iter().skip_while(is_plain).skip(1);
+    tuple.attrs.is_empty() && later.all(|it| is_plain(&it) && !may_make_a_temporary(it))
+}
+
+/// Whether it may call something, or name a constant.
+fn may_make_a_temporary(value: &Syntax) -> bool {
+    flatten(value.to_token_stream()).any(|(_, token)| match token {
+        TokenTree::Group(it) => it.delimiter() != Delimiter::Bracket,
+        TokenTree::Ident(it) => is_capitalised(&it),
+        TokenTree::Punct(it) => !matches!(it.as_char(), '&' | '*' | '.'),
+        TokenTree::Literal(_) => false,
+    })
 }

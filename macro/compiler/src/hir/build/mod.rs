@@ -31,12 +31,12 @@ use super::{
     Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
     TargetId, Use, UseId, VarId, Variable, names_in_strings,
 };
-use crate::front::function::{Function, Site};
+use crate::front::function::Function;
 use crate::front::options::Options;
 use crate::front::signature::Argument;
 use crate::front::spelling::PointerSigns;
 use crate::front::spelling::is_narrow;
-use crate::front::tokens::{hygienic, idents, text, without_arguments};
+use crate::front::tokens::{hygienic, idents, text};
 pub use place::start_and_mark;
 use scopes::Scopes;
 pub use unknown_macros::{could_name_variable, is_key, is_statement_at};
@@ -52,13 +52,8 @@ pub fn build(
 ) -> Result<Body> {
     let (safety, block, generics) =
         (&function.signature.safety, function.block, function.generic_names());
-    let implemented = match function.site {
-        Site::Trait { path, .. } if path.segments.len() > 1 => Some(without_arguments(path)),
-        _ => None,
-    };
     let mut builder = Builder {
         generics,
-        implemented,
         barriers,
         whole_body: block.to_token_stream(),
         support: support.clone(),
@@ -126,8 +121,6 @@ struct Builder {
     options: Options,
     /// The names of the type and const parameters in scope, if they are all known.
     generics: Option<Vec<Ident>>,
-    /// The trait of the `impl` around the function, if only its path names it.
-    implemented: Option<syn::Path>,
     scopes: Scopes,
     /// Those of the innermost block so far.
     confirmations: Vec<TokenStream>,

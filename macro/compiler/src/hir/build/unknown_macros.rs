@@ -71,12 +71,15 @@ impl Builder {
         let arguments = passing::arguments(written.call);
         // A later argument is often evaluated only on the way out, for which a variable is put back.
         let count = if matches!(position, MacroPosition::Awaited(_)) { arguments.len() } else { 1 };
-        let evaluated = arguments.iter().filter(|it| !matches!(it, syn::Expr::Lit(_))).take(count);
-        let names = evaluated.chain(written.around).flat_map(passing::operands);
-        let passed = names.chain(passing::whole(&arguments)).filter_map(|(name, passing)| {
-            let mut namesakes = uses.iter().filter(|id| self.uses[id.0].ident == name);
-            namesakes.next().filter(|_| namesakes.next().is_none()).map(|&id| (id, passing))
-        });
+        let values = arguments.iter().filter(|it| !matches!(it, syn::Expr::Lit(_)));
+        let names = values.clone().take(count).chain(written.around).flat_map(passing::operands);
+        let later = values.skip(count).flat_map(passing::operands);
+        let later = later.filter(|it| it.1 == Passing::Value).map(|it| (it.0, Passing::Later));
+        let passed =
+            names.chain(later).chain(passing::whole(&arguments)).filter_map(|(name, passing)| {
+                let mut namesakes = uses.iter().filter(|id| self.uses[id.0].ident == name);
+                namesakes.next().filter(|_| namesakes.next().is_none()).map(|&id| (id, passing))
+            });
         passed.collect()
     }
 

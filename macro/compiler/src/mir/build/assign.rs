@@ -1,16 +1,16 @@
 //! Lowers assignments.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::arrays::Way;
 use super::call::Reservation;
 use super::held_call::{Doubts, Reach};
 use super::parts::{Owned, replay};
-use super::place::{Base, Purpose, Resolved};
+use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::{Copy, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{leading, local, located, parens};
-use crate::hir::{Assign, Form, Kind, Root, UseId};
+use crate::hir::{Assign, Compose, Form, Kind, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
@@ -18,6 +18,11 @@ pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> 
     let place = located(leading(place), assign.place.start);
     let value = if assign.compound { located(value, assign.value_start) } else { value };
     quote!(#place #operator #value)
+}
+
+fn is_macro_given_a_place(assign: &Assign) -> bool {
+    let is_macro = assign.place.as_value().is_some_and(|it| it.as_macro().is_some());
+    is_macro && !assign.compound && matches!(assign.value.without_parens().kind, Kind::Read(_))
 }
 
 impl Lowerer<'_> {
@@ -70,10 +75,9 @@ impl Lowerer<'_> {
             // The sides are evaluated right to left only if both are primitive.
             _ if assign.compound && has_effects && (assign.place.awaits || assign.value.awaits) => {
                 let (place, check) =
-                    (self.in_place(&place), quote::quote_spanned!(assign.place.span=> primitive));
-                let [place, value] = [quote!(#place), quote!((#value,).0)].map(
-                    |side| quote::quote_spanned!(assign.place.span=> *#support::#check(&mut #side)),
-                );
+                    (self.in_place(&place), quote_spanned!(assign.place.span=> primitive));
+                let [place, value] = [quote!(#place), quote!((#value,).0)]
+                    .map(|side| quote_spanned!(assign.place.span=> *#support::#check(&mut #side)));
                 apply(assign, parens(assign.place.start, place), parens(assign.value_start, value))
             }
             Base::Variable(slot, _) if !assign.compound && place.steps.is_empty() => {
@@ -89,6 +93,11 @@ impl Lowerer<'_> {
             Base::Variable(slot, _) if !assign.compound => {
                 self.assign_part(assign, slot, &place, &value)
             }
+            // A macro may be a pattern, which would leave the value where it is. That has no address.
+            Base::Native(ref call) if is_macro_given_a_place(assign) => {
+                let check = self.check(quote_spanned!(assign.place.start=> *&raw mut #call));
+                apply(assign, if self.is_probe() { check } else { call.clone() }, value)
+            }
             _ => apply(assign, self.in_place(&place), value),
         }
     }
@@ -102,12 +111,12 @@ impl Lowerer<'_> {
         scope: ScopeId,
     ) -> TokenStream {
         let place = self.resolve(&assign.place, temps, Purpose::Unique);
-        self.refuse_repointing(&place, Reach::Place, assign.value.next_use);
+        let verdict = self.repointed_way(&place, assign.value.next_use);
         let place = Reservation::Late(place);
         let invocation = |place, value: &[TokenStream]| apply(assign, place, value[0].clone());
         let held = self.begin_call(
             (&place, &assign.place, Reach::Place),
-            (None, Doubts::default()),
+            (None, Doubts { aliases: Vec::new(), verdict }),
             (&invocation, 1),
             scope,
         );
@@ -130,6 +139,11 @@ impl Lowerer<'_> {
     ) -> (TokenStream, TokenStream) {
         match &assign.value.without_parens().kind {
             _ if assign.compound => {}
+            // A constant is made only then, and a unit struct at once. Only a destructor could tell.
+            Kind::Constant(_) | Kind::Compose(Compose { form: Form::Repeat { .. }, .. }) => {
+                let check = self.check(without_destructors(assign.value.doubtful_constants()));
+                self.emit(check);
+            }
             Kind::Compose(it) if it.form == Form::Aggregate && it.operands.len() > 1 => {
                 let fields: Vec<_> = (0..it.operands.len())
                     .map(|at| local(&format!("field{at}")).into_token_stream())

@@ -26,7 +26,7 @@ pub(super) struct Passed {
 
 impl Lowerer<'_> {
     /// Whether the guard uses a binding, and so borrows the scrutinee.
-    fn lends_to_guard(&self, arm: &Arm) -> bool {
+    pub(super) fn lends_to_guard(&self, arm: &Arm) -> bool {
         let mut uses = arm.guard.iter().flat_map(|guard| &self.body.uses[guard.uses()]);
         uses.any(|it| arm.pattern.bindings.iter().any(|binding| binding.variable == it.variable))
     }
@@ -106,14 +106,18 @@ impl Lowerer<'_> {
             let lends =
                 value.as_macro().is_none() && choice.arms.iter().any(|it| self.lends_to_guard(it));
             if outlives_slots || reborrows || lends {
-                return self.stored_subject(&choice.scrutinee, temps);
+                return self.stored_subject(choice, temps);
             }
         }
         let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pattern).collect();
         self.subject(&choice.scrutinee, &patterns, temps, false)
     }
 
-    pub(super) fn native_match(&mut self, choice: &Match, temps: Temps) -> TokenStream {
+    pub(super) fn native_match(
+        &mut self,
+        (choice, expr): (&Match, &Expr),
+        temps: Temps,
+    ) -> TokenStream {
         let wraps = usize::from(self.may_match_in_place(&choice.scrutinee, temps));
         self.wrappers += wraps;
         let mut subject = self.match_subject(choice, temps.inner());
@@ -134,6 +138,9 @@ impl Lowerer<'_> {
             {
                 // As the tail of our block it would be terminal, which an arm's body is not.
                 body = quote!(#support::then(#body, ()));
+            }
+            if !head.prologue.is_empty() && arm.body.extends_visibly() {
+                self.store_what_let_extends(expr, temps);
             }
             heads.push(head);
             bodies.push(body);

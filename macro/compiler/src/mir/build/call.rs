@@ -41,7 +41,8 @@ fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> Toke
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &Call, around: Option<Span>, temps: Temps) -> TokenStream {
-        let end = call.arguments.iter().rfind(|argument| argument.awaits).map(|it| it.next_use);
+        let awaits = call.arguments.iter().any(|argument| argument.awaits);
+        let end = call.arguments.last().filter(|_| awaits).map(|it| it.next_use);
         let (is_terminal, mut temps) = (temps.is_terminal, temps.inner());
         let receiver_temps = temps.held_if(end.is_some());
         let (mut place, scope, question, reserved) = self.begin_receiver(call, receiver_temps, end);
@@ -54,7 +55,6 @@ impl Lowerer<'_> {
         if is_terminal && self.interleave(may_wait, &arguments) {
             temps = temps.within(scope).terminal();
         }
-        end.into_iter().for_each(|end| self.refuse_repointing(&place, Reach::Beyond, end));
         let reservation = reserved.or_else(|| match &question {
             Some(question) => Some(self.reserve(&mut place, quote!(#question), end?, scope)),
             None => Some(self.reserve_late(place.clone(), end?)),
@@ -74,12 +74,8 @@ impl Lowerer<'_> {
                 _ => Vec::new(),
             };
             let begun = end.and_then(|end| {
-                let is_exposed = self.may_lose_its_owner(&call.receiver, end)
-                    && call.receiver.root_macro().is_none();
-                let doubts = Doubts {
-                    aliases,
-                    copy: is_exposed.then(|| self.copies_from_behind(&place, &reservation)),
-                };
+                let verdict = self.receiver_verdict((&call.receiver, &place), &reservation, end);
+                let doubts = Doubts { aliases, verdict };
                 self.begin_call(reserved, (question.as_ref(), doubts), (&invocation, arity), scope)
             });
             let receiver = self.unredeemed(&reservation);
@@ -132,7 +128,7 @@ impl Lowerer<'_> {
     }
 
     /// Finds the receiver, and opens the scope of the operands. Gives the mode of its use if that is
-    /// in doubt. A held macro is reserved at once. `end` follows the last argument that awaits.
+    /// in doubt. A held macro is reserved at once. `end` follows the arguments, if one awaits.
     fn begin_receiver(
         &mut self,
         call: &Call,
@@ -144,7 +140,6 @@ impl Lowerer<'_> {
             receiver.root_macro().is_some_and(|it| self.must_hold(it, temps) || receiver.awaits);
         if let (Root::Value(root), true) = (&receiver.root, is_held && !receiver.is_indexed()) {
             if end.is_some() || root.is_barrier {
-                self.refuse_contested_macro(receiver, end.unwrap_or(receiver.next_use));
                 let scope = self.open_scope();
                 let (place, reservation, mode) = self.reserve_macro(receiver, (temps, scope));
                 return (place, scope, Some(mode), Some(reservation));
@@ -366,11 +361,6 @@ impl Lowerer<'_> {
         let name = self.name(operand);
 
         if place.is_indexed() {
-            if let Some(id) = contested {
-                let message = "#[unsugar] cannot tell whether this element is read before or after \
-                               the await that follows; await first, in a `let`";
-                self.refuse(self.body.use_(id).ident.span(), message);
-            }
             self.act(root, Action::Use);
             let name_of_root = self.name(root);
             let element = place.from(quote!(*#name_of_root.place()));

@@ -136,43 +136,58 @@ impl Lowerer<'_> {
     pub(super) fn captured_path(&self, id: UseId) -> &[String] {
         let use_ = self.body.use_(id);
         let is_alias = matches!(self.homes[use_.variable.0], Home::Alias(_));
-        if use_.in_move_closure || use_.access == Access::Macro || is_alias {
-            &[]
-        } else {
-            &use_.path
-        }
+        let is_taken = use_.in_move_closure && !self.seems_to_copy_a_field(id);
+        if is_taken || use_.access == Access::Macro || is_alias { &[] } else { &use_.path }
     }
 
     /// Whether a closure without `move` surely leaves the variable of this use where it is.
     pub(super) fn only_borrows_in_closure(&self, id: UseId) -> bool {
         let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
-        let may_move = use_.could_move(variable) && self.context.liveness.is_last(id);
+        let may_move = use_.could_move(variable) && self.may_leave_it_empty(id);
         !(may_move || use_.in_move_closure || use_.access == Access::Macro)
     }
 
     fn may_move_into_closure(&self, id: UseId) -> bool {
-        let (use_, liveness) = (self.body.use_(id), self.context.liveness);
         if self.captures_borrow {
             return false;
         }
-        if use_.in_move_closure {
-            return !self.body.variable_of(id).is_read_only();
+        if self.body.use_(id).in_move_closure {
+            return !(self.body.variable_of(id).is_read_only() || self.seems_to_copy_a_field(id));
         }
-        let may_take_a_part =
-            use_.takes_apart() && !liveness.after(id).reads_all_of(&use_.location);
-        self.could_move(&self.variable(id)) && (liveness.is_last(id) || may_take_a_part)
+        self.could_move(&self.variable(id)) && self.may_leave_it_empty(id)
+    }
+
+    /// Whether later code does without the place of this use, or without a part that it could take.
+    fn may_leave_it_empty(&self, id: UseId) -> bool {
+        let (use_, liveness) = (self.body.use_(id), self.context.liveness);
+        liveness.is_last(id)
+            || use_.takes_apart() && !liveness.after(id).reads_all_of(&use_.location)
+    }
+
+    /// Whether an inner `move` closure has only a field here. rustc must confirm that it copies that.
+    pub(super) fn seems_to_copy_a_field(&self, id: UseId) -> bool {
+        let use_ = self.body.use_(id);
+        use_.in_move_closure
+            && !use_.path.is_empty()
+            && self.body.variable_of(id).class == Class::Unknown
     }
 
     /// A field that may be moved is captured by itself, with every use at or under it.
     pub(super) fn groups(&self, uses: &[UseId]) -> Groups {
         let mut groups = Groups::new();
         let moves: Vec<_> = uses.iter().filter(|&&id| self.may_move_into_closure(id)).collect();
-        let roots = uses.iter().map(|&id| self.captured_path(id));
-        let roots: Vec<_> = roots
-            .filter(|root| moves.iter().any(|&&id| self.captured_path(id).starts_with(root)))
-            .collect();
+        // A macro sees one value, which can be a moved field if it names nothing else.
+        let is_mention = |id: UseId| self.body.use_(id).access == Access::Macro;
+        let mentions = || uses.iter().filter(|&&id| is_mention(id)).map(|&id| self.body.use_(id));
+        let mut moved = moves.iter().map(|&&id| self.captured_path(id));
+        let named = moved
+            .find(|path| mentions().all(|it| it.path.starts_with(path) && !it.in_move_closure));
+        let path_of = |id| named.filter(|_| is_mention(id)).unwrap_or(self.captured_path(id));
+        let roots = uses.iter().map(|&id| path_of(id));
+        let roots: Vec<_> =
+            roots.filter(|root| moves.iter().any(|&&id| path_of(id).starts_with(root))).collect();
         for &id in uses {
-            let covering = roots.iter().filter(|root| self.captured_path(id).starts_with(root));
+            let covering = roots.iter().filter(|root| path_of(id).starts_with(root));
             let root = covering.min_by_key(|root| root.len()).map(|root| root.to_vec());
             groups.entry(root).or_default().push(id);
         }
@@ -321,7 +336,13 @@ impl Lowerer<'_> {
 
     /// Whether the uses may move some of the place at `path`, and leave the rest.
     pub(super) fn leaves_a_rest(&self, path: &[String], uses: &[UseId]) -> bool {
-        let mut outermost = uses.iter().filter(|&&id| self.captured_path(id) == path);
+        // A macro may use less than it names. Only what a `move` closure gets from it is confirmed.
+        let is_sure = |id: UseId| {
+            let use_ = self.body.use_(id);
+            use_.access != Access::Macro || use_.in_move_closure && !self.seems_to_copy_a_field(id)
+        };
+        let mut outermost =
+            uses.iter().filter(|&&id| is_sure(id) && self.captured_path(id) == path);
         outermost.all(|&id| self.body.use_(id).may_leave_a_rest())
     }
 
@@ -341,7 +362,9 @@ impl Lowerer<'_> {
             let is_whole_value =
                 use_.in_move_closure || use_.access == Access::Value && use_.is_whole();
             modes.push(match use_.access {
-                _ if variable.is_read_only() => quote!(#support::SHARED),
+                _ if variable.is_read_only() || self.seems_to_copy_a_field(id) => {
+                    quote!(#support::SHARED)
+                }
                 _ if is_whole_value && may_move => {
                     let (question, held) = (self.new_question(slot), stand_in());
                     let ask = self.ask(&question, slot, &quote!({ #held }));

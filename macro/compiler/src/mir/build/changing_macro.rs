@@ -16,6 +16,15 @@ use crate::front::tokens::{local, text};
 use crate::hir::{Access, Expr, Location, MacroHint, UnknownMacro, Use, UseId};
 use crate::mir::{Action, SlotId};
 
+/// What becomes of the variables of a macro that runs in a held block.
+struct Keeping {
+    /// The block keeps what is left of these.
+    kept: Vec<Loan>,
+    /// It takes these too, and puts them back.
+    returned: Vec<Loan>,
+    others: Vec<Loan>,
+}
+
 /// The loans whose variables can go to the stack, and the others.
 fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
     loans.iter().cloned().partition(|it| it.moving != Moving::Never)
@@ -239,10 +248,14 @@ impl Lowerer<'_> {
     fn putting_back(&self, loans: &[Loan], code: TokenStream) -> TokenStream {
         let (moved, others) = by_mobility(loans);
         let ((before, after), code) = (self.checking_out(&moved), self.lend(&others, code));
-        let names = moved.iter().map(|it| self.lent_name(it));
-        let (slots, value) =
-            (moved.iter().filter_map(|it| it.slot).map(|it| self.name(it)), local("value"));
-        quote!({ #before let #value = #code; #after #(#slots.set(#names);)* #value })
+        let (sets, value) = (self.putting_in_their_slots(&moved), local("value"));
+        quote!({ #before let #value = #code; #after #sets #value })
+    }
+
+    fn putting_in_their_slots(&self, loans: &[Loan]) -> TokenStream {
+        let names = loans.iter().map(|it| self.lent_name(it));
+        let slots = loans.iter().filter_map(|it| it.slot).map(|it| self.name(it));
+        quote!(#(#slots.set(#names);)*)
     }
 
     /// As `putting_back`, but for each spent variable whose mode moves.
@@ -311,20 +324,14 @@ impl Lowerer<'_> {
         code: &TokenStream,
         catch: Option<&Catch>,
     ) -> Option<TokenStream> {
-        let (kept, others): (Vec<_>, Vec<_>) =
-            region.loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
-        let may_be_moved =
-            |it: &Loan| it.moving != Moving::Never && self.context.liveness.is_final(it.id);
-        if others.iter().any(may_be_moved)
-            || self.wants_written_types()
-            || self.body.may_open_array()
-            || self.holding > 0
-        {
+        if self.wants_written_types() || self.body.may_open_array() || self.holding > 0 {
             return None;
         }
+        let Keeping { kept, returned, others } = self.keeping(&region.loans)?;
         let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
-        let last = self.last_of_a_row(&slots)?;
-        let (before, after) = self.checking_out(&kept);
+        let (last, taken) = (self.last_of_a_row(&slots)?, [kept, returned.clone()].concat());
+        let (before, mut after) = self.checking_out(&taken);
+        after.extend(self.putting_in_their_slots(&returned));
 
         let heir = self.add_heir(last);
         self.slot(heir).sizing = Sizing::IfMoved(quote!(#mode));
@@ -343,7 +350,7 @@ impl Lowerer<'_> {
             holding: Holding::Keeping {
                 before,
                 after,
-                slots: slots.iter().map(|&it| self.name(it)).collect(),
+                slots: taken.iter().filter_map(|it| it.slot).map(|it| self.name(it)).collect(),
             },
             room,
             operands: Vec::new(),
@@ -360,6 +367,30 @@ impl Lowerer<'_> {
             quote!(#mode.only_if_moved();)
         };
         Some(self.run_held(&held, &held.room, code, &guard))
+    }
+
+    /// All the variables that can be kept, if those drop together and the macro seems to move no other.
+    /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`.
+    fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
+        let (kept, others): (Vec<_>, Vec<_>) =
+            loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
+        let may_be_moved =
+            |it: &Loan| it.moving != Moving::Never && self.context.liveness.is_final(it.id);
+        let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
+        if self.last_of_a_row(&slots).is_some() && !others.iter().any(may_be_moved) {
+            return Some(Keeping { kept, returned: Vec::new(), others });
+        }
+        let (kept, others): (Vec<_>, Vec<_>) = loans
+            .iter()
+            .cloned()
+            .partition(|it| it.moving == Moving::ForGood && it.is_passed_later);
+        let (returned, others) = by_mobility(&others);
+        // A hidden jump drops them all.
+        let can_return = |it: &Loan| {
+            !it.is_passed_on
+                && it.slot.is_some_and(|it| self.is_new_each_round(&self.out.slots[it.0]))
+        };
+        returned.iter().all(can_return).then_some(Keeping { kept, returned, others })
     }
 
     /// The last of these slots, if they always drop together and no other drops among them.

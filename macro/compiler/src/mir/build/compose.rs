@@ -49,7 +49,7 @@ impl Lowerer<'_> {
             Form::Other | Form::Arguments | Form::InclusiveRange => {
                 (temps.inner(), Coercion::ByContext)
             }
-            Form::Operator | Form::Try => (temps.inner(), Coercion::None),
+            Form::Operator | Form::Repeat { .. } | Form::Try => (temps.inner(), Coercion::None),
             Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
             Form::FailsWith { first, is_scope } => {
                 let (tested, on_failure) = operands.split_at(first);

@@ -2,7 +2,8 @@
 //!
 //! The macro may expand to nothing, or to one field. So the probe makes the closure inside another,
 //! which can capture only that variable. Its kind tells whether anything moves, and its size whether
-//! that is as much as the names suggest.
+//! that is as much as the names suggest. A part may have no size, or lie in padding. So an `async` block
+//! also makes one or the other closure: if they leave different parts, it needs a drop flag, and grows.
 
 use std::collections::BTreeMap;
 
@@ -18,8 +19,22 @@ use crate::front::tokens::{local, respanned};
 use crate::hir::{Access, Closure, Use, UseId, VarId};
 use crate::mir::SlotId;
 
-/// A variable, and the question about it.
-pub(super) struct Doubt(VarId, Ident);
+/// The questions about what a closure takes of a variable.
+#[derive(Clone)]
+pub(super) struct Doubt {
+    uses: Vec<UseId>,
+    mode: Ident,
+    /// About a block that makes the expected closure, and about one that may make the real one instead.
+    blocks: [Ident; 2],
+}
+
+/// What a `move` closure inside another is expected to capture of a variable.
+#[derive(Clone, Copy)]
+pub(super) enum Expected {
+    Whole,
+    /// Fields that are `Copy`, or the variable if that is a shared reference.
+    Copies,
+}
 
 impl<'a> Lowerer<'a> {
     /// Whether a macro names more of the variable than the closure's other uses are sure to take.
@@ -41,14 +56,11 @@ impl<'a> Lowerer<'a> {
         doubts: &mut Vec<Doubt>,
     ) -> (TokenStream, Option<TokenStream>) {
         let (first, support) = (self.body.use_(uses[0]), self.support);
-        let (position, mode) =
-            (syn::Index::from(self.out.questions.len()), self.new_question(slot));
+        let positions = [0, 1, 2].map(|it| syn::Index::from(self.out.questions.len() + it));
+        let (mode, blocks) =
+            (self.new_question(slot), [(); 2].map(|()| self.new_weighing("capture")));
         let (probed, copy, sample) = (local("probed"), local("copy"), local("sample"));
-        let mut mentions = TokenStream::new();
-        for &id in uses {
-            let (steps, extent) = captured_place(self.body.use_(id), 0);
-            mentions.extend(mention(&project(quote!(#copy), &steps), &extent, support));
-        }
+        let mentions = self.mentions_of(&copy, uses);
         // The real `self` cannot be made anew inside the outer closure, which so captures it too.
         let receiver = self.real_self(closure).filter(|it| it.variable != first.variable);
         if receiver.is_some_and(|it| !self.body.variable(it.variable).is_constant_ref()) {
@@ -57,34 +69,54 @@ impl<'a> Lowerer<'a> {
         let reference = receiver.map(|_| quote!(#support::any::<&Self>()));
         let (reference, slot) = (reference.unwrap_or(quote!(())), self.name(slot));
         let expected = quote_spanned!(closure.span=> move || { let _ = &#sample; #mentions });
-        let check = quote!(#support::captures_alike(#mode, #probed.#position, #expected););
+        let check = quote!(#support::captures_alike!(#mode #(, #probed.#positions)*; #expected););
         let check = respanned(check, first.ident.span());
         let check = (!self.is_probe()).then(
             || quote!(if false { let (#copy, #sample) = (#slot.ty().any(), #reference); #check }),
         );
-        doubts.push(Doubt(first.variable, mode.clone()));
+        doubts.push(Doubt { uses: uses.to_vec(), mode: mode.clone(), blocks });
         (quote!(#mode), check)
     }
 
-    /// As `doubt_capture`, inside another closure. That has taken all of the variable, and so must this one.
+    /// Statements by which a `move` closure takes of `variable` what these uses name.
+    fn mentions_of(&self, variable: &Ident, uses: &[UseId]) -> TokenStream {
+        let places = uses.iter().map(|&id| captured_place(self.body.use_(id), 0));
+        places
+            .map(|(steps, extent)| {
+                mention(&project(quote!(#variable), &steps), &extent, self.support)
+            })
+            .collect()
+    }
+
+    /// As `doubt_capture`, inside another closure, which has counted on what is expected.
     pub(super) fn doubt_inner_capture(
         &mut self,
         closure: &Closure,
-        slot: SlotId,
+        (slot, expected): (SlotId, Expected),
         uses: &[UseId],
         doubts: &mut Vec<Doubt>,
     ) {
         let first = self.body.use_(uses[0]);
-        if let Some(mode) = self.doubts_in_closures.get(&uses[0]) {
+        if let Some(doubt) = self.doubts_in_closures.get(&uses[0]) {
             let is_asking = self.in_closure == Some(ClosureCopy::Asking);
-            return doubts.extend(is_asking.then(|| Doubt(first.variable, mode.clone())));
+            return doubts.extend(is_asking.then(|| doubt.clone()));
         }
         let mut own = Vec::new();
         let (mode, check) = self.doubt_capture(closure, slot, uses, &mut own);
-        self.doubts_in_closures.extend(own.into_iter().map(|it| (uses[0], it.1)));
+        self.doubts_in_closures.extend(own.into_iter().map(|it| (uses[0], it)));
         let (support, slot) = (self.support, self.name(slot));
-        let taken = respanned(quote!((#mode, #slot.ty())), first.ident.span());
-        self.out.shared.extend(check.map(|it| quote!(#it #support::takes_or_copies(#taken);)));
+        let span = first.ident.span();
+        let confirmation = match expected {
+            Expected::Whole => {
+                let taken = respanned(quote!((#mode, #slot.ty())), span);
+                check.map(|it| quote!(#it #support::takes_or_copies(#taken);))
+            }
+            Expected::Copies => {
+                let mode = respanned(mode, span);
+                check.map(|_| quote!(#support::only_borrows(#mode);))
+            }
+        };
+        self.out.shared.extend(confirmation);
     }
 
     /// A use of `self`, if the closure sees it under that name.
@@ -107,16 +139,35 @@ impl<'a> Lowerer<'a> {
         let names: BTreeMap<_, _> =
             uses.map(|it| (it.variable, self.native_name(&it.ident))).collect();
         let (support, outer) = (self.support, local("maker"));
-        let ask = |Doubt(asked, mode): &Doubt, copy: &TokenStream| {
+        let expected = |it: &Doubt| {
+            let asked = self.body.use_(it.uses[0]).variable;
+            let mentions = self.mentions_of(&names[&asked], &it.uses);
+            (asked, quote_spanned!(closure.span=> move || { #mentions }))
+        };
+        let doubts: Vec<_> = doubts.iter().map(|it| (it, expected(it))).collect();
+        let ask = |(doubt, (asked, expected)): &(&Doubt, (VarId, TokenStream)),
+                   copy: &TokenStream| {
             let others = names.iter().filter(|it| it.0 != asked);
             let (real, others): (Vec<_>, Vec<_>) =
                 others.map(|it| it.1).partition(|it| *it == "self");
             let types: Vec<_> = (0..others.len()).map(|at| local(&format!("ty{at}"))).collect();
-            let inside =
-                quote!(loop {} #(let _ = &#real;)* #(let mut #others = #types.any();)* #copy);
-            let wrapper = quote_spanned!(closure.span=> move || { #inside });
+            let (captured, making) =
+                (quote!(#(let _ = &#real;)*), quote!(#(let mut #others = #types.any();)* #copy));
+            let wrapper = quote_spanned!(closure.span=> move || { loop {} #captured #making });
+            let (Doubt { mode, blocks, .. }, name) = (doubt, &names[asked]);
+            let expected = quote!(::core::mem::forget(#expected););
+            let either = quote!(if #support::any() { #making } else { #expected });
+            let weighed = [expected, either].map(|code| {
+                quote!(#support::weighed(async move {
+                    #captured
+                    let _ = &#name;
+                    #code
+                    #support::any::<#support::Filler>().await;
+                }))
+            });
             quote!({
                 #(let #types = #support::Ty::of(&#others);)*
+                #(#blocks.is_like(#weighed);)*
                 let #outer = #wrapper;
                 #mode.tie(#support::kind_of(#outer));
             })

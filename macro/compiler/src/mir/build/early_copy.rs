@@ -4,45 +4,69 @@
 //! is copied at once. The loan ends there, so a later operand may change or free the owner
 //! under its own name.
 
+use std::ops::Range;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::call::Reservation;
 use super::held_call::Reach;
-use super::place::Resolved;
+use super::place::{Base, Resolved};
 use super::{Lowerer, Retention, Role, ScopeId};
 use crate::front::tokens::local;
-use crate::hir::{Access, Class, Place, Root, Use, UseId};
+use crate::hir::{Access, Class, Place, Root, Use, UseId, VarId};
 
 impl Lowerer<'_> {
     /// Whether the place could lie in another variable, which a use up to `end` may change or move.
     pub(super) fn may_lose_its_owner(&self, source: &Place, end: UseId) -> bool {
-        let body = self.body;
-        let may_borrow = |it: &Use| {
-            let variable = body.variable(it.variable);
-            variable.mutable
-                || body.parameters.iter().all(|parameter| parameter.variable != it.variable)
-        };
-        let (root, may_borrow) = match &source.root {
-            Root::Variable(id) => {
-                let use_ = body.use_(*id);
-                (
-                    Some(use_.variable),
-                    may_borrow(use_) && body.variable_of(*id).class != Class::Scalar,
-                )
-            }
-            Root::Value(value) => (None, !value.uses().is_empty()),
-        };
-        let (earlier, later) =
-            body.uses[..end.0.max(source.next_use.0)].split_at(source.next_use.0);
-        let may_own = |it: &Use| {
-            let was_used = earlier.iter().any(|other| other.variable == it.variable);
-            Some(it.variable) != root
-                && !(it.only_reads() || body.variable(it.variable).is_read_only())
-                && (was_used || !self.targets.is_empty())
-        };
+        let is_macro = source.root_macro().is_some() || source.awaited_root().is_some();
         let goes_on = source.access == Access::Receiver || !source.projections.is_empty();
-        may_borrow && goes_on && later.iter().any(may_own)
+        // An element is copied before its own variable changes, which a `Deref` may reach by another name.
+        let is_changed = |id| self.later_changes(id, end).next().is_some();
+        (is_macro || goes_on) && self.may_point_at_a_change(source, source.next_use.0..end.0)
+            || source.is_indexed() && source.variable().is_some_and(is_changed)
+    }
+
+    /// Whether the root of the place could point into a variable that one of the `later` uses has.
+    fn may_point_at_a_change(&self, source: &Place, later: Range<usize>) -> bool {
+        match &source.root {
+            Root::Variable(id) => self.may_hold_a_borrow_of(*id, later),
+            Root::Value(value) => !value.uses().is_empty() && self.has_an_owner(None, later),
+        }
+    }
+
+    /// Whether the variable of this use could point into another, which one of the `later` uses has.
+    pub(super) fn may_hold_a_borrow_of(&self, id: UseId, later: Range<usize>) -> bool {
+        let (root, variable) = (self.body.use_(id).variable, self.body.variable_of(id));
+        let is_given = self.body.parameters.iter().any(|it| it.variable == root);
+        (variable.mutable || !is_given)
+            && variable.class != Class::Scalar
+            && self.has_an_owner(Some(root), later)
+    }
+
+    /// Even a shared use may change an owner, through a `Cell`.
+    fn has_an_owner(&self, root: Option<VarId>, later: Range<usize>) -> bool {
+        let body = self.body;
+        let may_own = |it: &Use| {
+            let mut earlier = body.uses[..later.start].iter();
+            Some(it.variable) != root
+                && !body.variable(it.variable).is_read_only()
+                && (!self.targets.is_empty() || earlier.any(|other| other.variable == it.variable))
+        };
+        body.uses.get(later.clone()).into_iter().flatten().any(may_own)
+    }
+
+    /// For a place that is dereferenced only after the `later` uses. rustc confirms that this reads no shared
+    /// reference from behind another.
+    pub(super) fn require_no_load(
+        &mut self,
+        (source, place): (&Place, &Resolved),
+        later: Range<usize>,
+    ) {
+        if self.may_point_at_a_change(source, later) {
+            let trail = self.trail(place, &self.unrecorded(place));
+            self.require_direct(&[], Some(quote!(#trail.__loads())), source);
+        }
     }
 
     /// Reserves a side of a comparison: its value if it is primitive, and else its address.
@@ -58,21 +82,43 @@ impl Lowerer<'_> {
         Reservation::Reference(slot)
     }
 
-    /// The verdict on a way to a receiver, which is that the call must be held if it may copy a value from
-    /// behind a reference.
-    pub(super) fn copies_from_behind(
+    /// The verdict on what a call reads of its receiver at once, if its arguments, which end at `end`, may
+    /// change that. It is a copy from behind a reference, or a pointer.
+    pub(super) fn receiver_verdict(
         &self,
-        place: &Resolved,
+        (source, place): (&Place, &Resolved),
         reservation: &Reservation,
-    ) -> TokenStream {
-        let (support, frame, receiver) =
-            (self.support, local("frame"), self.unredeemed(reservation));
+        end: UseId,
+    ) -> Option<TokenStream> {
+        let (support, receiver) = (self.support, self.unredeemed(reservation));
+        let copy = self.may_lose_its_owner(source, end).then(|| match source.root_macro() {
+            // It may be any place.
+            Some(_) => quote!(#support::Ty::<()>::new()),
+            None => {
+                let trail = self.trail(place, &receiver);
+                quote!(#trail.__verdict())
+            }
+        });
+        let is_fixed = matches!(place.base, Base::Variable(_, id)
+            if place.steps.is_empty() && !self.body.variable_of(id).mutable);
+        match !is_fixed && self.may_be_repointed(place, end) {
+            true => {
+                Some(self.passing_no_pointer(&[receiver], copy.unwrap_or(quote!(#support::DIRECT))))
+            }
+            false => copy,
+        }
+    }
+
+    /// Follows the way to a place, which `last` names, and on through its references.
+    fn trail(&self, place: &Resolved, last: &TokenStream) -> TokenStream {
+        let (support, frame) = (self.support, local("frame"));
         let is_dereferenced = self.begins_with_a_built_in_deref(place);
         let depth =
             if is_dereferenced || place.is_indexed() { quote!(Behind) } else { quote!(Owned) };
         let waypoints =
             if place.is_indexed() { Vec::new() } else { self.waypoints(place, Reach::Place) };
-        let places = waypoints.into_iter().chain([quote!(&raw const #receiver)]);
-        quote!(#frame.trail(#support::#depth) #(.__to(#places).__on().__on().__on())* .__verdict())
+        let last = if place.slot().is_some() { quote!(&raw const #last) } else { quote!(&#last) };
+        let places = waypoints.into_iter().chain([last]);
+        quote!(#frame.trail(#support::#depth) #(.__to(#places).__on().__on().__on())*)
     }
 }

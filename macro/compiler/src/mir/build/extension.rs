@@ -9,8 +9,8 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{Lowerer, Temps};
-use crate::front::tokens::{group, local, respanned};
-use crate::hir::UnknownMacro;
+use crate::front::tokens::{local, respanned, rewrite_trees};
+use crate::hir::{Expr, UnknownMacro};
 
 /// The question about a block, and the call that the block stands for in the probe.
 pub(super) struct Weighed(Ident, TokenStream);
@@ -43,6 +43,14 @@ impl Lowerer<'_> {
         }))
     }
 
+    /// For an expression whose parts stand inside code of ours, through which `let` extends nothing. As a
+    /// barrier, it has that `let` stored, with slots for the temporaries.
+    pub(super) fn store_what_let_extends(&mut self, expr: &Expr, temps: Temps) {
+        if temps.extended.is_some_and(|it| !it.outlasts) && expr.extends_visibly() {
+            self.require_barrier(expr);
+        }
+    }
+
     /// `held`, the value of a held macro, with the same check.
     pub(super) fn held_unextended(
         &mut self,
@@ -60,10 +68,8 @@ impl Lowerer<'_> {
 
     /// Gives the question, and a statement that asks it about a `let` with the call.
     fn weigh(&mut self, call: &UnknownMacro, statement: &TokenStream) -> (Ident, TokenStream) {
-        let (support, question) = (self.support, self.names.numbered("extension"));
         let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
-        self.out.questions.push(question.clone());
-        self.out.weighings += 1;
+        let (support, question) = (self.support, self.new_weighing("extension"));
         self.weighed.push(Weighed(question.clone(), call.tokens.clone()));
         if !self.is_probe() {
             let check = quote!(#support::extends_nothing!(#probed.#position););
@@ -101,17 +107,13 @@ impl Lowerer<'_> {
 
     /// Another copy of some code of the probe, with plain calls in place of its blocks.
     pub(super) fn unweighed(&self, code: TokenStream) -> TokenStream {
-        let restored = code.into_iter().map(|token| {
-            let TokenTree::Group(inner) = &token else { return token.into() };
+        rewrite_trees(code, &mut |tokens, at| {
+            let TokenTree::Group(inner) = &tokens[at] else { return None };
             let first =
                 inner.stream().into_iter().next().filter(|_| inner.delimiter() == Delimiter::Brace);
             let is_asked =
                 |it: &&Weighed| matches!(&first, Some(TokenTree::Ident(name)) if *name == it.0);
-            match self.weighed.iter().find(is_asked) {
-                Some(Weighed(_, call)) => call.clone(),
-                None => group(inner.delimiter(), inner.span(), self.unweighed(inner.stream())),
-            }
-        });
-        restored.collect()
+            self.weighed.iter().find(is_asked).map(|Weighed(_, call)| call.clone())
+        })
     }
 }

@@ -8,6 +8,7 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 use super::pattern::{Bindings, Strategy, Subject};
+use super::replayed_pattern::variant_tests;
 use super::steps::Entry;
 use super::{Dest, Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::front::tokens::respanned;
@@ -26,7 +27,8 @@ impl Lowerer<'_> {
         let (guard, next) =
             (arm.guard.as_ref().expect("the arm has a guard"), self.new_label("NextArm"));
         let (outer_values, scope) = (self.native_values, self.open_scope());
-        let alternatives = arm.pattern.has_alternatives().then(|| self.count_alternatives(scope));
+        let alternatives =
+            arm.pattern.may_have_alternatives().then(|| self.count_alternatives(scope));
         let guard_scope = self.open_scope();
         self.match_for_guard(
             subject,
@@ -145,12 +147,22 @@ impl Lowerer<'_> {
         guard: Option<TokenStream>,
     ) -> Head {
         let asked = self.out.questions.len();
-        let head = Head { guard, ..self.head(subject, &arm.pattern, bindings) };
-        let is_doubtful = head.guard.is_some() && arm.pattern.may_match_in_two_ways();
-        if let (Some(mode), true) = (self.out.questions.get(asked), is_doubtful && !self.is_probe())
-        {
-            let (support, mode) =
-                (self.support, respanned(quote!(#mode), arm.pattern.syntax.span()));
+        let mut head = Head { guard, ..self.head(subject, &arm.pattern, bindings) };
+        let Some(mode) = self.out.questions.get(asked).filter(|_| head.guard.is_some()) else {
+            return head;
+        };
+        let (support, pattern) = (self.support, &arm.pattern);
+        if !pattern.may_match_in_two_ways() {
+            let reason = "#[unsugar] cannot tell which of these alternatives the guard chooses; write \
+                          one arm for each";
+            let names: Vec<_> = pattern.bindings.iter().map(|it| it.ident.clone()).collect();
+            let (tests, place) = (variant_tests(&pattern.syntax, &names), &subject.tokens);
+            head.prologue.extend(self.check(quote!(#(
+                #[deny(unreachable_patterns, reason = #reason)]
+                if let (#tests, true) = (#support::read(&#place), #support::any()) {}
+            )*)));
+        } else if !self.is_probe() {
+            let mode = respanned(quote!(#mode), pattern.syntax.span());
             self.out.shared.push(quote!(#support::moves_one_way(#mode);));
         }
         head

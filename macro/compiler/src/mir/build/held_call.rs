@@ -11,7 +11,7 @@ use super::call::Reservation;
 use super::place::{Base, Resolved, Step};
 use super::{Keeps, Lowerer, Retention, Role, ScopeId, Sizing};
 use crate::front::tokens::{local, outer_label, parens, postfix, respanned};
-use crate::hir::{Access, Class, Expr, Kind, Place, Root};
+use crate::hir::{Access, Class, Expr, Kind, Place, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 /// Makes the call from its receiver and its arguments.
@@ -25,12 +25,11 @@ pub(super) enum Reach {
 }
 
 /// What may have a call held, besides a `Deref` on its receiver.
-#[derive(Default)]
 pub(super) struct Doubts {
     /// The waypoints that are passed already. A `Deref` at one of them does.
     pub aliases: Vec<TokenStream>,
-    /// The verdict on whether the receiver is copied from where it may not stay.
-    pub copy: Option<TokenStream>,
+    /// The verdict on whether something on the way is read at once, and may not stay as it is.
+    pub verdict: Option<TokenStream>,
 }
 
 pub(super) struct HeldCall {
@@ -103,16 +102,23 @@ impl Lowerer<'_> {
     }
 
     /// Whether an operand that could be read after the await is a reference that may be coerced.
-    pub(super) fn must_coerce_early(&mut self, operand: &Expr) -> bool {
+    /// The operands end at `end`.
+    pub(super) fn must_coerce_early(&mut self, operand: &Expr, end: Option<UseId>) -> bool {
         let Kind::Read(source) = &operand.kind else { return false };
         let reference =
             source.variable().filter(|&it| self.body.variable_of(it).class.is_reference());
-        reference.is_some_and(|it| self.must_be_early(&self.variable(it), Reach::Beyond, source))
+        let Some(place) = reference.map(|it| self.variable(it)) else { return false };
+        let is_early = self.must_be_early(&place, Reach::Beyond, source);
+        if !is_early {
+            let later = operand.next_use.0..end.map_or(self.body.uses.len(), |it| it.0);
+            self.require_no_load((source, &place), later);
+        }
+        is_early
     }
 
     /// An operand that is coerced only after the await. rustc confirms that this runs no `Deref`.
     pub(super) fn coerced_late(&mut self, operand: &Expr, value: TokenStream) -> TokenStream {
-        if operand.is_all_literals() || operand.as_path().is_some() {
+        if operand.is_all_literals() {
             return value;
         }
         let (support, coerced) = (self.support, outer_label("coerced", value.clone()));
@@ -163,13 +169,13 @@ impl Lowerer<'_> {
         self.context.keeps == Keeps::Anything && class != Some(Class::Scalar)
     }
 
-    fn require_direct(
+    pub(super) fn require_direct(
         &mut self,
         waypoints: &[TokenStream],
-        copy: Option<TokenStream>,
+        earlier: Option<TokenStream>,
         source: &Place,
     ) {
-        let (route, support) = (self.ask_route(waypoints, copy), self.support);
+        let (route, support) = (self.ask_route(waypoints, earlier), self.support);
         if !self.is_probe() {
             let route = respanned(quote!(#route), source.span);
             self.out.shared.push(quote!(#support::require_direct(#route);));
@@ -180,15 +186,16 @@ impl Lowerer<'_> {
     pub(super) fn begin_call(
         &mut self,
         (reservation, source, reach): (&Reservation, &Place, Reach),
-        (mode, Doubts { aliases, copy }): (Option<&Ident>, Doubts),
+        (mode, Doubts { aliases, verdict }): (Option<&Ident>, Doubts),
         (invocation, arity): (Invocation<'_>, usize),
         scope: ScopeId,
     ) -> Option<HeldCall> {
         let (support, it) = (self.support, local("it"));
         let (waypoints, pointer, receiver) = match reservation {
             Reservation::Late(place) => {
-                if !self.must_be_early(place, reach, source) {
-                    copy.into_iter().for_each(|it| self.require_direct(&[], Some(it), source));
+                let is_doubtful = verdict.is_some() && self.can_keep(source);
+                if !(self.must_be_early(place, reach, source) || is_doubtful) {
+                    verdict.into_iter().for_each(|it| self.require_direct(&[], Some(it), source));
                     return None;
                 }
                 let pointer = place.slot().map(|slot| self.act(slot, Action::Use));
@@ -204,7 +211,7 @@ impl Lowerer<'_> {
                 let (receiver, name) = (self.unredeemed(reservation), self.act(*slot, Action::Use));
                 let waypoints = vec![quote!(&raw const #receiver)];
                 if !self.can_keep(source) {
-                    self.require_direct(&waypoints, copy, source);
+                    self.require_direct(&waypoints, verdict, source);
                     return None;
                 }
                 let pointer = match reservation {
@@ -214,7 +221,7 @@ impl Lowerer<'_> {
                 ([waypoints, aliases].concat(), Some(pointer), quote!(*#it))
             }
         };
-        let (route, modes) = (self.ask_route(&waypoints, copy), mode.into_iter());
+        let (route, modes) = (self.ask_route(&waypoints, verdict), mode.into_iter());
         let mode = quote!(#route #(.or(#modes))*);
         let slot = self.add_held_slot(scope, Role::Operand);
         (self.slot(slot).sizing, self.slot(slot).plain) = (Sizing::Remains(mode.clone()), true);
@@ -283,7 +290,7 @@ impl Lowerer<'_> {
         &mut self,
         place: &mut Resolved,
         (source, start): (&Place, Span),
-        scope: ScopeId,
+        (index, scope): (&Expr, ScopeId),
     ) -> Option<Ident> {
         let method = match source.access {
             Access::Unique | Access::Modify | Access::Assign => Ident::new("__indexed_mut", start),
@@ -295,11 +302,13 @@ impl Lowerer<'_> {
                 let waypoints = self.waypoints(place, Reach::Beyond);
                 if !is_literal {
                     self.require_direct(&waypoints, None, source);
+                    self.require_no_load((source, place), index.uses());
                 }
                 return None;
             }
         };
         if !self.must_be_early(place, Reach::Beyond, source) {
+            self.require_no_load((source, place), index.uses());
             return None;
         }
         if let Some(root) = place.slot() {

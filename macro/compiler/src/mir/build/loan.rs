@@ -24,7 +24,9 @@ pub(super) struct Loan {
     pub moving: Moving,
     /// Whether its last use is a value or a receiver in the macro's first argument, and the only one there.
     pub is_passed_on: bool,
-    /// Whether that use is by value, and nothing else keeps the variable in its slot.
+    /// Whether it is a value in a later argument.
+    pub is_passed_later: bool,
+    /// Whether its last use is by value, and nothing else keeps the variable in its slot.
     pub is_spent: bool,
     /// A statement that hides what follows from the borrow checker, unless the loan is made.
     pub guard: Option<TokenStream>,
@@ -163,6 +165,7 @@ impl Lowerer<'_> {
                         is_frozen,
                         moving,
                         is_passed_on,
+                        is_passed_later: call.passing(id) == Some(Passing::Later),
                         ..loan
                     });
                 }
@@ -186,6 +189,7 @@ impl Lowerer<'_> {
             is_doubtful: false,
             moving: Moving::Never,
             is_passed_on: false,
+            is_passed_later: false,
             is_spent: false,
             guard: None,
             is_frozen: false,

@@ -11,7 +11,7 @@ use super::{Copy, Lowerer};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known};
 use crate::front::tokens::{
-    group, idents, local, located, macro_before, postfix, rewrite, same_name, text,
+    group, idents, is_mark, local, located, macro_before, postfix, rewrite, same_name, text,
 };
 use crate::hir::{
     LocalMacro, UseId, could_name_variable, is_key, is_statement_at, names_in_strings,
@@ -342,10 +342,6 @@ fn begins_a_let_statement(before: &[TokenTree]) -> bool {
     before[..keyword.unwrap_or(0)]
         .last()
         .is_none_or(|it| matches!(it, TokenTree::Group(_)) || is_mark(it, ";*+?"))
-}
-
-fn is_mark(token: &TokenTree, marks: &str) -> bool {
-    matches!(token, TokenTree::Punct(it) if marks.contains(it.as_char()))
 }
 
 /// Whether the braces look like the fields of a struct. With no closure in it, `name:` binds nothing.

@@ -11,8 +11,7 @@ use super::region::Extent;
 use super::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
 use crate::front::edition::Edition;
 use crate::hir::{
-    Access, Awaited, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind,
-    UnknownMacro, Use, UseId,
+    Access, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind, UnknownMacro, UseId,
 };
 use crate::mir::Action;
 
@@ -231,27 +230,6 @@ impl Lowerer<'_> {
             let message = "#[unsugar] cannot keep this macro's temporaries to the end of a `let` \
                            that borrows it; borrow it in a `let` of its own";
             self.refuse(call.start, message);
-        }
-    }
-
-    /// A number that is compared is read at once, but a macro's place is kept by reference.
-    pub(super) fn refuse_contested_macro(&mut self, place: &Place, end: UseId) {
-        let Some(call) = place.root_macro().or(place
-            .awaited_root()
-            .map(|it| it.1)
-            .filter(|it| it.awaited() == Some(Awaited::Borrow)))
-        else {
-            return;
-        };
-        let is_mentioned =
-            |it: &Use| call.mentions.iter().any(|&id| self.body.use_(id).variable == it.variable);
-        let changes =
-            |it: &Use| matches!(it.access, Access::Unique | Access::Modify | Access::Assign);
-        let mut later = self.body.uses.get(place.next_use.0..end.0).into_iter().flatten();
-        if later.any(|it| is_mentioned(it) && changes(it)) {
-            let message = "#[unsugar] cannot tell whether this macro is read before its variable \
-                           changes; bind its value with `let` first";
-            self.refuse(call.name.span(), message);
         }
     }
 }

@@ -11,8 +11,8 @@ use quote::{ToTokens, quote};
 
 use super::awaiting_macro::Awaiting;
 use super::held_macro::{Holding, path_after_macro};
-use super::pattern::{Bindings, Strategy, Subject, Test};
-use super::{Home, Lowerer, ScopeId, Temps};
+use super::pattern::{Strategy, Subject, Test};
+use super::{Home, Lowerer, Temps};
 use crate::hir::{Access, Destructure, Expr, Kind, Pattern, Place, Root, UnknownMacro, UseId};
 
 /// A pattern and its guard.
@@ -189,8 +189,7 @@ impl Lowerer<'_> {
 
     /// What a macro in the pattern binds would not leave the block, as it would get no slot.
     fn tried(&mut self, pattern: &Pattern) -> TokenStream {
-        let bindings = Bindings::Stored(ScopeId::OUTERMOST);
-        self.checked_pattern(pattern, pattern.syntax.to_token_stream(), bindings)
+        self.checked_pattern(pattern, pattern.syntax.to_token_stream())
     }
 
     fn sorting_arms(&mut self, cases: &[Case<'_>], sorted: &Sorted) -> TokenStream {

@@ -237,7 +237,7 @@ struct Lowerer<'a> {
     /// Those of which none is.
     untyped_carries: Vec<Ident>,
     /// The question about each variable that a `move` closure inside another names only in macros.
-    doubts_in_closures: HashMap<UseId, Ident>,
+    doubts_in_closures: HashMap<UseId, doubtful_capture::Doubt>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
     doubtful_calls: usize,
     /// The slots with an array out of which a pattern may move elements.
@@ -354,14 +354,14 @@ impl Lowerer<'_> {
             }
             Kind::Compose(compose) => self.compose((compose, expr.id), expr.parens, temps),
             Kind::Call(call) => self.call(call, expr.parens, temps),
-            Kind::Update(update) => self.update(update, temps),
+            Kind::Update(update) => self.update((update, expr), temps),
             Kind::Assign(assign) => self.assign(assign, temps),
             Kind::Lazy { left, operator, right } => self.native_lazy(left, *operator, right),
             Kind::If(branch) if branch.edition == Edition::Since2024 => {
                 self.lending(expr, temps, Ending::Nested, |this| this.native_if(branch, temps))
             }
             Kind::If(branch) => self.native_if(branch, temps),
-            Kind::Match(choice) => self.native_match(choice, temps),
+            Kind::Match(choice) => self.native_match((choice, expr), temps),
             Kind::Loop(it) => {
                 self.lending(expr, temps.inner(), Ending::Nested, |this| this.native_loop(it))
             }

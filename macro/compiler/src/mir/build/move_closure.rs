@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::capture::ClosureCopy;
+use super::doubtful_capture::Expected;
 use super::parts::{Alternative, Choice, Replay};
 use super::place::{Base, Resolved, Step, field_steps};
 use super::real_self::Receiver;
@@ -83,7 +84,12 @@ impl Lowerer<'_> {
                     match place.base {
                         _ if !is_doubtful => {}
                         Base::Captured { slot, .. } if shown.is_none() => {
-                            self.doubt_inner_capture(closure, slot, uses, &mut doubts);
+                            self.doubt_inner_capture(
+                                closure,
+                                (slot, Expected::Whole),
+                                uses,
+                                &mut doubts,
+                            );
                         }
                         _ => {
                             let mention =
@@ -92,6 +98,13 @@ impl Lowerer<'_> {
                         }
                     }
                     wholes.extend(quote!(let mut #name = #source;));
+                }
+                (Base::Captured { slot, .. }, _)
+                    if shown.is_none() && uses.iter().all(|&id| self.seems_to_copy_a_field(id)) =>
+                {
+                    self.doubt_inner_capture(closure, (*slot, Expected::Copies), uses, &mut doubts);
+                    let source = self.in_place(&place);
+                    copies.extend(quote!(let mut #name = #support::read(&#source);));
                 }
                 _ => self.refuse_capture(uses[0]),
             }

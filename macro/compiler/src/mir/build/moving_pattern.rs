@@ -64,10 +64,12 @@ impl<'a> Lowerer<'a> {
         let doubts =
             parts.into_iter().take(MAX_TESTED_PARTS).map(|it| (it, self.new_question(slot)));
         let whole = Replayed { doubts: doubts.collect(), pattern: syntax, names };
-        let mut prologue = self.add_pattern_parts((place, number), pattern, &whole, &question);
+        let (mut prologue, asking_ways) =
+            self.add_pattern_parts((place, number), pattern, &whole, &question);
         self.note_later_drops(slot, pattern);
 
-        let (syntax, support) = (pattern.syntax.to_token_stream(), self.support);
+        let (syntax, support) =
+            (self.checked_pattern(pattern, pattern.syntax.to_token_stream()), self.support);
         if self.is_probe() {
             let repeated = place.clone().repeat(&mut Ties::default());
             let doubts = whole.doubts.iter().map(|(names, mode)| (names, mode));
@@ -79,7 +81,10 @@ impl<'a> Lowerer<'a> {
             let asking: Vec<_> = asking.collect();
             let keep = self.keep_bindings(pattern, bindings, |name| quote!(#name));
             let check = self.confirm_native_bindings(pattern, bindings);
-            return Head { pattern: syntax, ..Head::wildcard(quote!(#(#asking;)* #keep #check)) };
+            return Head {
+                pattern: syntax,
+                ..Head::wildcard(quote!(#(#asking;)* #asking_ways #keep #check))
+            };
         }
         let read = |name: &Ident| quote!(#support::read(&#name));
         prologue.extend(self.keep_bindings(pattern, bindings, read));
@@ -91,16 +96,18 @@ impl<'a> Lowerer<'a> {
         Head { pattern: syntax, guard: None, prologue, in_guard: true }
     }
 
-    /// Adds the parts that the pattern may move, and gives the statements that flag them.
+    /// Adds the parts that the pattern may move, and gives the statements that flag them. The others are
+    /// for the probe, which asks about each alternative: one may only borrow, behind a reference.
     fn add_pattern_parts(
         &mut self,
         (place, number): (&Resolved, usize),
         pattern: &Pattern,
         whole: &Replayed,
         question: &Ident,
-    ) -> TokenStream {
+    ) -> (TokenStream, TokenStream) {
         let slot = place.slot().expect("only a slot is in doubt");
         let (name, first) = (self.name(slot), self.slot(slot).parts.len());
+        let mut asking = TokenStream::new();
         let (pieces, mut flagging) =
             (self.pieces(place, pattern, FieldPath::new(), &whole.pattern), TokenStream::new());
         for (path, piece) in &pieces {
@@ -130,6 +137,20 @@ impl<'a> Lowerer<'a> {
                     names: names.clone(),
                     doubts: whole.doubts.clone(),
                 };
+                let mut question = question.clone();
+                if ways.len() > 1 {
+                    question = self.new_question(slot);
+                    let (repeated, moves) = (
+                        piece_place.clone().repeat(&mut Ties::default()),
+                        moving_only(way, &names),
+                    );
+                    let asked = self.ask(
+                        &question,
+                        slot,
+                        &quote!(match #repeated { #moves => {} _ => {} }),
+                    );
+                    asking.extend(quote!(#asked;));
+                }
                 let flag = self.add_part(
                     &piece_place,
                     quote!(#question),
@@ -152,7 +173,7 @@ impl<'a> Lowerer<'a> {
                 _ => flags.into_iter().collect(),
             });
         }
-        flagging
+        (flagging, asking)
     }
 
     fn refuse_intricate(&mut self, pattern: &Pattern) {

@@ -105,6 +105,7 @@ impl Lowerer<'_> {
             self.only_borrows_in_closure(id)
                 && !(closure.is_move || body.pointer_signs.any())
                 && (body.variable_of(id).is_read_only() || later.iter().all(is_read))
+                && !self.may_hold_a_borrow_of(id, value.next_use.0..end.0)
         };
         closure.captures.iter().all(stays)
     }
@@ -183,7 +184,6 @@ impl Lowerer<'_> {
         for ((&operand, &slot), scope) in early.iter().zip(&slots).zip(scopes) {
             waiting.push(match (operand, slot) {
                 (OperandRef::Inspected(source), _) => {
-                    self.refuse_contested_macro(source, end);
                     let place = self.resolve(source, temps.inner().held(), Purpose::Shared);
                     let reservation = match coercion {
                         Coercion::None if self.may_lose_its_owner(source, end) => {
@@ -243,10 +243,10 @@ impl Lowerer<'_> {
         let mut has_waited = false;
         for (at, (operand, tokens)) in operands.iter().zip(tokens).enumerate() {
             let OperandRef::Value(value) = operand else { continue };
-            if at < early {
-                has_waited |= !value.is_inert();
+            if at < early && !value.is_inert() {
+                has_waited = true;
                 *tokens = self.coerced_late(value, std::mem::take(tokens));
-            } else if has_waited && self.is_probe() {
+            } else if at >= early && has_waited && self.is_probe() {
                 // In a block, a later element cannot have the earlier ones coerced to its own type.
                 let element = located(std::mem::take(tokens), value.start);
                 *tokens = quote!(({ #element }));
@@ -264,7 +264,7 @@ impl Lowerer<'_> {
         let OperandRef::Value(value) = operand else { return None };
         let needs_slot = !(self.can_defer(value)
             || end.is_some_and(|it| self.can_make_later(value, it)))
-            || matches!(coercion, Coercion::By(_)) && self.must_coerce_early(value);
+            || matches!(coercion, Coercion::By(_)) && self.must_coerce_early(value, end);
         needs_slot.then(|| self.add_operand_slot(scope, value))
     }
 

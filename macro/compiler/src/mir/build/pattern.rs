@@ -1,7 +1,7 @@
 //! Matches patterns against scrutinees that live in slots.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Pat;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
@@ -94,9 +94,11 @@ impl Lowerer<'_> {
             true => temps.held_if(may_move && temps.slot_scope().is_some()),
             false => temps.inner(),
         };
-        let purpose = match patterns.iter().any(|pattern| pattern.has_ref_mut()) {
-            true => Purpose::Unique,
-            false => Purpose::Shared,
+        let is_call = matches!(&scrutinee.root, Root::Value(root) if root.is_call());
+        let purpose = match patterns {
+            _ if patterns.iter().any(|it| it.has_ref_mut()) => Purpose::Unique,
+            _ if is_call && patterns.iter().any(|it| it.has_ref()) => Purpose::Either,
+            _ => Purpose::Shared,
         };
         let mut place = self.resolve(scrutinee, temps, purpose);
         if let Base::Captured { slot, question: Some(question), .. } = place.base.clone() {
@@ -125,7 +127,7 @@ impl Lowerer<'_> {
             let arms = choice.arms.iter().filter(|arm| arm.has_split_guard());
             arms.filter_map(|arm| arm.guard.as_ref()).for_each(|it| self.refuse_guard_on_macro(it));
         }
-        let mut place = self.resolve(scrutinee, temps, Purpose::Unique);
+        let mut place = self.resolve(scrutinee, temps, self.purpose_of(choice));
         self.settle(&mut place);
         if !place.is_indexed() && !self.must_be_early(&place, Reach::Place, scrutinee) {
             return self.in_place_subject(place);
@@ -146,9 +148,16 @@ impl Lowerer<'_> {
     }
 
     /// A subject that is matched in a slot, even if it is a temporary that could be dismantled.
-    pub(super) fn stored_subject(&mut self, scrutinee: &Place, temps: Temps) -> Subject {
-        let place = self.resolve(scrutinee, temps, Purpose::Unique);
+    pub(super) fn stored_subject(&mut self, choice: &Match, temps: Temps) -> Subject {
+        let place = self.resolve(&choice.scrutinee, temps, self.purpose_of(choice));
         self.in_place_subject(place)
+    }
+
+    /// For a scrutinee that needs a slot. Natively one that is only borrowed may be promoted.
+    fn purpose_of(&self, choice: &Match) -> Purpose {
+        let is_lent = choice.arms.iter().any(|it| it.pattern.has_ref() || self.lends_to_guard(it));
+        let is_changed = choice.arms.iter().any(|it| it.pattern.has_ref_mut());
+        if is_lent && !is_changed { Purpose::Either } else { Purpose::Unique }
     }
 
     fn in_place_subject(&mut self, place: Resolved) -> Subject {
@@ -174,13 +183,17 @@ impl Lowerer<'_> {
             let (slot, value) = (self.act(slot, Action::Set), value(&binding.ident));
             sets.extend(quote!(#slot.set(#value);));
         }
-        // This fails if a capitalised name is a binding after all.
-        let constants = &pattern.constants;
-        sets.extend(self.check(quote!(#({ use #constants as _; })*)));
+        sets.extend(self.confirm_constants(pattern));
         // And what we take for a binding may be a constant, of which its slot gets one too many.
         let bare = pattern.bindings.iter().filter(|it| !it.by_ref && !it.mutable);
         sets.extend(self.check(without_destructors(bare.map(|it| &it.ident))));
         sets
+    }
+
+    /// Statements that fail to compile if a capitalised name is a binding after all.
+    fn confirm_constants(&mut self, pattern: &Pattern) -> TokenStream {
+        let import = |name: &Ident| quote_spanned!(Span::call_site().located_at(name.span())=> { use #name as _; });
+        self.check(pattern.constants.iter().map(import).collect())
     }
 
     /// For a pattern whose bindings are taken out of the scrutinee by our code, and become ordinary variables.
@@ -190,11 +203,13 @@ impl Lowerer<'_> {
         pattern: &Pattern,
         bindings: Bindings,
     ) -> TokenStream {
-        let bare = pattern
-            .bindings
-            .iter()
-            .filter(|it| bindings == Bindings::Native && !it.by_ref && !it.mutable);
-        self.confirm_bindings(bare.map(|it| &it.ident))
+        if bindings != Bindings::Native {
+            return TokenStream::new();
+        }
+        let bare = pattern.bindings.iter().filter(|it| !it.by_ref && !it.mutable);
+        let (names, constants) =
+            (self.confirm_bindings(bare.map(|it| &it.ident)), self.confirm_constants(pattern));
+        quote!(#names #constants)
     }
 
     /// Statements for the probe, which has these names in scope. A harmless unit struct may pass.
@@ -245,34 +260,34 @@ impl Lowerer<'_> {
             }
         };
         prologue.extend(self.keep_bindings(pattern, bindings, |name| quote!(#name)));
-        Head {
-            pattern: self.checked_pattern(pattern, syntax, bindings),
-            guard: None,
-            prologue,
-            in_guard: false,
-        }
+        let pattern = match bindings {
+            Bindings::Native => syntax,
+            Bindings::Stored(_) => self.checked_pattern(pattern, syntax),
+        };
+        Head { pattern, guard: None, prologue, in_guard: false }
     }
 
-    /// A variable that a macro binds would get no slot. So the probe has `_` as an alternative to
+    /// A variable that a macro binds would be overlooked. So the probe has `_` as an alternative to
     /// each macro, and alternatives must bind the same names.
     pub(super) fn checked_pattern(
         &mut self,
         pattern: &Pattern,
         syntax: TokenStream,
-        bindings: Bindings,
     ) -> TokenStream {
         struct OrAnything;
 
         impl VisitMut for OrAnything {
             fn visit_pat_mut(&mut self, pattern: &mut Pat) {
                 match pattern {
-                    Pat::Macro(call) => *pattern = syn::parse_quote!((#call | _)),
+                    Pat::Macro(call) => {
+                        *pattern = syn::parse_quote_spanned!(call.span()=> (#call | _))
+                    }
                     _ => syn::visit_mut::visit_pat_mut(self, pattern),
                 }
             }
         }
 
-        if bindings == Bindings::Native || !pattern.has_macro() {
+        if !pattern.has_macro() {
             return syntax;
         }
         let mut checked = pattern.syntax.clone();

@@ -52,7 +52,8 @@ pub(super) enum Purpose {
     Shared,
     /// A constant is not promoted for this.
     Unique,
-    /// It is the receiver of a method that looks as if it took `&mut self`.
+    /// It needs a slot, and may be promoted all the same: a scrutinee that is borrowed, or the receiver of a
+    /// method that looks as if it took `&mut self`.
     Either,
 }
 
@@ -214,7 +215,7 @@ impl Lowerer<'_> {
                     }
                     let source = (place, span.base_parens.unwrap_or(span.start));
                     let tie = (Some(at) == last_await)
-                        .then(|| self.reach_indexed(&mut resolved, source, home.scope));
+                        .then(|| self.reach_indexed(&mut resolved, source, (index, home.scope)));
                     let index = self.value(index, temps.inner());
                     Step::Index(
                         *span,
@@ -252,7 +253,9 @@ impl Lowerer<'_> {
         let promotion = match purpose {
             Purpose::Unique if !is_path => Promotion::Never,
             // No borrow of a call's result is left behind.
-            _ if value.is_call() && !matches!(access, Access::Shared | Access::Receiver) => {
+            Purpose::Shared
+                if value.is_call() && !matches!(access, Access::Shared | Access::Receiver) =>
+            {
                 Promotion::Never
             }
             _ if is_path || value.is_literal() => value.promotion(),

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::{Graph, Lowerer};
-use crate::front::tokens::{group, local, outer_label, respanned, text};
+use crate::front::tokens::{local, outer_label, respanned, rewrite_trees, text};
 use crate::hir::{Expr, Kind};
 use crate::mir::SlotId;
 
@@ -117,18 +117,17 @@ const BOTH: &str = "__both_versions";
 
 impl Version {
     pub fn of(self, code: TokenStream) -> TokenStream {
-        let chosen = code.into_iter().map(|token| {
-            let TokenTree::Group(inner) = &token else { return token.into() };
+        rewrite_trees(code, &mut |tokens, at| {
+            let TokenTree::Group(inner) = &tokens[at] else { return None };
             match &inner.stream().into_iter().take(3).collect::<Vec<_>>()[..] {
                 [TokenTree::Ident(mark), TokenTree::Group(sizing), TokenTree::Group(asking)]
                     if mark == BOTH =>
                 {
-                    self.of([sizing, asking][self as usize].stream())
+                    Some(self.of([sizing, asking][self as usize].stream()))
                 }
-                _ => group(inner.delimiter(), inner.span(), self.of(inner.stream())),
+                _ => None,
             }
-        });
-        chosen.collect()
+        })
     }
 }
 
@@ -153,6 +152,14 @@ impl Lowerer<'_> {
     pub(super) fn new_question(&mut self, slot: SlotId) -> Ident {
         let name = self.names.preferring(&format!("{}_use", text(&self.name(slot))));
         self.out.questions.push(name.clone());
+        name
+    }
+
+    /// The variable for a question whose answer is the size of a block.
+    pub(super) fn new_weighing(&mut self, stem: &str) -> Ident {
+        let name = self.names.numbered(stem);
+        self.out.questions.push(name.clone());
+        self.out.weighings += 1;
         name
     }
 

@@ -5,12 +5,14 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Pat, parse_quote};
+use syn::{Pat, parse_quote, parse_quote_spanned};
 
+use crate::front::spelling::is_capitalised;
 use crate::front::tokens::same_name;
-use crate::hir::{are_variants, bound_names};
+use crate::hir::{bound_names, variants_of};
 
 pub(super) struct Replayed {
     pub pattern: Pat,
@@ -102,8 +104,21 @@ pub(super) fn unbinding(syntax: &Pat, names: &[Ident]) -> Pat {
     syntax
 }
 
-/// A pattern for each way in which this one can match, in the order in which they are tried. Variants stay
-/// together, for the test of one is above its bindings. There may be exponentially many.
+/// Whether it is a variant or a struct, and tests none of its fields.
+fn is_flat(syntax: &Pat) -> bool {
+    let tests_nothing = |field: &Pat| match field {
+        Pat::Ident(name) => name.subpat.is_none() && !is_capitalised(&name.ident),
+        field => matches!(field, Pat::Wild(_) | Pat::Rest(_)),
+    };
+    match syntax {
+        Pat::Struct(record) => record.fields.iter().all(|it| tests_nothing(&it.pat)),
+        Pat::TupleStruct(tuple) => tuple.elems.iter().all(tests_nothing),
+        _ => false,
+    }
+}
+
+/// A pattern for each way in which this one can match, in the order in which they are tried. Those that
+/// test only a variant stay together, for that is above their bindings. There may be exponentially many.
 pub(super) fn alternatives(syntax: &Pat, names: &[Ident]) -> impl Iterator<Item = Pat> {
     /// Replaces the first `|` that decides what is bound with its case at this position.
     struct Choose<'a>(&'a [Ident], usize, Option<usize>);
@@ -112,7 +127,7 @@ pub(super) fn alternatives(syntax: &Pat, names: &[Ident]) -> impl Iterator<Item 
         fn visit_pat_mut(&mut self, syntax: &mut Pat) {
             match &*syntax {
                 _ if self.2.is_some() => {}
-                Pat::Or(or) if binds_any(syntax, self.0) && !are_variants(&or.cases) => {
+                Pat::Or(or) if binds_any(syntax, self.0) && !or.cases.iter().all(is_flat) => {
                     self.2 = Some(or.cases.len());
                     *syntax = or.cases[self.1].clone();
                 }
@@ -160,4 +175,36 @@ pub(super) fn tested_parts(syntax: &Pat, names: &[Ident]) -> Vec<Vec<Ident>> {
     let mut search = Search(names, Vec::new());
     search.visit_pat(syntax);
     search.1
+}
+
+/// For each set of alternatives that bind and seem to be variants, the pattern with nothing else asked of
+/// those. It has an unreachable case unless they are.
+pub(super) fn variant_tests(syntax: &Pat, names: &[Ident]) -> Vec<Pat> {
+    /// Reduces the set after so many others.
+    struct Reduce<'a>(&'a [Ident], Option<usize>);
+
+    impl VisitMut for Reduce<'_> {
+        fn visit_pat_or_mut(&mut self, or: &mut syn::PatOr) {
+            match (variants_of(or).filter(|_| binds_any(&or.cases[0], self.0)), self.1) {
+                (Some(paths), Some(0)) => {
+                    let cases: Vec<Pat> = paths
+                        .iter()
+                        .map(|it| parse_quote_spanned!(it.span()=> #it { .. }))
+                        .collect();
+                    (or.cases, self.1) = (cases.into_iter().collect(), None);
+                }
+                (paths, others) => {
+                    self.1 = others.map(|it| it - usize::from(paths.is_some()));
+                    visit_mut::visit_pat_or_mut(self, or);
+                }
+            }
+        }
+    }
+
+    let tests = (0..).map_while(|others| {
+        let (mut syntax, mut reduce) = (syntax.clone(), Reduce(names, Some(others)));
+        reduce.visit_pat_mut(&mut syntax);
+        reduce.1.is_none().then(|| unbinding(&syntax, names))
+    });
+    tests.collect()
 }

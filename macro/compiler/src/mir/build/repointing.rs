@@ -1,8 +1,9 @@
-//! Refuses a place whose way leads through a pointer that a later operand may replace.
+//! Places whose way leads through a pointer that a later operand may replace.
 //!
 //! Only the types tell whether rustc follows such a pointer before that operand or after it.
 
-use quote::quote;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 use super::Lowerer;
 use super::held_call::Reach;
@@ -22,37 +23,51 @@ impl Lowerer<'_> {
                 && (it.location.overlaps(&use_.location) || it.access == Access::Macro)
         };
         if self.body.uses[first.0..id.0].iter().any(may_change) {
-            self.require_no_pointer(place, id, Reach::Beyond);
+            let (support, ways) = (self.support, self.replaceable(place, id, Reach::Beyond));
+            let route = self.passing_no_pointer(&ways, quote!(#support::DIRECT));
+            let verdict = respanned(local("verdict").into_token_stream(), use_.ident.span());
+            let check = respanned(quote!(#support::stays_put(#verdict);), use_.ident.span());
+            let check = self.check(quote!({ let #verdict = #route; #check }));
+            self.emit(check);
         }
     }
 
-    /// For a place that is borrowed while the uses up to `end` run. They can only assign to a pointer.
-    pub(super) fn refuse_repointing(&mut self, place: &Resolved, reach: Reach, end: UseId) {
-        let Base::Variable(_, id) = place.base else { return };
-        let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
+    /// Whether the uses up to `end` may assign to a pointer on the way. They can do no more while the
+    /// place is borrowed.
+    pub(super) fn may_be_repointed(&self, place: &Resolved, end: UseId) -> bool {
+        let Base::Variable(_, id) = place.base else { return false };
         let assigns = |it: &Use| match it.access {
-            Access::Assign => it.location.overlaps(&use_.location),
-            Access::Macro => variable.mutable && it.is_whole(),
-            _ => false,
+            Access::Assign => it.location.overlaps(&self.body.use_(id).location),
+            access => access == Access::Macro,
         };
-        if !place.is_indexed() && self.later_changes(id, end).any(assigns) {
-            self.require_no_pointer(place, id, reach);
-        }
+        !place.is_indexed() && self.later_changes(id, end).any(assigns)
     }
 
-    fn require_no_pointer(&mut self, place: &Resolved, id: UseId, reach: Reach) {
-        let (support, frame, span) =
-            (self.support, local("frame"), self.body.use_(id).ident.span());
+    /// For the left side of `+=`, the verdict on the pointers that the uses up to `end` may replace.
+    pub(super) fn repointed_way(&self, place: &Resolved, end: UseId) -> Option<TokenStream> {
+        let Base::Variable(_, id) = place.base else { return None };
+        let (ways, support) = (self.replaceable(place, id, Reach::Place), self.support);
+        (!ways.is_empty() && self.may_be_repointed(place, end))
+            .then(|| self.passing_no_pointer(&ways, quote!(#support::DIRECT)))
+    }
+
+    /// The places on the way that can be assigned.
+    fn replaceable(&self, place: &Resolved, id: UseId, reach: Reach) -> Vec<TokenStream> {
         let lengths = usize::from(!self.body.variable_of(id).mutable)
             ..place.steps.len() + usize::from(reach == Reach::Beyond);
-        let checks =
-            lengths.filter(|&at| !matches!(place.steps.get(at), Some(Step::Parens(_)))).map(|at| {
-                let way = self
-                    .unrecorded(&Resolved { steps: place.steps[..at].to_vec(), ..place.clone() });
-                let mode = respanned(quote!(#support::SHARED), span);
-                quote!(#frame.passing(&raw const #way).__allows(#mode);)
-            });
-        let checks = self.check(checks.collect());
-        self.emit(checks);
+        let lengths = lengths.filter(|&at| !matches!(place.steps.get(at), Some(Step::Parens(_))));
+        let way = |at| Resolved { steps: place.steps[..at].to_vec(), ..place.clone() };
+        lengths.map(|at| self.unrecorded(&way(at))).collect()
+    }
+
+    /// The `earlier` verdict, unless one of these places is a reference or a `Box`.
+    pub(super) fn passing_no_pointer(
+        &self,
+        ways: &[TokenStream],
+        earlier: TokenStream,
+    ) -> TokenStream {
+        let frame = local("frame");
+        ways.iter()
+            .fold(earlier, |earlier, way| quote!(#frame.passing(&raw const #way).__after(#earlier)))
     }
 }

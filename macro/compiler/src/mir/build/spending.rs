@@ -10,7 +10,7 @@ use quote::{quote, quote_spanned};
 use super::Lowerer;
 use super::loan::Loan;
 use super::question::stand_in;
-use crate::front::tokens::{group, rewrite, same_name, text};
+use crate::front::tokens::{group, is_mark, rewrite, rewrite_trees, same_name, text};
 use crate::hir::{Body, Expr, Passing, UnknownMacro, could_name_variable};
 use crate::mir::SlotId;
 
@@ -46,19 +46,12 @@ impl<'a> Proof<'a> {
 
     /// As `marking`, only among the tokens of macros. A pattern beside them may have the same name.
     pub fn marking_macros(&self, code: TokenStream) -> TokenStream {
-        let mut follows_bang = false;
-        let marked = code.into_iter().map(|token| {
-            let is_bang = matches!(&token, TokenTree::Punct(it) if it.as_char() == '!');
-            let is_call = std::mem::replace(&mut follows_bang, is_bang);
-            let TokenTree::Group(inner) = &token else { return token.into() };
-            let tokens = if is_call {
-                self.marking(inner.stream())
-            } else {
-                self.marking_macros(inner.stream())
-            };
-            group(inner.delimiter(), inner.span(), tokens)
-        });
-        marked.collect()
+        rewrite_trees(code, &mut |tokens, at| match &tokens[..=at] {
+            [.., bang, TokenTree::Group(inner)] if is_mark(bang, "!") => {
+                Some(group(inner.delimiter(), inner.span(), self.marking(inner.stream())))
+            }
+            _ => None,
+        })
     }
 
     /// A statement that fails to compile if `mode` moves, and control can get here around the use.

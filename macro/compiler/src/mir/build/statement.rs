@@ -215,8 +215,8 @@ impl Lowerer<'_> {
             )
         });
         let (mut pattern, mut value) = (test.pattern, test.value);
-        if test.is_verbatim {
-            pattern = self.checked_pattern(&it.pattern, pattern, bindings);
+        if test.is_verbatim && bindings != Bindings::Native {
+            pattern = self.checked_pattern(&it.pattern, pattern);
         }
         let ty = it.ty.iter().filter(|_| test.is_verbatim);
         if init.as_value().is_some() && !binds_ref {

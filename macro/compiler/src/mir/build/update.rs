@@ -27,7 +27,7 @@ fn refilled(update: &Update, base: &Resolved, needs: &Needs) -> Vec<String> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn update(&mut self, update: &Update, temps: Temps) -> TokenStream {
+    pub(super) fn update(&mut self, (update, expr): (&Update, &Expr), temps: Temps) -> TokenStream {
         let support = self.support;
         let operands: Vec<_> = update.values.iter().map(OperandRef::Value).collect();
         let signature = |values: &[TokenStream]| literal(update, values, quote!(#support::any()));
@@ -56,6 +56,7 @@ impl Lowerer<'_> {
             Base::Variable(slot, _) | Base::Temporary(slot, _)
                 if may_move && self.could_move(&base) =>
             {
+                self.store_what_let_extends(expr, temps);
                 let question = self.new_question(slot);
                 let flags = self.parts_of_base(update, &base, needs, &question);
                 (slot, question, flags)

@@ -1,6 +1,7 @@
 //! The shapes whose enum can be named: it has the function's own parameters and no others.
 
 mod auto_traits;
+mod hidden_lifetimes;
 mod measured;
 mod parameters;
 mod written;
@@ -145,10 +146,14 @@ impl<'a> Named<'a> {
         let support = &self.compiled.support;
         let phantom = quote!(::core::marker::PhantomData);
         let is_needed = !sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_));
-        is_needed.then(|| match self.has_variance() {
-            true => (quote!(#phantom<fn() -> (#sealed)>), phantom),
+        let (ty, value) = match self.has_variance() {
+            true => (quote!(#phantom<fn() -> (#sealed)>), phantom.clone()),
             false => (quote!(#support::Seal<(#sealed)>), quote!(#support::Seal::new())),
-        })
+        };
+        match self.cautious_types() {
+            Some(types) => Some((quote!((#ty, #phantom<#types>)), quote!((#value, #phantom)))),
+            None => is_needed.then_some((ty, value)),
+        }
     }
 
     fn declared(&self) -> Declared {
@@ -313,7 +318,7 @@ impl<'a> Named<'a> {
             .pinned_slots()
             .filter_map(|slot| self.written_type(Position { slot, phase: Phase::Whole }));
         let (types, inferred) = (types.map(|it| it.ty), self.inferred_unpin().into_iter());
-        quote!(#(for<'__any> #types: ::core::marker::Unpin,)* #(for<'__any> #support::Has<{ #inferred }>: #support::IsUnpin,)*)
+        quote!(#(for<'__any> #support::Pinned<#types>: ::core::marker::Unpin,)* #(for<'__any> #support::Has<{ #inferred }>: #support::IsUnpin,)*)
     }
 
     fn for_an_editor(&self) -> Pieces {

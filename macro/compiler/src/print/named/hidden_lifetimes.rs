@@ -1,0 +1,118 @@
+//! Lifetimes that a stored value may have, though its field's type shows others.
+//!
+//! A type may be `Send` only for some lifetimes. So the enum also has a marker with the auto traits that
+//! the type has for all of them.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Lifetime, Pat, Type, TypeParamBound, parse_quote};
+
+use super::Named;
+use crate::layout::{Shape, WrittenType};
+
+/// Which of a type's lifetimes are not those of the value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    /// Inference chooses those that a `let` leaves out.
+    Elided,
+    /// The body may put a shorter borrow into a parameter.
+    All,
+}
+
+/// Gives each such lifetime among the arguments of a type a name of its own. No other can decide a trait.
+struct Freeing {
+    open: Open,
+    depth: usize,
+    names: Vec<Lifetime>,
+    has_object: bool,
+}
+
+impl Freeing {
+    fn fresh(&mut self) -> Lifetime {
+        let name = Lifetime::new(&format!("'__free{}", self.names.len()), Span::call_site());
+        self.names.push(name.clone());
+        name
+    }
+}
+
+impl VisitMut for Freeing {
+    fn visit_type_path_mut(&mut self, path: &mut syn::TypePath) {
+        // A projection is invariant, and may exist only for the lifetimes that it has.
+        if path.qself.is_none() {
+            self.depth += 1;
+            visit_mut::visit_type_path_mut(self, path);
+            self.depth -= 1;
+        }
+    }
+
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        let lifetime = reference.lifetime.get_or_insert_with(|| parse_quote!('_));
+        self.visit_lifetime_mut(lifetime);
+        // An object has the lifetime of the reference.
+        if !matches!(*reference.elem, Type::TraitObject(_)) {
+            self.visit_type_mut(&mut reference.elem);
+        }
+    }
+
+    fn visit_type_trait_object_mut(&mut self, object: &mut syn::TypeTraitObject) {
+        let bounds = object.bounds.iter_mut().filter_map(|bound| match bound {
+            TypeParamBound::Lifetime(lifetime) => Some(lifetime),
+            _ => None,
+        });
+        match bounds.last() {
+            Some(lifetime) => self.visit_lifetime_mut(lifetime),
+            None if self.depth > 0 => {
+                self.has_object = true;
+                object.bounds.push(TypeParamBound::Lifetime(self.fresh()));
+            }
+            None => {}
+        }
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if self.depth > 0 && (self.open == Open::All || lifetime.ident == "_") {
+            *lifetime = self.fresh();
+        }
+    }
+
+    // These have binders of their own, and a raw pointer has no place for a bound.
+    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+    fn visit_type_ptr_mut(&mut self, _: &mut syn::TypePtr) {}
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+}
+
+impl Named<'_> {
+    /// A tuple with the auto traits that the stored values surely have, if their fields may claim more.
+    pub(super) fn cautious_types(&self) -> Option<TokenStream> {
+        let compiled = self.compiled;
+        let Shape::Written(types) = &compiled.shape else { return None };
+        let markers = compiled.fields().filter_map(|slot| match compiled.argument_of(slot) {
+            Some(position) => {
+                let is_fixed = matches!(&compiled.arguments[position].pattern, Pat::Ident(name)
+                    if name.mutability.is_none());
+                let ty = syn::parse2(self.arguments[position].clone()).ok();
+                self.for_all_lifetimes(ty.filter(|_| !is_fixed)?, Open::All)
+            }
+            None => match types.get(slot)? {
+                WrittenType::Variable(ty) | WrittenType::Awaited(ty) => {
+                    self.for_all_lifetimes(syn::parse2(self.outside(ty)).ok()?, Open::Elided)
+                }
+                WrittenType::AwaitedArgument(_) => None,
+            },
+        });
+        let markers: Vec<_> = markers.collect();
+        (!markers.is_empty()).then(|| quote!((#(#markers,)*)))
+    }
+
+    fn for_all_lifetimes(&self, mut ty: Type, open: Open) -> Option<TokenStream> {
+        let mut freeing = Freeing { open, depth: 0, names: Vec::new(), has_object: false };
+        freeing.visit_type_mut(&mut ty);
+        // The field's own `Borrowing` sees to one elided lifetime.
+        let covered = usize::from(open == Open::Elided && !freeing.has_object);
+        let support = &self.compiled.support;
+        let bind = |ty, name| quote!(#support::Borrowing<for<#name> fn(&#name ()) -> #ty>);
+        (freeing.names.len() > covered)
+            .then(|| freeing.names.iter().fold(ty.into_token_stream(), bind))
+    }
+}

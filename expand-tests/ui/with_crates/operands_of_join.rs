@@ -7,4 +7,17 @@ async fn takes_apart(result: Result<String, String>) {
     futures::join!(ready(if let Ok(text) = result { text } else { String::new() }));
 }
 
+// The assignment would drop the value that is gone.
+#[unsugar::unsugar]
+async fn moves_and_assigns(mut text: String) {
+    futures::join!(ready(text = text + "!"));
+}
+
+#[unsugar::unsugar]
+async fn fills_a_part(mut pair: (String, String)) {
+    let (first, _) = pair;
+    futures::join!(ready(pair.0 = first));
+    drop(pair);
+}
+
 fn main() {}

@@ -182,8 +182,9 @@ impl AnyMode {
     pub fn __allows<M>(&self, _: Ty<M>) {}
 }
 
-/// With the tag, it is a multiple of any alignment in use. So a block that awaits it has no room for a flag.
-pub type Filler = Weight<{ (1 << 12) - 1 }>;
+/// With a tag and a `bool`, it is a multiple of any alignment in use. So a block that awaits it has no
+/// padding for a flag.
+pub type Filler = Weight<{ (1 << 12) - 2 }>;
 
 /// Whether the closure `F` captures the places that `Expected` does, if it moves. `Sure` is a block that makes
 /// the latter, and `Either` one that makes one of the two.

@@ -158,7 +158,7 @@ impl Lowerer<'_> {
     }
 
     /// Whether later code does without the place of this use, or without a part that it could take.
-    fn may_leave_it_empty(&self, id: UseId) -> bool {
+    pub(super) fn may_leave_it_empty(&self, id: UseId) -> bool {
         let (use_, liveness) = (self.body.use_(id), self.context.liveness);
         liveness.is_last(id)
             || use_.takes_apart() && !liveness.after(id).reads_all_of(&use_.location)

@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
         let uses = closure.captures.iter().map(|&id| self.body.use_(id));
         let names: BTreeMap<_, _> =
             uses.map(|it| (it.variable, self.native_name(&it.ident))).collect();
-        let (support, outer) = (self.support, local("maker"));
+        let (support, [outer, choice]) = (self.support, ["maker", "kept"].map(local));
         let expected = |it: &Doubt| {
             let asked = self.body.use_(it.uses[0]).variable;
             let mentions = self.mentions_of(&names[&asked], &it.uses);
@@ -151,22 +151,22 @@ impl<'a> Lowerer<'a> {
             let (real, others): (Vec<_>, Vec<_>) =
                 others.map(|it| it.1).partition(|it| *it == "self");
             let types: Vec<_> = (0..others.len()).map(|at| local(&format!("ty{at}"))).collect();
-            let (captured, making) =
-                (quote!(#(let _ = &#real;)*), quote!(#(let mut #others = #types.any();)* #copy));
-            let wrapper = quote_spanned!(closure.span=> move || { loop {} #captured #making });
+            let captured = quote!(#(let _ = &#real;)*);
+            let inside = quote!(loop {} #captured #(let mut #others = #types.any();)* #copy);
+            let wrapper = quote_spanned!(closure.span=> move || { #inside });
             let (Doubt { mode, blocks, .. }, name) = (doubt, &names[asked]);
-            let expected = quote!(::core::mem::forget(#expected););
-            let either = quote!(if #support::any() { #making } else { #expected });
-            let weighed = [expected, either].map(|code| {
+            // A call before the move could unwind, and would need a flag of its own.
+            let weighed = [expected, &wrapper].map(|first| {
                 quote!(#support::weighed(async move {
                     #captured
                     let _ = &#name;
-                    #code
+                    if #choice { ::core::mem::forget(#first) } else { ::core::mem::forget(#expected) }
                     #support::any::<#support::Filler>().await;
                 }))
             });
             quote!({
                 #(let #types = #support::Ty::of(&#others);)*
+                let #choice = true;
                 #(#blocks.is_like(#weighed);)*
                 let #outer = #wrapper;
                 #mode.tie(#support::kind_of(#outer));

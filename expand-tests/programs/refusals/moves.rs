@@ -33,7 +33,7 @@ pub async fn closure_that_moves_out_of_a_box(two: Box<Two>) -> String {
 
 #[unsugar]
 pub async fn closure_that_moves_two_fields(two: Two) -> [String; 2] {
-    let both = |()| [two.a, two.b]; //~ error: cannot tell in which order this closure drops the fields
+    let both = |()| [two.a, two.b]; //~ error: cannot tell in which order this closure drops what it moves
     ready(both(())).await
 }
 

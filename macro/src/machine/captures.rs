@@ -99,11 +99,11 @@ impl StaysInPlace for Copied {}
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn stays_in_place<M: StaysInPlace>(_: Ty<M>) {}
 
-/// Only rustc knows the order of two fields, which is the order in which a closure drops them.
+/// Only rustc knows the order of two fields, or of what a macro names, and so in which a closure drops them.
 #[diagnostic::on_unimplemented(
-    message = "#[unsugar] cannot tell in which order this closure drops the fields that it moves",
-    label = "moves a second field of the variable",
-    note = "write `move` before the closure, or bind the fields with `let` just before it"
+    message = "#[unsugar] cannot tell in which order this closure drops what it moves",
+    label = "is the second value that it moves",
+    note = "write `move` before the closure, or bind the values with `let` just before it"
 )]
 pub trait NotBothMoved {}
 

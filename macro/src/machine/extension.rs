@@ -85,6 +85,25 @@ macro_rules! __confirm_unextended {
     }};
 }
 
+/// Fails to compile, on the caller's line, if the mode moves and the block of this question keeps its variable.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_no_rest {
+    ($mode:expr, $question:expr) => {{
+        use $crate::machine::Ty as __Ty;
+        fn __confirm<__M: $crate::machine::Mode, __Block>(_: __Ty<__M>, _: __Ty<__Block>) {
+            const {
+                ::core::assert!(
+                    !__M::MOVES || $crate::machine::ballasts::<__Block>() < 2,
+                    "#[unsugar] cannot give this variable to a macro that borrows it or takes only a \
+                     part; pass what the macro needs, as in `&value` or `value.field`"
+                )
+            }
+        }
+        __confirm($mode, $question)
+    }};
+}
+
 /// Tells a value which type is expected of it. Unlike a call, it lets `let` extend its temporaries.
 pub struct Expecting<T> {
     pub ty: Ty<T>,

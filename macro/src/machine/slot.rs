@@ -218,7 +218,10 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 
     /// Completes an access to this temporary that cannot leave the function, as `lend` does.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn confine<M: Lend<U>, U: 'f>(&self, reserved: Reserved<M, U>) -> M::Access<'f> {
+    pub unsafe fn confine<M: Lend<U>, U: ?Sized + 'f>(
+        &self,
+        reserved: Reserved<M, U>,
+    ) -> M::Access<'f> {
         // SAFETY: the caller's contract.
         unsafe { reserved.redeem() }
     }

@@ -3,6 +3,7 @@
 use core::cell::Cell;
 use core::fmt::{self, Arguments, Debug, Formatter};
 use core::future::pending;
+use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit, forget};
 use core::ops::Deref;
 use core::pin::Pin;
@@ -65,19 +66,20 @@ pub unsafe fn read<T>(binding: &T) -> T {
 }
 
 /// A binding as a match guard sees it, for a guard that awaits.
-pub enum Alias<T> {
+/// A borrow of it cannot outlast that of the scrutinee, which matters if that is a promoted value natively.
+pub enum Alias<'s, T> {
     /// A part of the scrutinee. The guard may change it through a `Cell`, so a copy will not do.
-    Within(*const T),
+    Within(*const T, PhantomData<&'s ()>),
     /// A reference that the pattern made, or a `Copy` value behind one.
     Copied(ManuallyDrop<T>),
 }
 
-impl<T> Alias<T> {
+impl<'s, T> Alias<'s, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &S) -> Self {
+    pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &'s S) -> Self {
         let offset = ptr::from_ref(binding).addr().wrapping_sub(ptr::from_ref(scrutinee).addr());
         if offset < size_of_val(scrutinee) {
-            Self::Within(binding)
+            Self::Within(binding, PhantomData)
         } else {
             // SAFETY: the copy is only lent, and never dropped.
             Self::Copied(ManuallyDrop::new(unsafe { ptr::read(binding) }))
@@ -85,14 +87,14 @@ impl<T> Alias<T> {
     }
 }
 
-impl<T> Deref for Alias<T> {
+impl<T> Deref for Alias<'_, T> {
     type Target = T;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &T {
         match self {
             // SAFETY: the scrutinee outlives its guards, and they cannot move or assign it.
-            Self::Within(part) => unsafe { &**part },
+            Self::Within(part, _) => unsafe { &**part },
             Self::Copied(value) => value,
         }
     }

@@ -4,7 +4,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::{Compose, Expr, Form, Kind, Operand, Place, Projection, Root};
+use super::{Compose, Expr, Form, Kind, MacroHint, Operand, Place, Projection, Root};
 use crate::front::spelling::is_capitalised;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +47,11 @@ impl Expr {
                 possible(it.otherwise.iter().chain([&it.then]).map(Expr::promotion).min())
             }
             Kind::Match(it) => possible(it.arms.iter().map(|arm| arm.body.promotion()).min()),
-            Kind::Loop(_) | Kind::Lazy { .. } => Promotion::Possible,
-            Kind::Macro(unknown) if unknown.mentions.is_empty() => Promotion::Possible,
+            Kind::Loop(_) | Kind::Lazy { .. } | Kind::Assign(_) => Promotion::Possible,
+            // It may not use the variables that it names.
+            Kind::Macro(call) if call.mentions.is_empty() || call.hint == MacroHint::None => {
+                Promotion::Possible
+            }
             Kind::Compose(compose) => {
                 let own = match compose.form {
                     // On a constant's type, it may be overloaded.

@@ -13,6 +13,7 @@ mod queries;
 mod temporaries;
 mod variable;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -391,14 +392,33 @@ pub struct UnknownMacro {
     pub position: MacroPosition,
     pub hint: MacroHint,
     /// The variables among those that may have been borrowed before, also in an earlier round of a loop.
-    pub borrowed: Vec<VarId>,
-    /// Those of them of which the macro may reach a borrow, through another variable.
-    pub aliased: Vec<VarId>,
+    pub borrowed: BTreeMap<VarId, Borrowers>,
     /// For a statement, what the probe has before it if it may expand to items.
     pub item_checks: TokenStream,
 }
 
+/// What may hold a borrow of a variable.
+pub struct Borrowers {
+    pub variables: BTreeSet<VarId>,
+    /// Whether a variable or a temporary among them may drop before it, and so run a destructor on it.
+    pub may_be_guards: bool,
+}
+
 impl UnknownMacro {
+    /// Whether one of these uses may reach a borrow of the variable, through another one.
+    pub fn reaches_a_borrow<'u>(
+        &self,
+        variable: VarId,
+        uses: impl IntoIterator<Item = &'u Use>,
+    ) -> bool {
+        let Some(borrowers) = self.borrowed.get(&variable) else { return false };
+        uses.into_iter().any(|it| borrowers.variables.contains(&it.variable))
+    }
+
+    pub fn may_be_guarded(&self, variable: VarId) -> bool {
+        self.borrowed.get(&variable).is_some_and(|it| it.may_be_guards)
+    }
+
     pub fn awaited(&self) -> Option<Awaited> {
         match self.position {
             MacroPosition::Awaited(form) => Some(form),

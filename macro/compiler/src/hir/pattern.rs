@@ -80,10 +80,18 @@ impl Pattern {
     }
 
     pub fn has_ref_mut(&self) -> bool {
-        let is_ref_mut = |name: &PatIdent| name.by_ref.is_some() && name.mutability.is_some();
-        leaves(&self.syntax)
-            .iter()
-            .any(|leaf| matches!(leaf, Leaf::Name(name, _) if is_ref_mut(name)))
+        self.refs().any(|it| it.mutability.is_some())
+    }
+
+    pub fn has_shared_ref(&self) -> bool {
+        self.refs().any(|it| it.mutability.is_none())
+    }
+
+    fn refs(&self) -> impl Iterator<Item = &PatIdent> {
+        leaves(&self.syntax).into_iter().filter_map(|leaf| match leaf {
+            Leaf::Name(name, _) => name.by_ref.is_some().then_some(name),
+            Leaf::Macro(_) => None,
+        })
     }
 
     pub fn may_have_alternatives(&self) -> bool {

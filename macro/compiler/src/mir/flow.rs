@@ -46,6 +46,8 @@ pub struct Flow {
     events: Vec<Vec<NodeId>>,
     /// The nodes that set a slot, with more of the same statement still to be evaluated.
     inner_sets: Vec<NodeId>,
+    /// The nodes before this one are inside some expression.
+    nested_end: usize,
     /// Where each statement's nodes end.
     statement_ends: Vec<NodeId>,
     /// The nodes that drop what a slot may hold before they set it.
@@ -116,9 +118,15 @@ impl Flow {
         self.assignments.insert(node);
     }
 
+    /// Notes that an expression is evaluated after all the nodes so far.
+    pub fn end_expression(&mut self) {
+        self.nested_end = self.nodes.len();
+    }
+
     pub fn end_statement(&mut self) {
         let end = NodeId(self.nodes.len());
-        if self.inner_sets.last().is_some_and(|set| set.0 + 1 == end.0) {
+        if self.inner_sets.last().is_some_and(|set| set.0 + 1 == end.0 && set.0 >= self.nested_end)
+        {
             self.inner_sets.pop();
         }
         self.statement_ends.push(end);

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::Builder;
-use crate::hir::{Class, VarId};
+use crate::hir::{Borrowers, Class, VarId};
 
 /// The variables that statements name or declare, but for those in the statements of their blocks.
 #[derive(Default)]
@@ -42,8 +42,32 @@ impl Builder {
         built
     }
 
+    /// So many variables are declared outside the innermost loop. In an earlier round, any may have come by a
+    /// borrow of one of those.
+    pub fn borrowers_of(
+        &self,
+        variable: VarId,
+        open: &BTreeSet<VarId>,
+        outside_loop: usize,
+    ) -> Borrowers {
+        let mut variables = match variable.0 < outside_loop {
+            true => (0..self.variables.len()).map(VarId).collect(),
+            false => self.holders_of(variable, open),
+        };
+        // A parameter that cannot be changed holds only what the caller gave it.
+        variables.retain(|id| {
+            let it = &self.variables[id.0];
+            *id != variable
+                && it.class != Class::Scalar
+                && (it.mutable || !self.parameters.contains(id))
+        });
+        let may_be_guards =
+            open.contains(&variable) || variables.last().is_some_and(|&it| it > variable);
+        Borrowers { variables, may_be_guards }
+    }
+
     /// The variables that may have come by a borrow of this one, in a statement that has ended or in `open`.
-    pub fn holders_of(&self, variable: VarId, open: &BTreeSet<VarId>) -> BTreeSet<VarId> {
+    fn holders_of(&self, variable: VarId, open: &BTreeSet<VarId>) -> BTreeSet<VarId> {
         let mut meetings: Vec<_> = self.meetings.ended.iter().chain([open]).collect();
         let mut holders = BTreeSet::from([variable]);
         while let Some(at) = meetings.iter().position(|it| !it.is_disjoint(&holders)) {

@@ -35,8 +35,16 @@ fn evaluated(stmt: &Stmt) -> Option<&Expr> {
     }
 }
 
+/// As `operands`, for a whole argument. A macro like `json!` takes a list apart, and borrows the elements.
+pub fn operands_of_argument(argument: &Expr) -> Vec<(Ident, Passing)> {
+    match argument {
+        Expr::Array(list) => list.elems.iter().flat_map(operands_of_argument).collect(),
+        _ => operands(argument),
+    }
+}
+
 /// The names that are passed on whenever the expression is evaluated.
-pub fn operands(expr: &Expr) -> Vec<(Ident, Passing)> {
+fn operands(expr: &Expr) -> Vec<(Ident, Passing)> {
     let (receiver, values): (Option<&Expr>, Vec<&Expr>) = match expr {
         Expr::Call(call) => (None, call.args.iter().collect()),
         Expr::MethodCall(call) => (Some(&call.receiver), call.args.iter().collect()),

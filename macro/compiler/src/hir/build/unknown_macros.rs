@@ -11,8 +11,8 @@ use crate::front::spelling::macros::{Grammar, Known, name_of};
 use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
-    Access, Awaited, Class, Expr, Kind, Location, MacroHint, MacroPosition, Passing, UnknownMacro,
-    Use, UseId, VarId,
+    Access, Awaited, Expr, Kind, Location, MacroHint, MacroPosition, Passing, UnknownMacro, Use,
+    UseId, VarId,
 };
 
 /// The variables that some tokens could name.
@@ -72,8 +72,12 @@ impl Builder {
         // A later argument is often evaluated only on the way out, for which a variable is put back.
         let count = if matches!(position, MacroPosition::Awaited(_)) { arguments.len() } else { 1 };
         let values = arguments.iter().filter(|it| !matches!(it, syn::Expr::Lit(_)));
-        let names = values.clone().take(count).chain(written.around).flat_map(passing::operands);
-        let later = values.skip(count).flat_map(passing::operands);
+        let names = values
+            .clone()
+            .take(count)
+            .chain(written.around)
+            .flat_map(passing::operands_of_argument);
+        let later = values.skip(count).flat_map(passing::operands_of_argument);
         let later = later.filter(|it| it.1 == Passing::Value).map(|it| (it.0, Passing::Later));
         let passed =
             names.chain(later).chain(passing::whole(&arguments)).filter_map(|(name, passing)| {
@@ -136,17 +140,9 @@ impl Builder {
             });
         }
         let variables = mentions.iter().map(|id| self.uses[id.0].variable);
-        let borrowed: Vec<_> = variables.clone().filter(|it| was_borrowed[it.0]).collect();
-        let is_aliased = |it: &VarId| {
-            let holders = self.holders_of(*it, &earlier);
-            let mut others =
-                variables.clone().filter(|other| other != it && !self.parameters.contains(other));
-            others.any(|other| {
-                holders.contains(&other)
-                    || it.0 < outside_loop && self.variables[other.0].class != Class::Scalar
-            })
-        };
-        let aliased = borrowed.iter().copied().filter(is_aliased).collect();
+        let borrowed = variables.filter(|it| was_borrowed[it.0]);
+        let borrowed =
+            borrowed.map(|it| (it, self.borrowers_of(it, &earlier, outside_loop))).collect();
 
         self.changing_mentions.extend(mentions.iter().filter(|_| !hint.only_reads()));
         self.has_unknown_macro |= self.closure_depth == 0;
@@ -168,7 +164,6 @@ impl Builder {
             position,
             hint,
             borrowed,
-            aliased,
             item_checks: TokenStream::new(),
         })))
     }

@@ -86,6 +86,7 @@ impl<'a> Lowerer<'a> {
         let jumps = (ending == Ending::Flow).then(|| self.innermost_jumps());
         let code = self.closure_body(it, (&taken, &turns), jumps.map(|it| self.catch(&it)));
         let proof = self.checking_copy(it, (&lent, &taken), (given, ending), temps);
+        let weighings = self.confirm_all_taken(it, (&lent, &taken), (given, ending));
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
         let variables: Vec<_> = lent.iter().map(|(name, slot)| (name, slot.clone())).collect();
         let (made, closure) = (
@@ -95,7 +96,7 @@ impl<'a> Lowerer<'a> {
         let (begun, given_name) =
             (self.add_held_slot(scope, Role::Temporary), self.act(given, Action::Use));
         self.emit_set(begun, quote!({ #made #support::call_macro(#closure, #given_name.place()) }));
-        self.emit(proof);
+        self.emit(quote!(#proof #weighings));
 
         let begun_name = self.act(begun, Action::Use);
         let future = quote!(#support::until_given(#given_name.place(), #begun_name.place()));
@@ -194,7 +195,7 @@ impl<'a> Lowerer<'a> {
         for Taken { slot, mode, .. } in taken {
             // A `&mut` is only reborrowed, so an earlier borrow of it may still need its room.
             let variable = self.out.slots[slot.0].variable_id;
-            values.push(match variable.is_some_and(|it| call.borrowed.contains(&it)) {
+            values.push(match variable.is_some_and(|it| call.borrowed.contains_key(&it)) {
                 true => self.act(*slot, Action::Take),
                 false => self.maybe_take(*slot, &quote!(#mode)),
             });
@@ -281,6 +282,55 @@ impl<'a> Lowerer<'a> {
         quote!(if false { #(let _whole = &mut #pointers;)* } #run)
     }
 
+    /// A statement that uses a copy of the macro's value, and gives it the type of the real one.
+    fn like_the_value(
+        &self,
+        it: &Awaiting<'_>,
+        call: TokenStream,
+        (given, ending): (SlotId, Ending),
+    ) -> TokenStream {
+        let (support, given) = (self.support, self.name(given));
+        let code = ending.around((it.around)(call), support);
+        quote!(::core::mem::forget(#support::alike(#code, || { loop {} #given.ty().given() }));)
+    }
+
+    /// A block in which these statements can make the macro's jumps, and see its variables but for one.
+    fn block_for_a_copy(
+        &self,
+        (lent, taken): (&[(Ident, Ident)], &[Taken<'_>]),
+        but: Option<&Ident>,
+        statements: &TokenStream,
+    ) -> TokenStream {
+        let owned = taken.iter().map(|it| (it.name.clone(), self.name(it.slot)));
+        let all = lent.iter().cloned().chain(owned);
+        let (names, slots): (Vec<_>, Vec<_>) =
+            all.filter(|it| it.0 != "self" && Some(&it.0) != but).unzip();
+        let frame = local("frame");
+        quote!(async {
+            if false { return #frame.output().any() }
+            loop { #(let mut #names = #slots.ty().any();)* #statements loop {} };
+            loop {}
+        })
+    }
+
+    /// Statements for the probe, which confirm that the macro takes all of what it seems to.
+    fn confirm_all_taken(
+        &mut self,
+        it: &Awaiting<'_>,
+        (lent, taken): (&[(Ident, Ident)], &[Taken<'_>]),
+        typed: (SlotId, Ending),
+    ) -> TokenStream {
+        let (definitions, copy) =
+            (&it.call.definitions, self.like_the_value(it, it.call.tokens.clone(), typed));
+        let statements = quote!(loop {} #definitions #copy);
+        let weighings = taken.iter().map(|Taken { name, slot, mode }| {
+            let (block, slot) =
+                (self.block_for_a_copy((lent, taken), Some(name), &statements), self.name(*slot));
+            self.confirm_taken_whole((name, &quote!(*#slot.place())), mode, &block)
+        });
+        weighings.collect()
+    }
+
     /// A statement for the machine, with a copy of the macro that never runs. It proves that nothing is
     /// left of what is taken, and that the value borrows no temporary that `let` would extend.
     fn checking_copy(
@@ -298,18 +348,12 @@ impl<'a> Lowerer<'a> {
         if self.is_probe() || !may_extend && taken.is_empty() {
             return TokenStream::new();
         }
-        let owned = taken.iter().map(|it| (it.name.clone(), self.name(it.slot)));
-        let (names, slots): (Vec<_>, Vec<_>) =
-            lent.iter().cloned().chain(owned).filter(|it| it.0 != "self").unzip();
         let proofs: Vec<_> = taken.iter().map(|it| Proof::of(it.name, self.body)).collect();
         let declarations = proofs.iter().map(Proof::declaration);
         let checks = proofs.iter().zip(taken).map(|(proof, it)| proof.check(&it.mode));
         let marked = proofs.iter().fold(it.call.tokens.clone(), |code, proof| proof.marking(code));
-        let (support, given, value) = (self.support, self.name(given), local("value"));
-        let typed = |call| {
-            let code = ending.around((it.around)(call), support);
-            quote!(::core::mem::forget(#support::alike(#code, || { loop {} #given.ty().given() }));)
-        };
+        let (support, value) = (self.support, local("value"));
+        let typed = |call| self.like_the_value(it, call, (given, ending));
         // A pattern may leave out the borrow for which the temporary is extended.
         let statements = match may_extend {
             true => {
@@ -318,20 +362,9 @@ impl<'a> Lowerer<'a> {
             }
             false => typed(marked),
         };
-        let (frame, definitions) = (local("frame"), &it.call.definitions);
-        quote!(if false {
-            let _ = async {
-                if false { return #frame.output().any() }
-                loop {
-                    #(let mut #names = #slots.ty().any();)*
-                    #definitions
-                    #(#declarations)*
-                    #statements
-                    #(#checks)*
-                    loop {}
-                };
-                loop {}
-            };
-        })
+        let definitions = &it.call.definitions;
+        let statements = quote!(#definitions #(#declarations)* #statements #(#checks)*);
+        let block = self.block_for_a_copy((lent, taken), None, &statements);
+        quote!(if false { let _ = #block; })
     }
 }

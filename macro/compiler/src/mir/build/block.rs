@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::expectation::Branch;
 use super::macro_call::MacroStatement;
 use super::pattern::Bindings;
 use super::region::{Ending, Extent};
@@ -239,7 +240,7 @@ impl Lowerer<'_> {
                         (guard, end) => braces(block.span, quote!(#guard #end)),
                     }
                 });
-                let value = self.branch_value(dest, block, value);
+                let value = self.branch_value(dest, Branch::Block(block), value);
                 self.deliver(dest, value);
             }
         }

@@ -21,8 +21,8 @@ pub(super) enum Reservation {
     /// The slot holds the value or a pointer to it, by the mode. The second slot is a temporary that
     /// may be promoted natively.
     ByMode(SlotId, Option<SlotId>),
-    /// The slot holds a pointer to be used in this mode.
-    Pointer(SlotId, TokenStream),
+    /// The slot holds a pointer to be used in this mode. The second is as above.
+    Pointer(SlotId, TokenStream, Option<SlotId>),
     /// The slot holds a shared reference.
     Reference(SlotId),
 }
@@ -205,7 +205,9 @@ impl Lowerer<'_> {
     fn certain_receiver(&mut self, place: &Resolved) -> TokenStream {
         match place.base {
             Base::Variable(slot, id)
-                if place.steps.is_empty() && self.body.variable_of(id).is_constant_ref() =>
+                if place.steps.is_empty()
+                    && self.body.variable_of(id).is_constant_ref()
+                    && !self.body.variable_of(id).borrowed =>
             {
                 let name = self.act(slot, Action::Use);
                 quote!(#name.get())
@@ -241,7 +243,7 @@ impl Lowerer<'_> {
         match *reservation {
             Reservation::Late(_) => {}
             Reservation::ByMode(slot, _)
-            | Reservation::Pointer(slot, _)
+            | Reservation::Pointer(slot, ..)
             | Reservation::Reference(slot) => {
                 self.slot(slot).operand = Some(Operand::Place(source.mark));
             }
@@ -376,7 +378,7 @@ impl Lowerer<'_> {
             } else {
                 quote!(#name.set(#pointer);)
             });
-            return Reservation::Pointer(operand, mode);
+            return Reservation::Pointer(operand, mode, self.may_be_promoted(root).then_some(root));
         }
 
         let mut asking = None;
@@ -432,7 +434,7 @@ impl Lowerer<'_> {
                 quote!(*#slot.place())
             }
             Reservation::ByMode(slot, _)
-            | Reservation::Pointer(slot, _)
+            | Reservation::Pointer(slot, ..)
             | Reservation::Reference(slot) => {
                 let slot = self.name(*slot);
                 self.redeemed(reservation, &quote!(#slot.take()))
@@ -448,7 +450,13 @@ impl Lowerer<'_> {
                 quote!(#root.confine(#value).0)
             }
             Reservation::ByMode(_, None) => quote!(#value.redeem().0),
-            Reservation::Pointer(_, mode) if !self.is_probe() => quote!(#mode.access(#value).0),
+            Reservation::Pointer(_, mode, Some(promoted)) if !self.is_probe() => {
+                let root = self.name(*promoted);
+                quote!(#root.confine(#mode.reserve(#value)).0)
+            }
+            Reservation::Pointer(_, mode, None) if !self.is_probe() => {
+                quote!(#mode.access(#value).0)
+            }
             _ => quote!(*#value),
         }
     }
@@ -457,7 +465,7 @@ impl Lowerer<'_> {
         match reservation {
             Reservation::Late(place) => return self.certain_receiver(place),
             Reservation::ByMode(slot, _)
-            | Reservation::Pointer(slot, _)
+            | Reservation::Pointer(slot, ..)
             | Reservation::Reference(slot) => self.act(*slot, Action::Take),
         };
         self.unredeemed(reservation)

@@ -27,6 +27,8 @@ pub(super) struct Capture {
     slot: SlotId,
     /// To be asked where the use stands.
     question: Option<Ident>,
+    /// The mode of the use, if that may move.
+    pub moving: Option<TokenStream>,
 }
 
 /// Questions would add to what a closure captures, and so to its size. The probe asks them in a
@@ -81,6 +83,7 @@ impl Lowerer<'_> {
             _ => self.closure_over(closure, &variables),
         };
         self.regions = outer;
+        self.confirm_capture_order(closure);
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
         if let Some(unparking) = unparking { quote!({ #unparking #code }) } else { code }
     }
@@ -381,7 +384,8 @@ impl Lowerer<'_> {
                     quote!(#mode)
                 }
             });
-            self.captures.insert(id, Capture { source: source.clone(), slot, question });
+            let moving = modes.last().filter(|_| may_move).cloned();
+            self.captures.insert(id, Capture { source: source.clone(), slot, question, moving });
         }
         modes.dedup_by_key(|mode| mode.to_string());
         modes.into_iter().reduce(|all, mode| quote!(#all.or(#mode))).expect("a group has a use")

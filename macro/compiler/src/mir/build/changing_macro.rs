@@ -13,7 +13,7 @@ use super::region::Region;
 use super::spending::Proof;
 use super::{Home, Lowerer, Role, ScopeId, Sizing, Slot};
 use crate::front::tokens::{local, text};
-use crate::hir::{Access, Expr, Location, MacroHint, UnknownMacro, Use, UseId};
+use crate::hir::{Access, Expr, Location, MacroHint, Passing, UnknownMacro, Use, UseId};
 use crate::mir::{Action, SlotId};
 
 /// What becomes of the variables of a macro that runs in a held block.
@@ -62,12 +62,15 @@ impl Lowerer<'_> {
         } else {
             Vec::new()
         };
+        let copy = self.unweighed(caught.clone());
+        let weighings = self.confirm_unguarded(loans, (&spent, &mode), expr, &copy);
         if self.is_probe() {
-            let (support, made, copy) = (self.support, local("made"), self.unweighed(caught));
+            let (support, made) = (self.support, local("made"));
             let mut asking = self.ask_kind((&mode, &|it| it.is_doubtful), loans, expr, &copy);
             for (loan, own) in spent.iter().filter(|it| it.1 != mode) {
                 asking.extend(self.ask_kind((own, &|it| it.id == loan.id), loans, expr, &copy));
             }
+            asking.extend(weighings);
             let kept = kept.into_iter();
             return quote!(({
                 let #made = #support::Ty::new();
@@ -119,7 +122,7 @@ impl Lowerer<'_> {
             && self.holding == 0
     }
 
-    /// A statement that asks what `code` does to some of the variables. It gets the others anew.
+    /// A statement that asks what `code` does to some of the variables.
     fn ask_kind(
         &self,
         (mode, is_asked): (&Ident, &dyn Fn(&Loan) -> bool),
@@ -127,26 +130,79 @@ impl Lowerer<'_> {
         expr: &Expr,
         code: &TokenStream,
     ) -> TokenStream {
-        let (support, returns, closure) = (self.support, self.returning_alike(), local("closure"));
-        let (mut outside, mut inside) = (TokenStream::new(), TokenStream::new());
-        for loan in loans.iter().filter(|it| self.lent_name(it) != "self") {
-            let (name, place) = (self.lent_name(loan), &loan.place);
-            let side = if is_asked(loan) { &mut outside } else { &mut inside };
-            side.extend(quote!(let mut #name = #support::read(&#place);));
-        }
+        let (support, name) = (self.support, local("closure"));
+        let (types, closure) = self.capturing_only(is_asked, loans, expr, code);
+        let stand_ins = self.stand_ins(loans.iter().filter(|it| is_asked(it)));
+        quote!({ #types #stand_ins let #name = #closure; #mode.tie(#support::kind_of(#name)); })
+    }
+
+    fn stand_ins<'l>(&self, loans: impl Iterator<Item = &'l Loan>) -> TokenStream {
+        let (support, named) = (self.support, loans.map(|it| (self.lent_name(it), &it.place)));
+        let named = named.filter(|it| it.0 != "self");
+        named.map(|(name, place)| quote!(let mut #name = #support::read(&#place);)).collect()
+    }
+
+    /// Statements, and a closure around `code` that gets all variables anew but those that are asked about.
+    fn capturing_only(
+        &self,
+        is_asked: &dyn Fn(&Loan) -> bool,
+        loans: &[Loan],
+        expr: &Expr,
+        code: &TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let (support, returns, mut types) =
+            (self.support, self.returning_alike(), TokenStream::new());
+        let mut inside = self.stand_ins(loans.iter().filter(|it| !is_asked(it)));
         let uses = self.body.uses[expr.uses()].iter();
         let natives = uses.filter(|it| !self.is_stored(it) && it.variable < expr.first_variable);
         for name in natives.map(|it| self.native_name(&it.ident)) {
             let ty = local(&format!("{}_type", text(&name)));
-            outside.extend(quote!(let #ty = #support::Ty::of(&#name);));
+            types.extend(quote!(let #ty = #support::Ty::of(&#name);));
             inside.extend(quote!(let mut #name = #ty.any();));
         }
         let code = self.alike(code, &local("made"));
-        quote!({
-            #outside
-            let #closure = || { loop {} #returns #inside ::core::mem::forget(#code); loop {} };
-            #mode.tie(#support::kind_of(#closure));
-        })
+        (types, quote!(|| { loop {} #returns #inside ::core::mem::forget(#code); loop {} }))
+    }
+
+    /// Statements for the probe. A variable that is spent must be moved whole. So must one that a guard may
+    /// borrow, for then the witness shows that none does, and none can run while the slot is stale.
+    fn confirm_unguarded(
+        &mut self,
+        loans: &[Loan],
+        (spent, mode): (&[(Loan, Ident)], &Ident),
+        expr: &Expr,
+        code: &TokenStream,
+    ) -> TokenStream {
+        let mut weighings = TokenStream::new();
+        for loan in loans.iter().filter(|it| it.moving != Moving::Never) {
+            let own = spent.iter().find(|it| it.0.id == loan.id).map(|it| &it.1);
+            let Some(mode) = loan.may_be_guarded.then_some(mode).or(own) else { continue };
+            let (types, closure) = self.capturing_only(&|it| it.id == loan.id, loans, expr, code);
+            let name = &self.body.use_(loan.id).ident;
+            let weighing = self.confirm_taken_whole((name, &loan.place), mode, &closure);
+            weighings.extend(quote!({ #types #weighing }));
+        }
+        weighings
+    }
+
+    /// Of the variables that a guard may borrow, only that goes to the stack which the macro seems to move: one
+    /// that it passes on, or else its last.
+    fn seems_to_move(&self, id: UseId, call: &UnknownMacro) -> bool {
+        let is_passed =
+            |id: &UseId| matches!(call.passing(*id), Some(Passing::Value | Passing::Later));
+        let mut doubtful = call.mentions.iter().filter(|&&it| {
+            !self.body.variable_of(it).class.is_plain() && self.may_need_more(it, call)
+        });
+        let seems_changed =
+            |id: UseId| self.body.variable_of(id).mutable && !self.context.liveness.is_final(id);
+        let last =
+            doubtful.clone().rfind(|&&it| !seems_changed(it)).or(doubtful.clone().next_back());
+        match doubtful.any(is_passed) {
+            true => is_passed(&id),
+            false => {
+                last.is_some_and(|&it| self.body.use_(it).variable == self.body.use_(id).variable)
+            }
+        }
     }
 
     pub(super) fn how_far_movable(&self, loan: &Loan, call: &UnknownMacro) -> Moving {
@@ -158,6 +214,12 @@ impl Lowerer<'_> {
         };
         let (body, slot) = (self.body, &self.out.slots[slot.0]);
         let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
+        let region = self.regions.last().map_or(0..0, |it| it.uses.clone());
+        if call.reaches_a_borrow(id, &body.uses[region])
+            || call.may_be_guarded(id) && !self.seems_to_move(loan.id, call)
+        {
+            return Moving::Never;
+        }
         let mut others = body
             .uses
             .iter()
@@ -196,7 +258,10 @@ impl Lowerer<'_> {
         is_whole
             && !may_lose_a_part
             && call.reaches.iter().all(|&it| body.use_(it).variable != id)
-            && !call.aliased.contains(&id)
+            && !call.reaches_a_borrow(
+                id,
+                call.mentions.iter().chain(&call.reaches).map(|&it| body.use_(it)),
+            )
             && !body.pointer_signs.concern(&variable.name)
             && matches!(self.homes[id.0], Home::Slot(_))
     }

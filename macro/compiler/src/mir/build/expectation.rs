@@ -3,13 +3,13 @@
 //! Natively each is coerced to that type. But the code that takes their value stands in a later arm,
 //! which rustc checks only after them. So a token for the type is made known first, in dead code.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Dest, Lowerer, is_split};
+use super::{Dest, Lowerer, Role, ScopeId, is_split};
 use crate::front::spelling::allocates;
 use crate::front::tokens::{idents, local};
-use crate::hir::{Assign, Block, Expr, Form, Kind, Operand, Stmt, StmtKind};
+use crate::hir::{Assign, Block, Expr, Form, Kind, Operand, StmtKind};
 
 pub(super) enum Expected {
     Written(Box<syn::Type>),
@@ -24,6 +24,29 @@ impl Expected {
             Self::Token(token) => token,
         }
     }
+}
+
+/// A carry of which no type is expected, and what is in scope around its branches.
+pub(super) struct Untyped {
+    pub carry: Ident,
+    /// The first scope inside them.
+    pub scope: ScopeId,
+    pub native_values: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Branch<'e> {
+    Block(&'e Block),
+    Value(&'e Expr),
+}
+
+fn declares(block: &Block) -> bool {
+    block.stmts.iter().any(|it| matches!(it.kind, StmtKind::Bind { .. } | StmtKind::Destructure(_)))
+        || block.tail.as_deref().is_some_and(ends_in_a_block_that_declares)
+}
+
+fn ends_in_a_block_that_declares(expr: &Expr) -> bool {
+    matches!(&expr.without_parens().kind, Kind::Block(it) if declares(&it.block))
 }
 
 /// The expression that gives this one its value, through parentheses and plain blocks.
@@ -83,19 +106,33 @@ impl Lowerer<'_> {
     pub(super) fn branch_value(
         &mut self,
         dest: &Dest,
-        block: &Block,
+        branch: Branch<'_>,
         value: TokenStream,
     ) -> TokenStream {
-        let declares =
-            |it: &Stmt| matches!(it.kind, StmtKind::Bind { .. } | StmtKind::Destructure(_));
-        let is_open = matches!(dest, Dest::Carry(carry) if self.untyped_carries.contains(carry));
-        let tail = block.tail.as_deref().and_then(innermost).filter(|it| {
-            matches!(it.kind, Kind::Borrow { .. } | Kind::Read(_) | Kind::Call(_) | Kind::Await(..))
-                || it.is_call()
+        let Dest::Carry(carry) = dest else { return value };
+        let Some(open) = self.untyped_carries.iter().find(|it| it.carry == *carry) else {
+            return value;
+        };
+        let (tail, declares) = match branch {
+            Branch::Block(block) => (block.tail.as_deref(), declares(block)),
+            Branch::Value(expr) => (Some(expr), ends_in_a_block_that_declares(expr)),
+        };
+        let mut inside = self.slots_from(open.scope).into_iter().map(|it| &self.out.slots[it.0]);
+        let has_more_to_drop = declares
+            || self.native_values > open.native_values
+            || inside.any(|it| !it.plain && matches!(it.role, Role::Variable | Role::Temporary));
+        let tail = tail.and_then(innermost).filter(|it| match &it.kind {
+            Kind::Read(place) if place.makes_temporaries() => true,
+            Kind::Borrow { .. } | Kind::Read(_) | Kind::Call(_) | Kind::Await(..) => {
+                has_more_to_drop
+            }
+            Kind::If(_) | Kind::Match(_) => has_more_to_drop,
+            Kind::Compose(compose) => {
+                has_more_to_drop && (it.is_call() || compose.form == Form::Try)
+            }
+            _ => false,
         });
-        match tail.filter(|_| {
-            is_open && self.out.flow.cursor.is_some() && block.stmts.iter().any(declares)
-        }) {
+        match tail.filter(|_| self.out.flow.cursor.is_some()) {
             Some(tail) => self.coerced_late(tail, value),
             None => value,
         }

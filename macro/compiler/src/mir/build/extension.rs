@@ -81,18 +81,8 @@ impl Lowerer<'_> {
             variables.map(|id| (&self.body.use_(id).ident, self.unrecorded(&self.variable(id))));
         let stand_ins = stand_ins.filter(|it| it.0 != "self");
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
-        let ([kept, first, second], returns) =
-            (["kept", "ty0", "ty1"].map(local), self.returning_alike());
-        let round = quote! {
-            loop {
-                let (#(mut #names,)*) = (#(#names.any(),)*);
-                let #kept: #support::Ballast;
-                { #statement #support::any::<#support::Ballast>().await; #kept = #support::any(); }
-                let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
-                #support::any::<#support::Weight<0>>().await;
-                loop {}
-            };
-        };
+        let (returns, beside) = (self.returning_alike(), self.beside_ballasts(statement));
+        let round = quote!(loop { let (#(mut #names,)*) = (#(#names.any(),)*); #beside };);
         let labels: BTreeSet<_> = call.jumps.iter().filter_map(|it| it.label.as_ref()).collect();
         let round =
             labels.into_iter().fold(round, |round, it| quote!(#it: loop { #round loop {} };));
@@ -103,6 +93,18 @@ impl Lowerer<'_> {
             }));
         };
         (question, asking)
+    }
+
+    /// The end of a block that is twice as heavy if the statements leave something in scope.
+    pub(super) fn beside_ballasts(&self, statements: &TokenStream) -> TokenStream {
+        let (support, [kept, first, second]) = (self.support, ["kept", "ty0", "ty1"].map(local));
+        quote! {
+            let #kept: #support::Ballast;
+            { #statements #support::any::<#support::Ballast>().await; #kept = #support::any(); }
+            let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
+            #support::any::<#support::Weight<0>>().await;
+            loop {}
+        }
     }
 
     /// Another copy of some code of the probe, with plain calls in place of its blocks.

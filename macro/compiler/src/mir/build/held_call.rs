@@ -206,7 +206,7 @@ impl Lowerer<'_> {
                 (self.waypoints(place, reach), pointer.map(|slot| quote!(#slot.place())), receiver)
             }
             Reservation::ByMode(slot, _)
-            | Reservation::Pointer(slot, _)
+            | Reservation::Pointer(slot, ..)
             | Reservation::Reference(slot) => {
                 let (receiver, name) = (self.unredeemed(reservation), self.act(*slot, Action::Use));
                 let waypoints = vec![quote!(&raw const #receiver)];

@@ -192,8 +192,16 @@ impl Lowerer<'_> {
                 && it.slot.is_some_and(|it| !inside.contains(&it))
         };
         let (spent, loans): (Vec<_>, Vec<_>) = region.loans.into_iter().partition(is_taken);
-        let (taking, proof) =
-            (self.checking_out_of(&earlier_slots, &spent), self.prove_spent(&spent, &loans, &code));
+        // What a future yields may be inferred only from what follows its await.
+        let (support, value) = (self.support, local("value"));
+        let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
+        let is_awaited = self.awaited == Some(expr.id) && !may_extend;
+        let using = |copy| match is_awaited {
+            true => quote!(#support::yields_alike(&#value, #copy)),
+            false => quote!(::core::mem::forget(#copy)),
+        };
+        let taking = self.checking_out_of(&earlier_slots, &spent);
+        let proof = self.prove_spent((&spent, &loans), &code, &using);
         spent.iter().filter_map(|it| it.slot).for_each(|slot| drop(self.act(slot, Action::Take)));
 
         // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
@@ -212,17 +220,13 @@ impl Lowerer<'_> {
             asking
         };
         let alone = self.lend(&loans, asking);
-        let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
         let unchecked = (!may_extend).then(|| quote!(loop {}));
         let returns = self.in_closure.is_none().then(|| self.returning_alike());
-        // What a future yields may be inferred only from what follows its await.
-        let (support, value) = (self.support, local("value"));
-        let copy = match self.awaited == Some(expr.id) && !may_extend {
-            true if may_jump => {
+        let copy = match is_awaited && may_jump {
+            true => {
                 quote!(if let #support::Flow::Value(#value) = &#value { #support::yields_alike(#value, #alone) })
             }
-            true => quote!(#support::yields_alike(&#value, #alone)),
-            false => quote!(::core::mem::forget(#alone)),
+            false => using(alone.clone()),
         };
         let unanchored = (self.anchored_calls > earlier_calls)
             .then(|| self.confirm_unanchored(&alone, expr.start));

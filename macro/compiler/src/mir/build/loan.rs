@@ -28,6 +28,8 @@ pub(super) struct Loan {
     pub is_passed_later: bool,
     /// Whether its last use is by value, and nothing else keeps the variable in its slot.
     pub is_spent: bool,
+    /// Whether a value with a destructor may borrow the variable.
+    pub may_be_guarded: bool,
     /// A statement that hides what follows from the borrow checker, unless the loan is made.
     pub guard: Option<TokenStream>,
     /// Whether it is made in place only because a copy of the reference may not do.
@@ -133,6 +135,7 @@ impl Lowerer<'_> {
         for &id in &call.mentions {
             let Some(terms) = self.terms(id, call) else { continue };
             let (loan, variable) = (self.loan(id, terms), self.body.use_(id).variable);
+            self.lent_from.insert(id, self.regions.last().map_or(id, |it| UseId(it.uses.start)));
             let is_doubtful = self.may_need_more(id, call) && loan.slot.is_some();
             let moving =
                 if is_doubtful { self.how_far_movable(&loan, call) } else { Moving::Never };
@@ -148,6 +151,7 @@ impl Lowerer<'_> {
                     earlier.is_doubtful |= is_doubtful;
                     earlier.moving = earlier.moving.min(moving);
                     earlier.is_frozen &= is_frozen;
+                    earlier.may_be_guarded |= call.may_be_guarded(variable);
                     (earlier.is_passed_on, earlier.is_spent) = (false, false);
                     earlier.terms =
                         if earlier.terms == Terms::Alias { terms } else { earlier.terms };
@@ -165,6 +169,7 @@ impl Lowerer<'_> {
                         is_frozen,
                         moving,
                         is_passed_on,
+                        may_be_guarded: call.may_be_guarded(variable),
                         is_passed_later: call.passing(id) == Some(Passing::Later),
                         ..loan
                     });
@@ -190,6 +195,7 @@ impl Lowerer<'_> {
             moving: Moving::Never,
             is_passed_on: false,
             is_passed_later: false,
+            may_be_guarded: false,
             is_spent: false,
             guard: None,
             is_frozen: false,

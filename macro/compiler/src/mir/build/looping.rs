@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Lifetime;
 
+use super::expectation::Branch;
 use super::{Dest, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{label, located};
 use crate::hir::{Block, BlockExpr, Expr, Jump, Loop, LoopKind, LoopType, TargetId};
@@ -200,7 +201,7 @@ impl Lowerer<'_> {
         value: Option<&Expr>,
         temps: Temps,
     ) -> TokenStream {
-        let has_temporaries = value.is_some_and(Expr::finishes_with_temporaries);
+        let (source, has_temporaries) = (value, value.is_some_and(Expr::finishes_with_temporaries));
         let value = value.map(|value| self.value(value, temps.inner()));
         let (label, cursor) = (self.native_label(jump), self.out.flow.cursor);
         match self.target(jump) {
@@ -215,6 +216,9 @@ impl Lowerer<'_> {
             }
             Shape::Split { scope, exit, dest, .. } => {
                 let (scope, exit, dest) = (*scope, *exit, dest.clone());
+                let value = source
+                    .zip(value)
+                    .map(|(it, value)| self.branch_value(&dest, Branch::Value(it), value));
                 let handed = self.handing(&dest, value.unwrap_or(quote!(())));
                 let jump = self.jump(exit, Some(scope), jump.keyword);
                 if has_temporaries {

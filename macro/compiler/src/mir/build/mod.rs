@@ -12,6 +12,7 @@ mod block;
 mod branch;
 mod call;
 mod capture;
+mod capture_order;
 mod changing_macro;
 mod compose;
 mod compound;
@@ -69,7 +70,7 @@ use crate::front::tokens::{local, parens};
 use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use arrays::Exits;
-use expectation::Expected;
+use expectation::{Branch, Expected, Untyped};
 use held_macro::Holding;
 pub use parts::Part;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
@@ -154,6 +155,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         homes: vec![Home::Native; body.variables.len()],
         native_values: 0,
         captures: HashMap::new(),
+        lent_from: HashMap::new(),
         unparking: HashMap::new(),
         in_closure: None,
         captures_borrow: false,
@@ -210,6 +212,8 @@ struct Lowerer<'a> {
     /// How many variables in scope, and expressions that hold values, are on the stack.
     native_values: usize,
     captures: HashMap<UseId, capture::Capture>,
+    /// For each use by a macro, the use before which its loan is made.
+    lent_from: HashMap<UseId, UseId>,
     /// The statements before a closure among the operands of `join!`, by its first capture.
     unparking: HashMap<UseId, TokenStream>,
     in_closure: Option<capture::ClosureCopy>,
@@ -235,7 +239,7 @@ struct Lowerer<'a> {
     /// The type that is expected of each expression that needs one.
     expected: HashMap<ExprId, Expected>,
     /// Those of which none is.
-    untyped_carries: Vec<Ident>,
+    untyped_carries: Vec<Untyped>,
     /// The question about each variable that a `move` closure inside another names only in macros.
     doubts_in_closures: HashMap<UseId, doubtful_capture::Doubt>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
@@ -321,6 +325,9 @@ impl Lowerer<'_> {
         let lower = |this: &mut Self| this.noting_unwinds(expr, |it| it.residual_of(expr, temps));
         let residual = self.as_written(expr, lower);
         self.native_values = outer_values;
+        if !matches!(expr.kind, Kind::Assign(_)) {
+            self.out.flow.end_expression();
+        }
         residual
     }
 
@@ -387,10 +394,8 @@ impl Lowerer<'_> {
         if !is_split(expr) {
             self.expect_at(dest, expr);
             let ending = if temps.is_terminal { Ending::Terminal } else { Ending::Nested };
-            let mut value = self.whole_value(expr, temps, ending);
-            if let Kind::Block(it) = &expr.kind {
-                value = self.branch_value(dest, &it.block, value);
-            }
+            let value = self.whole_value(expr, temps, ending);
+            let value = self.branch_value(dest, Branch::Value(expr), value);
             return self.deliver(dest, value);
         }
         let temps = temps.nested();
@@ -421,7 +426,10 @@ impl Lowerer<'_> {
                 self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }))
             }
             Some(Expected::Written(_)) => {}
-            None => self.untyped_carries.push(carry.clone()),
+            None => {
+                let (scope, native_values) = (ScopeId(self.scopes.len()), self.native_values);
+                self.untyped_carries.push(Untyped { carry: carry.clone(), scope, native_values });
+            }
         }
         self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
         let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());

@@ -116,10 +116,12 @@ impl Lowerer<'_> {
         let may_empty = |assigned: &Use, (at, it): (usize, &Use)| {
             let moves = it.in_move_closure
                 || it.could_move(variable) && self.may_leave_it_empty(UseId(at))
-                || self.body.changing_mentions.contains(&UseId(at)) && self.context.liveness.is_final(UseId(at));
+                || self.body.changing_mentions.contains(&UseId(at))
+                    && self.context.liveness.is_final(UseId(at));
             it.variable == id && moves && it.location.overlaps(&assigned.location)
         };
-        let end = if self.targets.is_empty() { uses[uses.len() - 1].0 + 1 } else { body.uses.len() };
+        let end =
+            if self.targets.is_empty() { uses[uses.len() - 1].0 + 1 } else { body.uses.len() };
         let refill = assignments.find(|assigned| {
             !variable.initialised
                 || body.uses[..end].iter().enumerate().any(|it| may_empty(assigned, it))

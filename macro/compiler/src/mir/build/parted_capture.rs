@@ -67,7 +67,12 @@ impl Lowerer<'_> {
         // Two forms have no one type that a caller could expect of them.
         let takes_nothing =
             matches!(closure.kind, ClosureKind::Function { arity: 0 } | ClosureKind::AsyncBlock);
+        // These name all of the copy, which the closure would then take.
+        let names_all = |&id: &UseId| {
+            self.body.use_(id).access == Access::Macro || self.body.use_(id).in_move_closure
+        };
         (moving.len() > 1 || !pieces.is_empty())
+            && !moving.iter().any(|(_, uses)| uses.iter().any(names_all))
             && pieces.iter().all(|(_, uses)| only_moves(uses))
             && closure.captures.iter().all(is_stored)
             && takes_nothing

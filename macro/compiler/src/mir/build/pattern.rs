@@ -95,9 +95,10 @@ impl Lowerer<'_> {
             false => temps.inner(),
         };
         let is_call = matches!(&scrutinee.root, Root::Value(root) if root.is_call());
-        let purpose = match patterns {
-            _ if patterns.iter().any(|it| it.has_ref_mut()) => Purpose::Unique,
-            _ if is_call && patterns.iter().any(|it| it.has_ref()) => Purpose::Either,
+        let is_changed = patterns.iter().any(|it| it.has_ref_mut());
+        let purpose = match patterns.iter().any(|it| it.has_shared_ref()) {
+            true if is_call || is_changed => Purpose::Either,
+            false if is_changed => Purpose::Unique,
             _ => Purpose::Shared,
         };
         let mut place = self.resolve(scrutinee, temps, purpose);
@@ -133,18 +134,20 @@ impl Lowerer<'_> {
             return self.in_place_subject(place);
         }
         // Each arm looks at it again, and a `Deref` on the way must run only once.
+        // A constant or a promoted temporary needs a reference, which the borrow checker follows.
+        let is_bounded = place.slot().is_none_or(|it| self.may_be_promoted(it));
         let Subject { tokens, strategy } = self.in_place_subject(place);
         let slot = self.add_slot(temps.usual.scope, Role::Temporary);
         self.slot(slot).plain = true;
-        self.emit_set(
-            slot,
-            match is_changed {
-                true => quote!(&raw mut #tokens),
-                false => quote!((&raw const #tokens).cast_mut()),
-            },
-        );
+        let pointer = match (is_bounded, is_changed) {
+            (true, true) => quote!(&mut #tokens),
+            (true, false) => quote!(&#tokens),
+            (false, true) => quote!(&raw mut #tokens),
+            (false, false) => quote!((&raw const #tokens).cast_mut()),
+        };
+        self.emit_set(slot, pointer);
         let name = self.name(slot);
-        Subject { tokens: quote!(*#name.get()), strategy }
+        Subject { tokens: quote!(**#name.place()), strategy }
     }
 
     /// A subject that is matched in a slot, even if it is a temporary that could be dismantled.
@@ -155,9 +158,11 @@ impl Lowerer<'_> {
 
     /// For a scrutinee that needs a slot. Natively one that is only borrowed may be promoted.
     fn purpose_of(&self, choice: &Match) -> Purpose {
-        let is_lent = choice.arms.iter().any(|it| it.pattern.has_ref() || self.lends_to_guard(it));
-        let is_changed = choice.arms.iter().any(|it| it.pattern.has_ref_mut());
-        if is_lent && !is_changed { Purpose::Either } else { Purpose::Unique }
+        let patterns = choice.arms.iter().map(|it| &it.pattern);
+        let is_shared = patterns.clone().any(Pattern::has_shared_ref)
+            || choice.arms.iter().any(|it| self.lends_to_guard(it))
+                && !patterns.clone().any(Pattern::has_ref_mut);
+        if is_shared { Purpose::Either } else { Purpose::Unique }
     }
 
     fn in_place_subject(&mut self, place: Resolved) -> Subject {

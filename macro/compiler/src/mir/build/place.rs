@@ -1,7 +1,7 @@
 //! Lowers places, and reads and borrows of them.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Member;
 
 use super::parts::Replay;
@@ -67,7 +67,7 @@ pub(super) fn project(base: TokenStream, steps: &[Step]) -> TokenStream {
             let base = postfix(base);
             quote!(#base.#member)
         }
-        Step::Deref(span) => quote::quote_spanned!(*span=> *#base),
+        Step::Deref(span) => quote_spanned!(*span=> *#base),
         Step::Parens(span) => parens(*span, base),
         Step::Index(spans, index) => {
             let base = located_within(base, spans.base_parens.unwrap_or(spans.start));
@@ -254,7 +254,8 @@ impl Lowerer<'_> {
             Purpose::Unique if !is_path => Promotion::Never,
             // No borrow of a call's result is left behind.
             Purpose::Shared
-                if value.is_call() && !matches!(access, Access::Shared | Access::Receiver) =>
+                if value.is_call()
+                    && !matches!(access, Access::Shared | Access::Receiver | Access::Cloned) =>
             {
                 Promotion::Never
             }
@@ -273,6 +274,17 @@ impl Lowerer<'_> {
             let check = self.check(without_destructors(value.doubtful_constants()));
             self.emit(check);
             self.in_constant = true;
+        }
+        // A constant that is changed is a temporary, and no borrow checker minds a raw pointer to that.
+        let may_point_at_it = access == Access::Modify
+            || self.body.pointer_signs.any()
+                && purpose != Purpose::Shared
+                && matches!(access, Access::Unique | Access::Receiver);
+        if let (Some(path), true) =
+            (value.as_path(), is_path && may_point_at_it && temps.slot_scope().is_some())
+        {
+            let check = self.check(quote_spanned!(value.start=> let _ = &raw const #path;));
+            self.emit(check);
         }
         let is_reborrowed = matches!(value.without_parens().kind, Kind::Borrow { .. });
         let inside = match temps.is_projected && !is_reborrowed {

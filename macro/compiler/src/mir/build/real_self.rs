@@ -89,7 +89,9 @@ impl Lowerer<'_> {
                 Home::Native => body.variable(variable).name.clone(),
             };
             let is_native = self.homes[variable.0] == Home::Native;
-            if is_native && !self.takes_whole(variable, uses) {
+            if is_native
+                && (!self.takes_whole(variable, uses) || self.rests_on_a_macro(variable, uses))
+            {
                 self.refuse_capture(uses[0]);
             }
             arguments.push(quote!(#name));

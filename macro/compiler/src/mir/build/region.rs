@@ -18,7 +18,7 @@ use crate::hir::{Access, Closure, Expr, UnknownMacro, Use, VarId};
 use crate::mir::NodeId;
 
 pub(super) struct Region {
-    uses: Range<usize>,
+    pub uses: Range<usize>,
     pub first_node: NodeId,
     pub extent: Extent,
     /// How many loops and labelled blocks are around it.

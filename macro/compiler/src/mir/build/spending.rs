@@ -3,15 +3,20 @@
 //! Such a variable need not be kept, and no borrow of it can outlast the macro. But the macro may not
 //! evaluate its argument. So in a copy that never runs, the use first initialises a variable of ours,
 //! and that is read after the macro.
+//!
+//! It may also take its argument apart, and borrow the variable or move a field. So another copy stands in
+//! a closure, and a block that makes this one is weighed: it must not keep the variable.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::Lowerer;
 use super::loan::Loan;
-use super::question::stand_in;
-use crate::front::tokens::{group, is_mark, rewrite, rewrite_trees, same_name, text};
-use crate::hir::{Body, Expr, Passing, UnknownMacro, could_name_variable};
+use super::question::{Version, stand_in};
+use crate::front::tokens::{
+    group, is_mark, local, respanned, rewrite, rewrite_trees, same_name, text,
+};
+use crate::hir::{Body, Expr, Passing, UnknownMacro, UseId, could_name_variable};
 use crate::mir::SlotId;
 
 pub(super) struct Proof<'a> {
@@ -85,30 +90,65 @@ impl Lowerer<'_> {
         mode
     }
 
-    /// A statement for the machine that proves it of these variables. `code` names the `others` too.
+    /// A statement for the probe. If `mode` moves, the build fails unless `capturing`, a closure or a block,
+    /// takes all of the variable in that place.
+    pub(super) fn confirm_taken_whole(
+        &mut self,
+        (name, place): (&Ident, &TokenStream),
+        mode: &Ident,
+        capturing: &TokenStream,
+    ) -> TokenStream {
+        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
+        let (support, question) = (self.support, self.new_weighing("rest"));
+        if !self.is_probe() {
+            let check = quote!(#support::leaves_no_rest!(#mode, #probed.#position););
+            self.out.shared.push(respanned(check, name.span()));
+        }
+        let statements =
+            quote!(let mut #name = #support::read(&#place); ::core::mem::forget(#capturing););
+        let block = self.beside_ballasts(&statements);
+        self.check(quote!(#question.is_like(#support::weighed(async { #block }));))
+    }
+
+    /// A statement that proves it of these variables. `code` names the `others` too, and `using` makes a
+    /// statement of a copy of it.
     pub(super) fn prove_spent(
         &mut self,
-        spent: &[Loan],
-        others: &[Loan],
+        (spent, others): (&[Loan], &[Loan]),
         code: &TokenStream,
+        using: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (body, support, returns) = (self.body, self.support, self.returning_alike());
-        let proofs: Vec<_> =
-            spent.iter().map(|it| Proof::of(&body.use_(it.id).ident, body)).collect();
         let modes: Vec<_> =
             spent.iter().filter_map(|it| it.slot).map(|it| self.ask_by_value(it)).collect();
-        if self.is_probe() || spent.is_empty() {
-            return TokenStream::new();
+        let stand_ins = |but: Option<UseId>| -> TokenStream {
+            let named =
+                spent.iter().chain(others).map(|it| (it.id, &body.use_(it.id).ident, &it.place));
+            let named = named.filter(|it| it.1 != "self" && Some(it.0) != but);
+            named.map(|(_, name, place)| quote!(let mut #name = #support::read(&#place);)).collect()
+        };
+        let mut weighings = TokenStream::new();
+        for (loan, mode) in spent.iter().zip(&modes) {
+            let (others, copy) =
+                (stand_ins(Some(loan.id)), using(Version::Sizing.of(code.clone())));
+            let closure = quote!(|| { loop {} #returns #others #copy; loop {} });
+            weighings.extend(self.confirm_taken_whole(
+                (&body.use_(loan.id).ident, &loan.place),
+                mode,
+                &closure,
+            ));
         }
-        let named = spent.iter().chain(others).filter(|it| self.lent_name(it) != "self");
-        let (names, places): (Vec<_>, Vec<_>) =
-            named.map(|it| (self.lent_name(it), &it.place)).unzip();
+        if self.is_probe() || spent.is_empty() {
+            return self.in_versions(TokenStream::new(), weighings);
+        }
+        let proofs: Vec<_> =
+            spent.iter().map(|it| Proof::of(&body.use_(it.id).ident, body)).collect();
         let marked = proofs.iter().fold(code.clone(), |code, proof| proof.marking_macros(code));
-        let declarations = proofs.iter().map(Proof::declaration);
+        let (declarations, stand_ins) = (proofs.iter().map(Proof::declaration), stand_ins(None));
         let checks = proofs.iter().zip(&modes).map(|(proof, mode)| proof.check(mode));
         quote!(if false {
             loop {}
-            #(let mut #names = #support::read(&#places);)*
+            #stand_ins
             let _ = || { #returns #(#declarations)* let _ = #marked; #(#checks)* loop {} };
         })
     }

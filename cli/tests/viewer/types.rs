@@ -59,7 +59,7 @@ fn what_has_no_let_comes_with_advice() {
             "let value: String // line 4: a temporary",
             "Ready<usize> // line 4: bind `std::future::ready(String::new().len())`",
             "// line 5: cannot be written",
-            "// n: Alias<usize> // line 7: cannot be written",
+            "// n: Alias<'_, usize> // line 7: cannot be written",
         ],
     );
 }

@@ -1,40 +1,47 @@
 // A closure drops its captures in the order in which the expansion names them.
-#![allow(unused, non_upper_case_globals, non_camel_case_types, const_item_mutation)]
-
 macro_rules! note {
-    ($($t:tt)*) => {
+    ($($words:tt)*) => {
         ()
     };
 }
-macro_rules! show {
+macro_rules! backwards {
     ($a:expr, $b:expr) => {
-        println!("{} {}", $a.0, $b.0)
+        println!("{} {}", name(&$b), name(&$a))
     };
 }
 
-#[unsugar::unsugar]
-async fn silent() {
-    let (a, b) = (Loud("a"), Loud("b"));
-    pause().await;
-    let _job = || {
-        note!("{}", b.0); //~ error: cannot tell in which order this closure drops what it moves
-        drop(a);
-        drop(b);
-    };
+fn name(it: &Loud) -> &str {
+    it.0
 }
 
 #[unsugar::unsugar]
-async fn both() {
-    let (a, b) = (Loud("a2"), Loud("b2"));
+async fn silent(a: Loud, b: Loud) {
     pause().await;
     let _job = || {
-        show!(a, b); //~ error: cannot tell in which order this closure drops what it moves
+        note!("{}", b.0);
         drop(a);
         drop(b);
     };
+    pause().await;
+}
+
+#[unsugar::unsugar]
+async fn beside_borrows(a: Loud, b: Loud) {
+    let (mut count, step, large) = (0_u8, name(&Loud("xy")).len() as u8, [1_u64; 9].map(|it| it));
+    pause().await;
+    let job = |more: u8| {
+        backwards!(a, b);
+        count += step + more;
+        drop((a, b, large));
+    };
+    pause().await;
+    job(1);
+    later(println!("{count}")).await;
 }
 
 fn main() {
-    run(silent());
-    run(both());
+    for polls in 0..5 {
+        cancel(silent(Loud("a"), Loud("b")), polls);
+        cancel(beside_borrows(Loud("a"), Loud("b")), polls);
+    }
 }

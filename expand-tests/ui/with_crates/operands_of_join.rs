@@ -20,4 +20,12 @@ async fn fills_a_part(mut pair: (String, String)) {
     drop(pair);
 }
 
+#[unsugar::unsugar]
+async fn initialises_a_number() -> u8 {
+    let mut number: u8;
+    futures::join!(ready(number = 1));
+    number += 1;
+    number
+}
+
 fn main() {}

@@ -7,7 +7,7 @@ use core::marker::{PhantomData, PhantomPinned};
 use core::ops::Deref;
 use core::pin::Pin;
 
-use super::route::Direct;
+use super::route::{Changed, Coercion, Direct, Reborrow};
 use super::{Frame, Ty, any};
 
 /// The way has passed no reference.
@@ -34,6 +34,23 @@ impl<State, S> Frame<State, S> {
     pub fn trail<Depth>(&self, _: Depth) -> Trail<Depth, ()> {
         any()
     }
+}
+
+macro_rules! coercions {
+    ($([$($parameter:tt)*] $level:ty => $start:ty;)*) => {$(
+        impl<$($parameter)*> $level {
+            /// Begins at the value, if it is coerced to another type.
+            pub fn __trail(&self) -> Trail<Owned, $start> {
+                any()
+            }
+        }
+    )*};
+}
+
+coercions! {
+    [T] Coercion<T, T> => ();
+    [T: ?Sized] Reborrow<&mut T, &T> => ();
+    [T] Changed<T> => T;
 }
 
 macro_rules! steps {

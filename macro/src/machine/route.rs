@@ -38,7 +38,6 @@ fallbacks! {
     Coercion<A, B> -> Reborrow<A, B>;
     Reborrow<A, B> -> Changed<A>;
     Changed<A> -> ToSlice<()>;
-    Beyond<T> -> Way<T>;
     Pointer<T> -> Boxed<T>;
     Boxed<T> -> Smart<T>;
     Smart<T> -> Nowhere<()>;
@@ -67,7 +66,7 @@ impl<State, S> Frame<State, S> {
 macro_rules! steps {
     ($([$($parameter:tt)*] $level:ty => $next:ty;)*) => {$(
         impl<$($parameter)*> $level {
-            pub fn __behind(&self) -> $next {
+            pub fn __behind(&self) -> Way<$next> {
                 any()
             }
         }
@@ -76,21 +75,17 @@ macro_rules! steps {
 
 // Past a pointer whose dereference is built in. Any other type stays.
 steps! {
-    [T: ?Sized] Way<&T> => Way<T>;
-    [T: ?Sized] Way<&mut T> => Way<T>;
-    [P] Way<Pin<P>> => Way<P>;
-    [T: ?Sized] ToSlice<T> => Way<T>;
+    [T: ?Sized] Way<&T> => T;
+    [T: ?Sized] Way<&mut T> => T;
+    [P] Way<Pin<P>> => P;
+    [T: ?Sized] ToSlice<T> => T;
 }
 
-// A coercion reads a shared reference behind another at once, and so ends the loan of the outer one. What
-// that leads to may then change during the await, as behind a raw pointer.
 steps! {
-    [T] Coercion<T, T> => Way<()>;
-    [T: ?Sized] Reborrow<&mut T, &T> => Way<()>;
-    [T: ?Sized] Changed<&T> => Beyond<T>;
-    [T: ?Sized] Changed<&mut T> => Beyond<T>;
-    [T: ?Sized] Beyond<&T> => Way<*const T>;
-    [T: ?Sized] Beyond<&mut T> => Beyond<T>;
+    [T] Coercion<T, T> => ();
+    [T: ?Sized] Reborrow<&mut T, &T> => ();
+    [T: ?Sized] Changed<&T> => T;
+    [T: ?Sized] Changed<&mut T> => T;
 }
 
 // This crate cannot name `Vec` and `String`, for it links no allocator. The caller hands in

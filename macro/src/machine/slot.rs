@@ -218,12 +218,20 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
 
     /// Completes an access to this temporary that cannot leave the function, as `lend` does.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn confine<M: Lend<U>, U: ?Sized + 'f>(
-        &self,
-        reserved: Reserved<M, U>,
-    ) -> M::Access<'f> {
+    pub unsafe fn confine<M: Lend<U>, U: 'f>(&self, reserved: Reserved<M, U>) -> M::Access<'f> {
         // SAFETY: the caller's contract.
         unsafe { reserved.redeem() }
+    }
+
+    /// As [`confine`](Self::confine), for an element of this temporary.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn confine_at<M: Lend<U>, U: ?Sized + 'f>(
+        &self,
+        mode: Ty<M>,
+        place: *mut U,
+    ) -> M::Access<'f> {
+        // SAFETY: the caller's contract.
+        unsafe { mode.access(place) }
     }
 
     /// The first half of an await.

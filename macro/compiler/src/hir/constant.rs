@@ -213,6 +213,10 @@ fn may_have_destructor(constant: &TokenStream) -> bool {
 }
 
 impl Place {
+    pub fn is_constructed(&self) -> bool {
+        matches!(&self.root, Root::Value(root) if root.is_constructed())
+    }
+
     /// Its root, if that is spelled like a function but may be a constant or a unit struct.
     pub fn lower_case_root(&self) -> Option<syn::ExprPath> {
         let Root::Value(root) = &self.root else { return None };

@@ -226,6 +226,8 @@ pub struct Update {
 }
 
 pub struct Assign {
+    /// The first in its place.
+    pub first_use: UseId,
     pub place: Place,
     /// `=`, or `+=` and the like.
     pub operator: TokenStream,

@@ -9,7 +9,7 @@ use syn::{Member, Pat, PatIdent};
 
 use super::{FieldPath, VarId};
 use crate::front::spelling::{is_capitalised, is_prelude_variant};
-use crate::front::tokens::{flatten, idents, same_name, text};
+use crate::front::tokens::{flatten, same_name, text};
 
 pub struct Pattern {
     pub syntax: Pat,
@@ -42,8 +42,18 @@ impl Pattern {
 
     /// With no value to match, rustc declares the bindings in this order.
     pub fn sort_as_written(&mut self) {
-        let names: Vec<_> = idents(self.syntax.to_token_stream()).collect();
-        self.bindings.sort_by_key(|it| names.iter().rposition(|name| same_name(name, &it.ident)));
+        struct Names(Vec<Ident>);
+
+        impl Visit<'_> for Names {
+            fn visit_pat_ident(&mut self, name: &PatIdent) {
+                syn::visit::visit_pat_ident(self, name);
+                self.0.push(name.ident.clone());
+            }
+        }
+
+        let mut names = Names(Vec::new());
+        names.visit_pat(&self.syntax);
+        self.bindings.sort_by_key(|it| names.0.iter().position(|name| same_name(name, &it.ident)));
     }
 
     pub fn names_in_a_tuple(&self) -> TokenStream {

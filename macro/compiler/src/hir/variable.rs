@@ -227,6 +227,11 @@ impl Use {
         self.path.is_empty() && !self.indirect
     }
 
+    /// Whether it takes all of the variable by value: a move, a copy or a reborrow.
+    pub fn is_passed_whole(&self) -> bool {
+        self.access == Access::Value && self.is_whole() && !self.in_move_closure
+    }
+
     /// Whether the use could move out of the variable, if it were the last.
     pub fn could_move(&self, variable: &Variable) -> bool {
         let by_value = matches!(self.access, Access::Value | Access::Receiver | Access::Pattern);

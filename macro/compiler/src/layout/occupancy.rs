@@ -101,7 +101,7 @@ impl<'a> Occupancy<'a> {
     /// The moments in `region`, and those during the slot's own events.
     fn moments(&self, region: &Region) -> Vec<NodeId> {
         let flow = &self.graph.flow;
-        let uses = flow.events(self.id, &[Action::Use]).into_iter();
+        let uses = flow.lasting_uses(self.id);
         let during_uses = uses.flat_map(|node| (node.0..=flow.end_of_use(node).0).map(NodeId));
         let nodes = region.iter().copied().chain(during_uses);
         let sets =

@@ -46,6 +46,8 @@ pub struct Flow {
     events: Vec<Vec<NodeId>>,
     /// The nodes that set a slot, with more of the same statement still to be evaluated.
     inner_sets: Vec<NodeId>,
+    /// The moves that may be made only after the later nodes of their statement.
+    late: HashSet<NodeId>,
     /// The nodes before this one are inside some expression.
     nested_end: usize,
     /// Where each statement's nodes end.
@@ -116,6 +118,17 @@ impl Flow {
     pub fn record_assignment(&mut self, slot: SlotId) {
         let node = self.record(slot, Action::Set);
         self.assignments.insert(node);
+    }
+
+    /// Notes that the nodes from this one on may come only after the rest of their statement.
+    pub fn may_come_late(&mut self, first: NodeId) {
+        self.late.extend((first.0..self.nodes.len()).map(NodeId));
+    }
+
+    /// The nodes at which a use of the slot begins that may still go on later in its statement.
+    pub fn lasting_uses(&self, slot: SlotId) -> impl Iterator<Item = NodeId> {
+        let moves = self.events(slot, &[Action::Take, Action::MaybeTake]).into_iter();
+        moves.filter(|it| self.late.contains(it)).chain(self.events(slot, &[Action::Use]))
     }
 
     /// Notes that an expression is evaluated after all the nodes so far.

@@ -137,18 +137,11 @@ impl Builder {
     }
 
     fn guard(&mut self, syntax: &Syntax, pattern: &Pattern, scrutinee: &Place) -> Result<Expr> {
-        let mut guard = self.expr(syntax)?;
+        let guard = self.expr(syntax)?;
         // Here a binding names its part of the scrutinee, and a borrow of it may outlast the `match`.
         if let Some(id) = scrutinee.variable() {
             let is_lent = pattern.bindings.iter().any(|it| self.variables[it.variable.0].borrowed);
             self.variables[self.uses[id.0].variable.0].borrowed |= is_lent;
-        }
-        // A pattern on a slot moves only after the guard, whose own bindings must hide its names and drop
-        // before them. Only slots can be made to, as after an await.
-        let moves =
-            pattern.bindings.iter().any(|it| !it.by_ref) && scrutinee.root_macro().is_none();
-        if moves && guard.links().iter().any(|it| it.is_let()) && self.closure_depth == 0 {
-            (guard.awaits, self.stop_count) = (true, self.stop_count + 1);
         }
         Ok(guard)
     }

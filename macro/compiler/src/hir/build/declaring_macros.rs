@@ -54,7 +54,14 @@ impl Builder {
 
         let (support, is_used) = (self.support.clone(), |it: &&Ident| later.has(it));
         let (used, unused): (Vec<_>, Vec<_>) = declared.iter().partition(is_used);
-        let kept: Vec<_> = given.iter().filter(|it| may_be_named(it, rest)).collect();
+        // It may also bind a name that it has as a member, or before parentheses.
+        let others = idents(call.tokens.clone())
+            .filter(|it| !(given.contains(it) || declared.contains(it) || is_capitalised(it)));
+        let (variables, others): (Vec<_>, Vec<_>) =
+            others.partition(|it| self.scopes.resolve(it).is_some());
+        let functions = others.iter().filter(|it| later.has(it));
+        let kept: Vec<_> =
+            given.iter().chain(&variables).filter(|it| may_be_named(it, rest)).collect();
         // If later code does mean one of these, it must not find an outer item.
         let doubtful = unused.into_iter().filter(|it| may_be_named(it, rest));
         let doubtful: Vec<_> = doubtful.collect();
@@ -68,7 +75,8 @@ impl Builder {
         let (body, captures) = self.capturing(false, |this| {
             let mut body = this.node(|this| this.unknown_macro(call, MacroPosition::Statement))?;
             if let Kind::Macro(call) = &mut body.kind {
-                let (items, value) = (this.items_named(block, call), local("value"));
+                let (mut items, value) = (this.items_named(block, call), local("value"));
+                items.extend(functions.cloned());
                 let call = &mut call.tokens;
                 let same = (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
                 // The closure fails to compile if the macro hides an await, or an item that the block names.
@@ -110,10 +118,18 @@ impl Builder {
 
 /// The names among the tokens that could be variables.
 pub fn values(tokens: TokenStream) -> Vec<Ident> {
+    names_where(tokens, |next| !is_called(next))
+}
+
+fn is_called(next: Option<&TokenTree>) -> bool {
+    matches!(next, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis)
+}
+
+/// The lone names in lower case whose next token passes the test.
+fn names_where(tokens: TokenStream, test: impl Fn(Option<&TokenTree>) -> bool) -> Vec<Ident> {
     let mut names = Vec::new();
     rewrite(tokens, &mut |tokens, at| {
-        let is_called = matches!(tokens.get(at + 1), Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis);
-        if let (TokenTree::Ident(name), false) = (&tokens[at], is_called) {
+        if let (TokenTree::Ident(name), true) = (&tokens[at], test(tokens.get(at + 1))) {
             let is_name = syn::parse2::<Ident>(name.to_token_stream()).is_ok();
             if is_name
                 && could_name_variable(tokens, at)
@@ -161,7 +177,8 @@ fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
 #[derive(Default)]
 struct Names {
     values: Vec<Ident>,
-    /// Those that are called, or among a macro's tokens, and so may well be no variables.
+    /// These, and those among a macro's tokens, may well be no variables.
+    called: Vec<Ident>,
     others: Vec<Ident>,
     bound: Vec<Ident>,
 }
@@ -174,7 +191,7 @@ impl Names {
     }
 
     fn has(&self, name: &Ident) -> bool {
-        self.values.contains(name) || self.others.contains(name)
+        [&self.values, &self.called, &self.others].iter().any(|it| it.contains(name))
     }
 
     fn free(&self, path: &syn::ExprPath) -> Option<Ident> {
@@ -189,7 +206,7 @@ impl Visit<'_> for Names {
 
     fn visit_expr_call(&mut self, call: &syn::ExprCall) {
         match &*call.func {
-            syn::Expr::Path(callee) => self.others.extend(self.free(callee)),
+            syn::Expr::Path(callee) => self.called.extend(self.free(callee)),
             callee => self.visit_expr(callee),
         }
         call.args.iter().for_each(|argument| self.visit_expr(argument));
@@ -202,6 +219,8 @@ impl Visit<'_> for Names {
                 .into_iter()
                 .chain(names_in_strings(call.tokens.clone()));
             self.others.extend(names.filter(|it| !self.bound.contains(it)));
+            let callees = names_where(call.tokens.clone(), is_called).into_iter();
+            self.called.extend(callees.filter(|it| !self.bound.contains(it)));
         }
     }
 

@@ -185,9 +185,11 @@ impl Builder {
                 Ok(Kind::Compose(Compose { form: Form::Operator, operands, template }))
             }
             _ if operator.to_token_stream().to_string().ends_with('=') => {
-                let place = self.place(left, Access::Modify)?;
+                let (first_use, place) =
+                    (UseId(self.uses.len()), self.place(left, Access::Modify)?);
                 let (operator, value) = (operator.to_token_stream(), self.expr(right)?);
                 Ok(Kind::Assign(Box::new(Assign {
+                    first_use,
                     place,
                     operator,
                     compound: true,
@@ -214,7 +216,8 @@ impl Builder {
             return self
                 .kind(&syn::parse2(quote!({ let #pattern = #value; #(#places = #parts;)* }))?);
         }
-        let place = self.place(&assign.left, Access::Assign)?;
+        let (first_use, place) =
+            (UseId(self.uses.len()), self.place(&assign.left, Access::Assign)?);
         // A unit struct would be a pattern, which moves nothing.
         let root = place.as_value().and_then(Expr::as_path);
         if let Some(path) =
@@ -224,7 +227,14 @@ impl Builder {
         }
         let (operator, value) = (assign.eq_token.to_token_stream(), self.expr(&assign.right)?);
         let value_start = start_of(&assign.right);
-        Ok(Kind::Assign(Box::new(Assign { place, operator, compound: false, value, value_start })))
+        Ok(Kind::Assign(Box::new(Assign {
+            first_use,
+            place,
+            operator,
+            compound: false,
+            value,
+            value_start,
+        })))
     }
 
     fn call(&mut self, call: &syn::ExprCall) -> Result<Kind> {

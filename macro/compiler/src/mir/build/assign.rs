@@ -5,13 +5,14 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::arrays::Way;
 use super::call::Reservation;
+use super::early_copy::Owners;
 use super::held_call::{Doubts, Reach};
 use super::parts::{Owned, replay};
 use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::{Copy, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{leading, local, located, parens};
-use crate::hir::{Assign, Compose, Form, Kind, Root, UseId};
-use crate::mir::{Action, SlotId};
+use crate::hir::{Access, Assign, Compose, Form, Kind, Root, UseId};
+use crate::mir::{Action, NodeId, SlotId};
 
 pub(super) fn apply(assign: &Assign, place: TokenStream, value: TokenStream) -> TokenStream {
     let operator = &assign.operator;
@@ -47,7 +48,13 @@ impl Lowerer<'_> {
             return self.compound_in_either_order(assign, temps, scope);
         }
         self.expect_assigned(assign);
+        let first_node = NodeId(self.out.flow.len());
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
+        if assign.compound && has_effects {
+            // Unless both sides are primitive, the place is evaluated first.
+            self.out.flow.may_come_late(first_node);
+            self.refuse_assignment_across_sides(assign);
+        }
         let waiting = assign.place.awaits.then(|| {
             let slot = self.add_operand_slot(scope, &assign.value);
             let name = self.name(slot);
@@ -56,7 +63,8 @@ impl Lowerer<'_> {
             self.emit_set(slot, stored);
             value = taken;
             if !assign.compound {
-                value = self.coerced_late(&assign.value, std::mem::take(&mut value));
+                value =
+                    self.coerced_late(&assign.value, Owners::MayChange, std::mem::take(&mut value));
             }
             slot
         });
@@ -99,6 +107,26 @@ impl Lowerer<'_> {
                 apply(assign, if self.is_probe() { check } else { call.clone() }, value)
             }
             _ => apply(assign, self.in_place(&place), value),
+        }
+    }
+
+    /// For `place += value`. What one side assigns may be the old value or the new one to the other.
+    fn refuse_assignment_across_sides(&mut self, assign: &Assign) {
+        let body = self.body;
+        let (place, value) = (
+            &body.uses[assign.first_use.0..assign.value.first_use.0],
+            &body.uses[assign.value.uses()],
+        );
+        let crossing = [(place, value), (value, place)].into_iter().find_map(|(side, other)| {
+            let mut assigned =
+                side.iter().filter(|it| it.access == Access::Assign && self.is_stored(it));
+            assigned
+                .find(|it| other.iter().any(|used| used.variable == it.variable && !used.indexed))
+        });
+        if let Some(assigned) = crossing {
+            let message = "#[unsugar] cannot tell whether the other side of this compound assignment sees \
+                           the old value; assign the variable in a statement of its own";
+            self.refuse(assigned.ident.span(), message);
         }
     }
 

@@ -174,13 +174,22 @@ impl Lowerer<'_> {
             }
             test
         });
+        let moves = matches!(&subject.strategy, Strategy::InPlace(place, _) if self.may_move_binding(place, &arm.pattern));
+        // A pattern on a slot moves only after the guard, whose own bindings must hide its names and drop
+        // before them. Only slots can be made to, as after an await.
+        let binds = |guard: &&Expr| guard.links().iter().any(|it| it.is_let());
+        if let Some(guard) = arm.guard.as_ref().filter(|_| moves).filter(binds) {
+            self.require_barrier(guard);
+        }
         self.guarded_head(subject, arm, bindings, guard)
     }
 
     /// Lowers the body of a branch, which is a temporary scope.
     pub(super) fn branch_to(&mut self, dest: &Dest, body: &Expr, outer: Temps) {
         let scope = self.open_scope();
-        self.deliver_to(dest, body, Temps::new(scope).extending(outer.held()));
+        self.in_branch(dest, scope, |this| {
+            this.deliver_to(dest, body, Temps::new(scope).extending(outer.held()))
+        });
         self.close_scope(scope);
     }
 

@@ -452,7 +452,7 @@ impl Lowerer<'_> {
             Reservation::ByMode(_, None) => quote!(#value.redeem().0),
             Reservation::Pointer(_, mode, Some(promoted)) if !self.is_probe() => {
                 let root = self.name(*promoted);
-                quote!(#root.confine(#mode.reserve(#value)).0)
+                quote!(#root.confine_at(#mode, #value).0)
             }
             Reservation::Pointer(_, mode, None) if !self.is_probe() => {
                 quote!(#mode.access(#value).0)

@@ -2,7 +2,7 @@
 //!
 //! They must capture the variable, not its guard. So each such variable is bound anew just before.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -14,7 +14,7 @@ use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::{Home, Lowerer, Temps};
 use crate::front::tokens::{braces, local, member, parens, respanned, text};
-use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, UseId, VarId};
+use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Use, UseId, VarId};
 use crate::mir::{Action, SlotId};
 
 /// The uses of one variable, by the place that they may move.
@@ -29,6 +29,8 @@ pub(super) struct Capture {
     question: Option<Ident>,
     /// The mode of the use, if that may move.
     pub moving: Option<TokenStream>,
+    /// The fields that a macro may see, unless that is all.
+    shown: Option<BTreeSet<String>>,
 }
 
 /// Questions would add to what a closure captures, and so to its size. The probe asks them in a
@@ -150,7 +152,7 @@ impl Lowerer<'_> {
         !(may_move || use_.in_move_closure || use_.access == Access::Macro)
     }
 
-    fn may_move_into_closure(&self, id: UseId) -> bool {
+    pub(super) fn may_move_into_closure(&self, id: UseId) -> bool {
         if self.captures_borrow {
             return false;
         }
@@ -185,7 +187,11 @@ impl Lowerer<'_> {
         let mut moved = moves.iter().map(|&&id| self.captured_path(id));
         let named = moved
             .find(|path| mentions().all(|it| it.path.starts_with(path) && !it.in_move_closure));
-        let path_of = |id| named.filter(|_| is_mention(id)).unwrap_or(self.captured_path(id));
+        let stands_apart = self.fields_beside_the_moved(uses).is_some();
+        let path_of = |id| match named.filter(|_| is_mention(id)) {
+            None if stands_apart && is_mention(id) => &self.body.use_(id).path[..],
+            named => named.unwrap_or(self.captured_path(id)),
+        };
         let roots = uses.iter().map(|&id| path_of(id));
         let roots: Vec<_> =
             roots.filter(|root| moves.iter().any(|&&id| path_of(id).starts_with(root))).collect();
@@ -197,21 +203,59 @@ impl Lowerer<'_> {
         groups
     }
 
+    /// The fields that macros name, if the closure may move others, and none of these. The probe shows a
+    /// macro no more of the variable.
+    fn fields_beside_the_moved(&self, uses: &[UseId]) -> Option<BTreeSet<String>> {
+        let mentions =
+            uses.iter().map(|&id| self.body.use_(id)).filter(|it| it.access == Access::Macro);
+        let fields = mentions.map(|it| it.path.first().filter(|_| !it.in_move_closure).cloned());
+        let fields: BTreeSet<_> = fields.collect::<Option<_>>()?;
+        let mut moved = uses.iter().filter(|&&id| self.may_move_into_closure(id)).peekable();
+        let is_another =
+            |&id: &UseId| self.captured_path(id).first().is_some_and(|it| !fields.contains(it));
+        (!fields.is_empty() && moved.peek().is_some() && moved.all(is_another)).then_some(fields)
+    }
+
+    /// In the probe, a place with only the fields that the macro of this use may see.
+    pub(super) fn narrowed(&self, id: UseId, place: TokenStream) -> TokenStream {
+        let fields = self.captures.get(&id).and_then(|it| it.shown.as_ref());
+        let Some(fields) = fields.filter(|_| self.is_probe()) else { return place };
+        let (support, it) = (self.support, local("it"));
+        let read = fields.iter().map(|name| {
+            let field = member(name);
+            (name.as_str(), quote!(#support::read(&#it.#field)))
+        });
+        let only = only_fields(&read.collect::<Vec<_>>());
+        quote!(*#support::anywhere(match &#place { #it => #only }))
+    }
+
     fn borrowing_closure(
         &mut self,
         closure: &Closure,
         variables: &BTreeMap<VarId, Vec<UseId>>,
     ) -> TokenStream {
         let (mut bindings, mut parted) = (Vec::new(), None);
-        for uses in variables.values() {
+        let owned = self.taken_by_name(closure, variables);
+        for &(variable, slot) in &owned {
+            bindings.push(self.check_out(variable, slot));
+        }
+        for (_, uses) in variables.iter().filter(|it| owned.iter().all(|own| own.0 != *it.0)) {
             let groups = self.groups(uses);
-            let can_part = parted.is_none() && self.can_take_apart(closure, &groups);
+            let can_part =
+                parted.is_none() && owned.is_empty() && self.can_take_apart(closure, &groups);
             let bound = self.capture(&groups, Timing::AtOnce(can_part.then_some(closure.span)));
             parted = parted.or(bound.parted.map(|it| (bindings.len(), it)));
             bindings.push(bound.code);
+            if self.is_probe() && !owned.is_empty() {
+                // It is a reference in the machine, and must be one for `move` to take as much.
+                let (name, support) = (bound.name, self.support);
+                bindings.push(quote!(let #name = #support::anywhere(#name);));
+            }
         }
         let code = self.capturing_places(closure, ClosureCopy::Real);
-        let code = self.with_questions(closure, code);
+        let code = self
+            .with_questions(closure, if owned.is_empty() { code } else { moving(closure, code) });
+        owned.iter().for_each(|&(variable, slot)| self.homes[variable.0] = Home::Slot(slot));
         match parted.filter(|_| !self.is_probe()) {
             Some((position, parted)) => {
                 self.in_two_forms(closure, (bindings, position), code, parted)
@@ -291,6 +335,10 @@ impl Lowerer<'_> {
         let binding = self.names.numbered(&format!("{}_", text(&self.name(slot))));
         variable.steps.clear();
 
+        // Once a use goes through its capture, it no longer seems to move.
+        let all = Vec::from_iter(groups.values().flatten().copied());
+        let shown = self.fields_beside_the_moved(&all);
+
         let (mut before, mut sources, mut moves) = (TokenStream::new(), Vec::new(), None);
         let mut parted = parting.map(|_| Parted::new(binding.clone(), slot, support));
         for (position, (moved, uses)) in groups.iter().enumerate() {
@@ -332,6 +380,10 @@ impl Lowerer<'_> {
             }
             moves = Some(moves.map_or(mode.clone(), |earlier| quote!(#earlier.or(#mode))));
         }
+        self.captures
+            .iter_mut()
+            .filter(|it| all.contains(it.0))
+            .for_each(|it| it.1.shown.clone_from(&shown));
         let source = if let [only] = &sources[..] { only.clone() } else { quote!((#(#sources),*)) };
         parted.iter_mut().for_each(|it| it.checks.extend(before.clone()));
         Bound { code: quote!(#before let mut #binding = #source;), name: binding, parted }
@@ -385,10 +437,25 @@ impl Lowerer<'_> {
                 }
             });
             let moving = modes.last().filter(|_| may_move).cloned();
-            self.captures.insert(id, Capture { source: source.clone(), slot, question, moving });
+            self.captures.insert(
+                id,
+                Capture { source: source.clone(), slot, question, moving, shown: None },
+            );
         }
         modes.dedup_by_key(|mode| mode.to_string());
         modes.into_iter().reduce(|all, mode| quote!(#all.or(#mode))).expect("a group has a use")
+    }
+
+    /// Whether a use by value could only reborrow a `&mut`, whose room another borrow still needs.
+    fn may_reborrow(&self, uses: &[UseId]) -> bool {
+        let (body, variable) = (self.body, self.body.variable_of(uses[0]));
+        let may_borrow = |it: &Use| {
+            it.could_borrow(variable) || it.closure_depth > 0 || it.access == Access::Pattern
+        };
+        let mut earlier =
+            body.uses[..uses[0].0].iter().filter(|it| it.variable == body.use_(uses[0]).variable);
+        uses.iter().any(|&id| body.use_(id).is_passed_whole())
+            && (earlier.any(may_borrow) || !self.targets.is_empty())
     }
 
     /// An expression that stands for the variable, and owns the place at `moved` if the mode moves.
@@ -413,7 +480,10 @@ impl Lowerer<'_> {
         };
         if path.is_empty() {
             self.slot(slot).is_parked |= is_parked;
-            let name = self.maybe_take(slot, mode);
+            let name = match !is_parked && self.may_reborrow(uses) {
+                true => self.act(slot, Action::Take),
+                false => self.maybe_take(slot, mode),
+            };
             return if is_parked { quote!(#name.parked(#mode)) } else { quote!(#name.by(#mode)) };
         }
 
@@ -432,22 +502,31 @@ impl Lowerer<'_> {
         let (name, field) = (self.name(slot), field.through_pointer());
         let only =
             path.iter().rfold(quote!((&raw const #field).read_unaligned()), |value, name| {
-                only_field(name, &value)
+                only_fields(&[(name, value)])
             });
         let method = if is_parked { quote!(part_parked) } else { quote!(captured) };
         quote!(#name.#method(#flag, #mode, |#it| #only))
     }
 }
 
-/// A value that has nothing but `value`, as its field `name`.
-fn only_field(name: &str, value: &TokenStream) -> TokenStream {
-    match member(name) {
-        syn::Member::Named(name) => {
-            quote!({ struct __Only<T> { #name: T } __Only { #name: #value } })
-        }
-        syn::Member::Unnamed(position) => {
-            let before = (0..position.index).map(|_| quote!(()));
-            quote!((#(#before,)* #value,))
-        }
-    }
+/// The code of a closure or a block, with `move` before it.
+pub(super) fn moving(closure: &Closure, code: TokenStream) -> TokenStream {
+    let mut tokens = Vec::from_iter(code);
+    let keyword = Ident::new("move", Span::call_site());
+    tokens.insert(usize::from(matches!(closure.kind, ClosureKind::AsyncBlock)), keyword.into());
+    tokens.into_iter().collect()
+}
+
+/// A value that has nothing but these fields.
+fn only_fields(fields: &[(&str, TokenStream)]) -> TokenStream {
+    let positions: Option<Vec<usize>> = fields.iter().map(|it| it.0.parse().ok()).collect();
+    let values = fields.iter().map(|it| &it.1);
+    let Some(positions) = positions else {
+        let names: Vec<_> = fields.iter().map(|it| member(it.0)).collect();
+        let types: Vec<_> = (0..fields.len()).map(|at| format_ident!("__T{at}")).collect();
+        return quote!({ struct __Only<#(#types),*> { #(#names: #types),* } __Only { #(#names: #values),* } });
+    };
+    let mut elements = vec![quote!(()); positions.iter().max().map_or(0, |last| last + 1)];
+    positions.iter().zip(values).for_each(|(&at, value)| elements[at] = value.clone());
+    quote!((#(#elements,)*))
 }

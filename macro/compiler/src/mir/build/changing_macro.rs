@@ -186,17 +186,18 @@ impl Lowerer<'_> {
     }
 
     /// Of the variables that a guard may borrow, only that goes to the stack which the macro seems to move: one
-    /// that it passes on, or else its last.
+    /// that it passes on, or else the last that is a whole argument, or else the first.
     fn seems_to_move(&self, id: UseId, call: &UnknownMacro) -> bool {
         let is_passed =
             |id: &UseId| matches!(call.passing(*id), Some(Passing::Value | Passing::Later));
         let mut doubtful = call.mentions.iter().filter(|&&it| {
             !self.body.variable_of(it).class.is_plain() && self.may_need_more(it, call)
         });
-        let seems_changed =
-            |id: UseId| self.body.variable_of(id).mutable && !self.context.liveness.is_final(id);
-        let last =
-            doubtful.clone().rfind(|&&it| !seems_changed(it)).or(doubtful.clone().next_back());
+        let is_given = |id: UseId| {
+            call.passing(id) == Some(Passing::Whole)
+                && (self.context.liveness.is_final(id) || !self.body.variable_of(id).mutable)
+        };
+        let last = doubtful.clone().rfind(|&&it| is_given(it)).or(doubtful.clone().next());
         match doubtful.any(is_passed) {
             true => is_passed(&id),
             false => {

@@ -16,7 +16,18 @@ use super::{Lowerer, Retention, Role, ScopeId};
 use crate::front::tokens::local;
 use crate::hir::{Access, Class, Place, Root, Use, UseId, VarId};
 
+/// What becomes of the values that an operand borrows, while it waits.
+#[derive(Clone, Copy)]
+pub(super) enum Owners {
+    Stay,
+    MayChange,
+}
+
 impl Lowerer<'_> {
+    pub(super) fn owners_during(&self, later: Range<usize>) -> Owners {
+        if self.has_an_owner(None, later) { Owners::MayChange } else { Owners::Stay }
+    }
+
     /// Whether the place could lie in another variable, which a use up to `end` may change or move.
     pub(super) fn may_lose_its_owner(&self, source: &Place, end: UseId) -> bool {
         let is_macro = source.root_macro().is_some() || source.awaited_root().is_some();

@@ -6,6 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::early_copy::Owners;
 use super::{Dest, Lowerer, Role, ScopeId, is_split};
 use crate::front::spelling::allocates;
 use crate::front::tokens::{idents, local};
@@ -26,12 +27,11 @@ impl Expected {
     }
 }
 
-/// A carry of which no type is expected, and what is in scope around its branches.
+/// A carry of which no type is expected.
 pub(super) struct Untyped {
     pub carry: Ident,
-    /// The first scope inside them.
-    pub scope: ScopeId,
-    pub native_values: usize,
+    /// Inside one of its outermost branches: the scope of that, and the values on the stack around it.
+    pub branch: Option<(ScopeId, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +101,17 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Lowers a branch of this scope, and notes meanwhile that it is one of a carry with no type.
+    pub(super) fn in_branch(&mut self, dest: &Dest, scope: ScopeId, lower: impl FnOnce(&mut Self)) {
+        let is_open = |it: &Untyped| {
+            it.branch.is_none() && matches!(dest, Dest::Carry(carry) if *carry == it.carry)
+        };
+        let Some(at) = self.untyped_carries.iter().position(is_open) else { return lower(self) };
+        self.untyped_carries[at].branch = Some((scope, self.native_values));
+        lower(self);
+        self.untyped_carries[at].branch = None;
+    }
+
     /// With no type expected, rustc coerces a branch only once its variables have dropped, and a carry
     /// does so before. So then no `Deref` may run.
     pub(super) fn branch_value(
@@ -110,16 +121,15 @@ impl Lowerer<'_> {
         value: TokenStream,
     ) -> TokenStream {
         let Dest::Carry(carry) = dest else { return value };
-        let Some(open) = self.untyped_carries.iter().find(|it| it.carry == *carry) else {
-            return value;
-        };
+        let untyped = self.untyped_carries.iter().find(|it| it.carry == *carry);
+        let Some((scope, outer_values)) = untyped.and_then(|it| it.branch) else { return value };
         let (tail, declares) = match branch {
             Branch::Block(block) => (block.tail.as_deref(), declares(block)),
             Branch::Value(expr) => (Some(expr), ends_in_a_block_that_declares(expr)),
         };
-        let mut inside = self.slots_from(open.scope).into_iter().map(|it| &self.out.slots[it.0]);
+        let mut inside = self.slots_from(scope).into_iter().map(|it| &self.out.slots[it.0]);
         let has_more_to_drop = declares
-            || self.native_values > open.native_values
+            || self.native_values > outer_values
             || inside.any(|it| !it.plain && matches!(it.role, Role::Variable | Role::Temporary));
         let tail = tail.and_then(innermost).filter(|it| match &it.kind {
             Kind::Read(place) if place.makes_temporaries() => true,
@@ -133,7 +143,7 @@ impl Lowerer<'_> {
             _ => false,
         });
         match tail.filter(|_| self.out.flow.cursor.is_some()) {
-            Some(tail) => self.coerced_late(tail, value),
+            Some(tail) => self.coerced_late(tail, Owners::Stay, value),
             None => value,
         }
     }

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::call::Reservation;
+use super::early_copy::Owners;
 use super::place::{Base, Resolved, Step};
 use super::{Keeps, Lowerer, Retention, Role, ScopeId, Sizing};
 use crate::front::tokens::{local, outer_label, parens, postfix, respanned};
@@ -117,14 +118,23 @@ impl Lowerer<'_> {
     }
 
     /// An operand that is coerced only after the await. rustc confirms that this runs no `Deref`.
-    pub(super) fn coerced_late(&mut self, operand: &Expr, value: TokenStream) -> TokenStream {
+    pub(super) fn coerced_late(
+        &mut self,
+        operand: &Expr,
+        owners: Owners,
+        value: TokenStream,
+    ) -> TokenStream {
         if operand.is_all_literals() {
             return value;
         }
         let (support, coerced) = (self.support, outer_label("coerced", value.clone()));
         let [it, expected, frame] = ["it", "expected", "frame"].map(local);
-        let verdict =
-            self.verdict(quote!(#frame.coercion(&#it, #expected)), quote!(#support::DIRECT));
+        let way = quote!(#frame.coercion(&#it, #expected));
+        let earlier = match owners {
+            Owners::Stay => quote!(#support::DIRECT),
+            Owners::MayChange => quote!(#way.__trail().__on().__on().__on().__loads()),
+        };
+        let verdict = self.verdict(way, earlier);
         let answer = respanned(local("verdict").to_token_stream(), operand.start);
         let check = respanned(quote!(#support::runs_no_deref(#answer);), operand.start);
         let check =
@@ -133,7 +143,7 @@ impl Lowerer<'_> {
             return value;
         }
         quote!((#coerced: {
-            let (#it, #expected) = (#value, #support::Ty::new());
+            let (#it, #expected) = (::core::convert::identity(#value), #support::Ty::new());
             if false { break #coerced #expected.any() }
             #check
             #it

@@ -185,6 +185,7 @@ impl Lowerer<'_> {
             _ => None,
         };
         let (node, place) = (NodeId(self.out.flow.len()), self.in_place(&place));
+        let place = self.narrowed(id, place);
         Loan {
             id,
             terms,

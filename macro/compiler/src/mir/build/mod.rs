@@ -70,6 +70,7 @@ use crate::front::tokens::{local, parens};
 use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use arrays::Exits;
+use early_copy::Owners;
 use expectation::{Branch, Expected, Untyped};
 use held_macro::Holding;
 pub use parts::Part;
@@ -426,10 +427,7 @@ impl Lowerer<'_> {
                 self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }))
             }
             Some(Expected::Written(_)) => {}
-            None => {
-                let (scope, native_values) = (ScopeId(self.scopes.len()), self.native_values);
-                self.untyped_carries.push(Untyped { carry: carry.clone(), scope, native_values });
-            }
+            None => self.untyped_carries.push(Untyped { carry: carry.clone(), branch: None }),
         }
         self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
         let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());
@@ -444,7 +442,7 @@ impl Lowerer<'_> {
             _ if !is_reached => quote!(loop {}),
             Some(Expected::Written(_)) => quote!(#carry.take()),
             // Natively each branch is coerced by itself.
-            _ => self.coerced_late(expr, quote!(#carry.take())),
+            _ => self.coerced_late(expr, Owners::MayChange, quote!(#carry.take())),
         }
     }
 

@@ -245,7 +245,9 @@ impl Lowerer<'_> {
             let OperandRef::Value(value) = operand else { continue };
             if at < early && !value.is_inert() {
                 has_waited = true;
-                *tokens = self.coerced_late(value, std::mem::take(tokens));
+                let owners =
+                    self.owners_during(value.next_use.0..operands[operands.len() - 1].next_use().0);
+                *tokens = self.coerced_late(value, owners, std::mem::take(tokens));
             } else if at >= early && has_waited && self.is_probe() {
                 // In a block, a later element cannot have the earlier ones coerced to its own type.
                 let element = located(std::mem::take(tokens), value.start);

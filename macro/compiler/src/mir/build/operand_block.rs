@@ -24,11 +24,11 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (mut bindings, mut parked, mut spots) = (TokenStream::new(), Vec::new(), 0);
         for (&variable, uses) in variables {
+            self.refuse_refill(uses);
             if self.body.variable(variable).class.is_plain() {
                 bindings.extend(self.capture(&self.groups(uses), Timing::AtOnce(None)).code);
                 continue;
             }
-            self.refuse_refill(uses);
             let mut borrowing = Vec::new();
             for (closure, uses) in by_closure(uses, inner) {
                 let groups = self.groups(&uses);
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The block would drop the old value, which it cannot tell to be gone.
+    /// The block would drop the old value, which it cannot tell to be gone. Nor does the flow see it set a slot.
     fn refuse_refill(&mut self, uses: &[UseId]) {
         let body = self.body;
         let (variable, id) = (body.variable_of(uses[0]), body.use_(uses[0]).variable);
@@ -124,7 +124,8 @@ impl Lowerer<'_> {
             if self.targets.is_empty() { uses[uses.len() - 1].0 + 1 } else { body.uses.len() };
         let refill = assignments.find(|assigned| {
             !variable.initialised
-                || body.uses[..end].iter().enumerate().any(|it| may_empty(assigned, it))
+                || !variable.class.is_plain()
+                    && body.uses[..end].iter().enumerate().any(|it| may_empty(assigned, it))
         });
         if let Some(refill) = refill {
             let message = "#[unsugar] cannot let an operand of `join!` or `select!` assign a variable that \

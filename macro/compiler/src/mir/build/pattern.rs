@@ -97,8 +97,10 @@ impl Lowerer<'_> {
         let is_call = matches!(&scrutinee.root, Root::Value(root) if root.is_call());
         let is_changed = patterns.iter().any(|it| it.has_ref_mut());
         let purpose = match patterns.iter().any(|it| it.has_shared_ref()) {
-            true if is_call || is_changed => Purpose::Either,
-            false if is_changed => Purpose::Unique,
+            true if is_call && !is_changed || is_changed && scrutinee.is_constructed() => {
+                Purpose::Either
+            }
+            _ if is_changed => Purpose::Unique,
             _ => Purpose::Shared,
         };
         let mut place = self.resolve(scrutinee, temps, purpose);
@@ -159,9 +161,11 @@ impl Lowerer<'_> {
     /// For a scrutinee that needs a slot. Natively one that is only borrowed may be promoted.
     fn purpose_of(&self, choice: &Match) -> Purpose {
         let patterns = choice.arms.iter().map(|it| &it.pattern);
-        let is_shared = patterns.clone().any(Pattern::has_shared_ref)
-            || choice.arms.iter().any(|it| self.lends_to_guard(it))
-                && !patterns.clone().any(Pattern::has_ref_mut);
+        let has_shared_ref = patterns.clone().any(Pattern::has_shared_ref);
+        let is_shared = match patterns.clone().any(Pattern::has_ref_mut) {
+            true => has_shared_ref && choice.scrutinee.is_constructed(),
+            false => has_shared_ref || choice.arms.iter().any(|it| self.lends_to_guard(it)),
+        };
         if is_shared { Purpose::Either } else { Purpose::Unique }
     }
 

@@ -216,7 +216,14 @@ impl Lowerer<'_> {
                     let source = (place, span.base_parens.unwrap_or(span.start));
                     let tie = (Some(at) == last_await)
                         .then(|| self.reach_indexed(&mut resolved, source, (index, home.scope)));
-                    let index = self.value(index, temps.inner());
+                    let (before, index) = (self.out.flow.cursor, self.value(index, temps.inner()));
+                    // An index that never ends would hide the use, though the way to it has been gone.
+                    if let (None, &Base::Variable(slot, _)) = (self.out.flow.cursor, &resolved.base)
+                    {
+                        self.out.flow.cursor = before;
+                        self.act(slot, Action::Use);
+                        self.out.flow.cursor = None;
+                    }
                     Step::Index(
                         *span,
                         tie.flatten().map_or(index.clone(), |it| self.alike(&index, &it)),

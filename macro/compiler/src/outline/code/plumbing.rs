@@ -47,6 +47,7 @@ fn expressions() -> TokenStream {
         { __confined!($slot.take()) } => { $slot }
         { $slot.redeem().0 } => { $slot }
         { $_.access($slot).0 } => { $slot }
+        { $_.confine_at($_, $slot).0 } => { $slot }
         { $base.__indexed(@_) } => { &indexed!($base) }
         { $base.__indexed_mut(@_) } => { &mut indexed!($base) }
         { match ($reserved, @_.tie((@values))) {

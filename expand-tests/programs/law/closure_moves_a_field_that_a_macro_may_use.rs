@@ -6,7 +6,7 @@ macro_rules! first {
 }
 macro_rules! second {
     ($all:ident . $field:tt) => {
-        println!("{}", $all.1.0) //~ error: no field `1` on type `(u8,)`
+        std::hint::black_box(&$all.1) //~ error: borrow of moved value: `all.1`
     };
 }
 

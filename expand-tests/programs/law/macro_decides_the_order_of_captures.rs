@@ -1,47 +1,40 @@
 // A closure drops its captures in the order in which the expansion names them.
+#![allow(unused, non_upper_case_globals, non_camel_case_types, const_item_mutation)]
+
 macro_rules! note {
-    ($($words:tt)*) => {
+    ($($t:tt)*) => {
         ()
     };
 }
-macro_rules! backwards {
+macro_rules! show {
     ($a:expr, $b:expr) => {
-        println!("{} {}", name(&$b), name(&$a))
+        println!("{} {}", $a.0, $b.0)
     };
 }
 
-fn name(it: &Loud) -> &str {
-    it.0
-}
-
 #[unsugar::unsugar]
-async fn silent(a: Loud, b: Loud) {
+async fn silent() {
+    let (a, b) = (Loud("a"), Loud("b"));
     pause().await;
     let _job = || {
-        note!("{}", b.0);
+        note!("{}", b.0); //~ error: cannot tell in which order this closure drops what it moves
         drop(a);
         drop(b);
     };
-    pause().await;
 }
 
 #[unsugar::unsugar]
-async fn beside_borrows(a: Loud, b: Loud) {
-    let (mut count, step, large) = (0_u8, name(&Loud("xy")).len() as u8, [1_u64; 9].map(|it| it));
+async fn both() {
+    let (a, b) = (Loud("a2"), Loud("b2"));
     pause().await;
-    let job = |more: u8| {
-        backwards!(a, b);
-        count += step + more;
-        drop((a, b, large));
+    let _job = || {
+        show!(a, b); //~ error: cannot tell in which order this closure drops what it moves
+        drop(a);
+        drop(b);
     };
-    pause().await;
-    job(1);
-    later(println!("{count}")).await;
 }
 
 fn main() {
-    for polls in 0..5 {
-        cancel(silent(Loud("a"), Loud("b")), polls);
-        cancel(beside_borrows(Loud("a"), Loud("b")), polls);
-    }
+    run(silent());
+    run(both());
 }

@@ -152,11 +152,6 @@ pub fn takes_fields<M: Mode, Sample>(_: Ty<M>, _: impl FnOnce(((), u8)) -> Sampl
     }
 }
 
-/// For the probe: a place with such a value, and a free lifetime.
-pub fn anywhere<'a, T>(_: T) -> &'a mut T {
-    super::any()
-}
-
 /// The value around a captured field. A closure that moves a field out of a box takes the box.
 pub struct Container<T: ?Sized>(Ty<T>);
 

@@ -52,8 +52,8 @@ mod written;
 pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use body_macros::Anchor;
 pub use captures::{
-    Filler, anywhere, are_alike, container, moves_too, not_both_moved, only_borrows,
-    stays_in_place, surely_copied, takes_as_expected, takes_fields, takes_or_copies,
+    Filler, are_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
+    surely_copied, takes_as_expected, takes_fields, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;

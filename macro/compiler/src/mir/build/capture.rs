@@ -12,8 +12,9 @@ use super::parts::Replay;
 use super::place::{Base, Resolved};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
+use super::shown_fields::only_fields;
 use super::{Home, Lowerer, Temps};
-use crate::front::tokens::{braces, local, member, parens, respanned, text};
+use crate::front::tokens::{braces, local, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Use, UseId, VarId};
 use crate::mir::{Action, SlotId};
 
@@ -30,7 +31,7 @@ pub(super) struct Capture {
     /// The mode of the use, if that may move.
     pub moving: Option<TokenStream>,
     /// The fields that a macro may see, unless that is all.
-    shown: Option<BTreeSet<String>>,
+    pub shown: Option<BTreeSet<String>>,
 }
 
 /// Questions would add to what a closure captures, and so to its size. The probe asks them in a
@@ -203,59 +204,21 @@ impl Lowerer<'_> {
         groups
     }
 
-    /// The fields that macros name, if the closure may move others, and none of these. The probe shows a
-    /// macro no more of the variable.
-    fn fields_beside_the_moved(&self, uses: &[UseId]) -> Option<BTreeSet<String>> {
-        let mentions =
-            uses.iter().map(|&id| self.body.use_(id)).filter(|it| it.access == Access::Macro);
-        let fields = mentions.map(|it| it.path.first().filter(|_| !it.in_move_closure).cloned());
-        let fields: BTreeSet<_> = fields.collect::<Option<_>>()?;
-        let mut moved = uses.iter().filter(|&&id| self.may_move_into_closure(id)).peekable();
-        let is_another =
-            |&id: &UseId| self.captured_path(id).first().is_some_and(|it| !fields.contains(it));
-        (!fields.is_empty() && moved.peek().is_some() && moved.all(is_another)).then_some(fields)
-    }
-
-    /// In the probe, a place with only the fields that the macro of this use may see.
-    pub(super) fn narrowed(&self, id: UseId, place: TokenStream) -> TokenStream {
-        let fields = self.captures.get(&id).and_then(|it| it.shown.as_ref());
-        let Some(fields) = fields.filter(|_| self.is_probe()) else { return place };
-        let (support, it) = (self.support, local("it"));
-        let read = fields.iter().map(|name| {
-            let field = member(name);
-            (name.as_str(), quote!(#support::read(&#it.#field)))
-        });
-        let only = only_fields(&read.collect::<Vec<_>>());
-        quote!(*#support::anywhere(match &#place { #it => #only }))
-    }
-
     fn borrowing_closure(
         &mut self,
         closure: &Closure,
         variables: &BTreeMap<VarId, Vec<UseId>>,
     ) -> TokenStream {
         let (mut bindings, mut parted) = (Vec::new(), None);
-        let owned = self.taken_by_name(closure, variables);
-        for &(variable, slot) in &owned {
-            bindings.push(self.check_out(variable, slot));
-        }
-        for (_, uses) in variables.iter().filter(|it| owned.iter().all(|own| own.0 != *it.0)) {
+        for uses in variables.values() {
             let groups = self.groups(uses);
-            let can_part =
-                parted.is_none() && owned.is_empty() && self.can_take_apart(closure, &groups);
+            let can_part = parted.is_none() && self.can_take_apart(closure, &groups);
             let bound = self.capture(&groups, Timing::AtOnce(can_part.then_some(closure.span)));
             parted = parted.or(bound.parted.map(|it| (bindings.len(), it)));
             bindings.push(bound.code);
-            if self.is_probe() && !owned.is_empty() {
-                // It is a reference in the machine, and must be one for `move` to take as much.
-                let (name, support) = (bound.name, self.support);
-                bindings.push(quote!(let #name = #support::anywhere(#name);));
-            }
         }
         let code = self.capturing_places(closure, ClosureCopy::Real);
-        let code = self
-            .with_questions(closure, if owned.is_empty() { code } else { moving(closure, code) });
-        owned.iter().for_each(|&(variable, slot)| self.homes[variable.0] = Home::Slot(slot));
+        let code = self.with_questions(closure, code);
         match parted.filter(|_| !self.is_probe()) {
             Some((position, parted)) => {
                 self.in_two_forms(closure, (bindings, position), code, parted)
@@ -337,7 +300,8 @@ impl Lowerer<'_> {
 
         // Once a use goes through its capture, it no longer seems to move.
         let all = Vec::from_iter(groups.values().flatten().copied());
-        let shown = self.fields_beside_the_moved(&all);
+        let shown =
+            self.fields_beside_the_moved(&all).or_else(|| self.field_moved_with_its_macros(groups));
 
         let (mut before, mut sources, mut moves) = (TokenStream::new(), Vec::new(), None);
         let mut parted = parting.map(|_| Parted::new(binding.clone(), slot, support));
@@ -507,26 +471,4 @@ impl Lowerer<'_> {
         let method = if is_parked { quote!(part_parked) } else { quote!(captured) };
         quote!(#name.#method(#flag, #mode, |#it| #only))
     }
-}
-
-/// The code of a closure or a block, with `move` before it.
-pub(super) fn moving(closure: &Closure, code: TokenStream) -> TokenStream {
-    let mut tokens = Vec::from_iter(code);
-    let keyword = Ident::new("move", Span::call_site());
-    tokens.insert(usize::from(matches!(closure.kind, ClosureKind::AsyncBlock)), keyword.into());
-    tokens.into_iter().collect()
-}
-
-/// A value that has nothing but these fields.
-fn only_fields(fields: &[(&str, TokenStream)]) -> TokenStream {
-    let positions: Option<Vec<usize>> = fields.iter().map(|it| it.0.parse().ok()).collect();
-    let values = fields.iter().map(|it| &it.1);
-    let Some(positions) = positions else {
-        let names: Vec<_> = fields.iter().map(|it| member(it.0)).collect();
-        let types: Vec<_> = (0..fields.len()).map(|at| format_ident!("__T{at}")).collect();
-        return quote!({ struct __Only<#(#types),*> { #(#names: #types),* } __Only { #(#names: #values),* } });
-    };
-    let mut elements = vec![quote!(()); positions.iter().max().map_or(0, |last| last + 1)];
-    positions.iter().zip(values).for_each(|(&at, value)| elements[at] = value.clone());
-    quote!((#(#elements,)*))
 }

@@ -9,10 +9,9 @@ use std::ops::RangeInclusive;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Home, Lowerer};
-use crate::front::tokens::{is_mark, respanned};
-use crate::hir::{Access, Closure, ClosureKind, UseId, VarId};
-use crate::mir::SlotId;
+use super::Lowerer;
+use crate::front::tokens::respanned;
+use crate::hir::{Access, Closure, UseId, VarId};
 
 /// A variable that the closure may move.
 struct Captured {
@@ -24,43 +23,6 @@ struct Captured {
 }
 
 impl Lowerer<'_> {
-    /// The variables that need no loan, for a `move` closure can take them under their own names. This one
-    /// has each by value, and so moves it, or only reads a `Copy` value that cannot change.
-    pub(super) fn taken_by_name(
-        &self,
-        closure: &Closure,
-        variables: &BTreeMap<VarId, Vec<UseId>>,
-    ) -> Vec<(VarId, SlotId)> {
-        let body = self.body;
-        let may_move = |uses: &&Vec<UseId>| uses.iter().any(|&id| self.may_move_into_closure(id));
-        // `move` would take an ordinary variable too, and no other head has a known place for the word.
-        let has_plain_head = match closure.kind {
-            ClosureKind::Function { .. } => {
-                closure.head.clone().into_iter().take(1).all(|it| is_mark(&it, "|"))
-            }
-            kind => matches!(kind, ClosureKind::AsyncBlock),
-        };
-        if variables.values().filter(may_move).count() < 2
-            || !closure.captures.iter().all(|&id| variables.contains_key(&body.use_(id).variable))
-            || !has_plain_head
-            || self.names_self
-            || body.pointer_signs.any()
-        {
-            return Vec::new();
-        }
-        let is_taken =
-            |&id: &UseId| body.use_(id).is_passed_whole() && self.may_move_into_closure(id);
-        let moved = variables.iter().filter(|it| may_move(&it.1));
-        let owned = moved.clone().map(|(&variable, uses)| match self.homes[variable.0] {
-            Home::Slot(slot) if !body.variable(variable).mutable && uses.iter().any(is_taken) => {
-                Some((variable, slot))
-            }
-            _ => None,
-        });
-        let is_lent = moved.flat_map(|it| it.1).any(|&id| body.use_(id).access == Access::Macro);
-        owned.collect::<Option<_>>().filter(|_| is_lent).unwrap_or_default()
-    }
-
     /// For a closure whose body has been lowered.
     pub(super) fn confirm_capture_order(&mut self, closure: &Closure) {
         if self.is_probe() || closure.is_move || closure.inner_closures.is_some() {

@@ -25,7 +25,12 @@ pub(super) enum Owners {
 
 impl Lowerer<'_> {
     pub(super) fn owners_during(&self, later: Range<usize>) -> Owners {
-        if self.has_an_owner(None, later) { Owners::MayChange } else { Owners::Stay }
+        // Unsafe code may change what a shared reference leads to.
+        if self.body.pointer_signs.any() || self.has_an_owner(None, later) {
+            Owners::MayChange
+        } else {
+            Owners::Stay
+        }
     }
 
     /// Whether the place could lie in another variable, which a use up to `end` may change or move.

@@ -185,7 +185,6 @@ impl Lowerer<'_> {
             _ => None,
         };
         let (node, place) = (NodeId(self.out.flow.len()), self.in_place(&place));
-        let place = self.narrowed(id, place);
         Loan {
             id,
             terms,
@@ -269,7 +268,8 @@ impl Lowerer<'_> {
                 (Terms::Copied | Terms::InPlace, Some(slot)) => in_place.push((name, slot)),
                 _ => {
                     let lent = outer_label("lent", code.clone());
-                    code = quote!(#lent: { match *&#place { #name if break #lent (#code) => loop {}, _ => loop {} } });
+                    let fields = self.confirm_shown_fields((loan.id, place), (&lent, &code));
+                    code = quote!(#lent: { #fields match *&#place { #name if break #lent (#code) => loop {}, _ => loop {} } });
                     is_scoped = true;
                 }
             }

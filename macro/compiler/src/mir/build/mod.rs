@@ -44,6 +44,7 @@ mod refills;
 mod region;
 mod replayed_pattern;
 mod repointing;
+mod shown_fields;
 mod slots;
 mod spending;
 mod statement;

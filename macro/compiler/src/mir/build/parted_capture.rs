@@ -7,7 +7,7 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
-use super::capture::{ClosureCopy, Groups, moving};
+use super::capture::{ClosureCopy, Groups};
 use super::move_closure::captured_place;
 use super::parts::Replay;
 use super::place::Resolved;
@@ -150,7 +150,10 @@ impl Lowerer<'_> {
         }
         bindings[position] = quote!(#checks #flags let mut #binding = (#borrowed, #support::Place(#slot.place().read())););
 
-        let apart = moving(closure, self.capturing_places(closure, ClosureCopy::Real));
+        let mut apart: Vec<_> =
+            self.capturing_places(closure, ClosureCopy::Real).into_iter().collect();
+        let keyword = Ident::new("move", Span::call_site());
+        apart.insert(usize::from(matches!(closure.kind, ClosureKind::AsyncBlock)), keyword.into());
         let [first, second, outlet, made] = ["ty0", "ty1", "outlet", "made"].map(local);
         let alike = match closure.kind {
             ClosureKind::AsyncBlock => quote!(#first.like_block(#second.any())),
@@ -168,7 +171,7 @@ impl Lowerer<'_> {
                 #mode.only_if_moved();
                 ::core::result::Result::Ok(#support::leaving_the_rest(|#outlet| async {
                     #(#bindings)*
-                    #outlet.give(#first.tie(#apart)).await
+                    #outlet.give(#first.tie(#(#apart)*)).await
                 }))
             } else {
                 #mode.unless_moved();

@@ -153,6 +153,27 @@ impl Lowerer<'_> {
         self.note_exit(ScopeId(self.scopes.len()), Way::Hidden);
     }
 
+    /// Notes that these slots go to the stack if the mode moves. The arrays that are due before them then
+    /// drop by a guard, which cannot tell a return from a panic.
+    pub(super) fn note_guards(&mut self, taken: &[SlotId], mode: &Ident) {
+        let slots = self.slots_from(ScopeId::OUTERMOST);
+        let last = slots.iter().rposition(|it| taken.contains(it)).unwrap_or(0);
+        let guarded: Vec<_> = slots[..last].iter().filter(|&&it| self.has_array(it)).collect();
+        self.guarded_arrays.extend(guarded.into_iter().map(|&it| (it, mode.clone())));
+    }
+
+    /// Requires that a return and a panic drop the array alike, wherever a guard may drop it.
+    fn require_one_order_for_guards(&mut self, slot: SlotId) {
+        let [returning, unwinding] =
+            [Way::Return, Way::Unwind].map(|it| self.moves_reaching(slot, self.nodes(slot, it)));
+        for (_, mode) in self.guarded_arrays.clone().iter().filter(|it| it.0 == slot) {
+            for (given, required) in [(&returning, &unwinding), (&unwinding, &returning)] {
+                let given: Vec<_> = given.iter().map(|it| quote!(#mode.and(#it))).collect();
+                self.require_move(slot, &given, required);
+            }
+        }
+    }
+
     pub(super) fn note_exit(&mut self, inner: ScopeId, way: Way) {
         if self.arrays.is_empty() || self.in_closure.is_some() {
             return;
@@ -311,6 +332,7 @@ impl Lowerer<'_> {
                 let returns = self.nodes(slot, Way::Return).to_vec();
                 self.require_one_decision(slot, &returns);
                 let panicking = self.when_unwinding(slot);
+                self.require_one_order_for_guards(slot);
                 unwinding.extend(quote!(#name.unwinds_in_pieces(#panicking);));
                 let (returned, waiting) =
                     (self.site(slot, Way::Return, None), self.when_cancelled(slot));

@@ -78,6 +78,10 @@ impl Lowerer<'_> {
             }));
         }
 
+        if can_use_the_stack(loans) {
+            let taken: Vec<_> = by_mobility(loans).0.iter().filter_map(|it| it.slot).collect();
+            self.note_guards(&taken, &mode);
+        }
         let hidden = quote!({ #mode.only_if_unique(); #caught });
         let guarded =
             |it: &Loan| Loan { guard: Some(quote!(#mode.only_if_unique();)), ..it.to_change() };

@@ -177,6 +177,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         doubtful_calls: 0,
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
+        guarded_arrays: Vec::new(),
         changes: Vec::new(),
         weighed: Vec::new(),
         later_callees: Vec::new(),
@@ -249,6 +250,8 @@ struct Lowerer<'a> {
     /// The slots with an array out of which a pattern may move elements.
     arrays: Vec<SlotId>,
     array_sites: Vec<arrays::Site>,
+    /// The arrays that a guard may drop, each with the mode in which it does.
+    guarded_arrays: Vec<(SlotId, Ident)>,
     changes: Vec<refills::Change>,
     weighed: Vec<extension::Weighed>,
     /// The bare names that are called after such a pattern.

@@ -118,11 +118,10 @@ impl Builder {
 
 /// The names among the tokens that could be variables.
 pub fn values(tokens: TokenStream) -> Vec<Ident> {
-    names_where(tokens, |next| !is_called(next))
-}
-
-fn is_called(next: Option<&TokenTree>) -> bool {
-    matches!(next, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis)
+    names_where(
+        tokens,
+        |next| !matches!(next, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Parenthesis),
+    )
 }
 
 /// The lone names in lower case whose next token passes the test.
@@ -177,8 +176,7 @@ fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
 #[derive(Default)]
 struct Names {
     values: Vec<Ident>,
-    /// These, and those among a macro's tokens, may well be no variables.
-    called: Vec<Ident>,
+    /// Those that are called, or among a macro's tokens, and so may well be no variables.
     others: Vec<Ident>,
     bound: Vec<Ident>,
 }
@@ -191,7 +189,7 @@ impl Names {
     }
 
     fn has(&self, name: &Ident) -> bool {
-        [&self.values, &self.called, &self.others].iter().any(|it| it.contains(name))
+        self.values.contains(name) || self.others.contains(name)
     }
 
     fn free(&self, path: &syn::ExprPath) -> Option<Ident> {
@@ -206,7 +204,7 @@ impl Visit<'_> for Names {
 
     fn visit_expr_call(&mut self, call: &syn::ExprCall) {
         match &*call.func {
-            syn::Expr::Path(callee) => self.called.extend(self.free(callee)),
+            syn::Expr::Path(callee) => self.others.extend(self.free(callee)),
             callee => self.visit_expr(callee),
         }
         call.args.iter().for_each(|argument| self.visit_expr(argument));
@@ -215,12 +213,10 @@ impl Visit<'_> for Names {
     fn visit_macro(&mut self, call: &Macro) {
         // Another call of a macro that declares may well have the same words.
         if Known::named(&text(name_of(call))).is_some() {
-            let names = values(call.tokens.clone())
+            let names = names_where(call.tokens.clone(), |_| true)
                 .into_iter()
                 .chain(names_in_strings(call.tokens.clone()));
             self.others.extend(names.filter(|it| !self.bound.contains(it)));
-            let callees = names_where(call.tokens.clone(), is_called).into_iter();
-            self.called.extend(callees.filter(|it| !self.bound.contains(it)));
         }
     }
 

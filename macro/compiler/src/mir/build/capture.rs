@@ -378,8 +378,7 @@ impl Lowerer<'_> {
         for &id in uses {
             let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
             let (mut question, may_move) = (None, self.may_move_into_closure(id));
-            let is_whole_value =
-                use_.in_move_closure || use_.access == Access::Value && use_.is_whole();
+            let is_whole_value = use_.in_move_closure || use_.is_passed_whole();
             modes.push(match use_.access {
                 _ if variable.is_read_only() || self.seems_to_copy_a_field(id) => {
                     quote!(#support::SHARED)

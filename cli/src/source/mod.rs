@@ -1,5 +1,6 @@
 //! Finds the async functions of a target, by following its modules as rustc does.
 
+mod branches;
 mod cfg;
 mod file;
 mod scan;

@@ -4,14 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemMod, Lit, LitStr, Token};
+use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemImpl, ItemMod, Lit, LitStr, Token};
 use unsugar_compiler::outline::{AsyncFn, Inclusion};
 
+use super::branches::Branches;
 use super::{Cfg, Files, Function, SourceFile};
 use crate::compile::Target;
 
@@ -154,23 +156,39 @@ impl Scanner<'_> {
         }
     }
 
-    /// Macros such as `cfg_if!` pass on the items in their braces.
-    fn macro_body(&mut self, tokens: TokenStream) {
-        if let Ok(file) = syn::parse2::<syn::File>(tokens.clone()) {
+    /// Macros such as `cfg_if!` pass on the items in their braces. `branches` are those of `tokens`.
+    fn macro_body(&mut self, tokens: TokenStream, branches: Branches) {
+        if let Ok(file) = syn::parse2::<syn::File>(tokens) {
             return self.items(&file.items, self.home.clone());
         }
-        // Of `if #[cfg(a)] { .. } else { .. }`, only the first branch that applies is compiled.
-        let mut applies = true;
-        for token in tokens {
-            let TokenTree::Group(group) = token else { continue };
-            if let Ok(list) = syn::parse2::<syn::MetaList>(group.stream()) {
-                applies = !list.path.is_ident("cfg") || self.cfg.holds(list.tokens);
-            } else if group.delimiter() == Delimiter::Brace && std::mem::replace(&mut applies, true)
-            {
-                self.macro_body(group.stream());
-                if self.is_settled() {
-                    return;
-                }
+        for body in branches.under(self.cfg) {
+            self.macro_body(body.clone(), Branches::within(body));
+        }
+    }
+
+    /// What a macro among statements or methods passes on. Only a choice by `cfg` is trusted there:
+    /// `quote!` holds code that is not the crate's, and a method's probe stands outside the macro.
+    fn chosen_by(&self, call: &syn::Macro, attributes: &[Attribute]) -> Vec<TokenStream> {
+        let choice = Branches::of_choice(call);
+        let choice = choice.filter(|_| self.cfg.configure(&mut attributes.to_vec()));
+        choice.map(|it| it.under(self.cfg)).unwrap_or_default()
+    }
+
+    /// `block` is the one in the source, or stands for it with the items that a macro passes on.
+    fn implementation(&mut self, mut block: ItemImpl, on_module: Option<&Attribute>) {
+        block.items.retain_mut(|item| match item {
+            ImplItem::Fn(method) => self.cfg.configure(&mut method.attrs),
+            ImplItem::Const(constant) => self.cfg.configure(&mut constant.attrs),
+            other => matches!(other, ImplItem::Macro(_)),
+        });
+        self.found(&Item::Impl(block.clone()), on_module);
+        visit::visit_item_impl(self, &block);
+        for item in std::mem::take(&mut block.items) {
+            let ImplItem::Macro(call) = item else { continue };
+            let bodies = self.chosen_by(&call.mac, &call.attrs);
+            for items in bodies.into_iter().filter_map(|it| impl_items.parse2(it).ok()) {
+                // The attributes of the block and of its module do not see into the macro.
+                self.implementation(ItemImpl { attrs: Vec::new(), items, ..block.clone() }, None);
             }
         }
     }
@@ -216,13 +234,8 @@ impl Visit<'_> for Scanner<'_> {
             }
             Item::Impl(block) => {
                 let mut block = block.clone();
-                block.items.retain_mut(|item| match item {
-                    ImplItem::Fn(method) => self.cfg.configure(&mut method.attrs),
-                    _ => false,
-                });
                 if self.cfg.configure(&mut block.attrs) {
-                    self.found(&Item::Impl(block.clone()), on_module.as_ref());
-                    visit::visit_item_impl(self, &block);
+                    self.implementation(block, on_module.as_ref());
                 }
             }
             Item::Macro(call)
@@ -233,15 +246,28 @@ impl Visit<'_> for Scanner<'_> {
                         let path = self.spelled(literal);
                         self.file(&self.current().1.with_file_name(path), None);
                     }
-                    None => self.macro_body(call.mac.tokens.clone()),
+                    None => self.macro_body(call.mac.tokens.clone(), Branches::of(&call.mac)),
                 }
             }
             Item::Const(constant) if self.cfg.configure(&mut constant.attrs.clone()) => {
                 self.visit_expr(&constant.expr);
             }
+            Item::Static(variable) if self.cfg.configure(&mut variable.attrs.clone()) => {
+                self.visit_expr(&variable.expr);
+            }
+            Item::Trait(definition) if self.cfg.configure(&mut definition.attrs.clone()) => {
+                visit::visit_item_trait(self, definition);
+            }
             _ => {}
         }
         self.on_module = on_module;
+    }
+
+    fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
+        for body in self.chosen_by(&call.mac, &call.attrs) {
+            let statements = syn::Block::parse_within.parse2(body).unwrap_or_default();
+            statements.iter().for_each(|it| self.visit_stmt(it));
+        }
     }
 
     /// A module in a block is not looked for in the subdirectory of the file.
@@ -254,6 +280,16 @@ impl Visit<'_> for Scanner<'_> {
     fn visit_impl_item_fn(&mut self, method: &syn::ImplItemFn) {
         self.within(&method.sig.ident, |this| this.visit_block(&method.block));
     }
+
+    fn visit_trait_item_fn(&mut self, method: &syn::TraitItemFn) {
+        if self.cfg.configure(&mut method.attrs.clone()) {
+            self.within(&method.sig.ident, |this| visit::visit_trait_item_fn(this, method));
+        }
+    }
+}
+
+fn impl_items(input: ParseStream<'_>) -> syn::Result<Vec<ImplItem>> {
+    std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
 }
 
 fn included_by(call: &syn::Macro) -> Option<LitStr> {

@@ -1,5 +1,7 @@
 //! Which function a name means.
 
+use serde_json::Value;
+
 use crate::fixture::{Fixture, assert_contains};
 
 #[test]
@@ -89,4 +91,57 @@ fn follows_macros_that_pass_items_on() {
     let found: Vec<_> = all.iter().map(|it| it["function"].as_str().unwrap()).collect();
     assert_eq!(found, ["always", "included", "inline::here::chosen"]);
     assert_eq!(all[2]["file"], "ledger/src/inline/here/mod.rs");
+}
+
+/// The path of each function, and its line.
+fn found_in(source: &str) -> Vec<String> {
+    let fixture = Fixture::package(&[("src/lib.rs", source)]);
+    let outcome = fixture.run("sizes --json --unannotated");
+    assert!(!outcome.stderr.contains("cannot show"), "{}", outcome.stderr);
+    let all: Vec<Value> = serde_json::from_str(&outcome.output()).unwrap();
+    let place = |it: &Value| format!("{} {}", it["function"].as_str().unwrap(), it["line"]);
+    let mut found: Vec<_> = all.iter().map(place).collect();
+    found.sort();
+    found
+}
+
+#[test]
+fn follows_a_choice_by_cfg_among_items_methods_and_statements() {
+    let source = "
+        macro_rules! cfg_if {
+            (if #[cfg($c:meta)] { $($a:tt)* } else { $($b:tt)* }) => { $($b)* };
+        }
+        macro_rules! cfg_select { ($c:meta => $a:tt $d:meta => { $($b:tt)* } _ => {}) => { $($b)* }; }
+        macro_rules! both { ({ $($a:item)* } { $($b:item)* }) => { $($a)* $($b)* }; }
+        cfg_select! {
+            any() => { pub async fn item() {} }
+            all() => { pub async fn item() {} }
+            _ => {}
+        }
+        both!({ pub async fn first() {} } { pub async fn second() {} });
+        pub struct Port;
+        impl Port {
+            cfg_if! {
+                if #[cfg(any())] { pub async fn method(&self) {} }
+                else { pub async fn method(&self) {} }
+            }
+        }
+        pub fn outer() {
+            cfg_if! { if #[cfg(any())] { async fn never() {} } else { let _x = 1; async fn inner() {} } }
+            stringify! { #[cfg(all())] mod quoted { async fn quoted() {} } };
+        }";
+    assert_eq!(
+        found_in(source),
+        ["Port::method 17", "first 12", "item 9", "outer::inner 21", "second 12"]
+    );
+}
+
+#[test]
+fn finds_functions_in_any_body() {
+    let source = "
+        pub static HOOK: fn() = || { async fn in_static() {} };
+        pub trait Greet { fn greet() { async fn in_default() {} } }
+        pub struct Port;
+        impl Port { pub const HOOK: fn() = || { async fn in_constant() {} }; }";
+    assert_eq!(found_in(source), ["greet::in_default 3", "in_constant 5", "in_static 2"]);
 }

@@ -45,7 +45,7 @@ pub fn outline(project: &Project, name: &str) -> Result<Outline> {
     let names = [name.to_owned()];
     let wanted = Wanted::Named(&names);
     let search = Search::new(project, &wanted)?;
-    if let [only] = &search.candidates[..] {
+    if let Some(only) = search.only_candidate() {
         let mut has_cfg = false;
         let outline =
             outline_of(only, Version::AsWritten, &mut |_| std::mem::replace(&mut has_cfg, true));

@@ -26,7 +26,7 @@ pub struct Search<'a> {
     wanted: &'a Wanted<'a>,
     files: Files,
     /// The wanted functions, under any configuration.
-    pub candidates: Vec<Function>,
+    candidates: Vec<Function>,
     /// Those that have a candidate, or may have one in a file that cannot be read.
     targets: Vec<Rc<Target>>,
     faults: BTreeSet<String>,
@@ -53,6 +53,16 @@ impl<'a> Search<'a> {
         }
         candidates.retain(|function| wanted.includes(function));
         Ok(Self { project, wanted, files, candidates, targets, faults })
+    }
+
+    /// The function that is meant under any configuration. Several targets may share it.
+    pub fn only_candidate(&self) -> Option<&Function> {
+        let (first, others) = self.candidates.split_first()?;
+        let is_same = |it: &Function| {
+            (it.path(), it.place()) == (first.path(), first.place())
+                && it.target.edition() == first.target.edition()
+        };
+        others.iter().all(is_same).then_some(first)
     }
 
     /// With no build, nothing tells whether those files are in use.

@@ -81,3 +81,13 @@ fn paths_lead_where_the_file_system_says() {
     fixture.link("../shortcut", "my workspace");
     assert_eq!(fixture.sizes("--manifest-path ../shortcut/Cargo.toml"), all);
 }
+
+#[test]
+fn the_graph_of_a_file_in_two_targets_needs_no_build() {
+    let fixture = Fixture::package(&[
+        ("src/lib.rs", "mod shared;"),
+        ("src/main.rs", "mod shared; fn main() {}"),
+        ("src/shared.rs", "async fn hold() { missing().await }"),
+    ]);
+    assert_contains(&fixture.output("graph hold"), &["missing()"]);
+}

@@ -30,10 +30,11 @@ pub fn tidy(printed: &str, kind: &ValueKind) -> String {
 
 /// `{closure@src/main.rs:3:9: 3:12}` becomes `{closure}`.
 fn without_places(name: &str) -> String {
-    let mut open_braces = 0;
-    let is_kept = |c: &char| {
+    let (mut open_braces, mut previous) = (0, ' ');
+    let is_kept = |&c: &char| {
+        let is_quoted = std::mem::replace(&mut previous, c) == '\'';
         match c {
-            '@' if open_braces == 0 => open_braces = 1,
+            '@' if open_braces == 0 && !is_quoted => open_braces = 1,
             '{' if open_braces > 0 => open_braces += 1,
             '}' if open_braces > 0 => open_braces -= 1,
             _ => {}
@@ -109,6 +110,7 @@ mod tests {
                 "{async fn TcpStream::connect<&str>()}",
             ),
             ("Map<Iter<'_, u8>, {closure@/a@b/c.rs:1:2: 1:5}>", "Map<Iter<'_, u8>, {closure}>"),
+            ("Vec<(text::Split<'@'>, u8)>", "Vec<(Split<'@'>, u8)>"),
             ("PollFn<{closure@net::read::{closure#0}}>", "PollFn<{closure}>"),
             ("f::{closure#1}::{closure#0}::FFutureBlock1<u8>", "FFutureBlock1<u8>"),
             ("&mut 接続::r#async::Überweisung", "&mut Überweisung"),

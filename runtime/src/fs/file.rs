@@ -110,8 +110,9 @@ impl File {
 
     /// Writes some of `buf`, and ends when the kernel has taken it.
     ///
-    /// A write that is cancelled goes on. Repeating it with the same bytes gives its result, and
-    /// does not write them twice.
+    /// A write that is cancelled goes on. If the file's next call repeats it with the same bytes, it
+    /// gives that result, and does not write them twice. After a flush, a sync, a seek or a read,
+    /// the same bytes are a new write.
     ///
     #[doc = example!("assert_eq!(File::create(&path).await?.write(b\"!\").await?, 1);")]
     pub async fn write(&mut self, buf: &[u8]) -> io::Result<usize> {

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use unsugar_runtime::fs::{self, File};
 use unsugar_runtime::future::join;
 use unsugar_runtime::time::timeout;
-use unsugar_runtime::{Handle, spawn, spawn_blocking};
+use unsugar_runtime::{Handle, spawn, spawn_blocking, yield_now};
 
 use crate::probes::*;
 
@@ -101,6 +101,21 @@ fn cancelled_calls_keep_the_position_true() {
         assert_eq!(file.metadata().await?.len(), 10);
         assert_eq!(io::read_to_string(file.into_std().await?)?, "789");
         assert_eq!(std::fs::read_to_string(&path)?, "01abcd6789");
+        Ok(())
+    });
+}
+
+#[test]
+fn after_a_sync_the_bytes_of_a_cancelled_write_are_a_new_write() {
+    everywhere(|| async {
+        let (_directory, path) = free_path()?;
+        let mut file = File::create(&path).await?;
+        // A fresh budget lets the write begin.
+        yield_now().await;
+        let _ = poll_once(Box::pin(file.write(b"ab"))).await;
+        file.sync_data().await?;
+        file.write_all(b"ab").await?;
+        assert_eq!(std::fs::read_to_string(&path)?, "abab");
         Ok(())
     });
 }

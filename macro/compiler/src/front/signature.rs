@@ -78,6 +78,24 @@ pub fn with_plain_names(signature: &Signature, arguments: &[Argument]) -> Signat
     signature
 }
 
+/// Only an `async fn` may leave out a lifetime in a parameter's `impl Trait`.
+pub fn with_lifetimes_in_bounds(mut signature: Signature) -> Signature {
+    struct InBounds<F>(Lifetimes<F>);
+
+    impl<F: FnMut() -> Lifetime> VisitMut for InBounds<F> {
+        fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+            self.0.visit_type_impl_trait_mut(ty);
+        }
+    }
+
+    // The names of the `impl` block's lifetimes may be out of sight.
+    let names = (0..).map(|number| format!("_{number}"));
+    let mut bounds = InBounds(Lifetimes::filling(declaring(names, &mut signature.generics)));
+    signature.inputs.iter_mut().for_each(|input| bounds.visit_fn_arg_mut(input));
+    drop(bounds);
+    signature
+}
+
 /// The signature with a `self` that can be assigned.
 pub fn with_mutable_self(mut signature: Signature) -> Signature {
     if let Some(FnArg::Receiver(receiver)) = signature.inputs.first_mut() {
@@ -277,7 +295,7 @@ pub fn replace_self(tokens: TokenStream, self_type: Option<&Type>) -> TokenStrea
 /// Gives a name to each elided lifetime, but not to those of `fn(&T)` and `Fn(&T)`.
 pub struct Lifetimes<F> {
     fill: F,
-    /// Every lifetime met, in order, whether it was written or has been filled in.
+    /// Every lifetime met outside an `impl Trait`, in order, whether it was written or has been filled in.
     pub seen: Vec<Lifetime>,
 }
 
@@ -307,6 +325,12 @@ impl<F: FnMut() -> Lifetime> VisitMut for Lifetimes<F> {
         self.seen.push(lifetime.clone());
     }
 
+    fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+        let seen = self.seen.len();
+        visit_mut::visit_type_impl_trait_mut(self, ty);
+        self.seen.truncate(seen);
+    }
+
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
 
     fn visit_parenthesized_generic_arguments_mut(
@@ -322,7 +346,13 @@ impl<F: FnMut() -> Lifetime> VisitMut for Lifetimes<F> {
 pub fn fresh_lifetimes(tokens: TokenStream, generics: &mut Generics) -> impl FnMut() -> Lifetime {
     let taken: Vec<_> = idents(tokens).map(|ident| ident.to_string()).collect();
     let letters = ('a'..='z').map(String::from).chain((1..).map(|n| format!("a{n}")));
-    let mut names = letters.filter(move |name| !taken.contains(name));
+    declaring(letters.filter(move |name| !taken.contains(name)), generics)
+}
+
+fn declaring(
+    mut names: impl Iterator<Item = String>,
+    generics: &mut Generics,
+) -> impl FnMut() -> Lifetime {
     move || {
         let name = format_ident!("{}", names.next().expect("there is no last name"));
         let lifetime = Lifetime { apostrophe: Span::call_site(), ident: name };

@@ -17,6 +17,7 @@ use crate::front::attributes::{self, Kind};
 use crate::front::blocks::chosen;
 use crate::front::function::{Function, Site};
 use crate::front::options::Options;
+use crate::front::signature::with_lifetimes_in_bounds;
 use crate::front::tokens::idents;
 use crate::print::{self, Pieces};
 use crate::stages::Compiled;
@@ -81,7 +82,8 @@ fn compile(function: &Function<'_>) -> Result<(Pieces, Option<Error>)> {
         let obstacle = blocks.obstacle.take();
         return Ok((blocks.in_plain_function(function), obstacle));
     }
-    let function = Function { replaced: &blocks.replaced, ..*function };
+    let signature = &with_lifetimes_in_bounds(function.signature.clone());
+    let function = Function { signature, replaced: &blocks.replaced, ..*function };
     let mut pieces = print::pieces(&Compiled::of(&function)?);
     pieces.extend(blocks.probes);
     Ok((pieces, blocks.obstacle.filter(|_| function.options.blocks)))

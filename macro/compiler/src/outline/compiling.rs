@@ -12,6 +12,7 @@ use super::{AsyncFn, Form, Outline, Probe, Written, annotations};
 use crate::front::edition::{Edition, Editions};
 use crate::front::function::{Function, Origin};
 use crate::front::options::{Naming, Options, StatedRoom};
+use crate::front::signature::with_lifetimes_in_bounds;
 use crate::front::{blocks, cfg, hygiene, limits};
 use crate::item::blocks::{Blocks, body_around_blocks, signature_of_block};
 use crate::print::{self, Pieces};
@@ -138,7 +139,7 @@ impl<'a> Compiler<'a> {
         // not repeat.
         let number = block.map(|it| it.1.to_string()).unwrap_or_default();
         let ident = format_ident!("{}__viewed{number}", item.sig.ident);
-        let signature = &Signature { ident, ..item.sig.clone() };
+        let signature = &Signature { ident, ..with_lifetimes_in_bounds(item.sig.clone()) };
         let options = &Options { name: None, ..self.options.clone() };
         let copy = Function { attributes: &[], signature, options, ..function };
 

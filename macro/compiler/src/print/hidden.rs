@@ -91,13 +91,16 @@ impl<'a> Hidden<'a> {
         if generics.lifetimes().next().is_none() && self.type_with_implied_bounds().is_none() {
             return None;
         }
-        let types = self.function.arguments().into_iter().map(|it| it.ty);
+        let arguments = self.function.arguments();
+        let types = arguments.iter().map(|it| signature::inferring_impl_trait(&it.ty));
         let unbound = signature::unmentioned_lifetimes(generics, quote!(#(#types)*));
         let owner = self.type_with_implied_bounds().map(|it| match receiver() {
             Some(lifetime) => quote!(&#lifetime #it,),
             None => quote!(*const #it,),
         });
-        let (krate, types) = (self.function.options.krate(), quote!(#(&#unbound (),)* #owner));
+        // Within `fn(..)`, they do not count for the lifetime that the output leaves out.
+        let unbound = (!unbound.is_empty()).then(|| quote!(fn(#(&#unbound ()),*),));
+        let (krate, types) = (self.function.options.krate(), quote!(#unbound #owner));
         (!types.is_empty()).then(|| quote!(#krate::machine::Ty<(#types)>))
     }
 

@@ -62,4 +62,17 @@ fn case_provided_method(d: &Driver) {
     d.run(Service.provided(noisy("moved"), noisy("borrowed")));
 }
 
-cases![case_provided_method, case_tail_of_the_body, case_opaque_output];
+#[unsugar]
+impl Service {
+    #[tracing::instrument(skip(self, absent))]
+    async fn with_a_parameter_left_out(&self, number: u8, #[cfg(any())] absent: u8) -> u8 {
+        pause_with(number).await
+    }
+}
+
+fn case_skips_a_parameter_that_cfg_removes(d: &Driver) {
+    listen();
+    d.run(Service.with_a_parameter_left_out(1));
+}
+
+cases![case_skips_a_parameter_that_cfg_removes, case_provided_method, case_tail_of_the_body, case_opaque_output];

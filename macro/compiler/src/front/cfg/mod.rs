@@ -10,8 +10,11 @@ use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, FnArg, ImplItem, Item, Meta, Pat, Stmt, Token, TraitItem};
+use syn::{
+    Attribute, Block, Expr, FnArg, ImplItem, Item, Meta, Pat, Signature, Stmt, Token, TraitItem,
+};
 
+use super::attributes::{Kind, is_ours, kind};
 use super::tokens::{idents, text};
 use selection::Selection;
 
@@ -72,11 +75,11 @@ struct Resolver {
 impl Resolver {
     fn item(&mut self, item: &mut Item) {
         match item {
-            Item::Fn(function) => self.visit_item_fn_mut(function),
+            Item::Fn(it) => self.function(&it.attrs, &mut it.sig, Some(&mut it.block)),
             Item::Impl(block) => block.items.retain_mut(|item| match item {
                 ImplItem::Fn(method) if mentions_async(&*method) => {
                     let stays = self.keeps(Some(&mut method.attrs));
-                    self.visit_impl_item_fn_mut(method);
+                    self.function(&method.attrs, &mut method.sig, Some(&mut method.block));
                     stays
                 }
                 _ => true,
@@ -84,13 +87,26 @@ impl Resolver {
             Item::Trait(block) => block.items.retain_mut(|item| match item {
                 TraitItem::Fn(method) if method.default.is_some() && mentions_async(&*method) => {
                     let stays = self.keeps(Some(&mut method.attrs));
-                    self.visit_trait_item_fn_mut(method);
+                    self.function(&method.attrs, &mut method.sig, method.default.as_mut());
                     stays
                 }
                 _ => true,
             }),
             _ => {}
         }
+    }
+
+    /// Another attribute macro sees every parameter, as natively, and then we see its output.
+    fn function(
+        &mut self,
+        attributes: &[Attribute],
+        signature: &mut Signature,
+        body: Option<&mut Block>,
+    ) {
+        if !attributes.iter().any(|it| !is_ours(it) && kind(&it.meta) == Kind::Macro) {
+            self.visit_signature_mut(signature);
+        }
+        body.into_iter().for_each(|it| self.visit_block_mut(it));
     }
 
     /// Removes our condition from the attributes, and tells whether their node stays.
@@ -127,7 +143,7 @@ impl Resolver {
 impl VisitMut for Resolver {
     fn visit_item_mut(&mut self, _: &mut Item) {}
 
-    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+    fn visit_signature_mut(&mut self, signature: &mut Signature) {
         self.filter(&mut signature.inputs, |input| match input {
             FnArg::Receiver(receiver) => Some(&mut receiver.attrs),
             FnArg::Typed(typed) => Some(&mut typed.attrs),
@@ -140,7 +156,7 @@ impl VisitMut for Resolver {
         visit_mut::visit_signature_mut(self, signature);
     }
 
-    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+    fn visit_block_mut(&mut self, block: &mut Block) {
         let (count, stmts) = (block.stmts.len(), std::mem::take(&mut block.stmts));
         for (at, stmt) in stmts.into_iter().enumerate() {
             match Selection::of(&stmt, at + 1 == count) {

@@ -105,4 +105,22 @@ fn case_select_in_a_block(d: &Driver) {
     d.run(selects_in_a_block(noisy("value")));
 }
 
-cases![case_select_in_a_block, case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];
+// The expansion has the handler of `complete` last, and a block captures in that order.
+#[unsugar]
+async fn completes_first(first: Noisy, second: Noisy) -> i32 {
+    let job = async move {
+        let mut waiting = Box::pin(pause("waiting").fuse());
+        select_biased! {
+            complete => first.peek(),
+            _ = waiting => second.peek(),
+        }
+    };
+    pause("before").await;
+    job.await
+}
+
+fn case_complete_comes_first(d: &Driver) {
+    d.run(completes_first(noisy("first"), noisy("second")));
+}
+
+cases![case_complete_comes_first, case_select_in_a_block, case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];

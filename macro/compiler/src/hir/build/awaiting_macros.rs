@@ -310,7 +310,13 @@ impl Builder {
     fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {
         let span = name_of(call).span();
         let mut arms = Vec::new();
-        for (position, branch) in branches.iter().enumerate() {
+        // An `async` block drops its captures in the order of the expansion, which ends in `default`.
+        let mut in_turn: Vec<_> = branches.iter().enumerate().collect();
+        in_turn.sort_by_key(|(_, branch)| match &branch.trigger {
+            Trigger::Future { .. } => None,
+            Trigger::Fallback(keyword) => Some(keyword.to_string() == "default"),
+        });
+        for (position, branch) in in_turn {
             let pattern = match &branch.trigger {
                 Trigger::Future { pattern, .. } => quote!((#pattern)),
                 Trigger::Fallback(_) => quote!(()),

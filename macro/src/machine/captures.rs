@@ -281,6 +281,24 @@ macro_rules! __confirm_unpacked {
     }};
 }
 
+/// Fails on its caller's line if the closure of this type captures nothing, though it matches a variable.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_variant {
+    ($closure:expr) => {{
+        fn __confirm<__F>(_: $crate::machine::Ty<__F>) {
+            const {
+                ::core::assert!(
+                    ::core::mem::size_of::<__F>() > 0,
+                    "#[unsugar] cannot tell how much of this variable the closure takes, for its \
+                     pattern only looks like a variant; bind what it needs with `let`, just before it"
+                )
+            }
+        }
+        __confirm($closure)
+    }};
+}
+
 pub const fn are_alike<A, B>() -> bool {
     size_of::<A>() == size_of::<B>() && needs_drop::<A>() == needs_drop::<B>()
 }

@@ -65,11 +65,23 @@ impl<T> AwaitedOutlet<T> {
     }
 }
 
-/// As [`borrowing`](super::borrowing), for the closure around such a macro. `R` is what it may return.
-pub fn borrowing_macro<T, R, Closure>(_: Ty<Given<T>>, _: Ty<R>, closure: Closure) -> Closure
-where
-    Closure: AsyncFnMut(AwaitedOutlet<T>) -> R,
-{
+/// Gives the closure around such a macro its types. A bound would also decide its kind.
+pub fn macro_output<T, R>(_: Ty<Given<T>>, _: AwaitedOutlet<T>, output: Ty<R>) -> R {
+    output.any()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot let this macro move a variable or a part of one, for it awaits",
+    label = "awaits, and moves out of a variable",
+    note = "await first, in a `let`, and give the macro that; or write the move out"
+)]
+pub trait MovesNothing<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, Closure: AsyncFnMut(AwaitedOutlet<T>) -> R, R> MovesNothing<(T, R)> for Closure {}
+
+/// As [`borrowing`](super::borrowing), for that closure.
+pub fn only_borrowing<T, Closure: MovesNothing<T>>(closure: Closure) -> Closure {
     closure
 }
 

@@ -66,7 +66,9 @@ pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use inferred::{Class, Inferred, Traits};
 pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
-pub use macros::{Flow, Given, Handover, borrowing_macro, call_macro, unit, until_given};
+pub use macros::{
+    Flow, Given, Handover, call_macro, macro_output, only_borrowing, unit, until_given,
+};
 pub use margin::{Beside, Margin, in_place};
 pub use measure::{Layout, Measure, layouts};
 pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
@@ -103,6 +105,6 @@ pub use crate::{
     __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
     __confirm_macro as call_your_macro_by_a_path_or_rename_it, __confirm_no_rest as leaves_no_rest,
     __confirm_taken as captures_alike, __confirm_unextended as extends_nothing,
-    __confirm_unpacked as not_packed, __in_any_order as in_any_order, __nothing as nothing,
-    __renamed as renamed,
+    __confirm_unpacked as not_packed, __confirm_variant as tests_a_variant,
+    __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
 };

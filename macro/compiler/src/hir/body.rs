@@ -1,6 +1,6 @@
 //! A function's tree, with its tables of variables, uses and awaits, and what is known of it as a whole.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 
@@ -102,6 +102,15 @@ impl Body {
 
     pub fn use_(&self, id: UseId) -> &Use {
         &self.uses[id.0]
+    }
+
+    /// These uses, for each of their variables.
+    pub fn by_variable(&self, uses: &[UseId]) -> BTreeMap<VarId, Vec<UseId>> {
+        let mut variables = BTreeMap::<_, Vec<_>>::new();
+        for &id in uses {
+            variables.entry(self.use_(id).variable).or_default().push(id);
+        }
+        variables
     }
 
     pub fn variable_of(&self, id: UseId) -> &Variable {

@@ -1,6 +1,6 @@
 //! Patterns, and the parts of the scrutinee that they bind.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -208,30 +208,46 @@ pub fn member_name(member: &Member) -> String {
     }
 }
 
-/// Whether syntax shows that matching these patterns uses the scrutinee as one value: it is bound,
-/// or it is no struct or tuple.
-pub fn needs_all(patterns: &[Pat]) -> bool {
-    let (mut pending, mut names): (Vec<_>, _) = (patterns.iter().collect(), BTreeSet::new());
-    while let Some(pattern) = pending.pop() {
-        match pattern {
-            Pat::Or(or) => pending.extend(&or.cases),
-            Pat::Paren(inner) => pending.push(&inner.pat),
-            Pat::Path(syn::PatPath { path, .. })
-            | Pat::Struct(syn::PatStruct { path, .. })
-            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
-                names.extend(variant(path).map(text))
+/// How much of the scrutinee is used when it is matched against some patterns.
+pub enum Need {
+    /// It is bound, or it is no struct or tuple.
+    All,
+    /// All of it, if these are variants of an enum that has several. Each pattern tests only that.
+    Variants(BTreeMap<String, TokenStream>),
+}
+
+impl Need {
+    pub fn of(patterns: &[Pat]) -> Self {
+        let (mut pending, mut tests): (Vec<_>, _) = (patterns.iter().collect(), BTreeMap::new());
+        while let Some(pattern) = pending.pop() {
+            match pattern {
+                Pat::Or(or) => pending.extend(&or.cases),
+                Pat::Paren(inner) => pending.push(&inner.pat),
+                Pat::Path(syn::PatPath { path, .. }) => {
+                    tests.extend(variant(path).map(|it| (text(it), quote!(#pattern))))
+                }
+                Pat::Struct(syn::PatStruct { path, qself: None, .. })
+                | Pat::TupleStruct(syn::PatTupleStruct { path, qself: None, .. }) => {
+                    tests.extend(variant(path).map(|it| (text(it), quote!(#path { .. }))))
+                }
+                Pat::Ident(syn::PatIdent { ident, .. }) if ident == "None" => return Self::All,
+                // It may be a unit struct.
+                Pat::Ident(name) if !is_binding(name, Refutability::Refutable) => {
+                    tests.insert(text(&name.ident), quote!(#pattern));
+                }
+                Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => {
+                    return Self::All;
+                }
+                _ => {}
             }
-            // It may be a unit struct.
-            Pat::Ident(name)
-                if !is_binding(name, Refutability::Refutable) && name.ident != "None" =>
-            {
-                names.insert(text(&name.ident));
-            }
-            Pat::Ident(_) | Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => return true,
-            _ => {}
         }
+        Self::Variants(tests)
     }
-    names.len() > 1
+
+    /// Whether it is all, with no more than two names to go by.
+    pub fn is_all(&self) -> bool {
+        !matches!(self, Self::Variants(tests) if tests.len() < 2)
+    }
 }
 
 /// Whether the first of these patterns is a variant of an enum that has another.

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
 
 use super::Location;
-use super::pattern::{bound_names, has_slice, leaves_a_rest, needs_all, tests_a_variant};
+use super::pattern::{Need, bound_names, has_slice, leaves_a_rest, tests_a_variant};
 use crate::front::spelling::{is_pointer, is_primitive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,7 +94,7 @@ impl Extent {
 
 /// Whether syntax leaves it open that matching these patterns touches the scrutinee at all.
 fn reads_nothing(patterns: &[Pat]) -> bool {
-    !needs_all(patterns) && patterns.iter().all(|it| bound_names(it).is_empty())
+    !Need::of(patterns).is_all() && patterns.iter().all(|it| bound_names(it).is_empty())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,8 +203,25 @@ impl Use {
         match &self.extent {
             Extent::All => false,
             _ if self.indirect => self.extent.patterns().is_some_and(reads_nothing),
-            extent => !extent.patterns().is_some_and(needs_all),
+            _ if !self.tested_variants().is_empty() => false,
+            extent => !extent.patterns().is_some_and(|it| Need::of(it).is_all()),
         }
+    }
+
+    /// The patterns for which a closure is taken to capture all of the place. rustc must confirm that.
+    pub fn tested_variants(&self) -> Vec<TokenStream> {
+        let Some(Need::Variants(tests)) = self.extent.patterns().map(Need::of) else {
+            return Vec::new();
+        };
+        let may_fail = match &self.extent {
+            Extent::Patterns(all) => all.len() > 1 || tests_a_variant(&all[0], all),
+            extent => matches!(extent, Extent::Test(_)),
+        };
+        // A bare name is as likely that of a unit struct.
+        let has_a_path = tests.values().any(|it| it.clone().into_iter().count() > 1);
+        let is_telling =
+            (tests.len() > 1 || may_fail && has_a_path) && !(self.indirect || self.indexed);
+        tests.into_values().filter(|_| is_telling).collect()
     }
 
     /// Whether a guard or an arm may run before any pattern has looked at the place.

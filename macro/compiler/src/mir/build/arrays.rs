@@ -51,6 +51,15 @@ pub(super) enum Way {
     MaybeTail,
 }
 
+/// What a drop of an array does not know.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// Whether the function returns or panics.
+    Exit,
+    /// rustc's decision, for which there is no site.
+    Order,
+}
+
 #[derive(Default)]
 pub struct Exits {
     /// Statements that drop the slots up to the outermost such array, when the poll loop has ended.
@@ -154,23 +163,61 @@ impl Lowerer<'_> {
     }
 
     /// Notes that these slots go to the stack if the mode moves. The arrays that are due before them then
-    /// drop by a guard, which cannot tell a return from a panic.
+    /// drop by a guard, and one among them by rustc's decision for the macro alone.
     pub(super) fn note_guards(&mut self, taken: &[SlotId], mode: &Ident) {
         let slots = self.slots_from(ScopeId::OUTERMOST);
-        let last = slots.iter().rposition(|it| taken.contains(it)).unwrap_or(0);
-        let guarded: Vec<_> = slots[..last].iter().filter(|&&it| self.has_array(it)).collect();
-        self.guarded_arrays.extend(guarded.into_iter().map(|&it| (it, mode.clone())));
+        let due = slots.iter().rposition(|it| taken.contains(it)).map_or(0, |last| last + 1);
+        for &slot in &slots[..due] {
+            let doubt = if taken.contains(&slot) { Doubt::Order } else { Doubt::Exit };
+            self.doubt_array(slot, doubt, quote!(#mode));
+        }
     }
 
-    /// Requires that a return and a panic drop the array alike, wherever a guard may drop it.
-    fn require_one_order_for_guards(&mut self, slot: SlotId) {
+    /// Notes that a guard drops the slots of this scope, if the code since the last await leaves it early.
+    pub(super) fn note_early_exits(&mut self, scope: ScopeId) {
+        let (support, resumed) = (self.support, self.out.suspensions.iter().max().copied());
+        let mut slots = self.slots_from(scope);
+        slots.retain(|&slot| self.has_array(slot));
+        let follows = |nodes: &[NodeId]| nodes.iter().max().copied() > resumed;
+        for slot in slots {
+            if follows(&self.out.flow.events(slot, &[Action::Drop])) {
+                self.doubt_array(slot, Doubt::Order, quote!(#support::MOVED));
+            } else if [Way::Return, Way::Hidden].iter().any(|&it| follows(self.nodes(slot, it))) {
+                self.doubt_array(slot, Doubt::Exit, quote!(#support::MOVED));
+            }
+        }
+    }
+
+    pub(super) fn doubt_array(&mut self, slot: SlotId, doubt: Doubt, mode: TokenStream) {
+        if self.has_array(slot) {
+            self.array_doubts.push((slot, doubt, mode));
+        }
+    }
+
+    /// Requires that no doubt about the slot matters.
+    fn settle_doubts(&mut self, slot: SlotId) {
         let [returning, unwinding] =
             [Way::Return, Way::Unwind].map(|it| self.moves_reaching(slot, self.nodes(slot, it)));
-        for (_, mode) in self.guarded_arrays.clone().iter().filter(|it| it.0 == slot) {
+        for (_, doubt, mode) in self.array_doubts.clone().into_iter().filter(|it| it.0 == slot) {
+            if doubt == Doubt::Order {
+                self.require_move(slot, &[mode], &[]);
+                continue;
+            }
             for (given, required) in [(&returning, &unwinding), (&unwinding, &returning)] {
                 let given: Vec<_> = given.iter().map(|it| quote!(#mode.and(#it))).collect();
                 self.require_move(slot, &given, required);
             }
+        }
+        // A slot has one decision, and rustc one for each array.
+        let openings: Vec<_> =
+            self.out.slots[slot.0].parts.iter().filter(|it| it.opens_array()).collect();
+        let pairs = openings.iter().enumerate().flat_map(|(at, one)| {
+            let others = openings[..at].iter().filter(|it| !it.opens_the_same_array(one));
+            others.map(|Part { mode, .. }| [&one.mode, mode])
+        });
+        let both: Vec<_> = pairs.map(|[one, other]| quote!(#one.and(#other))).collect();
+        if !both.is_empty() {
+            self.require_move(slot, &both, &[]);
         }
     }
 
@@ -332,7 +379,7 @@ impl Lowerer<'_> {
                 let returns = self.nodes(slot, Way::Return).to_vec();
                 self.require_one_decision(slot, &returns);
                 let panicking = self.when_unwinding(slot);
-                self.require_one_order_for_guards(slot);
+                self.settle_doubts(slot);
                 unwinding.extend(quote!(#name.unwinds_in_pieces(#panicking);));
                 let (returned, waiting) =
                     (self.site(slot, Way::Return, None), self.when_cancelled(slot));

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::arrays::Way;
+use super::arrays::{Doubt, Way};
 use super::call::Reservation;
 use super::early_copy::Owners;
 use super::held_call::{Doubts, Reach};
@@ -49,7 +49,10 @@ impl Lowerer<'_> {
         }
         self.expect_assigned(assign);
         let first_node = NodeId(self.out.flow.len());
+        let target = assign.place.variable().filter(|_| !(assign.compound || has_effects));
+        let outer = std::mem::replace(&mut self.assigned_last, target);
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
+        self.assigned_last = outer;
         if assign.compound && has_effects {
             // Unless both sides are primitive, the place is evaluated first.
             self.out.flow.may_come_late(first_node);
@@ -225,6 +228,9 @@ impl Lowerer<'_> {
         }
 
         let (name, support) = (self.name(slot), self.support);
+        for (_, part) in parts.iter().filter(|it| it.1.opens_array()) {
+            self.doubt_array(slot, Doubt::Order, part.mode.clone());
+        }
         let (new, it, copy, old) = (local("value"), local("it"), local("copy"), local("old"));
         let flags: Vec<_> = parts.iter().map(|(at, _)| local(&format!("gone{at}"))).collect();
         let tests = parts.iter().map(|(at, part)| part.is_gone(*at, &quote!(#name.gone())));

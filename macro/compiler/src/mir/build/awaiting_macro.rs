@@ -90,7 +90,11 @@ impl<'a> Lowerer<'a> {
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
         let variables: Vec<_> = lent.iter().map(|(name, slot)| (name, slot.clone())).collect();
         let (made, closure) = (
-            self.closure_on_slots(&variables, Capturing::ForAwait(given), &code),
+            self.closure_on_slots(
+                &variables,
+                Capturing::ForAwait(given, it.call.name.span()),
+                &code,
+            ),
             local("closure"),
         );
         let (begun, given_name) =

@@ -198,6 +198,7 @@ impl Lowerer<'_> {
         scope: ScopeId,
         mut end: TokenStream,
     ) -> (Option<TokenStream>, TokenStream) {
+        self.note_early_exits(scope);
         let (drops, frame) = (self.ending_arrays(scope), local("frame"));
         if !drops.is_empty() && self.out.flow.cursor.is_some() {
             let value = braces(block.span, end);

@@ -13,7 +13,7 @@ use super::place::{Base, Resolved};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::shown_fields::only_fields;
-use super::{Home, Lowerer, Temps};
+use super::{Copy, Home, Lowerer, Temps};
 use crate::front::tokens::{braces, local, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Use, UseId, VarId};
 use crate::mir::{Action, SlotId};
@@ -69,15 +69,11 @@ impl Capture {
 
 impl Lowerer<'_> {
     pub(super) fn closure(&mut self, closure: &Closure) -> TokenStream {
+        let mut before = self.confirm_variants(closure);
         let homes = self.lend_to_closure(closure);
-        let mut variables: BTreeMap<VarId, Vec<UseId>> = BTreeMap::new();
-        for &id in &closure.captures {
-            let variable = self.body.use_(id).variable;
-            if self.homes[variable.0] != Home::Native {
-                variables.entry(variable).or_default().push(id);
-            }
-        }
-        let unparking = closure.captures.first().and_then(|it| self.unparking.remove(it));
+        let mut variables = self.body.by_variable(&closure.captures);
+        variables.retain(|variable, _| self.homes[variable.0] != Home::Native);
+        before.extend(closure.captures.first().and_then(|it| self.unparking.remove(it)));
         let outer = std::mem::take(&mut self.regions);
         let code = match self.self_in_macro(closure) {
             Some(id) if !closure.is_move || self.body.variable_of(id).is_constant_ref() => {
@@ -88,7 +84,36 @@ impl Lowerer<'_> {
         self.regions = outer;
         self.confirm_capture_order(closure);
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
-        if let Some(unparking) = unparking { quote!({ #unparking #code }) } else { code }
+        if before.is_empty() { code } else { quote!({ #before #code }) }
+    }
+
+    /// Statements that fail to compile if a pattern in the closure only looks like a variant, and so may
+    /// leave a part of a stored variable outside.
+    fn confirm_variants(&self, closure: &Closure) -> TokenStream {
+        let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));
+        let is_checked = |id: &&UseId| {
+            let use_ = self.body.use_(**id);
+            self.in_closure.is_none()
+                && !matches!(self.copy, Copy::View(_))
+                && self.is_stored(use_)
+                && (closure.is_move || self.may_move_into_closure(**id))
+        };
+        let checks = closure.captures.iter().filter(is_checked).filter_map(|&id| {
+            let use_ = self.body.use_(id);
+            let tests = Some(use_.tested_variants()).filter(|it| !it.is_empty())?;
+            let place = self.unrecorded(&self.variable(id).join(&use_.path));
+            let check = respanned(quote!(#support::tests_a_variant!(#it);), use_.ident.span());
+            Some(quote! {
+                let #it = #support::Ty::new();
+                if false {
+                    loop {}
+                    let #kept = #support::read(&#place);
+                    #it.tie(|| { loop {} match #kept { #(#tests => {})* _ => {} } });
+                }
+                #check
+            })
+        });
+        checks.collect()
     }
 
     /// `variables` are those in slots that it uses.
@@ -186,8 +211,9 @@ impl Lowerer<'_> {
         let is_mention = |id: UseId| self.body.use_(id).access == Access::Macro;
         let mentions = || uses.iter().filter(|&&id| is_mention(id)).map(|&id| self.body.use_(id));
         let mut moved = moves.iter().map(|&&id| self.captured_path(id));
-        let named = moved
-            .find(|path| mentions().all(|it| it.path.starts_with(path) && !it.in_move_closure));
+        let named = moved.find(|path| {
+            path.len() <= 1 && mentions().all(|it| it.path.starts_with(path) && !it.in_move_closure)
+        });
         let stands_apart = self.fields_beside_the_moved(uses).is_some();
         let path_of = |id| match named.filter(|_| is_mention(id)) {
             None if stands_apart && is_mention(id) => &self.body.use_(id).path[..],
@@ -254,7 +280,8 @@ impl Lowerer<'_> {
     fn may_take_native_part(&self, id: UseId) -> bool {
         let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
         let may_move = use_.in_move_closure || use_.could_move(variable);
-        let is_partial = !use_.is_whole() || use_.takes_apart();
+        let is_partial =
+            !use_.is_whole() || use_.takes_apart() || use_.tested_variants().len() == 1;
         let is_lent_receiver =
             self.names_self && variable.name == "self" && variable.class.is_reference();
         self.homes[use_.variable.0] == Home::Native
@@ -411,14 +438,12 @@ impl Lowerer<'_> {
 
     /// Whether a use by value could only reborrow a `&mut`, whose room another borrow still needs.
     fn may_reborrow(&self, uses: &[UseId]) -> bool {
-        let (body, variable) = (self.body, self.body.variable_of(uses[0]));
+        let variable = self.body.variable_of(uses[0]);
         let may_borrow = |it: &Use| {
             it.could_borrow(variable) || it.closure_depth > 0 || it.access == Access::Pattern
         };
-        let mut earlier =
-            body.uses[..uses[0].0].iter().filter(|it| it.variable == body.use_(uses[0]).variable);
-        uses.iter().any(|&id| body.use_(id).is_passed_whole())
-            && (earlier.any(may_borrow) || !self.targets.is_empty())
+        uses.iter().any(|&id| self.body.use_(id).is_passed_whole())
+            && (!self.targets.is_empty() || self.uses_before(uses[0]).any(may_borrow))
     }
 
     /// An expression that stands for the variable, and owns the place at `moved` if the mode moves.

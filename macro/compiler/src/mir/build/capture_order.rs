@@ -3,7 +3,6 @@
 //! They drop in the order in which its body first names them. A loan names a variable where its region
 //! begins, though the macro may name it later, or not at all.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use proc_macro2::TokenStream;
@@ -11,7 +10,7 @@ use quote::quote;
 
 use super::Lowerer;
 use crate::front::tokens::respanned;
-use crate::hir::{Access, Closure, UseId, VarId};
+use crate::hir::{Access, Closure, UseId};
 
 /// A variable that the closure may move.
 struct Captured {
@@ -28,10 +27,7 @@ impl Lowerer<'_> {
         if self.is_probe() || closure.is_move || closure.inner_closures.is_some() {
             return;
         }
-        let mut variables: BTreeMap<VarId, Vec<UseId>> = BTreeMap::new();
-        for &id in &closure.captures {
-            variables.entry(self.body.use_(id).variable).or_default().push(id);
-        }
+        let variables = self.body.by_variable(&closure.captures);
         let all: Vec<_> = variables.values().filter_map(|uses| self.captured(uses)).collect();
         let support = self.support;
         for (at, one) in all.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Shows stored variables to a macro under their own names, and where they lie.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
 
 use super::place::Base;
 use super::region::Extent;
@@ -64,8 +64,8 @@ pub(super) enum Capturing {
     Borrows,
     /// It names nothing else that could move, so it may also take its one variable, which is a `&mut`.
     Pointer,
-    /// As `Borrows`. It awaits, and has an `outlet` into this slot.
-    ForAwait(SlotId),
+    /// As `Borrows`. It awaits, and has an `outlet` into this slot. The span is that of the macro's name.
+    ForAwait(SlotId, Span),
 }
 
 impl Loan {
@@ -227,7 +227,7 @@ impl Lowerer<'_> {
     }
 
     /// The uses of the same variable that may have run before this one.
-    fn uses_before(&self, id: UseId) -> impl Iterator<Item = &Use> {
+    pub(super) fn uses_before(&self, id: UseId) -> impl Iterator<Item = &Use> {
         let end = if self.targets.is_empty() { id.0 } else { self.body.uses.len() };
         let variable = self.body.use_(id).variable;
         self.body.uses[..end].iter().filter(move |it| it.variable == variable)
@@ -351,13 +351,17 @@ impl Lowerer<'_> {
         let made = match capturing {
             Capturing::Borrows => quote!(#support::borrowing(|| #body)),
             Capturing::Pointer => quote!(|| #body),
-            Capturing::ForAwait(given) => {
+            Capturing::ForAwait(given, span) => {
                 let (given, frame) = (self.name(given), local("frame"));
-                // rustc blames the closure for a move out of it.
-                let closure = quote!(async |#outlet| #body);
-                let closure =
-                    names.first().map_or(closure.clone(), |it| respanned(closure, it.span()));
-                quote!(#support::borrowing_macro(#given.ty(), #frame.output(), #closure))
+                let made = respanned(local("made").to_token_stream(), span);
+                let checked = respanned(quote!(#support::only_borrowing(#made)), span);
+                quote!({
+                    let #made = async |#outlet| {
+                        if false { loop {} return #support::macro_output(#given.ty(), #outlet, #frame.output()) }
+                        #body
+                    };
+                    #checked
+                })
             }
         };
         quote! {

@@ -177,13 +177,14 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         doubtful_calls: 0,
         arrays: arrays::opened(copy),
         array_sites: Vec::new(),
-        guarded_arrays: Vec::new(),
+        array_doubts: Vec::new(),
         changes: Vec::new(),
         weighed: Vec::new(),
         later_callees: Vec::new(),
         returning: ScopeId::OUTERMOST,
         resumed_at: UseId(0),
         evaluated_first: UseId(0),
+        assigned_last: None,
         names_self: false,
         in_constant: false,
         error: None,
@@ -250,8 +251,8 @@ struct Lowerer<'a> {
     /// The slots with an array out of which a pattern may move elements.
     arrays: Vec<SlotId>,
     array_sites: Vec<arrays::Site>,
-    /// The arrays that a guard may drop, each with the mode in which it does.
-    guarded_arrays: Vec<(SlotId, Ident)>,
+    /// Each holds if its mode moves.
+    array_doubts: Vec<(SlotId, arrays::Doubt, TokenStream)>,
     changes: Vec<refills::Change>,
     weighed: Vec<extension::Weighed>,
     /// The bare names that are called after such a pattern.
@@ -262,6 +263,8 @@ struct Lowerer<'a> {
     resumed_at: UseId,
     /// The end of the value of the latest assignment, which is evaluated before its place.
     evaluated_first: UseId,
+    /// The place of the assignment whose value is being lowered. It is listed before that, and used after.
+    assigned_last: Option<UseId>,
     /// Whether the closure being lowered has the real `self`.
     names_self: bool,
     /// Whether the expression being lowered is taken for a constant, and gets no slot.

@@ -94,6 +94,17 @@ impl Part {
         matches!(&self.replay, Replay::Pattern(it) if has_slice(&moving_only(&it.pattern, &it.names)))
     }
 
+    /// For two that open an array. Whether that is surely the place itself, in both.
+    pub(super) fn opens_the_same_array(&self, other: &Self) -> bool {
+        let is_flat = |it: &Self| match &it.replay {
+            Replay::Pattern(it) => {
+                matches!(&it.pattern, syn::Pat::Slice(slice) if !has_slice(&slice.elems))
+            }
+            _ => false,
+        };
+        self.location == other.location && is_flat(self) && is_flat(other)
+    }
+
     /// Whether, if it moves, it leaves nothing of that place.
     pub(super) fn takes(&self, place: &Location) -> bool {
         let takes_all = match &self.replay {

@@ -78,10 +78,8 @@ impl Lowerer<'_> {
         code: &TokenStream,
     ) -> TokenStream {
         let (body, support) = (self.body, self.support);
-        let mut others: BTreeMap<VarId, Vec<UseId>> = BTreeMap::new();
-        for &other in closure.captures.iter().filter(|&&it| body.use_(it).ident != "self") {
-            others.entry(body.use_(other).variable).or_default().push(other);
-        }
+        let mut others = body.by_variable(&closure.captures);
+        others.remove(&body.use_(id).variable);
         let (mut arguments, mut parameters) = (Vec::new(), Vec::new());
         for (&variable, uses) in &others {
             let name = match self.homes[variable.0] {

@@ -11,10 +11,10 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 use super::hidden_jumps::Catch;
-use super::loan::{Loan, Terms};
+use super::loan::{Loan, Moving, Terms};
 use super::{Home, Lowerer, Temps};
 use crate::front::tokens::braces;
-use crate::hir::{Access, Closure, Expr, UnknownMacro, Use, VarId};
+use crate::hir::{Access, Closure, Expr, UnknownMacro, Use, UseId, VarId};
 use crate::mir::NodeId;
 
 pub(super) struct Region {
@@ -104,6 +104,9 @@ impl Lowerer<'_> {
         let (mut region, support) = (self.regions.pop().expect("regions nest"), self.support);
         region.may_jump = self.doubtful_jumps[jumps_before..].contains(&targets);
         region.can_repeat = made(self) == made_before;
+        if let Some(expr) = whole.filter(|_| may_wrap && !region.has_macro_as_place) {
+            self.only_show_what_is_used_beside(expr, &mut region.loans);
+        }
         // If a macro is a place that may be changed, its loans allow that where they can.
         if region.has_macro_as_place && region.can_change {
             for loan in region.loans.iter_mut().filter(|it| it.is_doubtful) {
@@ -112,6 +115,17 @@ impl Lowerer<'_> {
             }
         }
         (lowered, region)
+    }
+
+    /// A variable must stay in its slot for the code beside its macro, so that may only read it.
+    fn only_show_what_is_used_beside(&self, expr: &Expr, loans: &mut [Loan]) {
+        let uses = &self.body.uses[expr.uses()];
+        for loan in loans {
+            let variable = self.body.use_(loan.id).variable;
+            if uses.iter().any(|it| it.variable == variable && it.access != Access::Macro) {
+                (loan.is_doubtful, loan.moving) = (false, Moving::Never);
+            }
+        }
     }
 
     /// As `region`, with the loans made.
@@ -184,18 +198,7 @@ impl Lowerer<'_> {
 
     /// Whether the region can have a form for each thing that its macros may do to the variables.
     fn can_ask_about(&self, region: &Region, expr: &Expr) -> bool {
-        let is_doubtful = |it: &&Use| {
-            region
-                .loans
-                .iter()
-                .any(|loan| loan.is_doubtful && self.body.use_(loan.id).variable == it.variable)
-        };
-        let only_in_macros = self.body.uses[expr.uses()]
-            .iter()
-            .filter(is_doubtful)
-            .all(|it| it.access == Access::Macro);
-        let is_simple =
-            region.can_change && !region.has_macro_as_place && !expr.has_closure && only_in_macros;
+        let is_simple = region.can_change && !region.has_macro_as_place && !expr.has_closure;
         region.can_repeat && !expr.jumps && (expr.as_macro().is_some() || is_simple)
     }
 
@@ -244,8 +247,9 @@ impl Lowerer<'_> {
                 false => id.0.max(self.evaluated_first.0).min(region.uses.end),
             };
             let start = region.uses.start.max(self.resumed_at.0).min(end);
-            let mut earlier = self.body.uses[start..end]
-                .iter()
+            let earlier = (start..end).map(UseId).filter(|&it| Some(it) != self.assigned_last);
+            let mut earlier = earlier
+                .map(|it| self.body.use_(it))
                 .filter(|it| it.variable == use_.variable && it.access != Access::Macro);
             let is_stale = match terms {
                 Terms::InPlace => return region.extent == Extent::Enclosable,

@@ -8,8 +8,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::Lowerer;
-use super::capture::Groups;
-use crate::front::tokens::{local, member};
+use super::capture::{ClosureCopy, Groups};
+use crate::front::tokens::{flatten, is_mark, local, member};
 use crate::hir::{Access, UseId};
 
 impl Lowerer<'_> {
@@ -41,7 +41,8 @@ impl Lowerer<'_> {
         (id, place): (UseId, &TokenStream),
         (label, code): (&impl ToTokens, &TokenStream),
     ) -> Option<TokenStream> {
-        let shown = self.captures.get(&id)?.shown.as_ref().filter(|_| self.is_probe())?;
+        let is_checked = self.is_probe() && self.in_closure != Some(ClosureCopy::Asking);
+        let shown = self.captures.get(&id)?.shown.as_ref().filter(|_| is_checked)?;
         let (support, name, [it, value]) =
             (self.support, &self.body.use_(id).ident, ["it", "value"].map(local));
         let lost: Vec<_> = match shown.iter().filter_map(|it| it.parse::<usize>().ok()).max() {
@@ -57,10 +58,14 @@ impl Lowerer<'_> {
         let fillers = lost.iter().map(|name| (name.as_str(), quote!(#support::Place(()))));
         let only = only_fields(&read.chain(fillers).collect::<Vec<_>>());
         let (lost, code) = (lost.iter().map(|it| member(it)), self.unweighed(code.clone()));
+        // Each copy of a closure has a type of its own.
+        let has_closure =
+            flatten(code.clone()).any(|(_, it)| is_mark(&it, "|") || it.to_string() == "async");
+        let leave = (!has_closure).then(|| quote!(break #label #value));
         Some(quote!(if false {
             let #name = match &#place { #it => #only };
             #(::core::mem::forget(#name.#lost);)*
-            match #code { #value => { loop {} break #label #value } }
+            match #code { #value => { loop {} #leave } }
         }))
     }
 }

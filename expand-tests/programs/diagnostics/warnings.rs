@@ -53,3 +53,9 @@ pub async fn no_longer_expected(used: u8) -> u8 {
 #[unsugar]
 #[expect(dead_code)]
 async fn expected_to_be_unused() {}
+
+#[unsugar]
+pub async fn confirms_a_macro_of_core(text: &str) {
+    assert!(std::future::ready(true).await);
+    text.len(); //~ warning: unused return value of `core::str::<impl str>::len`
+}

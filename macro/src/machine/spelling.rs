@@ -15,11 +15,21 @@ use no_select::Absent;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_macro {
+    // rustc prints all paths into a crate by way of its `extern crate`, so only this one has that.
+    (alloc::$name:ident, $($call:tt)*) => {
+        if false {
+            mod known {
+                extern crate alloc;
+                pub(super) use self::alloc::$name;
+            }
+            use known::*;
+            { $($call)*; }
+        }
+    };
     ($home:ident $(:: $path:ident)+, $($call:tt)*) => {
         if false {
             mod known {
-                extern crate $home as home;
-                pub(super) use self::home$(::$path)+;
+                pub(super) use ::$home$(::$path)+;
             }
             use known::*;
             { $($call)*; }
@@ -31,10 +41,19 @@ macro_rules! __confirm_macro {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_crate {
+    (alloc, $($path:tt)*) => {
+        if false {
+            mod known {
+                pub(super) extern crate alloc;
+            }
+            use known::*;
+            use $($path)* as _;
+        }
+    };
     ($home:ident, $($path:tt)*) => {
         if false {
             mod known {
-                pub(super) extern crate $home;
+                pub(super) use ::$home;
             }
             use known::*;
             use $($path)* as _;

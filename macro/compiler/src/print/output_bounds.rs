@@ -12,16 +12,34 @@ use syn::{
 
 use crate::front::signature::{self, inferring_impl_trait};
 use crate::front::spelling::may_be_result;
-use crate::front::tokens::{flatten, local};
+use crate::front::tokens::{flatten, idents, local};
 use crate::stages::Compiled;
 
 /// An inner function cannot name the outer one's parameters, so it has its own for each type.
 #[derive(Default)]
-struct Parameters(Vec<(TokenStream, Type)>);
+struct Parameters {
+    /// Each with its bounds, and the type for which it stands.
+    list: Vec<(TokenStream, Type)>,
+    is_telling: bool,
+}
 
 impl Parameters {
+    /// Keeps the tuples and std's containers around each `impl Trait`, which have no bounds of their own.
     fn replace(&mut self, ty: &mut Type) {
-        self.replace_with(ty, TokenStream::new());
+        if let Type::ImplTrait(opaque) = ty {
+            let bounds = opaque.bounds.clone().into_iter().filter_map(|it| match it {
+                TypeParamBound::Trait(bound) => telling(bound, self),
+                _ => None,
+            });
+            let bounds: Vec<_> = bounds.collect();
+            self.is_telling |= !bounds.is_empty();
+            return self.replace_with(ty, quote!(: #(#bounds)+*));
+        }
+        let has_opaque = idents(ty.to_token_stream()).any(|it| it == "impl");
+        match contents(ty).filter(|_| has_opaque) {
+            Some(types) => types.into_iter().for_each(|it| self.replace(it)),
+            None => self.replace_with(ty, TokenStream::new()),
+        }
     }
 
     /// The lifetime of a closure's argument stays elided.
@@ -35,9 +53,9 @@ impl Parameters {
     }
 
     fn replace_with(&mut self, ty: &mut Type, bound: TokenStream) {
-        let name = format_ident!("__Type{}", self.0.len());
+        let name = format_ident!("__Type{}", self.list.len());
         let written = std::mem::replace(ty, Type::Verbatim(name.to_token_stream()));
-        self.0.push((quote!(#name #bound), inferring_impl_trait(&written)));
+        self.list.push((quote!(#name #bound), inferring_impl_trait(&written)));
     }
 }
 
@@ -47,45 +65,39 @@ impl Compiled<'_> {
         let (support, frame) = (&self.support, local("frame"));
         let (mut output, mut parameters) =
             (signature::output(self.function.signature, support), Parameters::default());
-        let returned = match &mut output {
-            Type::Path(wrapper) => {
-                let last = wrapper.path.segments.last_mut()?;
-                let name = last.ident.to_string();
-                let PathArguments::AngleBracketed(list) = &mut last.arguments else { return None };
-                let types = list.args.iter_mut().map(|it| match it {
-                    GenericArgument::Type(ty) => Some(ty),
-                    _ => None,
-                });
-                let mut types = types.collect::<Option<Vec<_>>>()?.into_iter();
-                let first = types.next().filter(|_| may_be_result(&name) || name == "Option")?;
-                types.for_each(|it| parameters.replace(it));
-                first
-            }
-            other => other,
-        };
-        let Type::ImplTrait(opaque) = std::mem::replace(returned, Type::Verbatim(quote!(__Opaque)))
-        else {
-            return None;
-        };
-        let bounds = opaque.bounds.into_iter().filter_map(|it| match it {
-            TypeParamBound::Trait(bound) => telling(bound, &mut parameters),
-            _ => None,
-        });
-        let bounds: Vec<_> = bounds.collect();
-        let (names, types): (Vec<_>, Vec<_>) = parameters.0.into_iter().unzip();
-        (!bounds.is_empty()).then(|| {
+        parameters.replace(&mut output);
+        let (names, types): (Vec<_>, Vec<_>) = parameters.list.into_iter().unzip();
+        parameters.is_telling.then(|| {
             quote!({
-                fn bounded<__Opaque: #(#bounds)+*, #(#names),*>(_: #support::Ty<#output>) {}
-                bounded::<_, #(#types),*>(#frame.output());
+                fn bounded<#(#names),*>(_: #support::Ty<#output>) {}
+                bounded::<#(#types),*>(#frame.output());
             })
         })
     }
 }
 
+fn contents(container: &mut Type) -> Option<Vec<&mut Type>> {
+    let last = match container {
+        Type::Tuple(tuple) => return Some(tuple.elems.iter_mut().collect()),
+        Type::Path(path) if path.qself.is_none() => path.path.segments.last_mut()?,
+        _ => return None,
+    };
+    let name = last.ident.to_string();
+    let is_known = may_be_result(&name) || ["Option", "Vec", "Box", "Pin"].contains(&name.as_str());
+    let PathArguments::AngleBracketed(list) = &mut last.arguments else { return None };
+    let types = list.args.iter_mut().map(|it| match it {
+        GenericArgument::Type(ty) if is_known => Some(ty),
+        _ => None,
+    });
+    types.collect()
+}
+
 /// The bound as the inner function can have it, if it has associated types and no other arguments, or is
-/// that of a closure.
+/// that of a closure or a sink.
 fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBound> {
     let last = bound.path.segments.last_mut().filter(|_| bound.lifetimes.is_none())?;
+    // Another trait may have bounds on its parameter.
+    let is_sink = last.ident == "Sink";
     let list = match &mut last.arguments {
         PathArguments::AngleBracketed(list) => list,
         PathArguments::Parenthesized(signature) => {
@@ -97,6 +109,7 @@ fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBo
     };
     let types = list.args.iter_mut().map(|it| match it {
         GenericArgument::AssocType(it) if it.generics.is_none() => Some(&mut it.ty),
+        GenericArgument::Type(ty) if is_sink => Some(ty),
         _ => None,
     });
     types.collect::<Option<Vec<_>>>()?.into_iter().for_each(|it| parameters.replace(it));

@@ -1,13 +1,13 @@
-//! Keeps what a `macro_rules!` has passed as `$value:expr` in one piece.
+//! Keeps what a `macro_rules!` has passed as an expression, a pattern or a type in one piece.
 //!
 //! rustc ignores an invisible group that comes out of a procedural macro, so `$sum * 2` would become
 //! `1 + 1 * 2`. Where that matters, the group gets parentheses.
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::quote_spanned;
-use syn::{BinOp, Expr};
+use syn::{BinOp, Expr, Type};
 
-use crate::front::tokens::{parens, rewrite, rewrite_trees};
+use crate::front::tokens::{is_mark, parens, rewrite, rewrite_trees};
 
 const PREFIXES: [char; 4] = ['-', '*', '&', '!'];
 
@@ -35,8 +35,10 @@ pub fn make_visible(tokens: TokenStream) -> TokenStream {
     rewrite_trees(tokens, &mut |tokens, at| {
         let TokenTree::Group(inner) = &tokens[at] else { return None };
         let is_torn = inner.delimiter() == Delimiter::None
-            && syn::parse2(inner.stream())
-                .is_ok_and(|it| is_torn(&it, &tokens[..at], &tokens[at + 1..]));
+            && match syn::parse2(inner.stream()) {
+                Ok(expr) => is_torn(&expr, &tokens[..at], &tokens[at + 1..]),
+                Err(_) => is_a_torn_type(inner.stream(), &tokens[..at]),
+            };
         is_torn.then(|| parens(inner.span(), make_visible(inner.stream())))
     })
 }
@@ -45,12 +47,8 @@ pub fn make_visible(tokens: TokenStream) -> TokenStream {
 pub fn with_dyn(tokens: TokenStream) -> TokenStream {
     rewrite(tokens, &mut |tokens, at| {
         let TokenTree::Ident(name) = &tokens[at] else { return None };
-        let is_type = match &tokens[..at] {
-            [.., TokenTree::Punct(tick), TokenTree::Ident(_)] if tick.as_char() == '\'' => true,
-            [.., TokenTree::Punct(last)] => matches!(last.as_char(), '<' | '&'),
-            [.., TokenTree::Ident(last)] => last == "mut" || last == "const",
-            _ => false,
-        };
+        let is_type = follows_a_pointer(&tokens[..at])
+            || tokens[..at].last().is_some_and(|it| is_mark(it, "<"));
         (is_type && ["Fn", "FnMut", "FnOnce"].iter().any(|it| name == it))
             .then(|| quote_spanned!(name.span()=> dyn #name))
     })
@@ -77,6 +75,26 @@ fn is_torn(expr: &Expr, before: &[TokenTree], after: &[TokenTree]) -> bool {
     let ends_anyway = matches!(own, Precedence::Prefix | Precedence::Jump);
     following(after).is_some_and(|it| it > own || it == own && own == Precedence::Compare)
         || !ends_anyway && preceding(before).is_some_and(|it| it >= own)
+}
+
+/// Whether it is a list of bounds behind a pointer.
+fn is_a_torn_type(tokens: TokenStream, before: &[TokenTree]) -> bool {
+    let bounds = match syn::parse2(tokens) {
+        Ok(Type::TraitObject(it)) => it.bounds.len(),
+        Ok(Type::ImplTrait(it)) => it.bounds.len(),
+        _ => 0,
+    };
+    bounds > 1 && follows_a_pointer(before)
+}
+
+/// Whether these tokens end in `&`, `&'a`, `mut` or `const`.
+fn follows_a_pointer(before: &[TokenTree]) -> bool {
+    match before {
+        [.., TokenTree::Punct(tick), TokenTree::Ident(_)] if tick.as_char() == '\'' => true,
+        [.., TokenTree::Punct(last)] => last.as_char() == '&',
+        [.., TokenTree::Ident(last)] => last == "mut" || last == "const",
+        _ => false,
+    }
 }
 
 /// Whether these tokens end in the `let pattern =` of a condition.
@@ -112,7 +130,7 @@ fn following(tokens: &[TokenTree]) -> Option<Precedence> {
 
 fn preceding(tokens: &[TokenTree]) -> Option<Precedence> {
     let (last, earlier) = tokens.split_last()?;
-    if matches!(last, TokenTree::Ident(word) if word == "mut") {
+    if is_mark(last, "@") || matches!(last, TokenTree::Ident(word) if word == "mut") {
         return Some(Precedence::Prefix);
     }
     let start = earlier.len() - earlier.iter().rev().take_while(|it| is_joint(it)).count();

@@ -54,15 +54,15 @@ impl Lowerer<'_> {
     /// `held`, the value of a held macro, with the same check.
     pub(super) fn held_unextended(
         &mut self,
-        call: &UnknownMacro,
+        (call, ty): (&UnknownMacro, Option<&syn::Type>),
         held: TokenStream,
         temps: Temps,
     ) -> TokenStream {
         if !temps.extended.is_some_and(|it| it.outlasts) {
             return held;
         }
-        let (support, tokens) = (self.support, &call.tokens);
-        let (_, asking) = self.weigh(call, &quote!(let _ = #tokens;));
+        let (support, tokens, ty) = (self.support, &call.tokens, ty.into_iter());
+        let (_, asking) = self.weigh(call, &quote!(let _ #(: #ty)* = #tokens;));
         if self.is_probe() { quote!(#support::then(#held, { #asking })) } else { held }
     }
 

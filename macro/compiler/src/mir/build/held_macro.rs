@@ -30,6 +30,7 @@ pub(super) enum Holding {
         /// Set if the pattern extends the value's temporaries.
         scope: Option<ScopeId>,
         pattern: TokenStream,
+        ty: Option<TokenStream>,
         matched: TokenStream,
         otherwise: Option<TokenStream>,
     },
@@ -196,9 +197,13 @@ impl Lowerer<'_> {
         let (support, value) = (self.support, local("value"));
         let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
         let is_awaited = self.awaited == Some(expr.id) && !may_extend;
+        let written = match &holding {
+            Holding::Destructured { ty: Some(ty), .. } => quote!(::<#ty>),
+            _ => TokenStream::new(),
+        };
         let using = |copy| match is_awaited {
             true => quote!(#support::yields_alike(&#value, #copy)),
-            false => quote!(::core::mem::forget(#copy)),
+            false => quote!(::core::mem::forget #written(#copy)),
         };
         let taking = self.checking_out_of(&earlier_slots, &spent);
         let proof = self.prove_spent((&spent, &loans), &code, &using);
@@ -281,9 +286,10 @@ impl Lowerer<'_> {
                 let (code, given) = (flow(code), hand_out(&quote!(#value)));
                 quote!({ #before let #value = #support::then(#code, ()); #after #given })
             }
-            Holding::Destructured { pattern, matched, otherwise, .. } => {
+            Holding::Destructured { pattern, ty, matched, otherwise, .. } => {
+                let ty = ty.iter();
                 let (given, otherwise) = (give(matched), otherwise.iter().map(give));
-                quote!({ let #pattern = (#code) #(else { return #otherwise })*; #given })
+                quote!({ let #pattern #(: #ty)* = (#code) #(else { return #otherwise })*; #given })
             }
         };
         let leave = |flow| [quote!(return), hand_out(&flow)].into_iter().collect();

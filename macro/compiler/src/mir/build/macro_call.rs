@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             && self.regions.last().is_some_and(|it| it.extent == Extent::Closed);
         if is_destructured || self.must_hold(call, temps) {
             let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
-            return self.held_unextended(call, held, temps);
+            return self.held_unextended((call, None), held, temps);
         }
         self.lent_by_region(call);
         self.unextended(call, temps)

@@ -100,17 +100,17 @@ impl Lowerer<'_> {
             // Then the `let` is stored, and so can the held block be.
             self.require_barrier(expr);
         }
-        let (pattern, ty) = (self.tried(&it.pattern), it.ty.iter());
         let holding = Holding::Destructured {
             scope: extends.then_some(block.scope),
-            pattern: quote!(#pattern #(: #ty)*),
+            pattern: self.tried(&it.pattern).into_token_stream(),
+            ty: it.ty.as_ref().map(ToTokens::to_token_stream),
             matched: sorted.tagged(0, it.pattern.names_in_a_tuple()),
             otherwise: sorted.no_match(),
         };
         let temps = if extends { temps.inner() } else { temps };
         let value =
             self.hold(expr, temps, holding, |this| this.macro_as_scrutinee(init, call, &cases));
-        let value = self.held_unextended(call, value, temps);
+        let value = self.held_unextended((call, it.ty.as_ref()), value, temps);
         Some(Test { pattern: sorted.receive(&it.pattern), value, is_verbatim: false })
     }
 

@@ -88,6 +88,7 @@ pub use inspect::{Inspect, State};
 /// | `const` | As `named`, and the function is `const`. |
 /// | `blocks` | Makes a machine of every `async move` block that awaits. |
 /// | `awaits(macros)`, `declares(macros)` | Says that these macros hide an await, or declare a variable. |
+/// | `own(macros)` | Says that these are your own macros, and not std's or tokio's of those names. |
 /// | `skip` | Leaves a method of an annotated block native. |
 /// | `named` | Demands a future that can be named. |
 /// | `room(A, B)` | As `named`, with as many bytes as these types have for what has no written type. |

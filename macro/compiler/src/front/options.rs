@@ -135,6 +135,8 @@ pub struct Options {
     /// The macros that hide an await, and those that declare a variable with a destructor.
     pub awaits: Vec<Ident>,
     pub declares: Vec<Ident>,
+    /// The macros that only have the name of a known one.
+    pub own: Vec<Ident>,
     /// The build chooses these, not the user.
     pub build: Build,
     pub editions: Editions,
@@ -178,6 +180,7 @@ impl Options {
                 (false, "crate") => self.krate = Some(value(input, Path::parse_mod_style)?),
                 (false, "awaits") => self.awaits.extend(list(input)?),
                 (false, "declares") => self.declares.extend(list(input)?),
+                (false, "own") => self.own.extend(list(input)?),
                 (false, "blocks") => self.blocks = true,
                 (false, "skip") => self.skip = true,
                 (false, "method") => self.method = true,
@@ -195,8 +198,8 @@ impl Options {
                 _ => {
                     let message = "unknown option; #[unsugar] takes `name = Type`, `skip`, `named`, \
                                    `room(types)`, `opaque`, `method`, `Send`, `Send(bounds)`, `?Send`, \
-                                   `Unpin`, `const`, `blocks`, `awaits(macros)`, `declares(macros)` \
-                                   and `crate = path`";
+                                   `Unpin`, `const`, `blocks`, `awaits(macros)`, `declares(macros)`, \
+                                   `own(macros)` and `crate = path`";
                     return Err(Error::new(span, message));
                 }
             }

@@ -193,9 +193,10 @@ fn method(method: &mut ImplItemFn, site: Site<'_>, inherited: &Options) -> Resul
                            the body to a method without that attribute, and name that one's";
             return Err(Error::new(option, message));
         }
-        let (krate, Options { awaits, declares, .. }) = (options.krate(), &options);
+        let (krate, Options { awaits, declares, own, .. }) = (options.krate(), &options);
         let blocks = options.blocks.then(|| quote!(blocks));
-        let passed = quote!(awaits(#(#awaits),*), declares(#(#declares),*), #blocks);
+        let passed =
+            quote!(awaits(#(#awaits),*), declares(#(#declares),*), own(#(#own),*), #blocks);
         method.attrs.push(parse_quote!(#[#krate::unsugar(crate = #krate, method, #passed)]));
         return Ok(None);
     }

@@ -197,8 +197,8 @@ impl AsyncFn {
     pub(super) fn options(&self) -> Result<Options> {
         let mut options = self.written_options()?;
         if self.is_left_to_another() {
-            let Options { blocks, awaits, declares, .. } = options;
-            options = Options { blocks, awaits, declares, ..Options::default() };
+            let Options { blocks, awaits, declares, own, .. } = options;
+            options = Options { blocks, awaits, declares, own, ..Options::default() };
         }
         let krate = format_ident!("{}", Probe::SUPPORT_CRATE);
         Ok(Options { krate: Some(parse_quote!(::#krate)), ..options })

@@ -120,7 +120,8 @@ impl Builder {
         let is_imported = call.path.get_ident().is_some() && self.imported.contains(&name);
         let has_cfg = idents(call.tokens.clone()).any(|it| text(&it) == "cfg")
             && call.tokens.to_string().contains('#');
-        let is_other = self.is_local_macro(call) || is_imported && known.is_from_std();
+        let is_listed = call.path.get_ident().is_some_and(|it| self.options.own.contains(it));
+        let is_other = is_listed || self.is_local_macro(call) || is_imported && known.is_from_std();
         (!is_other && !has_cfg).then_some(known)
     }
 

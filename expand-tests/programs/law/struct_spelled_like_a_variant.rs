@@ -1,4 +1,4 @@
-#[allow(non_snake_case)]
+#[allow(non_snake_case, dead_code)]
 mod Message {
     pub struct Text(pub crate::Loud, pub crate::Loud);
 }

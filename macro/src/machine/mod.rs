@@ -84,7 +84,7 @@ pub use probe::{
 };
 pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref, stays_put};
-pub use slot::Slot;
+pub use slot::{Slot, shortened};
 pub use spelling::{
     RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, scalar,
     timeless,

@@ -50,6 +50,11 @@ impl<T> Ty<T> {
         Self::new()
     }
 
+    /// As a slot's, for which it may stand in a closure.
+    pub fn ty(self) -> Self {
+        self
+    }
+
     /// A value, for code that never runs.
     pub fn any(self) -> T {
         any()

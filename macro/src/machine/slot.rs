@@ -4,7 +4,7 @@
 //! `return`, `?`, a panic or cancellation, Rust's own drop order is the right one.
 
 use core::mem::{ManuallyDrop, forget, needs_drop, transmute_copy};
-use core::ops::Range;
+use core::ops::{Deref, Range};
 use core::pin::Pin;
 use core::ptr;
 
@@ -299,6 +299,33 @@ impl<S> Drop for Scope<'_, S> {
     fn drop(&mut self) {
         (self.end)(self.slot);
     }
+}
+
+/// A slot whose value's lifetimes need last only as long as this does.
+pub struct Shortened<'s, S>(&'s S);
+
+/// Lets the slot hold a borrow of a variable on the stack, which is declared just before. A borrow of anything
+/// that ends sooner is still an error.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn shortened<S, Short>(slot: &S, _: impl FnOnce(S) -> Short) -> Shortened<'_, Short> {
+    // SAFETY: the types differ only in lifetimes. The witness does not use the borrow once that variable is
+    // gone, and no await comes before that.
+    Shortened(unsafe { &*ptr::from_ref(slot).cast() })
+}
+
+impl<S> Deref for Shortened<'_, S> {
+    type Target = S;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref(&self) -> &S {
+        self.0
+    }
+}
+
+/// It is a use of the lifetimes on every way out of its scope.
+impl<S> Drop for Shortened<'_, S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drop(&mut self) {}
 }
 
 /// Runs a closure when dropped.

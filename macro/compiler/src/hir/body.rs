@@ -13,6 +13,8 @@ pub struct Body {
     pub parameters: Vec<Parameter>,
     pub block: Block,
     pub variables: Vec<Variable>,
+    /// For each variable, the earlier ones in which a borrow of it seems to be put.
+    pub earlier_holders: Vec<Vec<VarId>>,
     pub uses: Vec<Use>,
     /// In source order. The one at index `n` suspends in `State{n + 1}`.
     pub awaits: Vec<AwaitSite>,

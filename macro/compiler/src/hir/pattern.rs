@@ -252,13 +252,17 @@ impl Need {
 
 /// Whether the first of these patterns is a variant of an enum that has another.
 pub fn tests_a_variant(first: &Pat, all: &[Pat]) -> bool {
-    let name = |pattern: &Pat| match pattern {
-        Pat::Path(syn::PatPath { path, .. })
-        | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => variant(path).cloned(),
-        _ => None,
-    };
-    name(first).is_some_and(|first| {
-        is_prelude_variant(&first) || all.iter().filter_map(name).any(|it| it != first)
+    fn path(pattern: &Pat) -> Option<&syn::Path> {
+        match pattern {
+            Pat::Path(syn::PatPath { path, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => Some(path),
+            _ => None,
+        }
+    }
+
+    let mut names = all.iter().filter_map(path).filter_map(variant);
+    path(first).is_some_and(|first| {
+        is_prelude_variant(first) || variant(first).is_some_and(|first| names.any(|it| it != first))
     })
 }
 
@@ -279,7 +283,7 @@ pub fn variants_of(or: &syn::PatOr) -> Option<Vec<&syn::Path>> {
 fn variant(path: &syn::Path) -> Option<&Ident> {
     let mut names = path.segments.iter().rev().map(|it| &it.ident);
     let (last, owner) = (names.next()?, names.next());
-    (is_prelude_variant(last) || owner.is_some_and(is_capitalised)).then_some(last)
+    (is_prelude_variant(path) || owner.is_some_and(is_capitalised)).then_some(last)
 }
 
 /// False only if the pattern binds every part of a struct or a tuple by value.

@@ -72,8 +72,10 @@ pub fn is_constructed(name: &str, code: TokenStream) -> bool {
     is_constructed
 }
 
-pub fn is_prelude_variant(name: &Ident) -> bool {
-    name == "Some" || name == "Ok" || name == "Err"
+pub fn is_prelude_variant(path: &syn::Path) -> bool {
+    let mut names = path.segments.iter().rev().map(|it| &it.ident);
+    names.next().is_some_and(|it| it == "Some" || it == "Ok" || it == "Err")
+        && names.next().is_none_or(|it| it == "Option" || it == "Result")
 }
 
 pub fn is_clone(method: &Ident) -> bool {

@@ -245,10 +245,12 @@ impl Builder {
         {
             callee = expr;
         }
-        let name = match callee {
-            Syntax::Path(path) if !self.is_place(callee) => path.path.segments.last(),
+        let path = match callee {
+            Syntax::Path(it) if !self.is_place(callee) => Some(&it.path),
             _ => None,
         };
+        let (name, is_prelude) =
+            (path.and_then(|it| it.segments.last()), path.is_some_and(is_prelude_variant));
         let Some(name) = name.map(|segment| &segment.ident) else {
             let receiver = self.place(&call.func, Access::Receiver)?;
             let (method, arguments) = (TokenStream::new(), self.values(&call.args)?);
@@ -268,7 +270,7 @@ impl Builder {
         };
         let form = match name {
             _ if may_be_static => Form::Function,
-            _ if constructs(name) => Form::Constructor { is_prelude: is_prelude_variant(name) },
+            _ if constructs(name) => Form::Constructor { is_prelude },
             _ if is_exit(name) => Form::Exit,
             _ => Form::Function,
         };
@@ -427,9 +429,12 @@ impl Builder {
             uses.filter(|id| self.uses[id.0].variable.0 < borrowed.len()).collect();
         for id in &captures {
             // What a `move` closure borrows is its own copy.
-            let variable = self.uses[id.0].variable.0;
-            self.variables[variable].borrowed = borrowed[variable] || !is_move;
-            self.variables[variable].is_captured = true;
+            let variable = self.uses[id.0].variable;
+            self.variables[variable.0].borrowed = borrowed[variable.0];
+            if !is_move {
+                self.note_borrowed(variable);
+            }
+            self.variables[variable.0].is_captured = true;
             self.uses[id.0].in_move_closure |= is_move;
         }
         self.closures.push(captures.clone());

@@ -7,22 +7,28 @@ use std::collections::BTreeSet;
 use super::Builder;
 use crate::hir::{Borrowers, Class, VarId};
 
-/// The variables that statements name or declare, but for those in the statements of their blocks.
 #[derive(Default)]
 pub struct Meetings {
-    ended: Vec<BTreeSet<VarId>>,
-    open: Vec<BTreeSet<VarId>>,
+    ended: Vec<Meeting>,
+    open: Vec<Meeting>,
+}
+
+/// The variables that a statement names or declares, but for those in the statements of its blocks.
+#[derive(Default)]
+struct Meeting {
+    all: BTreeSet<VarId>,
+    borrowed: BTreeSet<VarId>,
 }
 
 impl Meetings {
     /// Those of the statements around this point, which may yet turn out to be one.
     pub fn so_far(&self) -> BTreeSet<VarId> {
-        self.open.iter().flatten().copied().collect()
+        self.open.iter().flat_map(|it| &it.all).copied().collect()
     }
 
     pub fn note(&mut self, variable: VarId) {
         if let Some(innermost) = self.open.last_mut() {
-            innermost.insert(variable);
+            innermost.all.insert(variable);
         }
     }
 }
@@ -30,13 +36,16 @@ impl Meetings {
 impl Builder {
     /// Builds a statement. A tail, a `break` and a closure hand values to the statement around them.
     pub fn meeting<T>(&mut self, is_tail: bool, build: impl FnOnce(&mut Self) -> T) -> T {
-        self.meetings.open.push(BTreeSet::new());
+        self.meetings.open.push(Meeting::default());
         let jumps = self.jump_count;
         let built = build(self);
         let met = self.meetings.open.pop().expect("statements nest");
         let hands_on = is_tail || self.closure_depth > 0 || self.jump_count > jumps;
         match self.meetings.open.last_mut() {
-            Some(outer) if hands_on => outer.extend(met),
+            Some(outer) if hands_on => {
+                outer.all.extend(met.all);
+                outer.borrowed.extend(met.borrowed);
+            }
             _ => self.meetings.ended.push(met),
         }
         built
@@ -68,12 +77,57 @@ impl Builder {
 
     /// The variables that may have come by a borrow of this one, in a statement that has ended or in `open`.
     fn holders_of(&self, variable: VarId, open: &BTreeSet<VarId>) -> BTreeSet<VarId> {
-        let mut meetings: Vec<_> = self.meetings.ended.iter().chain([open]).collect();
-        let mut holders = BTreeSet::from([variable]);
+        let meetings = self.meetings.ended.iter().map(|it| &it.all).chain([open]);
+        self.met_by(BTreeSet::from([variable]), meetings.collect(), None)
+    }
+
+    pub fn note_borrowed(&mut self, variable: VarId) {
+        self.variables[variable.0].borrowed = true;
+        if let Some(innermost) = self.meetings.open.last_mut() {
+            innermost.borrowed.insert(variable);
+        }
+    }
+
+    /// For each variable, the earlier ones of the body in which a borrow of it may be put.
+    pub fn earlier_holders(&self) -> Vec<Vec<VarId>> {
+        let can_be_given = |id: &VarId| {
+            let it = &self.variables[id.0];
+            (it.mutable || !it.initialised || it.class == Class::UniqueRef)
+                && !self.parameters.contains(id)
+        };
+        let first = (0..self.variables.len()).map(VarId).find(can_be_given);
+        let of = |variable: VarId| {
+            let ended =
+                self.meetings.ended.iter().filter(|_| first.is_some_and(|it| it < variable));
+            let seeds = ended.clone().filter(|it| it.borrowed.contains(&variable));
+            let seeds =
+                seeds.flat_map(|it| &it.all).filter(|&&it| self.can_hold(it, Some(variable)));
+            let holders = self.met_by(
+                seeds.copied().collect(),
+                ended.map(|it| &it.all).collect(),
+                Some(variable),
+            );
+            holders.range(..variable).copied().filter(can_be_given).collect()
+        };
+        (0..self.variables.len()).map(VarId).map(of).collect()
+    }
+
+    /// These holders, and those to which the meetings may hand what they hold. `owner` hands on nothing.
+    fn met_by(
+        &self,
+        mut holders: BTreeSet<VarId>,
+        mut meetings: Vec<&BTreeSet<VarId>>,
+        owner: Option<VarId>,
+    ) -> BTreeSet<VarId> {
         while let Some(at) = meetings.iter().position(|it| !it.is_disjoint(&holders)) {
-            let met = meetings.swap_remove(at).iter();
-            holders.extend(met.filter(|it| self.variables[it.0].class != Class::Scalar));
+            holders.extend(meetings.swap_remove(at).iter().filter(|&&it| self.can_hold(it, owner)));
         }
         holders
+    }
+
+    /// A parameter outlives any `owner` of the body.
+    fn can_hold(&self, variable: VarId, owner: Option<VarId>) -> bool {
+        self.variables[variable.0].class != Class::Scalar
+            && owner.is_none_or(|it| it != variable && !self.parameters.contains(&variable))
     }
 }

@@ -82,6 +82,7 @@ pub fn build(
     Ok(Body {
         has_slice_pattern: builder.has_slice_pattern,
         has_block_before_2024: builder.has_block_before_2024,
+        earlier_holders: builder.earlier_holders(),
         parameters,
         block,
         names: idents(written.clone())

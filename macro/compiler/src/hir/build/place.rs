@@ -106,8 +106,10 @@ impl Builder {
         let may_open = pattern.may_open_array();
         self.has_slice_pattern |= may_open;
         let Some(id) = scrutinee.variable() else { return };
+        if pattern.has_ref() || pattern.has_macro() {
+            self.note_borrowed(self.uses[id.0].variable);
+        }
         let use_ = &mut self.uses[id.0];
-        self.variables[use_.variable.0].borrowed |= pattern.has_ref() || pattern.has_macro();
         // Our calls would change how rustc drops the array, so it needs a slot, as before an await.
         if may_open && use_.could_move(&self.variables[use_.variable.0]) && self.closure_depth == 0
         {

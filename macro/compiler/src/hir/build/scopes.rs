@@ -95,8 +95,9 @@ impl Builder {
     pub fn record(&mut self, use_: Use) -> UseId {
         self.confirm_hygiene(&use_);
         self.meetings.note(use_.variable);
-        let variable = &mut self.variables[use_.variable.0];
-        variable.borrowed |= use_.could_borrow(variable);
+        if use_.could_borrow(&self.variables[use_.variable.0]) {
+            self.note_borrowed(use_.variable);
+        }
         self.uses.push(Use {
             statement: self.statement_count,
             closure_depth: self.closure_depth,

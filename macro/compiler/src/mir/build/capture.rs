@@ -260,7 +260,16 @@ impl Lowerer<'_> {
                 || self.doubts_in_closures.contains_key(id)
         };
         if self.is_probe() && closure.captures.iter().any(asks) {
-            return self.with_asking_copy(closure, &code, |asking| asking);
+            // A closure in there may have to be `Send`, so it captures only the slots' types.
+            let asked = closure.captures.iter().filter_map(|id| self.captures.get(id));
+            let slots: BTreeSet<_> =
+                asked.filter(|it| it.question.is_some()).map(|it| it.slot).collect();
+            let names: Vec<_> = slots.into_iter().map(|it| self.name(it)).collect();
+            return self.with_asking_copy(
+                closure,
+                &code,
+                |asking| quote!({ #(let #names = #names.ty();)* #asking }),
+            );
         }
         code
     }

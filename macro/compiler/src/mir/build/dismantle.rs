@@ -116,9 +116,7 @@ impl<'a> Dismantler<'a> {
             Pat::Rest(_) | Pat::Macro(_) => false,
             Pat::Paren(inner) => self.visit(&mut inner.pat),
             Pat::Tuple(tuple) => tuple.elems.iter_mut().all(|it| self.visit(it)),
-            Pat::TupleStruct(variant)
-                if variant.path.segments.last().is_some_and(|it| is_prelude_variant(&it.ident)) =>
-            {
+            Pat::TupleStruct(variant) if is_prelude_variant(&variant.path) => {
                 let (path, container) = (
                     &variant.path,
                     match last_name(&variant.path).as_str() {

@@ -120,4 +120,13 @@ impl Generator<'_> {
             _ => format!("{name}.await"),
         })
     }
+
+    pub(super) fn borrow_of_a_later_variable(&mut self, (): ()) -> Option<String> {
+        let (id, value) = (self.new_id().0, self.fresh(Type::Noisy));
+        let (before, after) = self.scope(|it| (it.interlude(), it.interlude()));
+        Some(format!(
+            "{{ let mut seen{id} = Vec::new(); {before}let late{id} = {value}; \
+             seen{id}.push(&late{id}); {after}seen{id}[0].look(0); }};"
+        ))
+    }
 }

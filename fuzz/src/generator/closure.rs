@@ -40,6 +40,19 @@ impl Generator<'_> {
         Some(format!("apply({first}, {closure}, {last})"))
     }
 
+    /// The closure takes all of the variable, though its pattern binds only a part.
+    pub(super) fn closure_on_a_variant(&mut self, (): ()) -> Option<String> {
+        let (id, keyword) = (self.new_id().0, self.pick(&["", "move "]));
+        let [first, second] = [(); 2].map(|()| self.fresh(Type::Noisy));
+        let (before, after) = self.scope(|it| (it.interlude(), it.interlude()));
+        let value = format!("if flip() {{ Some(({first}, {second})) }} else {{ None }}");
+        let body = format!("if let Some((it, _)) = held{id} {{ it.look(n) }} else {{ n }}");
+        Some(format!(
+            "{{ let held{id} = {value}; {before}let job{id} = {keyword}|n: i32| {body}; \
+             {after}if flip() {{ job{id}(1); }} }};"
+        ))
+    }
+
     pub(super) fn awaited_future(&mut self) -> String {
         let holder = self.new_id();
         let block = self.async_block(holder);

@@ -65,10 +65,12 @@ impl Generator<'_> {
     /// A statement that declares nothing.
     pub(super) fn effect(&mut self) -> String {
         // Without its semicolon, a block-like statement that ends a block is the block's tail.
-        let productions: [Production<'_, ()>; 21] = [
+        let productions: [Production<'_, ()>; 23] = [
             (5, |it, ()| it.body.can_await.then(|| format!("pause({:?}).await;", it.label()))),
             (8, |it, ()| Some(format!("{};", it.number()))),
             (1, Self::discard),
+            (self.nesting(1), Self::borrow_of_a_later_variable),
+            (self.nesting(1), Self::closure_on_a_variant),
             (2, |it, ()| Some(it.shown()? + ";")),
             (3, Self::drop_place),
             (7, Self::assignment),

@@ -30,6 +30,7 @@ async fn by_let_else(pair: (Result<Loud, Loud>, Loud)) {
 }
 
 #[unsugar::unsugar]
+#[deny(unused)]
 async fn with_move(command: Command) {
     let job = move |_: u8| match command {
         Command::Set(key, _) => drop(key),

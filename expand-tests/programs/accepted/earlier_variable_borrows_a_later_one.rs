@@ -35,19 +35,17 @@ async fn in_each_round(rounds: u8) -> usize {
 }
 
 #[unsugar::unsugar]
-async fn in_an_inner_block() -> usize {
-    let mut name = "first";
-    later(name).await;
-    let length = {
-        let owned = name.to_uppercase();
+async fn in_a_parameter(mut name: &str) -> usize {
+    pause().await;
+    let owned;
+    if name.is_empty() {
+        owned = String::from("nobody");
         name = &owned;
-        name.len()
-    };
-    name = "second";
-    later(name).await.len() + length
+    }
+    name.len()
 }
 
 fn main() {
-    println!("{:?} {} {}", run(longest()), run(in_each_round(3)), run(in_an_inner_block()));
+    println!("{:?} {} {}", run(longest()), run(in_each_round(3)), run(in_a_parameter("")));
     cancel(in_each_round(2), 2);
 }

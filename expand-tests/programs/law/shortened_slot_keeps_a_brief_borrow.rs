@@ -13,13 +13,12 @@ fn label(_: &str) -> &'static str {
 #[unsugar::unsugar]
 async fn collect(name: Name) -> usize {
     let mut names = Vec::new();
-    let other = later(String::new()).await;
     {
-        let text = String::from("text");
+        let text = later(String::from("text")).await;
         names.push(label(&text));
         names.push(name.clone()); //~ error: temporary value dropped while borrowed
     }
-    later(other).await;
+    pause().await;
     names.concat().len()
 }
 

@@ -367,6 +367,8 @@ pub struct Closure {
 pub enum ClosureKind {
     Function {
         arity: usize,
+        /// Whether it compiles only where its caller gives its parameters their types.
+        needs_a_signature: bool,
     },
     AsyncFunction {
         arity: usize,

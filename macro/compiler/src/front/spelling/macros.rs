@@ -198,7 +198,7 @@ impl Known {
             let tokens = source.parse().expect("the table has valid tokens");
             crate::front::tokens::respanned(tokens, span)
         };
-        let confirm = |home: TokenStream, using: TokenStream| quote_spanned!(span=> #support::call_your_macro_by_a_path_or_rename_it!(#home::#name, #using););
+        let confirm = |home: TokenStream, using: TokenStream| quote_spanned!(span=> #support::list_your_macro_in_the_option_own!(#home::#name, #using););
         let (home, arguments) = match self.proof {
             Proof::Home(home, arguments) => (parsed(home), parsed(arguments)),
             Proof::SameCall(home) => (parsed(home), call.tokens.clone()),

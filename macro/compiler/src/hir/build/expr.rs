@@ -323,16 +323,27 @@ impl Builder {
         let syn::ExprClosure { lifetimes, asyncness, capture, inputs, output, .. } = closure;
         let (open, close) = (&closure.inputs_begin, &closure.inputs_end);
         let head = quote!(#lifetimes #asyncness #capture #open #inputs #close #output);
-        let kind = match asyncness {
-            Some(_) => ClosureKind::AsyncFunction { arity: inputs.len() },
-            None => ClosureKind::Function { arity: inputs.len() },
-        };
+        let mut untyped = Vec::new();
         let (body, captures) = self.capturing(capture.is_some(), |this| {
             for input in inputs {
-                this.pattern(input, Refutability::Irrefutable)?;
+                let bindings = this.pattern(input, Refutability::Irrefutable)?.bindings;
+                untyped.extend(
+                    bindings
+                        .iter()
+                        .map(|it| it.variable)
+                        .filter(|_| !matches!(input, syn::Pat::Type(_))),
+                );
             }
             this.expr(&closure.body)
         })?;
+        let needs_a_signature = self.uses[body.uses()].iter().any(|it| {
+            untyped.contains(&it.variable)
+                && (matches!(it.access, Access::Receiver | Access::Cloned) || !it.is_whole())
+        });
+        let kind = match asyncness {
+            Some(_) => ClosureKind::AsyncFunction { arity: inputs.len() },
+            None => ClosureKind::Function { arity: inputs.len(), needs_a_signature },
+        };
         let (span, is_move) = (open.span, capture.is_some());
         // An adapter's type is its own, so nothing else could be returned beside one.
         let is_no_adapter = exit_from(&closure.body).is_some() && body.ends_in_a_method_call();

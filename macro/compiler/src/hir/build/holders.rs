@@ -88,12 +88,12 @@ impl Builder {
         }
     }
 
-    /// For each variable, the earlier ones of the body in which a borrow of it may be put.
+    /// For each variable, the earlier ones in which a borrow of it may be put.
     pub fn earlier_holders(&self) -> Vec<Vec<VarId>> {
         let can_be_given = |id: &VarId| {
             let it = &self.variables[id.0];
             (it.mutable || !it.initialised || it.class == Class::UniqueRef)
-                && !self.parameters.contains(id)
+                && !self.is_the_callers(*id)
         };
         let first = (0..self.variables.len()).map(VarId).find(can_be_given);
         let of = |variable: VarId| {
@@ -125,9 +125,14 @@ impl Builder {
         holders
     }
 
-    /// A parameter outlives any `owner` of the body.
+    /// Whether it is a parameter that holds only what the caller gave it.
+    fn is_the_callers(&self, variable: VarId) -> bool {
+        let it = &self.variables[variable.0];
+        self.parameters.contains(&variable) && (!it.mutable || it.name == "self")
+    }
+
     fn can_hold(&self, variable: VarId, owner: Option<VarId>) -> bool {
         self.variables[variable.0].class != Class::Scalar
-            && owner.is_none_or(|it| it != variable && !self.parameters.contains(&variable))
+            && owner.is_none_or(|it| it != variable && !self.is_the_callers(variable))
     }
 }

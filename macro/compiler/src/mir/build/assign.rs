@@ -147,7 +147,7 @@ impl Lowerer<'_> {
         let invocation = |place, value: &[TokenStream]| apply(assign, place, value[0].clone());
         let held = self.begin_call(
             (&place, &assign.place, Reach::Place),
-            (None, Doubts { aliases: Vec::new(), verdict }),
+            (None, Doubts { aliases: Vec::new(), verdict, must_be_direct: false }),
             (&invocation, 1),
             scope,
         );

@@ -89,15 +89,18 @@ impl Lowerer<'_> {
     }
 
     /// Ordinary statements. The last one gives the block its type, if it has no tail.
-    fn statements(&mut self, stmts: &[Stmt], has_tail: bool, scope: ScopeId) -> TokenStream {
-        let last = stmts.len().checked_sub(1).filter(|_| !has_tail);
+    fn statements(&mut self, stmts: &[Stmt], block: &Block, scope: ScopeId) -> TokenStream {
+        let last = stmts.len().checked_sub(1).filter(|_| block.tail.is_none());
         let code = stmts.iter().enumerate().map(|(at, stmt)| match &stmt.kind {
             StmtKind::Semi(expr @ Expr { kind: Kind::Macro(call), .. }) if Some(at) == last => {
                 let (MacroStatement::Bare(code) | MacroStatement::Enclosed(code)) =
                     self.macro_statement(expr, call, Bindings::Native);
                 code
             }
-            _ => self.stmt(stmt, Bindings::Native, scope),
+            _ => {
+                let code = self.stmt(stmt, Bindings::Native, scope);
+                [code, self.admit_borrows_of(stmt, block)].into_iter().collect()
+            }
         });
         code.collect()
     }
@@ -127,7 +130,7 @@ impl Lowerer<'_> {
     pub(super) fn native_block(&mut self, block: &Block, temps: Temps) -> TokenStream {
         let (outer_values, scope) = (self.native_values, self.open_scope());
         let mut code = self.check(block.confirmations.clone());
-        code.extend(self.statements(&block.stmts, block.tail.is_some(), scope));
+        code.extend(self.statements(&block.stmts, block, scope));
         let ends_in_update =
             block.tail.iter().any(|it| matches!(it.without_parens().kind, Kind::Update(_)));
         let temps = match block.edition {
@@ -159,7 +162,7 @@ impl Lowerer<'_> {
             let code = self.stmt(stmt, Bindings::Stored(scope), scope);
             self.emit(code);
         }
-        let statements = self.statements(native, tail.is_some(), scope);
+        let statements = self.statements(native, block, scope);
         self.note_tail(scope, block, temps);
         let tail_temps = match block.edition {
             Edition::Before2024 => temps,

@@ -11,7 +11,7 @@ use super::question::{Ties, stand_in};
 use super::{Lowerer, Operand, Retention, Role, ScopeId, Sizing, Temps};
 use crate::front::spelling::changes_its_receiver;
 use crate::front::tokens::{idents, located, located_within, parens, postfix, respanned, within};
-use crate::hir::{Access, Call, Place, Projection, Root, UseId};
+use crate::hir::{Access, Call, ClosureKind, Kind, Place, Projection, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 /// A place that is used after an await, though natively it is evaluated before.
@@ -37,6 +37,14 @@ fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> Toke
     };
     let receiver = located(receiver, call.receiver.start);
     quote!(#receiver #method #arguments)
+}
+
+fn has_an_untyped_closure(call: &Call) -> bool {
+    let mut arguments = call.arguments.iter().map(|it| &it.without_parens().kind);
+    arguments.any(|it| {
+        matches!(it, Kind::Closure(closure)
+        if matches!(closure.kind, ClosureKind::Function { needs_a_signature: true, .. }))
+    })
 }
 
 impl Lowerer<'_> {
@@ -75,7 +83,8 @@ impl Lowerer<'_> {
             };
             let begun = end.and_then(|end| {
                 let verdict = self.receiver_verdict((&call.receiver, &place), &reservation, end);
-                let doubts = Doubts { aliases, verdict };
+                let doubts =
+                    Doubts { aliases, verdict, must_be_direct: has_an_untyped_closure(call) };
                 self.begin_call(reserved, (question.as_ref(), doubts), (&invocation, arity), scope)
             });
             let receiver = self.unredeemed(&reservation);

@@ -13,7 +13,7 @@ use super::place::{Base, Resolved};
 use super::question::{stand_in, tie_closure};
 use super::region::Ending;
 use super::shown_fields::only_fields;
-use super::{Copy, Home, Lowerer, Temps};
+use super::{Home, Lowerer, Temps};
 use crate::front::tokens::{braces, local, parens, respanned, text};
 use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Use, UseId, VarId};
 use crate::mir::{Action, SlotId};
@@ -85,35 +85,6 @@ impl Lowerer<'_> {
         self.confirm_capture_order(closure);
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
         if before.is_empty() { code } else { quote!({ #before #code }) }
-    }
-
-    /// Statements that fail to compile if a pattern in the closure only looks like a variant, and so may
-    /// leave a part of a stored variable outside.
-    fn confirm_variants(&self, closure: &Closure) -> TokenStream {
-        let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));
-        let is_checked = |id: &&UseId| {
-            let use_ = self.body.use_(**id);
-            self.in_closure.is_none()
-                && !matches!(self.copy, Copy::View(_))
-                && self.is_stored(use_)
-                && (closure.is_move || self.may_move_into_closure(**id))
-        };
-        let checks = closure.captures.iter().filter(is_checked).filter_map(|&id| {
-            let use_ = self.body.use_(id);
-            let tests = Some(use_.tested_variants()).filter(|it| !it.is_empty())?;
-            let place = self.unrecorded(&self.variable(id).join(&use_.path));
-            let check = respanned(quote!(#support::tests_a_variant!(#it);), use_.ident.span());
-            Some(quote! {
-                let #it = #support::Ty::new();
-                if false {
-                    loop {}
-                    let #kept = #support::read(&#place);
-                    #it.tie(|| { loop {} match #kept { #(#tests => {})* _ => {} } });
-                }
-                #check
-            })
-        });
-        checks.collect()
     }
 
     /// `variables` are those in slots that it uses.
@@ -314,7 +285,7 @@ impl Lowerer<'_> {
                 quote!(#token.#like().given_async(#copy);)
             }
             ClosureKind::Macro => quote!(let _ = #copy;),
-            ClosureKind::Function { arity } => {
+            ClosureKind::Function { arity, .. } => {
                 let like = format_ident!("like{arity}");
                 quote!(#token.#like().given(#copy);)
             }

@@ -31,6 +31,8 @@ pub(super) struct Doubts {
     pub aliases: Vec<TokenStream>,
     /// The verdict on whether something on the way is read at once, and may not stay as it is.
     pub verdict: Option<TokenStream>,
+    /// Whether an argument must stand in the call itself, so that it cannot be held.
+    pub must_be_direct: bool,
 }
 
 pub(super) struct HeldCall {
@@ -196,12 +198,16 @@ impl Lowerer<'_> {
     pub(super) fn begin_call(
         &mut self,
         (reservation, source, reach): (&Reservation, &Place, Reach),
-        (mode, Doubts { aliases, verdict }): (Option<&Ident>, Doubts),
+        (mode, Doubts { aliases, verdict, must_be_direct }): (Option<&Ident>, Doubts),
         (invocation, arity): (Invocation<'_>, usize),
         scope: ScopeId,
     ) -> Option<HeldCall> {
         let (support, it) = (self.support, local("it"));
         let (waypoints, pointer, receiver) = match reservation {
+            Reservation::Late(place) if must_be_direct => {
+                self.require_direct(&self.waypoints(place, reach), verdict, source);
+                return None;
+            }
             Reservation::Late(place) => {
                 let is_doubtful = verdict.is_some() && self.can_keep(source);
                 if !(self.must_be_early(place, reach, source) || is_doubtful) {
@@ -220,7 +226,7 @@ impl Lowerer<'_> {
             | Reservation::Reference(slot) => {
                 let (receiver, name) = (self.unredeemed(reservation), self.act(*slot, Action::Use));
                 let waypoints = vec![quote!(&raw const #receiver)];
-                if !self.can_keep(source) {
+                if must_be_direct || !self.can_keep(source) {
                     self.require_direct(&waypoints, verdict, source);
                     return None;
                 }

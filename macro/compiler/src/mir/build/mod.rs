@@ -44,6 +44,7 @@ mod refills;
 mod region;
 mod replayed_pattern;
 mod repointing;
+mod shortening;
 mod shown_fields;
 mod slots;
 mod spending;
@@ -51,6 +52,7 @@ mod statement;
 mod steps;
 mod suspend;
 mod temps;
+mod tested_variants;
 #[cfg(test)]
 pub mod tests;
 mod unwinding;

@@ -65,8 +65,10 @@ impl Lowerer<'_> {
         };
         let is_stored = |&id: &UseId| self.homes[self.body.use_(id).variable.0] != Home::Native;
         // Two forms have no one type that a caller could expect of them.
-        let takes_nothing =
-            matches!(closure.kind, ClosureKind::Function { arity: 0 } | ClosureKind::AsyncBlock);
+        let takes_nothing = matches!(
+            closure.kind,
+            ClosureKind::Function { arity: 0, .. } | ClosureKind::AsyncBlock
+        );
         // These name all of the copy, which the closure would then take.
         let names_all = |&id: &UseId| {
             self.body.use_(id).access == Access::Macro || self.body.use_(id).in_move_closure

@@ -1,7 +1,5 @@
 //! Lowers statements.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
@@ -10,7 +8,7 @@ use super::macro_call::MacroStatement;
 use super::pattern::Bindings;
 use super::place::without_destructors;
 use super::region::{Extent, Region};
-use super::{Copy, Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
+use super::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{local, passing};
 use crate::hir::{Destructure, Expr, Kind, LoopType, Stmt, StmtKind, VarId};
@@ -96,27 +94,8 @@ impl Lowerer<'_> {
         code.extend(self.drops(&slots));
         if bindings == Bindings::Native {
             self.unguarded.extend(slots);
-            code.extend(self.admit_borrows_of(stmt));
         }
         code
-    }
-
-    /// Statements that let stored variables hold borrows of the ordinary ones which this one declares.
-    fn admit_borrows_of(&self, stmt: &Stmt) -> TokenStream {
-        let declared = match &stmt.kind {
-            _ if !matches!(self.copy, Copy::Machine(_)) => Vec::new(),
-            _ if self.in_closure.is_some() || self.holding > 0 => Vec::new(),
-            StmtKind::Bind { variable, .. } => vec![*variable],
-            StmtKind::Destructure(it) => it.pattern.bindings.iter().map(|it| it.variable).collect(),
-            _ => Vec::new(),
-        };
-        let holders: BTreeSet<_> =
-            declared.iter().flat_map(|it| &self.body.earlier_holders[it.0]).collect();
-        let mut slots = self.slots_from(ScopeId::OUTERMOST);
-        slots.retain(|it| self.out.slots[it.0].variable_id.is_some_and(|it| holders.contains(&it)));
-        let (support, it, names) =
-            (self.support, local("it"), slots.iter().map(|&it| self.name(it)));
-        quote!(#(let #names = &*#support::shortened(#names, |#it| { loop {} #it });)*)
     }
 
     fn expression_statement(&mut self, expr: &Expr, temps: Temps) -> TokenStream {

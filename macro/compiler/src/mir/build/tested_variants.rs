@@ -1,0 +1,41 @@
+//! Confirms that a closure takes all of a variable which it matches against a variant.
+//!
+//! To test a variant is to read all of the value. So a closure that only makes that test captures the
+//! variable, unless the name is a struct's or that of an only variant.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Copy, Lowerer};
+use crate::front::tokens::{local, respanned};
+use crate::hir::{Closure, UseId};
+
+impl Lowerer<'_> {
+    /// Statements to stand before the closure.
+    pub(super) fn confirm_variants(&self, closure: &Closure) -> TokenStream {
+        let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));
+        let is_checked = |id: &&UseId| {
+            let use_ = self.body.use_(**id);
+            self.in_closure.is_none()
+                && !matches!(self.copy, Copy::View(_))
+                && self.is_stored(use_)
+                && (closure.is_move || self.may_move_into_closure(**id))
+        };
+        let checks = closure.captures.iter().filter(is_checked).filter_map(|&id| {
+            let use_ = self.body.use_(id);
+            let tests = Some(use_.tested_variants()).filter(|it| !it.is_empty())?;
+            let place = self.unrecorded(&self.variable(id).join(&use_.path));
+            let check = respanned(quote!(#support::tests_a_variant!(#it);), use_.ident.span());
+            Some(quote! {
+                let #it = #support::Ty::new();
+                if false {
+                    loop {}
+                    let #kept = #support::read(&#place);
+                    let _ = #it.tie(|| { loop {} match #kept { #(#tests => {})* _ => {} } });
+                }
+                #check
+            })
+        });
+        checks.collect()
+    }
+}

@@ -9,27 +9,33 @@ use core::task::{Context, Poll};
 
 use no_select::Absent;
 
+/// rustc's messages spell a crate's paths by way of its `extern crate`. So only those have one that may be
+/// missing from the prelude.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __import_crate {
+    (alloc as $name:ident) => {
+        pub(super) extern crate alloc as $name;
+    };
+    (std as $name:ident) => {
+        pub(super) extern crate std as $name;
+    };
+    ($home:ident as $name:ident) => {
+        pub(super) use ::$home as $name;
+    };
+}
+
 /// Fails to compile unless the macro that `$call` names is the one at `$home::$path`.
 ///
 /// A macro that a glob imports is ambiguous with any other of its name in an outer scope.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_macro {
-    // rustc prints all paths into a crate by way of its `extern crate`, so only this one has that.
-    (alloc::$name:ident, $($call:tt)*) => {
-        if false {
-            mod known {
-                extern crate alloc;
-                pub(super) use self::alloc::$name;
-            }
-            use known::*;
-            { $($call)*; }
-        }
-    };
     ($home:ident $(:: $path:ident)+, $($call:tt)*) => {
         if false {
             mod known {
-                pub(super) use ::$home$(::$path)+;
+                $crate::__import_crate!($home as home);
+                pub(super) use self::home$(::$path)+;
             }
             use known::*;
             { $($call)*; }
@@ -41,19 +47,10 @@ macro_rules! __confirm_macro {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_crate {
-    (alloc, $($path:tt)*) => {
-        if false {
-            mod known {
-                pub(super) extern crate alloc;
-            }
-            use known::*;
-            use $($path)* as _;
-        }
-    };
     ($home:ident, $($path:tt)*) => {
         if false {
             mod known {
-                pub(super) use ::$home;
+                $crate::__import_crate!($home as $home);
             }
             use known::*;
             use $($path)* as _;

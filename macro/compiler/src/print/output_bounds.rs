@@ -96,8 +96,8 @@ fn contents(container: &mut Type) -> Option<Vec<&mut Type>> {
 /// that of a closure or a sink.
 fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBound> {
     let last = bound.path.segments.last_mut().filter(|_| bound.lifetimes.is_none())?;
-    // Another trait may have bounds on its parameter.
-    let is_sink = last.ident == "Sink";
+    // Another trait than that of futures may have bounds on its parameter.
+    let is_sink = last.ident == "Sink" && idents(last.to_token_stream()).any(|it| it == "Error");
     let list = match &mut last.arguments {
         PathArguments::AngleBracketed(list) => list,
         PathArguments::Parenthesized(signature) => {

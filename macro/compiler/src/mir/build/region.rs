@@ -242,12 +242,14 @@ impl Lowerer<'_> {
         lent.all(|(id, terms)| {
             let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
             // The loan is made where the region begins, so the variable must not change meanwhile.
-            let end = match self.targets.len() > region.targets {
-                true => region.uses.end,
-                false => id.0.max(self.evaluated_first.0).min(region.uses.end),
+            let (end, assigned_last) = match self.targets.len() > region.targets {
+                true => (region.uses.end, None),
+                false => {
+                    (id.0.max(self.evaluated_first.0).min(region.uses.end), self.assigned_last)
+                }
             };
             let start = region.uses.start.max(self.resumed_at.0).min(end);
-            let earlier = (start..end).map(UseId).filter(|&it| Some(it) != self.assigned_last);
+            let earlier = (start..end).map(UseId).filter(|&it| Some(it) != assigned_last);
             let mut earlier = earlier
                 .map(|it| self.body.use_(it))
                 .filter(|it| it.variable == use_.variable && it.access != Access::Macro);

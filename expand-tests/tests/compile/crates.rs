@@ -62,6 +62,20 @@ fn a_no_std_program_that_needed_an_allocator_would_be_noticed() {
 }
 
 #[test]
+fn a_module_of_a_no_std_crate_can_import_std_for_itself() {
+    let source = "#![no_std]
+        pub mod tests {
+            extern crate std;
+
+            #[unsugar::unsugar]
+            pub async fn greet() {
+                std::println!(\"{}\", async { 1 }.await);
+            }
+        }";
+    Program::new("inner_std", source).check();
+}
+
+#[test]
 fn generated_code_adds_no_warning() {
     Program::read("programs/quiet.rs").check();
 }

@@ -41,7 +41,18 @@ async fn with_move(command: Command) {
     pause().await;
 }
 
+#[unsugar::unsugar]
+async fn with_an_import(order: std::cmp::Ordering) -> bool {
+    pause().await;
+    let is_less = move || {
+        use std::cmp::Ordering;
+        if let Ordering::Less = order { true } else { false }
+    };
+    is_less()
+}
+
 fn main() {
+    println!("{}", run(with_an_import(1.cmp(&2))));
     let set = || Command::Set(Loud("key"), Loud("value"));
     for polls in 1..4 {
         cancel(by_if_let(Some(Loud("schema")), set()), polls);

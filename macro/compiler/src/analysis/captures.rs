@@ -25,7 +25,7 @@ pub fn whole_captures(body: &Body, uses: &[UseId]) -> Result<Vec<VarId>> {
                 captures.len() - 1
             },
         );
-        if use_.access != Access::Macro && !use_.takes_apart() && !use_.may_come_late() {
+        if use_.access != Access::Macro && !use_.may_take_apart() && !use_.may_come_late() {
             captures[at].first_sure.get_or_insert(use_);
             captures[at].is_whole |=
                 use_.path.is_empty() || body.variable(use_.variable).class == Class::Pointer;

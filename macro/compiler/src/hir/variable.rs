@@ -208,6 +208,11 @@ impl Use {
         }
     }
 
+    /// As `takes_apart`, where rustc is not asked about a single variant.
+    pub fn may_take_apart(&self) -> bool {
+        self.takes_apart() || self.tested_variants().len() == 1
+    }
+
     /// The patterns for which a closure is taken to capture all of the place. rustc must confirm that.
     pub fn tested_variants(&self) -> Vec<TokenStream> {
         let Some(Need::Variants(tests)) = self.extent.patterns().map(Need::of) else {

@@ -116,7 +116,7 @@ fn whole_pointers(Compiled { body, arguments, support, .. }: &Compiled<'_>) -> T
             .uses
             .iter()
             .filter(|it| it.variable == parameter.variable && it.access != Access::Macro);
-        let shortest = uses.min_by_key(|it| (it.takes_apart(), it.path.len()))?;
+        let shortest = uses.min_by_key(|it| (it.may_take_apart(), it.path.len()))?;
         let field =
             shortest.path.first().filter(|_| variable.class == Class::Pointer && name != "self")?;
         let (ty, field) = (argument_variable(argument, "type"), member(field));

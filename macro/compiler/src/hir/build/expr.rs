@@ -336,10 +336,11 @@ impl Builder {
             }
             this.expr(&closure.body)
         })?;
-        let needs_a_signature = self.uses[body.uses()].iter().any(|it| {
-            untyped.contains(&it.variable)
-                && (matches!(it.access, Access::Receiver | Access::Cloned) || !it.is_whole())
-        });
+        let uses = &self.uses[body.uses()];
+        let mut first_uses =
+            untyped.iter().filter_map(|&id| uses.iter().find(|it| it.variable == id));
+        let needs_a_signature = first_uses
+            .any(|it| matches!(it.access, Access::Receiver | Access::Cloned) || !it.is_whole());
         let kind = match asyncness {
             Some(_) => ClosureKind::AsyncFunction { arity: inputs.len() },
             None => ClosureKind::Function { arity: inputs.len(), needs_a_signature },
@@ -456,7 +457,7 @@ impl Builder {
     pub fn surely_capture(&self, uses: &[UseId]) -> bool {
         uses.iter()
             .map(|id| &self.uses[id.0])
-            .any(|it| it.access != Access::Macro && !it.takes_apart())
+            .any(|it| it.access != Access::Macro && !it.may_take_apart())
     }
 
     pub fn unsupported<T>(syntax: &Syntax) -> Result<T> {

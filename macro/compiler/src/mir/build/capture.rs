@@ -260,8 +260,7 @@ impl Lowerer<'_> {
     fn may_take_native_part(&self, id: UseId) -> bool {
         let (use_, variable) = (self.body.use_(id), self.body.variable_of(id));
         let may_move = use_.in_move_closure || use_.could_move(variable);
-        let is_partial =
-            !use_.is_whole() || use_.takes_apart() || use_.tested_variants().len() == 1;
+        let is_partial = !use_.is_whole() || use_.may_take_apart();
         let is_lent_receiver =
             self.names_self && variable.name == "self" && variable.class.is_reference();
         self.homes[use_.variable.0] == Home::Native

@@ -225,7 +225,7 @@ impl Lowerer<'_> {
             | Reservation::Pointer(slot, ..)
             | Reservation::Reference(slot) => {
                 let (receiver, name) = (self.unredeemed(reservation), self.act(*slot, Action::Use));
-                let waypoints = vec![quote!(&raw const #receiver)];
+                let waypoints = [vec![quote!(&raw const #receiver)], aliases].concat();
                 if must_be_direct || !self.can_keep(source) {
                     self.require_direct(&waypoints, verdict, source);
                     return None;
@@ -234,7 +234,7 @@ impl Lowerer<'_> {
                     Reservation::ByMode(..) => quote!(#support::Reserved::pointer(#name.place())),
                     _ => quote!(*#name.place()),
                 };
-                ([waypoints, aliases].concat(), Some(pointer), quote!(*#it))
+                (waypoints, Some(pointer), quote!(*#it))
             }
         };
         let (route, modes) = (self.ask_route(&waypoints, verdict), mode.into_iter());

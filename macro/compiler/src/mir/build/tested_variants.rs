@@ -7,8 +7,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Copy, Lowerer};
-use crate::front::tokens::{local, respanned};
-use crate::hir::{Closure, UseId};
+use crate::front::tokens::{idents, local, respanned};
+use crate::hir::{Closure, Kind, StmtKind, UseId};
 
 impl Lowerer<'_> {
     /// Statements to stand before the closure.
@@ -24,11 +24,13 @@ impl Lowerer<'_> {
         let checks = closure.captures.iter().filter(is_checked).filter_map(|&id| {
             let use_ = self.body.use_(id);
             let tests = Some(use_.tested_variants()).filter(|it| !it.is_empty())?;
+            let imports = imports_of(closure, &tests);
             let place = self.unrecorded(&self.variable(id).join(&use_.path));
             let check = respanned(quote!(#support::tests_a_variant!(#it);), use_.ident.span());
             Some(quote! {
                 let #it = #support::Ty::new();
                 if false {
+                    #imports
                     loop {}
                     let #kept = #support::read(&#place);
                     let _ = #it.tie(|| { loop {} match #kept { #(#tests => {})* _ => {} } });
@@ -38,4 +40,16 @@ impl Lowerer<'_> {
         });
         checks.collect()
     }
+}
+
+/// The items of the closure's own block that these patterns may need.
+fn imports_of(closure: &Closure, tests: &[TokenStream]) -> TokenStream {
+    let Kind::Block(body) = &closure.body.kind else { return TokenStream::new() };
+    let roots: Vec<_> = tests.iter().filter_map(|it| idents(it.clone()).next()).collect();
+    let imports = body.block.stmts.iter().filter_map(|stmt| match &stmt.kind {
+        StmtKind::Item(item) => syn::parse2::<syn::ItemUse>(item.clone()).ok(),
+        _ => None,
+    });
+    let is_needed = |it: &TokenStream| idents(it.clone()).any(|name| roots.contains(&name));
+    imports.map(|it| quote!(#it)).filter(is_needed).collect()
 }

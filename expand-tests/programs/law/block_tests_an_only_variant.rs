@@ -1,0 +1,19 @@
+enum Message {
+    Only(Loud, #[allow(dead_code)] Loud),
+}
+
+#[unsugar::unsugar]
+fn deliver(message: Message, is_wanted: bool) -> impl std::future::Future<Output = ()> {
+    async move {
+        match message { //~ error: cannot tell how the block captures `message`
+            Message::Only(first, _) if is_wanted => drop(later(first).await),
+            _ => {}
+        }
+    }
+}
+
+fn main() {
+    let job = deliver(Message::Only(Loud("first"), Loud("second")), true);
+    println!("made");
+    run(job);
+}

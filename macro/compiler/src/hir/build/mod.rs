@@ -3,6 +3,7 @@
 mod awaited_places;
 pub mod awaiting_macros;
 mod block;
+mod closure;
 mod confirm;
 mod control;
 mod declaring_macros;

@@ -82,6 +82,11 @@ impl Lowerer<'_> {
         self.arrays.contains(&slot)
     }
 
+    fn arrays_among(&self, mut slots: Vec<SlotId>) -> Vec<SlotId> {
+        slots.retain(|&slot| self.has_array(slot));
+        slots
+    }
+
     fn site(&mut self, slot: SlotId, kind: Way, nodes: impl IntoIterator<Item = NodeId>) -> Ident {
         let is_same = |it: &Site| it.slot == slot && it.kind == kind && kind != Way::Alone;
         let at = self.array_sites.iter().position(is_same).unwrap_or_else(|| {
@@ -132,8 +137,8 @@ impl Lowerer<'_> {
 
     /// Gives `value`, the function's result, with which the scopes from this one inwards end.
     pub(super) fn returning_arrays(&mut self, scope: ScopeId, value: TokenStream) -> TokenStream {
-        let (mut slots, at, support) = (self.slots_from(scope), self.here(), self.support);
-        slots.retain(|&slot| self.has_array(slot));
+        let (slots, at, support) =
+            (self.arrays_among(self.slots_from(scope)), self.here(), self.support);
         let plans = slots.iter().map(|&slot| {
             let (site, slot) = (self.site(slot, Way::EndOfScope, at), self.name(slot));
             quote!(#slot.plan(#site);)
@@ -176,8 +181,7 @@ impl Lowerer<'_> {
     /// Notes that a guard drops the slots of this scope, if the code since the last await leaves it early.
     pub(super) fn note_early_exits(&mut self, scope: ScopeId) {
         let (support, resumed) = (self.support, self.out.suspensions.iter().max().copied());
-        let mut slots = self.slots_from(scope);
-        slots.retain(|&slot| self.has_array(slot));
+        let slots = self.arrays_among(self.slots_from(scope));
         let follows = |nodes: &[NodeId]| nodes.iter().max().copied() > resumed;
         for slot in slots {
             if follows(&self.out.flow.events(slot, &[Action::Drop])) {
@@ -225,9 +229,7 @@ impl Lowerer<'_> {
         if self.arrays.is_empty() || self.in_closure.is_some() {
             return;
         }
-        let mut slots = self.scopes[..inner.0].concat();
-        slots.retain(|&slot| self.has_array(slot));
-        for slot in slots {
+        for slot in self.arrays_among(self.scopes[..inner.0].concat()) {
             let at = self.here();
             self.site(slot, way, at);
         }
@@ -242,9 +244,7 @@ impl Lowerer<'_> {
             _ if temps.extended.is_some() && tail.extends_temporaries() => Way::MaybeTail,
             _ => return,
         };
-        let mut slots = self.scopes[scope.0].clone();
-        slots.retain(|&slot| self.has_array(slot));
-        for slot in slots {
+        for slot in self.arrays_among(self.scopes[scope.0].clone()) {
             let at = self.here();
             self.site(slot, way, at);
         }

@@ -13,13 +13,13 @@ use crate::hir::{Closure, Kind, StmtKind, UseId};
 impl Lowerer<'_> {
     /// Statements to stand before the closure.
     pub(super) fn confirm_variants(&self, closure: &Closure) -> TokenStream {
+        if self.in_closure.is_some() || matches!(self.copy, Copy::View(_)) {
+            return TokenStream::new();
+        }
         let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));
-        let is_checked = |id: &&UseId| {
-            let use_ = self.body.use_(**id);
-            self.in_closure.is_none()
-                && !matches!(self.copy, Copy::View(_))
-                && self.is_stored(use_)
-                && (closure.is_move || self.may_move_into_closure(**id))
+        let is_checked = |&&id: &&UseId| {
+            self.is_stored(self.body.use_(id))
+                && (closure.is_move || self.may_move_into_closure(id))
         };
         let checks = closure.captures.iter().filter(is_checked).filter_map(|&id| {
             let use_ = self.body.use_(id);

@@ -1,4 +1,4 @@
-//! An open file, with at most one job under way.
+//! An open file, whose reads and writes take turns if they share a position.
 
 use std::collections::VecDeque;
 use std::fs::{self, Metadata};
@@ -14,7 +14,9 @@ use std::{fmt, mem};
 use futures_io::{AsyncRead, AsyncSeek, AsyncWrite};
 
 use super::job::{Done, Durability, Job};
-use super::running::{FOR_READING, FOR_REPLACING, Running, open};
+use super::lane::Lane;
+use super::receipts::Receipts;
+use super::running::{FOR_READING, FOR_REPLACING, open};
 use crate::scheduler::budget;
 use crate::task::spawn_blocking;
 
@@ -28,6 +30,9 @@ const CHUNK: usize = 64 << 10;
 /// The file, and not a future, owns the job that is under way. So the bytes of a read that is
 /// cancelled go to the next read, and the failure of a cancelled write goes to the next call.
 ///
+/// Through the traits it may be split or shared: each call gets its own result and its own wake-up.
+/// There a read leaves a pending write alone, since the other half may be waiting for it.
+///
 #[doc = example!(
     "let mut file = File::create(&path).await?;",
     "file.write_all(b\"entry\\n\").await?;",
@@ -35,9 +40,16 @@ const CHUNK: usize = 64 << 10;
 )]
 pub struct File {
     file: Arc<fs::File>,
-    running: Option<Running>,
+    reading: Lane,
+    /// Syncs run here too.
+    writing: Lane,
     /// Read from the file, and not yet by the user.
     unread: VecDeque<u8>,
+    /// The end of the file or the failure that a read met, and has not yet given to the user.
+    read_stop: Option<io::Result<()>>,
+    receipts: Receipts,
+    /// `None` until both directions are in use at once.
+    has_position: Option<bool>,
 }
 
 impl File {
@@ -63,7 +75,15 @@ impl File {
     }
 
     fn new(file: Arc<fs::File>) -> Self {
-        Self { file, running: None, unread: VecDeque::new() }
+        Self {
+            file,
+            reading: Lane::default(),
+            writing: Lane::default(),
+            unread: VecDeque::new(),
+            read_stop: None,
+            receipts: Receipts::default(),
+            has_position: None,
+        }
     }
 
     /// Waits for the job that is under way, and gives the file at the position the user has reached.
@@ -71,6 +91,7 @@ impl File {
     #[doc = example!("let file: std::fs::File = File::open(&path).await?.into_std().await?;")]
     pub async fn into_std(mut self) -> io::Result<fs::File> {
         self.flush().await?;
+        poll_fn(|cx| self.poll_read_job(cx)).await;
         self.put_back_unread()?;
         Arc::try_unwrap(self.file).or_else(|shared| shared.try_clone())
     }
@@ -79,6 +100,7 @@ impl File {
     ///
     #[doc = example!("assert_eq!(File::open(&path).await?.read(&mut [0; 64]).await?, 5);")]
     pub async fn read(&mut self, buf: &mut [u8]) -> io::Result<usize> {
+        self.settle_writes().await?;
         poll_fn(|cx| Pin::new(&mut *self).poll_read(cx, buf)).await
     }
 
@@ -102,7 +124,8 @@ impl File {
     #[doc = example!("assert_eq!(File::open(&path).await?.read_to_end(&mut Vec::new()).await?, 5);")]
     pub async fn read_to_end(&mut self, bytes: &mut Vec<u8>) -> io::Result<usize> {
         let start = bytes.len();
-        while poll_fn(|cx| self.poll_fill(cx, CHUNK)).await? > 0 {
+        self.settle_writes().await?;
+        while poll_fn(|cx| budget::metered(cx, |cx| self.poll_fill(cx, CHUNK))).await? > 0 {
             self.unread.read_to_end(bytes)?;
         }
         Ok(bytes.len() - start)
@@ -116,6 +139,7 @@ impl File {
     ///
     #[doc = example!("assert_eq!(File::create(&path).await?.write(b\"!\").await?, 1);")]
     pub async fn write(&mut self, buf: &[u8]) -> io::Result<usize> {
+        self.receipts.forget_set_aside();
         poll_fn(|cx| Pin::new(&mut *self).poll_write(cx, buf)).await
     }
 
@@ -134,9 +158,16 @@ impl File {
 
     /// Waits for a call that was cancelled, and gives its failure. Cancel-safe.
     ///
+    /// It does not wait for a read of a FIFO or a terminal, which may never end.
+    ///
     #[doc = example!("File::create(&path).await?.flush().await?;")]
     pub async fn flush(&mut self) -> io::Result<()> {
-        poll_fn(|cx| self.poll_idle(cx)).await
+        budget::take_turn().await;
+        self.settle_writes().await?;
+        if self.reading.is_busy() && self.has_position() {
+            poll_fn(|cx| self.poll_read_job(cx)).await;
+        }
+        self.read_stop.take().unwrap_or(Ok(()))
     }
 
     /// Moves to another position, and returns it. Cancel-safe.
@@ -146,6 +177,7 @@ impl File {
         "assert_eq!(file.seek(std::io::SeekFrom::End(-1)).await?, 4);",
     )]
     pub async fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.settle_writes().await?;
         poll_fn(|cx| Pin::new(&mut *self).poll_seek(cx, to)).await
     }
 
@@ -173,48 +205,126 @@ impl File {
 
     async fn sync(&mut self, durability: Durability) -> io::Result<()> {
         self.flush().await?;
-        self.start(|file| Job::Sync { file, durability })?;
+        self.writing.start(Job::Sync { file: Arc::clone(&self.file), durability })?;
         self.flush().await
     }
 
-    fn start(&mut self, job: impl FnOnce(Arc<fs::File>) -> Job) -> io::Result<()> {
-        self.running = Some(Running::start(job(Arc::clone(&self.file)))?);
-        Ok(())
+    /// A future that borrows the file shows that any write under way was cancelled.
+    async fn settle_writes(&mut self) -> io::Result<()> {
+        poll_fn(|cx| self.poll_write_job(cx)).await;
+        self.receipts.settle_all()
     }
 
-    /// Gives `None` if no job is under way.
-    fn poll_done(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Option<Done>>> {
-        let Some(running) = &mut self.running else { return budget::spend(cx).map(|()| Ok(None)) };
-        let done = ready!(running.poll(cx));
-        self.running = None;
-        Poll::Ready(done.map(Some))
+    /// The two directions of a terminal or a FIFO have no position in common.
+    fn has_position(&mut self) -> bool {
+        let mut file = &*self.file;
+        *self.has_position.get_or_insert_with(|| {
+            // Asking a regular file for its position would block until the job has ended.
+            file.metadata().is_ok_and(|it| it.is_file())
+                || !file.stream_position().is_err_and(|it| it.kind() == io::ErrorKind::NotSeekable)
+        })
     }
 
-    fn poll_idle(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        if let Some(Done::Read(bytes)) = ready!(self.poll_done(cx))? {
-            self.unread = bytes.into();
+    /// Waits for the read that is under way, and keeps its result for the reader.
+    fn poll_read_job(&mut self, cx: &Context<'_>) -> Poll<()> {
+        match ready!(self.reading.poll(cx)) {
+            Some(Ok(Done::Read(bytes))) if !bytes.is_empty() => self.unread = bytes.into(),
+            Some(stop) => self.read_stop = Some(stop.map(drop)),
+            None => {}
         }
-        Poll::Ready(Ok(()))
+        Poll::Ready(())
+    }
+
+    /// Waits for the write or sync that is under way, and keeps its result for the writer.
+    fn poll_write_job(&mut self, cx: &Context<'_>) -> Poll<()> {
+        match ready!(self.writing.poll(cx)) {
+            Some(Ok(Done::Written { mut bytes, count })) => {
+                bytes.truncate(count);
+                self.receipts.end(Ok(bytes));
+            }
+            Some(Err(error)) => self.receipts.end(Err(error)),
+            Some(Ok(_)) | None => {}
+        }
+        Poll::Ready(())
+    }
+
+    /// [`poll_write_job`](Self::poll_write_job), for a call that wants the next turn.
+    fn poll_behind_write(&mut self, cx: &Context<'_>) -> Poll<()> {
+        let poll = self.poll_write_job(cx);
+        self.writing.is_in_the_way = poll.is_pending();
+        poll
+    }
+
+    /// Waits until no read can move the position.
+    fn poll_behind_read(&mut self, cx: &Context<'_>) -> Poll<()> {
+        self.reading.is_in_the_way = self.reading.is_busy() && self.has_position();
+        if !self.reading.is_in_the_way {
+            return Poll::Ready(());
+        }
+        ready!(self.poll_read_job(cx));
+        // The reader gets a turn before its bytes are put back, or it might never get any.
+        cx.waker().wake_by_ref();
+        Poll::Pending
     }
 
     /// Gives the count of unread bytes, after reading up to `most` if there are none.
-    fn poll_fill(&mut self, cx: &mut Context<'_>, most: usize) -> Poll<io::Result<usize>> {
-        loop {
-            match ready!(self.poll_done(cx))? {
-                Some(Done::Read(bytes)) => self.unread = bytes.into(),
-                _ if self.unread.is_empty() && most > 0 => {
-                    let bytes = Vec::with_capacity(most.min(LARGEST_JOB));
-                    self.start(|file| Job::Read { file, bytes })?;
-                    continue;
-                }
-                _ => {}
+    fn poll_fill(&mut self, cx: &Context<'_>, most: usize) -> Poll<io::Result<usize>> {
+        while self.unread.is_empty() && most > 0 {
+            if let Some(stop) = self.read_stop.take() {
+                return Poll::Ready(stop.map(|()| 0));
             }
-            return Poll::Ready(Ok(self.unread.len()));
+            if !self.reading.is_busy() {
+                if self.writing.is_busy() && self.has_position() {
+                    ready!(self.poll_behind_write(cx));
+                }
+                self.writing.is_in_the_way = false;
+                ready!(self.reading.poll_gap(cx));
+                let bytes = Vec::with_capacity(most.min(LARGEST_JOB));
+                self.reading.start(Job::Read { file: Arc::clone(&self.file), bytes })?;
+            }
+            ready!(self.poll_read_job(cx));
         }
+        Poll::Ready(Ok(self.unread.len()))
+    }
+
+    fn poll_put(&mut self, cx: &Context<'_>, buf: &[u8]) -> Poll<io::Result<usize>> {
+        if let Some(count) = self.receipts.claim_set_aside(cx.waker(), buf)? {
+            return Poll::Ready(Ok(count));
+        }
+        loop {
+            if self.writing.is_busy() && !self.receipts.is_latest_from(cx.waker()) {
+                ready!(self.poll_behind_write(cx));
+            }
+            ready!(self.poll_write_job(cx));
+            if let Some(count) = self.receipts.claim(cx.waker(), buf)? {
+                return Poll::Ready(Ok(count));
+            }
+            if buf.is_empty() {
+                return Poll::Ready(Ok(0));
+            }
+            ready!(self.poll_behind_read(cx));
+            ready!(self.writing.poll_gap(cx));
+            match self.put_back_unread() {
+                Err(error) if error.kind() == io::ErrorKind::NotSeekable => {}
+                outcome => outcome?,
+            }
+            let bytes = buf[..buf.len().min(LARGEST_JOB)].to_vec();
+            self.writing.start(Job::Write { file: Arc::clone(&self.file), bytes, start: 0 })?;
+            self.receipts.begin(cx.waker());
+        }
+    }
+
+    fn poll_settle(&mut self, cx: &Context<'_>) -> Poll<io::Result<()>> {
+        ready!(self.poll_behind_write(cx));
+        Poll::Ready(self.receipts.settle(cx.waker()))
     }
 
     /// Moves the kernel's position back to the user's. Seeking does not wait for a disk.
     fn put_back_unread(&mut self) -> io::Result<()> {
+        if self.read_stop.is_some() && self.has_position() {
+            // It held only for the old position and contents.
+            self.read_stop = None;
+        }
         if !self.unread.is_empty() {
             self.file.seek_relative(-(self.unread.len() as i64))?;
             drop(mem::take(&mut self.unread));
@@ -229,7 +339,7 @@ impl AsyncRead for File {
         cx: &mut Context<'_>,
         buf: &mut [u8],
     ) -> Poll<io::Result<usize>> {
-        ready!(self.poll_fill(cx, buf.len()))?;
+        ready!(budget::metered(cx, |cx| self.poll_fill(cx, buf.len())))?;
         Poll::Ready(self.unread.read(buf))
     }
 }
@@ -240,35 +350,16 @@ impl AsyncWrite for File {
         cx: &mut Context<'_>,
         buf: &[u8],
     ) -> Poll<io::Result<usize>> {
-        loop {
-            match ready!(self.poll_done(cx))? {
-                // Otherwise the job was a cancelled write of something else.
-                Some(Done::Written { bytes, count }) if buf.starts_with(&bytes[..count]) => {
-                    return Poll::Ready(Ok(count));
-                }
-                Some(Done::Read(bytes)) => self.unread = bytes.into(),
-                _ => {}
-            }
-            if buf.is_empty() {
-                return Poll::Ready(Ok(0));
-            }
-            match self.put_back_unread() {
-                // The two directions of a terminal or a FIFO have no position in common.
-                Err(error) if error.kind() == io::ErrorKind::NotSeekable => {}
-                outcome => outcome?,
-            }
-            let bytes = buf[..buf.len().min(LARGEST_JOB)].to_vec();
-            self.start(|file| Job::Write { file, bytes, start: 0 })?;
-        }
+        budget::metered(cx, |cx| self.poll_put(cx, buf))
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.poll_idle(cx)
+        budget::metered(cx, |cx| self.poll_settle(cx))
     }
 
     /// Only flushes: the file closes when it is dropped.
-    fn poll_close(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.poll_idle(cx)
+    fn poll_close(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_flush(cx)
     }
 }
 
@@ -278,9 +369,12 @@ impl AsyncSeek for File {
         cx: &mut Context<'_>,
         to: SeekFrom,
     ) -> Poll<io::Result<u64>> {
-        ready!(self.poll_idle(cx))?;
-        self.put_back_unread()?;
-        Poll::Ready(self.file.seek(to))
+        budget::metered(cx, |cx| {
+            ready!(self.poll_settle(cx))?;
+            ready!(self.poll_behind_read(cx));
+            self.put_back_unread()?;
+            Poll::Ready(self.file.seek(to))
+        })
     }
 }
 

@@ -32,6 +32,8 @@ macro_rules! example {
 
 mod file;
 pub(crate) mod job;
+mod lane;
+mod receipts;
 mod running;
 mod whole;
 

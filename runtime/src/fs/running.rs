@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 
 use rustix::fs::OFlags;
 
@@ -38,6 +38,14 @@ impl Running {
         match self {
             Self::InRing(request) => budget::metered(cx, |cx| request.poll(cx)),
             Self::OnPool(job) => Pin::new(job).poll(cx).map(|outcome| outcome?),
+        }
+    }
+
+    /// Polls free of charge, with a waker that does not panic.
+    pub(super) fn poll_trusted(&mut self, waker: &Waker) -> Poll<io::Result<Done>> {
+        match self {
+            Self::InRing(request) => request.poll(&Context::from_waker(waker)),
+            Self::OnPool(job) => job.poll_trusted(waker).map(|outcome| outcome?),
         }
     }
 }

@@ -81,7 +81,7 @@ impl<T> JoinHandle<T> {
     }
 
     /// Polls free of charge, with a waker that does not panic.
-    pub(super) fn poll_trusted(&mut self, waker: &Waker) -> Poll<Result<T, JoinError>> {
+    pub(crate) fn poll_trusted(&mut self, waker: &Waker) -> Poll<Result<T, JoinError>> {
         let poll = &mut Pin::new(self.unclaimed()).poll(&mut Context::from_waker(waker));
         let Poll::Ready(outcome) = poll else { return Poll::Pending };
         self.note_claim(outcome);

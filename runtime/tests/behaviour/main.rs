@@ -22,6 +22,7 @@ mod probes;
 mod readiness;
 mod refusal;
 mod scheduling;
+mod shared_files;
 mod shutdown;
 mod signals;
 mod sockets;

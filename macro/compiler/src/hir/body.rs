@@ -52,6 +52,10 @@ pub struct Body {
     pub has_unknown_macro: bool,
     /// Whether the name of such a macro tells nothing of how it may leave.
     pub has_unhinted_macro: bool,
+    /// Whether the rules of a macro of the body name a variable or a label.
+    pub has_bound_macro: bool,
+    /// The macros that only have the names of known ones.
+    pub own_macros: Vec<Ident>,
     /// Whether any macro names a variable.
     pub has_mentions: bool,
     /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.

@@ -74,6 +74,17 @@ impl Expr {
         self.extends(&|_| false)
     }
 
+    /// Whether, as the value of a `let`, it could have a borrow in a place where that extends a temporary.
+    pub fn passes_on_extension(&self) -> bool {
+        match &self.kind {
+            Kind::Call(_) | Kind::Await(..) | Kind::Read(_) | Kind::Lazy { .. } => false,
+            Kind::Compose(it) => {
+                !(it.form.is_scope() || matches!(it.form, Form::Function | Form::Try | Form::Operator))
+            }
+            _ => true,
+        }
+    }
+
     /// Whether the first thing that it does is to begin a temporary. Unlike the others, this test
     /// errs towards `false`.
     pub fn opens_with_a_temporary(&self) -> bool {

@@ -131,7 +131,7 @@ impl Compiled<'_> {
     ) -> TokenStream {
         let (support, inner) = (&self.support, self.inner_enum());
         let is_exported = inner.is_none() && !matches!(visibility, Visibility::Inherited);
-        // The states between tell of the body, which is private.
+        // The states tell of the body, which is private.
         let hidden = is_exported.then(|| quote!(#[doc(hidden)]));
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
             let flags = self.flags_field();
@@ -167,7 +167,6 @@ impl Compiled<'_> {
             let (name, fields) =
                 (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
-            let hidden = site.and(hidden.as_ref());
             quote!(#(#[doc = #doc])* #hidden #name #fields)
         });
         let attributes = self.chosen_name().map_or(&[][..], |it| &it.attributes);
@@ -178,8 +177,12 @@ impl Compiled<'_> {
             .then(|| format!(" The future of `{}`.", self.function.display_name()))
             .into_iter();
         let (name, repr) = (&self.future, self.tag_type());
-        let exported = is_exported
-            .then(|| quote!(#[non_exhaustive] #[allow(missing_docs, private_interfaces, private_bounds, unnameable_types, unreachable_pub)]));
+        let exported = is_exported.then(|| quote!(#[non_exhaustive]));
+        // The lints on visibility have had their say on the function, and skip a macro's items.
+        let visibility = match visibility {
+            Visibility::Public(_) => quote!(pub),
+            _ => quote!(#visibility),
+        };
         let head = quote! {
             #lints
             #(#[doc = #doc])*
@@ -187,7 +190,7 @@ impl Compiled<'_> {
             #must_use
         };
         let generics = quote!(#parameters where #bounds);
-        let variants = quote!({ #(#variants,)* Done, });
+        let variants = quote!({ #(#variants,)* #hidden Done, });
         match inner {
             None => {
                 quote!(#head #[repr(#repr)] #exported #visibility enum #name #generics #variants)
@@ -195,7 +198,7 @@ impl Compiled<'_> {
             // Documented, `repr(transparent)` would be a promise to its users.
             Some(inner) => quote! {
                 #lints #[repr(#repr)] enum #inner #generics #variants
-                #head #[cfg_attr(not(doc), repr(transparent))] #[allow(private_bounds)]
+                #head #[cfg_attr(not(doc), repr(transparent))]
                 #visibility struct #name #parameters(#support::Private<#inner #arguments>) where #bounds;
             },
         }

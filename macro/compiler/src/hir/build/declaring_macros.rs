@@ -31,7 +31,7 @@ impl Builder {
         // A known macro declares nothing. If a namesake does, it fails to compile.
         let awaits = bare_await(call.tokens.clone()).is_some()
             || self.options.awaits.contains(name_of(call));
-        if self.closure_depth > 0 || Known::named(&name).is_some() || awaits {
+        if self.closure_depth > 0 || self.namesake_of(call).is_some() || awaits {
             return Ok(None);
         }
         let is_listed = self.options.declares.contains(name_of(call));

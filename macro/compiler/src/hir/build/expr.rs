@@ -267,6 +267,7 @@ impl Builder {
             true => parens(name.span(), quote!(const { #support::timeless(#callee) })),
             false => callee,
         };
+        let is_prelude = is_prelude && !self.imported.contains(&crate::front::tokens::text(name));
         let form = match name {
             _ if may_be_static => Form::Function,
             _ if constructs(name) => Form::Constructor { is_prelude },

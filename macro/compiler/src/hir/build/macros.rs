@@ -18,7 +18,7 @@ use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
 use crate::front::tokens::{group, hygienic, idents, named, text};
 use crate::hir::format_string::names;
-use crate::hir::{Access, Compose, Form, Kind, MacroPosition, Operand};
+use crate::hir::{Access, Class, Compose, Form, Kind, MacroPosition, Operand};
 
 /// One argument of a macro: `value` or `name = value`.
 struct Argument {
@@ -113,15 +113,27 @@ impl Builder {
         call.path.get_ident().is_some_and(is_named)
     }
 
+    fn is_listed_as_own(&self, call: &Macro) -> bool {
+        call.path.get_ident().is_some_and(|it| self.options.own.contains(it))
+    }
+
+    /// The known macro that the call seems to be like. `log!` has a level first, and no list to push to.
+    pub fn namesake_of(&self, call: &Macro) -> Option<Known> {
+        let first = idents(call.tokens.clone().into_iter().take(1).collect()).next();
+        let first = first.and_then(|it| self.scopes.resolve(&it)).map(|it| &self.variables[it.0]);
+        let keeps_a_log = name_of(call) == "log"
+            && first.is_some_and(|it| it.mutable || it.class == Class::UniqueRef);
+        Known::named(&text(name_of(call))).filter(|_| !(self.is_listed_as_own(call) || keeps_a_log))
+    }
+
     /// The known macro of this name, unless the source shows that the call is of another.
     pub fn recognise(&self, call: &Macro) -> Option<Known> {
         let name = text(name_of(call));
-        let known = Known::named(&name).filter(|it| it.may_be(call))?;
+        let known = self.namesake_of(call).filter(|it| it.may_be(call))?;
         let is_imported = call.path.get_ident().is_some() && self.imported.contains(&name);
         let has_cfg = idents(call.tokens.clone()).any(|it| text(&it) == "cfg")
             && call.tokens.to_string().contains('#');
-        let is_listed = call.path.get_ident().is_some_and(|it| self.options.own.contains(it));
-        let is_other = is_listed || self.is_local_macro(call) || is_imported && known.is_from_std();
+        let is_other = self.is_local_macro(call) || is_imported && known.is_from_std();
         (!is_other && !has_cfg).then_some(known)
     }
 
@@ -387,7 +399,8 @@ impl Builder {
 
     /// `pin_mut!(x)` and `tokio::pin!(x)` as the statements that they expand to.
     pub fn pinning_statements(&self, call: &Macro) -> Option<Vec<syn::Local>> {
-        (pins_variables(call) && !self.is_local_macro(call)).then(|| pins(call))?
+        let is_other = self.is_local_macro(call) || self.is_listed_as_own(call);
+        (pins_variables(call) && !is_other).then(|| pins(call))?
     }
 }
 

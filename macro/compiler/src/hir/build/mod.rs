@@ -112,6 +112,8 @@ pub fn build(
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
+        has_bound_macro: !builder.bound_macros.is_empty(),
+        own_macros: builder.options.own,
     })
 }
 

@@ -7,7 +7,7 @@ use syn::{Error, Macro, Result};
 use super::awaited_places::may_be_a_place;
 use super::macros::recall;
 use super::{Builder, passing};
-use crate::front::spelling::macros::{Grammar, Known, name_of};
+use crate::front::spelling::macros::{Grammar, name_of};
 use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
@@ -104,7 +104,7 @@ impl Builder {
                            through a macro; pass them to the macro as arguments";
             return Err(Error::new_spanned(&call.path, message));
         }
-        let hint = match Known::named(&name).filter(|_| local.is_none()).map(|it| it.grammar) {
+        let hint = match self.namesake_of(call).filter(|_| local.is_none()).map(|it| it.grammar) {
             Some(Grammar::Logging) => MacroHint::Logs,
             Some(Grammar::Panic) => MacroHint::Panics,
             Some(Grammar::Error | Grammar::Bail | Grammar::Ensure) => MacroHint::Fails,

@@ -43,6 +43,8 @@ pub(super) enum Way {
     Unwind,
     /// A call, unless the name is that of a tuple struct.
     Call,
+    /// No call, unless `Ok` or the like is a function, as anyhow's is.
+    Variant,
     /// Code that has one for some types.
     MayUnwind,
     /// All ways out of a tail that opens with a temporary. It begins at the site's one node.
@@ -335,9 +337,15 @@ impl Lowerer<'_> {
     /// The variable that says whether the array is in pieces in a panic.
     fn when_unwinding(&mut self, slot: SlotId) -> Ident {
         let all = [Way::Unwind, Way::Call, Way::MayUnwind].map(|it| self.nodes(slot, it)).concat();
-        let moves = |nodes| self.moves_reaching(slot, &self.around_tail(slot, nodes).0).len();
+        let moves = |nodes: &[NodeId]| self.moves_reaching(slot, &self.around_tail(slot, nodes).0).len();
         let calls = [Way::Unwind, Way::Call].map(|it| self.nodes(slot, it)).concat();
-        if moves(&calls) > moves(self.nodes(slot, Way::Unwind)) {
+        let counts = [self.nodes(slot, Way::Unwind), &calls].map(moves);
+        let with_variants = [&calls, self.nodes(slot, Way::Variant)].concat();
+        if moves(&with_variants) > counts[1] {
+            let checks = &self.later_variants;
+            self.out.shared.push(quote!(if false { #checks }));
+        }
+        if counts[1] > counts[0] {
             // No variable can hide a tuple struct.
             let names = &self.later_callees;
             self.out.shared.push(quote!(#({ let #names = (); })*));

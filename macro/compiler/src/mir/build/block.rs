@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             }
             _ => {
                 let code = self.stmt(stmt, Bindings::Native, scope);
-                [code, self.admit_borrows_of(stmt, block)].into_iter().collect()
+                [code, self.admit_borrows_of(&stmts[..=at], block)].into_iter().collect()
             }
         });
         code.collect()

@@ -227,7 +227,7 @@ impl Lowerer<'_> {
             named
         };
         let named = among(&idents(inner.stream()).chain(in_strings.clone()).collect::<Vec<_>>());
-        let is_bare = start + 2 == at;
+        let is_bare = start + 2 == at && !body.own_macros.contains(name);
         let known = Known::named(&text(name)).filter(|it| is_bare && it.keeps_no_text());
         if named.is_empty() || is_bare && name == "stringify" {
             return redirected.push(inner.to_token_stream());

@@ -183,6 +183,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         changes: Vec::new(),
         weighed: Vec::new(),
         later_callees: Vec::new(),
+        later_variants: TokenStream::new(),
         returning: ScopeId::OUTERMOST,
         resumed_at: UseId(0),
         evaluated_first: UseId(0),
@@ -259,6 +260,8 @@ struct Lowerer<'a> {
     weighed: Vec<extension::Weighed>,
     /// The bare names that are called after such a pattern.
     later_callees: Vec<Ident>,
+    /// Statements that confirm each `Some`, `Ok` and `Err` there to be a variant.
+    later_variants: TokenStream,
     /// The first scope inside the value of the `return` being lowered.
     returning: ScopeId,
     /// The first use after the latest await.

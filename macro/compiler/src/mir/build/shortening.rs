@@ -12,19 +12,19 @@ use quote::quote;
 use super::{Copy, Lowerer, Retention, ScopeId};
 use crate::front::edition::Edition;
 use crate::front::tokens::local;
-use crate::hir::{Access, Block, Stmt, StmtKind};
+use crate::hir::{Access, Block, Expr, Stmt, StmtKind, Use, VarId};
 
 impl Lowerer<'_> {
-    /// Statements to follow this one, which comes after the last await of its block.
-    pub(super) fn admit_borrows_of(&self, stmt: &Stmt, block: &Block) -> TokenStream {
-        let declared = match &stmt.kind {
-            StmtKind::Bind { variable, .. } => vec![*variable],
-            StmtKind::Destructure(it) => it.pattern.bindings.iter().map(|it| it.variable).collect(),
+    /// Statements to follow the last of these, which are all that come after the last await of their block.
+    pub(super) fn admit_borrows_of(&self, stmts: &[Stmt], block: &Block) -> TokenStream {
+        let declared = match stmts.last().map(|it| &it.kind) {
+            Some(StmtKind::Bind { variable, .. }) => vec![*variable],
+            Some(StmtKind::Destructure(it)) => it.pattern.bindings.iter().map(|it| it.variable).collect(),
             _ => Vec::new(),
         };
         let holders: BTreeSet<_> =
-            declared.iter().flat_map(|it| &self.body.earlier_holders[it.0]).collect();
-        if holders.is_empty() || !self.can_shorten(block) {
+            declared.iter().flat_map(|it| &self.body.earlier_holders[it.0]).copied().collect();
+        if holders.is_empty() || !self.can_shorten(block, stmts, &holders) {
             return TokenStream::new();
         }
         let mut slots = self.slots_from(ScopeId::OUTERMOST);
@@ -34,17 +34,33 @@ impl Lowerer<'_> {
         quote!(#(let #names = &*#support::shortened(#names, |#it| { loop {} #it });)*)
     }
 
-    /// Whether all that lasts longer than the second guard lasts as long as natively.
-    fn can_shorten(&self, block: &Block) -> bool {
-        let Copy::Machine(probe) = self.copy else { return false };
-        // Only its lifetime keeps a borrow of a promoted value from leaving the function.
-        let may_promote = probe.slots.iter().any(|it| it.retention == Retention::Function);
-        // The temporaries by which a tail uses another stored variable may outlast the block.
+    /// Whether nothing of ours that could be borrowed is on the stack from before the second guard to after it.
+    fn can_shorten(&self, block: &Block, stmts: &[Stmt], holders: &BTreeSet<VarId>) -> bool {
+        let (Copy::Machine(probe), body) = (self.copy, self.body) else { return false };
+        // Only their lifetimes keep a borrow of these from outlasting the poll or the function.
+        let has_stand_in = body.shows_self
+            || body.has_bound_macro
+            || probe.slots.iter().any(|it| it.retention == Retention::Function);
+        let stored = |expr: &Expr| {
+            let uses = body.uses[expr.uses()].iter();
+            uses.filter(|it| self.is_stored(it)).collect::<Vec<_>>()
+        };
+        // A stored variable may be reached through a temporary, which `let` could extend.
+        let is_brief = |value: &Expr| stored(value).is_empty() || !value.passes_on_extension();
+        let extends_nothing = stmts.iter().all(|stmt| match &stmt.kind {
+            StmtKind::Bind { init, .. } => init.iter().all(is_brief),
+            StmtKind::Destructure(it) => it.init.iter().all(|init| match init.as_value() {
+                Some(value) => is_brief(value) && !it.pattern.has_ref(),
+                None => init.projections.is_empty() && !it.pattern.has_ref(),
+            }),
+            _ => true,
+        });
+        // Before 2024, those of the tail outlast the block.
         let tail = block.tail.iter().filter(|_| block.edition == Edition::Before2024);
-        let uses = tail.flat_map(|it| &self.body.uses[it.uses()]).filter(|it| self.is_stored(it));
-        let variables: BTreeSet<_> = uses.clone().map(|it| it.variable).collect();
-        let is_outlasted = variables.len() > 1 || uses.clone().any(|it| it.access == Access::Macro);
+        let is_holder = |it: &Use| holders.contains(&it.variable) && it.access != Access::Macro;
+        let used: Vec<_> = tail.flat_map(|it| stored(it)).collect();
+        let is_outlasted = used.iter().any(|it| !is_holder(it) || it.variable != used[0].variable);
         // Around a block that does not await, so may those of a scrutinee.
-        block.awaits && !(may_promote || is_outlasted)
+        block.awaits && extends_nothing && !(has_stand_in || is_outlasted)
     }
 }

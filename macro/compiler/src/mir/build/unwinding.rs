@@ -1,6 +1,7 @@
 //! Notes where the function may unwind. That decides how [an array](super::arrays) drops in a panic.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
 
 use super::arrays::Way;
 use super::{Lowerer, ScopeId};
@@ -41,24 +42,37 @@ impl Lowerer<'_> {
     fn unwinding_of(&mut self, compose: &Compose) -> Option<Way> {
         match compose.form {
             Form::Paren | Form::Aggregate | Form::Struct => None,
-            Form::Constructor { is_prelude: true } => None,
+            Form::Constructor { is_prelude: true } => {
+                let (name, support) = (self.callee_after_opening(compose)?, self.support);
+                let ty = match name == "Some" {
+                    true => quote!(::core::option::Option<()>),
+                    false => quote!(::core::result::Result<(), ()>),
+                };
+                self.later_variants.extend(quote!(if let #name(..) = #support::any::<#ty>() {}));
+                Some(Way::Variant)
+            }
             Form::Try | Form::Scoped | Form::Diverging | Form::FailsWith { .. } => {
                 Some(Way::Unwind)
             }
             Form::Other | Form::Arguments if !compose.operands.is_empty() => Some(Way::Unwind),
             Form::Function | Form::Exit => {
-                let call: Vec<_> = (compose.template)(&[]).into_iter().collect();
-                let is_opened =
-                    |it: &SlotId| self.out.slots.get(it.0).is_some_and(|it| !it.parts.is_empty());
-                let ([TokenTree::Ident(name), _], true) =
-                    (&call[..], self.arrays.iter().any(is_opened))
-                else {
+                let Some(name) = self.callee_after_opening(compose) else {
                     return Some(Way::MayUnwind);
                 };
-                self.later_callees.push(name.clone());
+                self.later_callees.push(name);
                 Some(Way::Call)
             }
             _ => Some(Way::MayUnwind),
+        }
+    }
+
+    /// The bare name that is called, if a pattern may have opened an array.
+    fn callee_after_opening(&self, call: &Compose) -> Option<Ident> {
+        let is_opened =
+            |it: &SlotId| self.out.slots.get(it.0).is_some_and(|it| !it.parts.is_empty());
+        match &Vec::from_iter((call.template)(&[]))[..] {
+            [TokenTree::Ident(name), _] if self.arrays.iter().any(is_opened) => Some(name.clone()),
+            _ => None,
         }
     }
 

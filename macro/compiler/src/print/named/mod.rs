@@ -204,8 +204,7 @@ impl<'a> Named<'a> {
         header.parameters = self.outside(quote!(<#(#parameters,)* __Output>));
         header.bounds.extend(quote!(#output: #support::Itself<Is = __Output>));
         let convert = |poll| quote!(<#output as #support::Itself>::convert(#poll));
-        let implementation = compiled.impl_future(&header, &quote!(__Output), resume, convert);
-        quote!(#[allow(private_bounds)] #implementation)
+        compiled.impl_future(&header, &quote!(__Output), resume, convert)
     }
 
     /// The statements of the function that polls and cancels.

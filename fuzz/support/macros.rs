@@ -49,6 +49,26 @@ macro_rules! consume {
     };
 }
 
+/// May return an `Err` before it gets to its argument.
+#[macro_export]
+macro_rules! consume_or_err {
+    ($place:expr) => {
+        $crate::brief!("before")
+            + if $crate::flip() { return Err($crate::noisy("failure")) } else { 0 }
+            + $crate::consume!($place)
+    };
+}
+
+/// May return `None` before it gets to its argument.
+#[macro_export]
+macro_rules! consume_or_none {
+    ($place:expr) => {
+        $crate::brief!("before")
+            + if $crate::flip() { return None } else { 0 }
+            + $crate::consume!($place)
+    };
+}
+
 /// Stands for a place.
 #[macro_export]
 macro_rules! same {

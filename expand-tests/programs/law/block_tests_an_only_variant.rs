@@ -4,8 +4,8 @@ enum Message {
 
 #[unsugar::unsugar]
 fn deliver(message: Message, is_wanted: bool) -> impl std::future::Future<Output = ()> {
-    async move {
-        match message { //~ error: cannot tell how the block captures `message`
+    async move { //~ error: cannot tell how this block captures its variables
+        match message {
             Message::Only(first, _) if is_wanted => drop(later(first).await),
             _ => {}
         }

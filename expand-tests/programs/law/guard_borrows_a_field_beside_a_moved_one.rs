@@ -24,7 +24,7 @@ async fn f() -> Loud {
     let job = Job { sent: Cell::new(0), body: Loud("body") };
     let _report = Report(&job.sent);
     pause().await;
-    return finish!(job); //~ error: cannot give this variable to a macro that borrows it or takes only a part
+    return finish!(job); //~ error: cannot give this variable to a macro that borrows it or may leave some of it
 }
 
 fn main() {

@@ -3,7 +3,7 @@
 use unsugar::unsugar;
 
 #[unsugar]
-pub fn not_async() {} //~ error: needs an `async fn`, or one that returns an `async move` block
+pub fn not_async() {} //~ error: needs an `async fn`, or one with an `async move` block
 
 #[unsugar] //~ error: goes on an `async fn` that has a body, an `impl` block, a trait or a module
 pub struct Connection;

@@ -5,8 +5,8 @@ use std::future::ready;
 use unsugar::unsugar;
 
 #[unsugar]
-pub fn uses_only_a_field(pair: (String, String)) -> impl Future<Output = usize> {
-    async move { ready(pair.0.len()).await } //~ error: cannot tell how the block captures `pair`
+pub fn in_either_order(list: Vec<usize>, text: String) -> impl Future<Output = usize> {
+    async move { ready(list[text.len()]).await } //~ error: cannot tell how the block captures `text`
 }
 
 #[unsugar]

@@ -20,7 +20,10 @@ pub async fn item_that_hides_another() -> u8 {
 }
 
 #[unsugar]
-pub async fn glob_in_a_block() -> u8 {
+pub async fn glob_beside_an_item() -> u8 {
+    fn max(_: u8, _: u8) -> u8 {
+        0
+    }
     let inner = {
         use std::cmp::*; //~ error: cannot confine this name to a block that has an await
         ready(max(1, 2)).await

@@ -51,7 +51,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn macro_number(&mut self, (): ()) -> Option<String> {
-        let productions: [Production<'_, ()>; 7] = [
+        let productions: [Production<'_, ()>; 9] = [
+            (2, Self::consumed),
+            (1, |it, ()| Some(format!("bump!({})", it.macro_argument(Access::Unique)?.text))),
             (1, |it, ()| Some(format!("show!({})", it.macro_argument(Access::Shared)?.text))),
             (5, |it, ()| Some(format!("spell!({})", it.macro_argument(Access::Shared)?.text))),
             (3, |it, ()| Some(it.brief())),
@@ -67,6 +69,19 @@ impl Generator<'_> {
             }),
         ];
         self.try_one_of((), &productions)
+    }
+
+    /// Moves all of a variable, perhaps beside a temporary or after a way out.
+    fn consumed(&mut self, (): ()) -> Option<String> {
+        let place = self.place(|own, it| {
+            it.path == Path::whole(it.path.variable)
+                && it.text != "self"
+                && suits_macro(own, it, Access::Move)
+                && own.allows(it, Access::Move)
+        })?;
+        self.own.access(&place.path, place.by_value());
+        let name = self.by_output("consume_or_err", "consume_or_none").filter(|_| self.percent(50));
+        Some(format!("{}!({})", name.unwrap_or("consume"), place.text))
     }
 
     fn brief(&mut self) -> String {

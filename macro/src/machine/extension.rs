@@ -95,8 +95,9 @@ macro_rules! __confirm_no_rest {
             const {
                 ::core::assert!(
                     !__M::MOVES || $crate::machine::ballasts::<__Block>() < 2,
-                    "#[unsugar] cannot give this variable to a macro that borrows it or takes only a \
-                     part; pass what the macro needs, as in `&value` or `value.field`"
+                    "#[unsugar] cannot give this variable to a macro that borrows it or may leave some of \
+                     it; pass what the macro needs, as in `&value` or `value.field`, or move it into a new \
+                     variable in a block with the macro"
                 )
             }
         }

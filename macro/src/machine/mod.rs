@@ -11,6 +11,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the contract above covers all")]
 
 mod auto_traits;
+mod block_captures;
 mod body_macros;
 mod captures;
 mod code;
@@ -50,6 +51,7 @@ mod witness;
 mod written;
 
 pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
+pub use block_captures::captured;
 pub use body_macros::Anchor;
 pub use captures::{
     Filler, are_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
@@ -86,8 +88,8 @@ pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref, stays_put};
 pub use slot::{Slot, shortened};
 pub use spelling::{
-    RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, scalar,
-    timeless,
+    RanToItsEnd, Sample, Variable, briefly, is_no_copy, known_select, no_select, none, number,
+    scalar, timeless,
 };
 pub use states::{FourAwaits, NoAwait, OneAwait, ThreeAwaits, TwoAwaits};
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
@@ -101,9 +103,10 @@ pub use witness::{without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 
 pub use crate::{
-    __by_edition as by_edition, __confirm_captures as captures_just,
-    __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
-    __confirm_macro as list_your_macro_in_the_option_own, __confirm_no_rest as leaves_no_rest,
+    __by_edition as by_edition, __confirm_all_captured as captures_all,
+    __confirm_captures as captures_just, __confirm_crate as write_self_before_your_module,
+    __confirm_imported as rename_your_macro, __confirm_macro as list_your_macro_in_the_option_own,
+    __confirm_no_rest as leaves_no_rest, __confirm_one_field_drops as drops_one_field,
     __confirm_taken as captures_alike, __confirm_unextended as extends_nothing,
     __confirm_unpacked as not_packed, __confirm_variant as tests_a_variant,
     __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,

@@ -370,6 +370,15 @@ impl<M: Mode> Ty<M> {
         (room.cast(), room.cast(), room.cast())
     }
 
+    /// As `rooms`, for a move and for any other use.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn two_rooms<A, B>(
+        self,
+        room: *mut Option<M::Pick<A, B, B>>,
+    ) -> (*mut Option<A>, *mut Option<B>) {
+        (room.cast(), room.cast())
+    }
+
     /// As `access`, for a use that a later one shows not to be a move.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn borrow<'a, T>(self, place: *mut T) -> M::Access<'a>

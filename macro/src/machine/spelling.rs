@@ -158,6 +158,28 @@ impl<T: Copy> Scalar for T {}
 
 pub fn scalar<T: Scalar>() {}
 
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] took this variable for a number, which holds no borrow",
+    note = "write its type"
+)]
+pub trait Number {}
+
+macro_rules! numbers {
+    ($($ty:ty)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Number for $ty {}
+    )*};
+}
+
+numbers!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+#[diagnostic::do_not_recommend]
+impl<T: Number> Number for Option<T> {}
+
+pub fn number<T: Number>(value: T) -> T {
+    value
+}
+
 /// A function, or a constant, that may as well be named after an await as before it.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub const fn timeless<T: Copy>(value: T) -> T {

@@ -1,59 +1,116 @@
-//! What an `async move` block captures, where syntax can tell.
+//! What an `async` block captures, where syntax can tell or rustc can confirm a guess.
 //!
 //! rustc may capture only some fields of a variable, and drops the captures in the order in which it
 //! has met them.
 
+use std::collections::BTreeSet;
+
+use proc_macro2::Ident;
 use syn::{Error, Result};
 
 use crate::hir::{Access, Body, Class, Use, UseId, VarId};
 
+/// A wrong guess fails to compile. So there is none where the block could as well stay native.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guessing {
+    Allowed,
+    Never,
+}
+
+pub struct Captures {
+    /// In the order in which they drop.
+    pub variables: Vec<VarId>,
+    /// Whether rustc must confirm that the block takes all of each, or all of its `parts`.
+    pub is_guessed: bool,
+    pub parts: Vec<Parts>,
+}
+
+/// A variable of which the block names only these fields. Its type tells whether it takes more.
+pub struct Parts {
+    pub variable: Ident,
+    pub fields: BTreeSet<String>,
+}
+
 struct Capture<'b> {
-    first: &'b Use,
+    uses: Vec<&'b Use>,
     /// The first use that no macro could leave out.
     first_sure: Option<&'b Use>,
     is_whole: bool,
 }
 
-/// The variables that these uses capture, in the order in which they drop.
-pub fn whole_captures(body: &Body, uses: &[UseId]) -> Result<Vec<VarId>> {
-    let (mut captures, depth) =
-        (Vec::<Capture<'_>>::new(), uses.iter().map(|&id| body.use_(id).closure_depth).min());
+impl<'b> Capture<'b> {
+    fn first(&self) -> &'b Use {
+        self.uses[0]
+    }
+
+    /// The last statement that can be the first to capture it, if it is captured at all.
+    fn latest_start(&self) -> usize {
+        self.first_sure.unwrap_or(self.uses[self.uses.len() - 1]).statement
+    }
+
+    fn parts(&self) -> Option<Parts> {
+        let field = |it: &&Use| it.path.first().filter(|_| it.access != Access::Macro).cloned();
+        let fields = self.uses.iter().map(field).collect::<Option<_>>()?;
+        Some(Parts { variable: self.first().ident.clone(), fields })
+    }
+}
+
+fn in_order_of_mention<'b>(body: &'b Body, uses: &[UseId]) -> Vec<Capture<'b>> {
+    let mut captures = Vec::<Capture<'_>>::new();
     for use_ in uses.iter().map(|&id| body.use_(id)) {
-        let at = captures.iter().position(|it| it.first.variable == use_.variable).unwrap_or_else(
-            || {
-                captures.push(Capture { first: use_, first_sure: None, is_whole: false });
-                captures.len() - 1
-            },
-        );
+        let known = captures.iter().position(|it| it.first().variable == use_.variable);
+        let at = known.unwrap_or_else(|| {
+            captures.push(Capture { uses: Vec::new(), first_sure: None, is_whole: false });
+            captures.len() - 1
+        });
+        captures[at].uses.push(use_);
         if use_.access != Access::Macro && !use_.may_take_apart() && !use_.may_come_late() {
             captures[at].first_sure.get_or_insert(use_);
             captures[at].is_whole |=
                 use_.path.is_empty() || body.variable(use_.variable).class == Class::Pointer;
         }
     }
+    captures
+}
 
-    let owned: Vec<_> =
-        captures.iter().filter(|it| !body.variable(it.first.variable).class.is_plain()).collect();
-    let is_in_turn = |it: &Capture<'_>| {
-        let is_simple =
-            !it.first.is_reordered && !matches!(it.first.access, Access::Assign | Access::Modify);
-        is_simple
-            && Some(it.first.closure_depth) == depth
-            && it.first_sure.is_some_and(|sure| std::ptr::eq(sure, it.first))
-    };
-    for (at, capture) in owned.iter().enumerate() {
-        let comes_before = |later: &&Capture<'_>| {
-            is_in_turn(capture) && is_in_turn(later)
-                || capture.first_sure.is_some_and(|it| it.statement < later.first.statement)
+impl Captures {
+    /// For a block with these uses. Without `move`, it is guessed to move all that it names.
+    pub fn of(body: &Body, uses: &[UseId], is_move: bool, guessing: Guessing) -> Result<Self> {
+        let captures = in_order_of_mention(body, uses);
+        let depth = uses.iter().map(|&id| body.use_(id).closure_depth).min();
+        // A closure around the block would capture what our checks name.
+        let can_guess = |it: &Capture<'_>| {
+            guessing == Guessing::Allowed && depth == Some(1) && it.first().ident != "self"
         };
-        if !capture.is_whole || !owned[at + 1..].iter().all(comes_before) {
-            let name = &capture.first.ident;
-            let message = format!(
-                "#[unsugar] cannot tell how the block captures `{name}`; begin the block with \
-                 `let _ = &{name};`, which captures all of it"
-            );
-            return Err(Error::new(name.span(), message));
+        let is_owned = |it: &&Capture<'_>| !body.variable(it.first().variable).class.is_plain();
+        let owned: Vec<_> = captures.iter().filter(is_owned).collect();
+        let is_in_turn = |it: &Capture<'_>| {
+            let first = it.first();
+            !first.is_reordered
+                && !matches!(first.access, Access::Assign | Access::Modify)
+                && Some(first.closure_depth) == depth
+                && it.first_sure.is_some_and(|sure| std::ptr::eq(sure, first))
+        };
+        for (at, capture) in owned.iter().enumerate() {
+            let comes_before = |later: &&Capture<'_>| {
+                is_in_turn(capture) && is_in_turn(later)
+                    || capture.latest_start() < later.first().statement
+            };
+            let is_known = capture.is_whole && is_move || can_guess(capture);
+            if !is_known || !owned[at + 1..].iter().all(comes_before) {
+                let name = &capture.first().ident;
+                let message = format!(
+                    "#[unsugar] cannot tell how the block captures `{name}`; begin an `async move` block \
+                     with `let _ = &{name};`, which captures all of it"
+                );
+                return Err(Error::new(name.span(), message));
+            }
         }
+        let mut doubtful = owned.iter().filter(|it| !it.is_whole);
+        Ok(Self {
+            variables: captures.iter().map(|it| it.first().variable).collect(),
+            parts: doubtful.clone().filter(|_| is_move).filter_map(|it| it.parts()).collect(),
+            is_guessed: !is_move || doubtful.next().is_some(),
+        })
     }
-    Ok(captures.iter().map(|it| it.first.variable).collect())
 }

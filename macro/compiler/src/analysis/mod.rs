@@ -6,6 +6,6 @@ mod needs;
 #[cfg(test)]
 mod tests;
 
-pub use captures::whole_captures;
+pub use captures::{Captures, Guessing, Parts};
 pub use liveness::Liveness;
 pub use needs::Needs;

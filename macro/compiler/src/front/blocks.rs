@@ -64,15 +64,18 @@ pub fn fill(code: TokenStream, all: &[Replaced<'_>], version: Version) -> TokenS
 
 /// Outer blocks come before those in them.
 pub fn chosen<'a>(signature: &Signature, body: &'a Block, options: &Options) -> Vec<&'a ExprAsync> {
-    let mut blocks = match signature.asyncness {
+    let returned = returned(body).filter(|_| signature.asyncness.is_none());
+    let mut blocks = match returned {
         _ if options.blocks => all_in(body),
-        Some(_) => instrumented(body),
-        None => returned(body)
-            .into_iter()
-            .flat_map(|it| [vec![it], instrumented(&it.block)].concat())
-            .collect(),
+        _ if signature.asyncness.is_some() => instrumented(body),
+        Some(it) => [vec![it], instrumented(&it.block)].concat(),
+        None if options.needs_a_block => all_in(body),
+        None => Vec::new(),
     };
-    blocks.retain(|it| it.capture.is_some());
+    // One that is returned can hardly borrow.
+    let is_needed =
+        |it| options.needs_a_block && returned.is_some_and(|other| std::ptr::eq(it, other));
+    blocks.retain(|&it| it.capture.is_some() || is_needed(it));
     blocks
 }
 

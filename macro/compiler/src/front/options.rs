@@ -140,6 +140,8 @@ pub struct Options {
     /// The build chooses these, not the user.
     pub build: Build,
     pub editions: Editions,
+    /// Whether the attribute is on one plain function, and so would do nothing if its blocks stayed native.
+    pub needs_a_block: bool,
     /// Those of the `impl` block or the trait.
     pub outer_attributes: Vec<Attribute>,
 }

@@ -325,13 +325,13 @@ pub fn outer_label(stem: &str, inside: TokenStream) -> Lifetime {
     label(&inner.max().map_or(stem.into(), |number: usize| format!("{stem}{}", number + 1)))
 }
 
-/// An import that is an error if a call reaches a trait through it.
-pub fn unused_import(path: &syn::Path, span: Span, reason: &str) -> TokenStream {
+/// An import that is an error if a name or a call is resolved through it.
+pub fn unused_import(tree: &TokenStream, span: Span, reason: &str) -> TokenStream {
     quote::quote_spanned! {span=>
         #[allow(warnings)]
         #[deny(unfulfilled_lint_expectations)]
         #[expect(unused_imports, reason = #reason)]
-        use #path as _;
+        use #tree;
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::{Access, Block, Stmt, Use, UseId, VarId, Variable};
+use super::{Access, Block, ExprId, Stmt, Use, UseId, VarId, Variable};
 
 pub struct Body {
     /// Whether a slice pattern binds by value, and so may move elements out of an array.
@@ -16,6 +16,10 @@ pub struct Body {
     /// For each variable, the earlier ones in which a borrow of it seems to be put.
     pub earlier_holders: Vec<Vec<VarId>>,
     pub uses: Vec<Use>,
+    /// The expressions that stand where a place is wanted. A macro among them may be one.
+    pub roots: HashSet<ExprId>,
+    /// The variables that are taken to hold no borrow, for they seem to be numbers.
+    pub numbers: BTreeSet<VarId>,
     /// In source order. The one at index `n` suspends in `State{n + 1}`.
     pub awaits: Vec<AwaitSite>,
     /// Whether it only wraps a block, whose progress it keeps in the first byte of its flags.
@@ -35,7 +39,7 @@ pub struct Body {
     /// stand where the items are not in scope.
     pub outer_confirmations: TokenStream,
     /// What those of them import that come from inner blocks, and so gain a wider scope.
-    pub inner_imports: Vec<syn::Path>,
+    pub inner_imports: Vec<InnerImport>,
     /// The names of the body's items.
     pub item_names: HashSet<String>,
     /// Every name in the parameters and the body, those in format strings too.
@@ -61,6 +65,12 @@ pub struct Body {
     /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.
     pub shows_self: bool,
     pub pointer_signs: crate::front::spelling::PointerSigns,
+}
+
+pub enum InnerImport {
+    One(syn::Path),
+    /// With the span of its star.
+    Glob(syn::Path, Span),
 }
 
 pub struct AwaitSite {

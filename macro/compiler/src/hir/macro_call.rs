@@ -22,6 +22,8 @@ pub struct UnknownMacro {
     pub jumps: Vec<Jump>,
     /// The mentions that are the only ones of their variable, and whose form tells how they are passed.
     pub passed: Vec<(UseId, Passing)>,
+    /// Whether its name or an argument suggests that it moves a variable only on its way out.
+    pub seems_to_leave: bool,
     /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.
     pub definitions: TokenStream,
     pub position: MacroPosition,

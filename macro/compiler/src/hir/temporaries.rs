@@ -79,7 +79,8 @@ impl Expr {
         match &self.kind {
             Kind::Call(_) | Kind::Await(..) | Kind::Read(_) | Kind::Lazy { .. } => false,
             Kind::Compose(it) => {
-                !(it.form.is_scope() || matches!(it.form, Form::Function | Form::Try | Form::Operator))
+                !(it.form.is_scope()
+                    || matches!(it.form, Form::Function | Form::Try | Form::Operator))
             }
             _ => true,
         }

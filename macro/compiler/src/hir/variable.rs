@@ -5,7 +5,7 @@ use syn::{Expr, GenericArgument, Lit, Member, Pat, PathArguments, Type};
 
 use super::Location;
 use super::pattern::{Need, bound_names, has_slice, leaves_a_rest, tests_a_variant};
-use crate::front::spelling::{is_pointer, is_primitive};
+use crate::front::spelling::{is_a_test, is_pointer, is_primitive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
@@ -19,6 +19,8 @@ pub struct Variable {
     pub class: Class,
     /// Whether it is an argument whose written type fits beside the tag.
     pub is_narrow: bool,
+    /// Whether its value is spelled like a length or a test.
+    pub seems_a_number: bool,
     /// Whether its pattern may name a constant in lower case instead.
     pub may_be_constant: bool,
     /// Whether it has a value from its declaration on.
@@ -164,6 +166,17 @@ impl Class {
 
     pub fn is_reference(self) -> bool {
         matches!(self, Self::SharedRef | Self::UniqueRef)
+    }
+}
+
+pub fn seems_a_number(value: &Expr) -> bool {
+    match value {
+        Expr::MethodCall(call) => is_a_test(&call.method) || call.method == "len",
+        Expr::Binary(it) => seems_a_number(&it.left) || seems_a_number(&it.right),
+        Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => {
+            seems_a_number(expr)
+        }
+        _ => false,
     }
 }
 

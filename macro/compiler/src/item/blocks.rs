@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
 
-use crate::analysis::whole_captures;
+use crate::analysis::{Captures, Guessing};
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Function, Origin, Site};
 use crate::front::tokens::{braces, idents, text};
@@ -52,7 +52,13 @@ impl<'a> Blocks<'a> {
         let Some(uses) = outer.async_blocks.get(&std::ptr::from_ref(origin.block)) else {
             return Ok(());
         };
-        let signature = signature_of_block(outer, uses, origin)?;
+        let Function { signature, options, .. } = origin.function;
+        let guessing =
+            match options.needs_a_block || options.blocks && signature.asyncness.is_none() {
+                true => Guessing::Allowed,
+                false => Guessing::Never,
+            };
+        let (signature, captures) = signature_of_block(outer, uses, origin, guessing)?;
         let function = origin.as_function(&signature, &self.replaced);
         let compiled = Compiled::of(&function)?;
         if function.options.build.is_an_editor() {
@@ -61,7 +67,7 @@ impl<'a> Blocks<'a> {
             self.replaced.push(Replaced::new(origin.block, origin.number, versions));
             return Ok(());
         }
-        let (versions, probe) = print::block::pieces(&compiled, origin);
+        let (versions, probe) = print::block::pieces(&compiled, origin, &captures);
         self.shows_self |= compiled.body.shows_self;
         let stands_for =
             blocks::wrapper_of(origin.block, origin.function.block).zip(compiled.shown_states());
@@ -153,11 +159,23 @@ fn as_parameter(variable: &Variable) -> FnArg {
 }
 
 /// A block's parameters are what it captures by these uses.
-pub fn signature_of_block(outer: &Body, uses: &[UseId], origin: Origin<'_>) -> Result<Signature> {
-    let captures = whole_captures(outer, uses)?.into_iter().rev();
-    Ok(Signature {
-        inputs: captures.map(|it| as_parameter(outer.variable(it))).collect(),
+pub fn signature_of_block(
+    outer: &Body,
+    uses: &[UseId],
+    origin: Origin<'_>,
+    guessing: Guessing,
+) -> Result<(Signature, Captures)> {
+    let is_move = origin.block.capture.is_some();
+    let captures = Captures::of(outer, uses, is_move, guessing)?;
+    let signature = Signature {
+        inputs: captures
+            .variables
+            .iter()
+            .rev()
+            .map(|&it| as_parameter(outer.variable(it)))
+            .collect(),
         output: parse_quote!(-> _),
         ..origin.function.signature.clone()
-    })
+    };
+    Ok((signature, captures))
 }

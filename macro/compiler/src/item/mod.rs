@@ -95,8 +95,9 @@ fn strongest(attributes: &[Attribute]) -> Option<(Kind, &Attribute)> {
 
 fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = item;
+    let options = &Options { needs_a_block: sig.asyncness.is_none(), ..options.clone() };
     if !has_machines(sig, block, options) {
-        let message = "#[unsugar] needs an `async fn`, or one that returns an `async move` block; if \
+        let message = "#[unsugar] needs an `async fn`, or one with an `async move` block; if \
                        another attribute has removed the `async`, put #[unsugar] above it";
         return Err(Error::new(sig.fn_token.span, message));
     }

@@ -26,7 +26,8 @@ pub use build::Viewer;
 #[cfg(test)]
 pub use build::tests::graph_of;
 pub use build::{
-    Context, Copy, Keeps, PollFn, Returns, ask_if_copy, build, confirm_answers, copy_question,
+    Context, Copy, Keeps, PollFn, Returns, ask_if_copy, beside_ballasts, build, confirm_answers,
+    copy_question, only_fields,
 };
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use jumps::{Jumps, OnBreak};

@@ -9,6 +9,7 @@ use super::probe::Setting;
 use super::subject::Part;
 use super::wrappers::{Wrapped, Wrappers};
 use super::{AsyncFn, Form, Outline, Probe, Written, annotations};
+use crate::analysis::Guessing;
 use crate::front::edition::{Edition, Editions};
 use crate::front::function::{Function, Origin};
 use crate::front::options::{Naming, Options, StatedRoom};
@@ -175,11 +176,11 @@ impl<'a> Compiler<'a> {
         let uses = outer.async_blocks.get(&std::ptr::from_ref(block));
         let uses =
             uses.ok_or_else(|| Error::new(block.async_token.span, "this block stays native"))?;
-        let signature = signature_of_block(&outer, uses, origin)?;
+        let (signature, captures) = signature_of_block(&outer, uses, origin, Guessing::Never)?;
         let inner = origin.as_function(&signature, &replaced);
         let compiled = Compiled::of(&inner)?;
         if blocks::replacement(&replaced, block).is_none() {
-            probes.extend(print::block::pieces(&compiled, origin).1);
+            probes.extend(print::block::pieces(&compiled, origin, &captures).1);
         }
         then(compiled, probes)
     }

@@ -11,6 +11,7 @@ use super::Pieces;
 use super::coverage::uncovered_block;
 use super::hidden::Hidden;
 use super::opaque::{enum_and_impls, tree, twin};
+use crate::analysis::Captures;
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
 use crate::front::signature::{self, Argument, argument_variable};
@@ -20,8 +21,12 @@ use crate::layout::Plan;
 use crate::stages::Compiled;
 
 /// The expressions that replace the block, and the probe.
-pub fn pieces(compiled: &Compiled<'_>, origin: Origin<'_>) -> (Versions, Pieces) {
-    (versions(compiled, origin), probe(compiled, origin))
+pub fn pieces(
+    compiled: &Compiled<'_>,
+    origin: Origin<'_>,
+    captures: &Captures,
+) -> (Versions, Pieces) {
+    (versions(compiled, origin, captures), probe(compiled, origin, captures))
 }
 
 /// A future with the block's output and no auto trait that it lacks, whose type tells of any error in the block.
@@ -42,7 +47,7 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     uncovered_block(block, function.options.build)
 }
 
-fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
+fn versions(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) -> Versions {
     let (support, arguments) = (&compiled.support, &compiled.arguments);
     let witness = witness(compiled, origin);
     let [probed, native, code, call] = ["probed", "native", "code", "call"].map(local);
@@ -72,8 +77,19 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
     let mentions = types.iter().zip(&names).rev();
     let mentions: TokenStream =
         mentions.map(|(ty, name)| quote!(let #ty = #support::Ty::of(&#name);)).collect();
-    let checks =
+    let mut checks: TokenStream =
         [no_hidden_captures(compiled, origin), whole_pointers(compiled)].into_iter().collect();
+    let mut opening = quote!(#mentions if false { #native.is(#witness) });
+    if captures.is_guessed {
+        let (block, parts) = (origin.block, compiled.captured_parts(captures));
+        let check = compiled.confirm_all_captured(
+            &witness,
+            block.async_token.span,
+            block.capture.is_some(),
+        );
+        checks.extend(quote!(#seen if false { #check }));
+        opening = quote!(if false { #native.is(#witness) } #parts #mentions);
+    }
     let around = |poll_loop: TokenStream, checks: &TokenStream| {
         let fields = quote!(#support::lazily(move || { #probed #fields }));
         let machine = quote!(#code.is(#support::Compiled::new(#native.any(), #fields, #poll_loop)));
@@ -82,8 +98,7 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>) -> Versions {
             #definition
             #impls
             let (#native, #code) = (#support::Ty::new(), #support::Ty::new());
-            #mentions
-            if false { #native.is(#witness) }
+            #opening
             #seen
             if false { #machine }
             #checks
@@ -132,13 +147,13 @@ fn whole_pointers(Compiled { body, arguments, support, .. }: &Compiled<'_>) -> T
 }
 
 /// It returns what the function does, for the block's output may be inferred from that, and the tuple.
-fn probe(compiled: &Compiled<'_>, origin: Origin<'_>) -> Pieces {
+fn probe(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) -> Pieces {
     let (support, [native, types]) = (&compiled.support, ["native", "types"].map(local));
     let statements = compiled.probe_statements(&quote!(#native.any()), &quote!(_));
-    let witness = witness(compiled, origin);
+    let (witness, parts) = (witness(compiled, origin), compiled.captured_parts(captures));
     let code = quote!(({
         let #native = #support::Ty::new();
-        if true { #native.tie(#witness) } else { let _ = #types.tie({ #statements }); loop {} }
+        if true { #native.tie(#witness) } else { let _ = #types.tie({ #parts #statements }); loop {} }
     }));
     // It may store an earlier block, whose machine is not of the native size.
     compiled.around_block(
@@ -163,6 +178,9 @@ impl Compiled<'_> {
         others: &[Replaced<'_>],
     ) -> Pieces {
         let (support, types) = (&self.support, local("types"));
+        // Our imports must not hide the function's variables, of which the block knows only its own.
+        let code = self.with_names_freed(None, &code);
+        let code = quote!(({ #code }));
         let body = blocks::replace(function.block, |it| match blocks::replacement(others, it) {
             _ if std::ptr::eq(it, block) => Some(&code),
             Some(other) if !blocks::encloses(it, block) => Some(&other.versions.stand_in),
@@ -179,8 +197,8 @@ impl Compiled<'_> {
         let arguments = signature::arguments(function.signature);
         let bindings = arguments.iter().filter(|it| it.name != "self");
         let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
-        let body = self.quietly(
-            &quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
+        let body = self.quiet_block(
+            quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
         );
         let signature = Signature {
             ident: self.helper_name(role),

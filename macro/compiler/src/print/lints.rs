@@ -76,7 +76,7 @@ impl Compiled<'_> {
         self.quiet_block(self.with_names_freed(self.shared_states(), body))
     }
 
-    fn quiet_block(&self, body: TokenStream) -> TokenStream {
+    pub(super) fn quiet_block(&self, body: TokenStream) -> TokenStream {
         struct Inner<'a>(Vec<&'a Attribute>);
 
         impl<'a> Visit<'a> for Inner<'a> {

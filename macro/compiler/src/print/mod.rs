@@ -7,6 +7,7 @@ mod coverage;
 mod declarations;
 mod editor;
 mod future;
+mod guessed_captures;
 mod hidden;
 mod impls;
 mod lines;

@@ -4,18 +4,29 @@
 //! used only if a call reaches the trait through it, and is then an error.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Path;
 
 use crate::front::function::Site;
 use crate::front::tokens::{flatten, respanned, unused_import, without_arguments};
+use crate::hir::InnerImport;
 use crate::stages::Compiled;
 
 /// For the top of the witness: the machine has an inner block's imports in scope everywhere.
-pub fn keep_to_its_block(path: &Path) -> TokenStream {
-    let reason = "#[unsugar] cannot confine this trait to a block that has an await; call its \
-                  methods by their full paths, or move the import to the top of the function";
-    unused_import(path, path.segments[path.segments.len() - 1].ident.span(), reason)
+pub fn keep_to_its_block(import: &InnerImport) -> TokenStream {
+    match import {
+        InnerImport::One(path) => {
+            let reason = "#[unsugar] cannot confine this trait to a block that has an await; call its \
+                          methods by their full paths, or move the import to the top of the function";
+            let span = path.segments[path.segments.len() - 1].ident.span();
+            unused_import(&quote_spanned!(span=> #path as _), span, reason)
+        }
+        InnerImport::Glob(path, star) => {
+            let reason = "#[unsugar] cannot confine these names to a block that has an await; import \
+                          each by name, or move the import to the top of the function";
+            unused_import(&quote_spanned!(*star=> #path::*), *star, reason)
+        }
+    }
 }
 
 /// Whether it is the keyword, or marks a macro or an attribute that could write one.
@@ -46,7 +57,8 @@ impl Compiled<'_> {
         let reason = "#[unsugar] cannot keep this method's trait out of scope in an inner `impl`; move \
                       that out of the method, or import the trait and implement it by its bare name";
         let span = self.function.signature.ident.span();
-        let import = respanned(unused_import(&without_arguments(path), span, reason), span);
+        let path = without_arguments(path);
+        let import = respanned(unused_import(&quote!(#path as _), span, reason), span);
         let copy = self.quiet_probe(&quote!(;));
         // The copy needs a `self` that can be assigned, and its code does not count as a use.
         let receiver = self.arguments.iter().map(|it| &it.name).find(|it| *it == "self");

@@ -108,6 +108,13 @@ pub fn defers(call: &Macro) -> bool {
     text(name_of(call)).starts_with("defer")
 }
 
+/// Hint: a macro that moves a variable only on its way out. rustc confirms that, or the opposite.
+pub fn leaves(call: &Macro) -> bool {
+    const WORDS: [&str; 10] =
+        ["bail", "check", "ensure", "exit", "fail", "if", "quit", "require", "return", "unless"];
+    text(name_of(call)).split('_').any(|it| WORDS.contains(&it))
+}
+
 /// A statement macro that expands to items, if [`only_items`] confirms it.
 pub fn declares_items(call: &Macro) -> bool {
     let known = ["bitflags", "lazy_static", "pin_project", "task_local", "thread_local"];

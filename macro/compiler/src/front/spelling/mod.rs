@@ -9,12 +9,15 @@
 //! | [`constructs`] | A constructor | It cannot stand in a pattern |
 //! | [`is_like_a_static`], called | A constant | It is no `Copy` constant |
 //! | Any other called path | A function | A variable cannot hide it, a borrow is too short, or it has a `Deref` |
-//! | [`is_prelude_variant`] | The prelude's | It makes no `Option` or `Result` |
+//! | [`is_prelude_variant`] | The prelude's | It makes no `Option` or `Result`, or cannot stand in a pattern |
 //! | [`is_capitalised`], in a pattern | A constant | It cannot be imported |
 //! | Any other name in a pattern | A binding | It has a destructor, or cannot be `mut` |
 //! | Any other path, as an operand | A function | It is no `Copy` constant |
 //! | [`is_clone`] | A method that keeps no borrow | The borrow is too short |
 //! | [`changes_its_receiver`] | A literal that needs a field | Hint: either way, the borrow checker sees to its borrows |
+//! | [`is_a_test`], in a macro's argument | A macro that moves another only on its way out | Hint: rustc confirms either way |
+//! | `len`, or [`is_a_test`], as the value of a `let` | A number, which holds no borrow | The bound fails |
+//! | `log!`, given a variable that can change | A macro of the user's | Hint: it is treated as any unknown one |
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
@@ -85,6 +88,10 @@ pub fn is_clone(method: &Ident) -> bool {
 
 pub fn changes_its_receiver(method: &Ident) -> bool {
     text(method).split('_').any(|it| it == "mut")
+}
+
+pub fn is_a_test(method: &Ident) -> bool {
+    ["is_", "has_", "contains"].iter().any(|it| text(method).starts_with(it))
 }
 
 pub fn is_exit(function: &Ident) -> bool {

@@ -1,5 +1,6 @@
 //! Builds blocks and statements.
 
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Pat, Result};
 
@@ -8,6 +9,7 @@ use super::{Builder, simple_binding};
 use crate::front::edition::Edition;
 use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
+use crate::hir::variable::seems_a_number;
 use crate::hir::{
     Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind,
 };
@@ -35,7 +37,12 @@ impl Builder {
             self.check_items_can_be_shared(syntax)?;
             stmts.retain(|stmt| match &stmt.kind {
                 StmtKind::Item(item) => {
-                    self.shared_items.push(item.clone());
+                    // Several blocks may have the same import.
+                    let source = item.to_string();
+                    let is_repeated = |it: &TokenStream| it.to_string() == source;
+                    if !(source.starts_with("use ") && self.shared_items.iter().any(is_repeated)) {
+                        self.shared_items.push(item.clone());
+                    }
                     false
                 }
                 StmtKind::LocalMacro(it) if !it.is_bound => {
@@ -167,6 +174,8 @@ impl Builder {
                 self.variables[variable.0].is_pinned = true;
             }
             self.variables[variable.0].initialised = init.is_some();
+            self.variables[variable.0].seems_a_number =
+                ty.is_none() && value.is_some_and(seems_a_number);
             return Ok(StmtKind::Bind { variable, pattern: name.to_token_stream(), ty, init });
         }
 

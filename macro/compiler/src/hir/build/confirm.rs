@@ -73,7 +73,7 @@ impl Builder {
             uses.filter(|it| checked.insert(it.variable)).map(|it| &it.ident).collect();
         for import in items(stmts) {
             let Item::Use(syn::ItemUse { tree, .. }) = import else { continue };
-            let (has_glob, support) = (Imports::of(tree).glob.is_some(), &self.support);
+            let (has_glob, support) = (!Imports::of(tree).globs.is_empty(), &self.support);
             let imported: Vec<_> = Imports::of(tree).names().map(text).collect();
             for name in names.iter().filter(|it| has_glob || imported.contains(&text(it))) {
                 self.confirmations.extend((**name != "self").then(|| {
@@ -131,7 +131,7 @@ impl Visit<'_> for PathStarts {
 
     fn visit_item(&mut self, item: &Item) {
         self.declared.extend(declared_names(item).into_iter().cloned());
-        self.has_glob |= matches!(item, Item::Use(it) if Imports::of(&it.tree).glob.is_some());
+        self.has_glob |= matches!(item, Item::Use(it) if !Imports::of(&it.tree).globs.is_empty());
     }
 
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {

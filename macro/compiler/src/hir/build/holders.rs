@@ -52,10 +52,10 @@ impl Builder {
     }
 
     /// So many variables are declared outside the innermost loop. In an earlier round, any may have come by a
-    /// borrow of one of those.
+    /// borrow of one of those. If `is_trusting`, one that seems to be a number has none, which rustc must confirm.
     pub fn borrowers_of(
-        &self,
-        variable: VarId,
+        &mut self,
+        (variable, is_trusting): (VarId, bool),
         open: &BTreeSet<VarId>,
         outside_loop: usize,
     ) -> Borrowers {
@@ -70,6 +70,12 @@ impl Builder {
                 && it.class != Class::Scalar
                 && (it.mutable || !self.parameters.contains(id))
         });
+        let numbers =
+            variables.iter().filter(|it| is_trusting && self.variables[it.0].seems_a_number);
+        let numbers: BTreeSet<_> = numbers.copied().collect();
+        if variables == numbers && !open.contains(&variable) {
+            self.numbers.append(&mut variables);
+        }
         let may_be_guards =
             open.contains(&variable) || variables.last().is_some_and(|&it| it > variable);
         Borrowers { variables, may_be_guards }

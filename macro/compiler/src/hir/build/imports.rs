@@ -6,11 +6,12 @@ use syn::{Path, PathSegment, Token, UseGlob, UseTree};
 #[derive(Default)]
 pub struct Imports<'t> {
     pub leaves: Vec<Leaf<'t>>,
-    pub glob: Option<&'t UseGlob>,
+    /// Each with the path before it.
+    pub globs: Vec<(Leaf<'t>, &'t UseGlob)>,
 }
 
 pub struct Leaf<'t> {
-    /// Never empty.
+    /// Empty only before a glob.
     pub path: Vec<&'t Ident>,
     rename: Option<&'t Ident>,
 }
@@ -29,7 +30,7 @@ impl<'t> Imports<'t> {
                 }
                 UseTree::Name(it) => imports.add(path, &it.ident, None),
                 UseTree::Rename(it) => imports.add(path, &it.ident, Some(&it.rename)),
-                UseTree::Glob(glob) => imports.glob = Some(glob),
+                UseTree::Glob(glob) => imports.globs.push((Leaf { path, rename: None }, glob)),
             }
         }
         imports

@@ -3,6 +3,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::visit::{self, Visit};
 use syn::{Error, Item, Macro, Result, TraitItem, UseTree};
 
 use super::Builder;
@@ -11,7 +12,7 @@ use super::scopes::Meaning;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, declares_items, is_std_crate};
 use crate::front::tokens::{idents, macro_before, rewrite, text};
-use crate::hir::{StmtKind, names_in_strings};
+use crate::hir::{InnerImport, StmtKind, names_in_strings};
 
 impl Builder {
     /// Brings the items among these statements into scope.
@@ -86,6 +87,10 @@ impl Builder {
                     return Err(unconfined(culprit));
                 }
                 self.inner_items.push(item.clone());
+                if matches!(item, Item::Use(it) if !Imports::of(&it.tree).globs.is_empty()) {
+                    self.names_under_globs
+                        .extend(idents(block.to_token_stream()).map(|it| text(&it)));
+                }
             }
         }
         Ok(())
@@ -93,47 +98,56 @@ impl Builder {
 
     /// The part of an item that could mean something outside its block.
     fn escaping(&self, item: &Item, block: &syn::Block) -> Option<TokenStream> {
-        let (whole, block) = (&self.whole_body, &block.to_token_stream());
+        let whole = &self.whole_body;
+        let block = &match item {
+            Item::Use(_) => blocks_with(item, whole),
+            _ => block.to_token_stream(),
+        };
         let count = |name: &Ident, tokens: &TokenStream| {
             let names = idents(tokens.clone()).chain(names_in_strings(tokens.clone()));
             names.filter(|it| text(it) == text(name)).count()
         };
         let mut names = declared_names(item);
-        match item {
-            Item::Use(import) => {
-                if let Some(glob) = Imports::of(&import.tree).glob {
-                    return Some(glob.to_token_stream());
+        // A trait in scope takes part in resolving the names of its members.
+        if let Item::Trait(definition) = item {
+            for member in &definition.items {
+                match member {
+                    TraitItem::Fn(function) => names.push(&function.sig.ident),
+                    TraitItem::Const(constant) => names.push(&constant.ident),
+                    TraitItem::Type(_) => {}
+                    unknown => return Some(unknown.to_token_stream()),
                 }
             }
-            // A trait in scope takes part in resolving the names of its members.
-            Item::Trait(definition) => {
-                for member in &definition.items {
-                    match member {
-                        TraitItem::Fn(function) => names.push(&function.sig.ident),
-                        TraitItem::Const(constant) => names.push(&constant.ident),
-                        TraitItem::Type(_) => {}
-                        unknown => return Some(unknown.to_token_stream()),
-                    }
-                }
-            }
-            _ => {}
         }
         let name = names.into_iter().find(|name| count(name, whole) > count(name, block));
         name.map(ToTokens::to_token_stream)
     }
 
     /// The paths that inner blocks with an await import. Any of them could be a trait's.
-    pub fn inner_imports(&self) -> Result<Vec<syn::Path>> {
+    pub fn inner_imports(&self) -> Result<Vec<InnerImport>> {
         let mut paths = Vec::new();
         for item in &self.inner_items {
             let Item::Use(import) = item else { continue };
-            for leaf in Imports::of(&import.tree).leaves {
+            let Imports { leaves, globs } = Imports::of(&import.tree);
+            for (before, glob) in globs {
+                // In the machine it stands beside the body's other items, and would give way to them.
+                let may_be_meant =
+                    |it| self.has_unknown_macro || self.names_under_globs.contains(it);
+                if before.path.is_empty() || self.item_names.iter().any(may_be_meant) {
+                    return Err(unconfined(glob));
+                }
+                paths.push(InnerImport::Glob(
+                    before.to_path(import.leading_colon),
+                    glob.star_token.span,
+                ));
+            }
+            for leaf in leaves {
                 let declares_root = |it: &&Item| {
                     !std::ptr::eq(*it, item) && declared_names(it).contains(&leaf.path[0])
                 };
                 // A path that begins in an inner block means nothing at the top of the witness.
                 match self.inner_items.iter().find(declares_root) {
-                    None => paths.push(leaf.to_path(import.leading_colon)),
+                    None => paths.push(InnerImport::One(leaf.to_path(import.leading_colon))),
                     Some(Item::Enum(_)) => {}
                     Some(_) if !is_capitalised(leaf.last()) => {}
                     Some(_) => return Err(unconfined(leaf.last())),
@@ -142,6 +156,24 @@ impl Builder {
         }
         Ok(paths)
     }
+}
+
+/// The outermost blocks of the body that have this import.
+fn blocks_with(import: &Item, body: &TokenStream) -> TokenStream {
+    struct Search(String, TokenStream);
+
+    impl Visit<'_> for Search {
+        fn visit_block(&mut self, block: &syn::Block) {
+            match items(&block.stmts).any(|it| it.to_token_stream().to_string() == self.0) {
+                true => block.to_tokens(&mut self.1),
+                false => visit::visit_block(self, block),
+            }
+        }
+    }
+
+    let mut search = Search(import.to_token_stream().to_string(), TokenStream::new());
+    syn::parse2(body.clone()).iter().for_each(|it| search.visit_block(it));
+    search.1
 }
 
 fn unconfined(culprit: impl ToTokens) -> Error {

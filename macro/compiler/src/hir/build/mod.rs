@@ -113,6 +113,8 @@ pub fn build(
         has_unknown_macro: builder.has_unknown_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
         has_bound_macro: !builder.bound_macros.is_empty(),
+        roots: builder.roots,
+        numbers: builder.numbers,
         own_macros: builder.options.own,
     })
 }
@@ -140,6 +142,8 @@ struct Builder {
     /// Their types rule out that they hold a borrow of a variable.
     parameters: Vec<VarId>,
     barriers: HashSet<ExprId>,
+    roots: HashSet<ExprId>,
+    numbers: BTreeSet<VarId>,
     expr_count: usize,
     /// How many awaits, barriers and patterns that may open an array have been built.
     stop_count: usize,
@@ -182,6 +186,8 @@ struct Builder {
     borrowed_variables: usize,
     block_depth: usize,
     item_names: HashSet<String>,
+    /// Every name in the inner blocks that await and have a glob import.
+    names_under_globs: HashSet<String>,
     called_items: HashSet<String>,
     has_question_mark: bool,
     has_unknown_macro: bool,

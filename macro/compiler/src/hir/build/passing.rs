@@ -2,9 +2,11 @@
 //! chooses a strategy.
 
 use proc_macro2::Ident;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, Macro, Stmt, Token};
+use syn::{BinOp, Expr, Lit, Macro, Stmt, Token, UnOp};
 
+use crate::front::spelling::is_a_test;
 use crate::hir::Passing;
 
 pub fn arguments(call: &Macro) -> Vec<Expr> {
@@ -21,10 +23,36 @@ fn name(expr: &Expr) -> Option<&Ident> {
 }
 
 /// The names that are whole arguments, unless the macro looks as if it formats them.
-pub fn whole(arguments: &[Expr]) -> Vec<(Ident, Passing)> {
+pub fn whole(call: &Macro, arguments: &[Expr]) -> Vec<(Ident, Passing)> {
     let is_format = |it: &Expr| matches!(it, Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if text.value().contains('{'));
-    let names = arguments.iter().filter_map(name).filter(|_| !arguments.iter().any(is_format));
+    let entries = if arguments.is_empty() { entries(call) } else { Vec::new() };
+    let all = arguments.iter().chain(&entries);
+    let names = all.clone().filter_map(name).filter(|_| !all.clone().any(is_format));
     names.map(|it| (it.clone(), Passing::Whole)).collect()
+}
+
+/// The keys and values of a call such as `map! { key => value }`.
+fn entries(call: &Macro) -> Vec<Expr> {
+    let entry = |input: ParseStream<'_>| {
+        let (key, _, value) = (input.parse()?, input.parse::<Token![=>]>()?, input.parse()?);
+        Ok([key, value])
+    };
+    let list =
+        |input: ParseStream<'_>| Punctuated::<_, Token![,]>::parse_terminated_with(input, entry);
+    call.parse_body_with(list).into_iter().flatten().flatten().collect()
+}
+
+pub fn is_a_condition(argument: &Expr) -> bool {
+    use BinOp::{And, Eq, Ge, Gt, Le, Lt, Ne, Or};
+    match argument {
+        Expr::Binary(it) => {
+            matches!(it.op, And(_) | Or(_) | Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
+        }
+        Expr::Unary(it) => matches!(it.op, UnOp::Not(_)),
+        Expr::MethodCall(call) => is_a_test(&call.method),
+        Expr::Group(inner) => is_a_condition(&inner.expr),
+        _ => false,
+    }
 }
 
 fn evaluated(stmt: &Stmt) -> Option<&Expr> {

@@ -58,6 +58,7 @@ impl Builder {
             }
             None => variable.is_none().then(|| self.expr(root)).transpose()?,
         };
+        self.roots.extend(value.iter().map(|it| it.without_parens().id));
         let is_indexed = steps.iter().any(|it| matches!(it, syn::Expr::Index(_)));
         value.iter().try_for_each(|root| self.check_awaiting_root(root, access, is_indexed))?;
         for &step in steps.iter().rev() {

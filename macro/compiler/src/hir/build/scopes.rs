@@ -85,6 +85,7 @@ impl Builder {
             is_captured: false,
             is_pinned: false,
             is_narrow: false,
+            seems_a_number: false,
             may_be_constant: false,
         };
         self.variables.push(variable);

@@ -1,5 +1,7 @@
 //! Lists the variables that a macro of unknown grammar could name.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Error, Macro, Result};
@@ -7,7 +9,7 @@ use syn::{Error, Macro, Result};
 use super::awaited_places::may_be_a_place;
 use super::macros::recall;
 use super::{Builder, passing};
-use crate::front::spelling::macros::{Grammar, name_of};
+use crate::front::spelling::macros::{Grammar, leaves, name_of};
 use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
@@ -79,11 +81,12 @@ impl Builder {
             .flat_map(passing::operands_of_argument);
         let later = values.skip(count).flat_map(passing::operands_of_argument);
         let later = later.filter(|it| it.1 == Passing::Value).map(|it| (it.0, Passing::Later));
-        let passed =
-            names.chain(later).chain(passing::whole(&arguments)).filter_map(|(name, passing)| {
+        let passed = names.chain(later).chain(passing::whole(written.call, &arguments)).filter_map(
+            |(name, passing)| {
                 let mut namesakes = uses.iter().filter(|id| self.uses[id.0].ident == name);
                 namesakes.next().filter(|_| namesakes.next().is_none()).map(|&id| (id, passing))
-            });
+            },
+        );
         passed.collect()
     }
 
@@ -139,10 +142,15 @@ impl Builder {
                 ..use_
             });
         }
-        let variables = mentions.iter().map(|id| self.uses[id.0].variable);
-        let borrowed = variables.filter(|it| was_borrowed[it.0]);
-        let borrowed =
-            borrowed.map(|it| (it, self.borrowers_of(it, &earlier, outside_loop))).collect();
+        let mut borrowed = BTreeMap::new();
+        for &id in &mentions {
+            let variable = self.uses[id.0].variable;
+            let may_be_moved = |it: &(UseId, Passing)| it.0 == id && it.1 != Passing::Receiver;
+            let lent = (variable, !hint.only_reads() && passed.iter().any(may_be_moved));
+            if was_borrowed[variable.0] {
+                borrowed.insert(variable, self.borrowers_of(lent, &earlier, outside_loop));
+            }
+        }
 
         self.changing_mentions.extend(mentions.iter().filter(|_| !hint.only_reads()));
         self.has_unknown_macro |= self.closure_depth == 0;
@@ -160,6 +168,8 @@ impl Builder {
             members,
             jumps,
             passed,
+            seems_to_leave: leaves(call)
+                || passing::arguments(call).iter().any(passing::is_a_condition),
             definitions,
             position,
             hint,

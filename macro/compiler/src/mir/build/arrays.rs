@@ -337,7 +337,8 @@ impl Lowerer<'_> {
     /// The variable that says whether the array is in pieces in a panic.
     fn when_unwinding(&mut self, slot: SlotId) -> Ident {
         let all = [Way::Unwind, Way::Call, Way::MayUnwind].map(|it| self.nodes(slot, it)).concat();
-        let moves = |nodes: &[NodeId]| self.moves_reaching(slot, &self.around_tail(slot, nodes).0).len();
+        let moves =
+            |nodes: &[NodeId]| self.moves_reaching(slot, &self.around_tail(slot, nodes).0).len();
         let calls = [Way::Unwind, Way::Call].map(|it| self.nodes(slot, it)).concat();
         let counts = [self.nodes(slot, Way::Unwind), &calls].map(moves);
         let with_variants = [&calls, self.nodes(slot, Way::Variant)].concat();

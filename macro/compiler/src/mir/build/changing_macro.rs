@@ -25,6 +25,9 @@ struct Keeping {
     others: Vec<Loan>,
 }
 
+/// Makes an expression that gives a copy of some code the type of the original, and has no value.
+pub(super) type Using<'u> = &'u dyn Fn(&TokenStream) -> TokenStream;
+
 /// The loans whose variables can go to the stack, and the others.
 fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
     loans.iter().cloned().partition(|it| it.moving != Moving::Never)
@@ -50,25 +53,28 @@ impl Lowerer<'_> {
         let Some(first) = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot) else {
             return read;
         };
-        if self.may_move_beside_a_change(loans, expr) {
+        if self.may_move_beside_a_change(loans, expr) || self.may_move_below_others(region) {
             self.require_barrier(expr);
         }
         let mode = self.new_question(first);
         loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
         let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
         let is_result = self.is_the_result(expr);
-        let spent = if kept.is_none() && !is_result {
-            self.spent_variables(region, expr, &mode)
-        } else {
-            Vec::new()
+        let (support, made) = (self.support, local("made"));
+        let using = |copy: &TokenStream| quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })));
+        let copy = (&self.unweighed(caught.clone()), &using as Using<'_>);
+        let (spent, mut weighings) = match kept.is_none() && !is_result {
+            true => {
+                let value = catch.map_or(code.clone(), |it| it.value(code));
+                self.spent_variables((region, expr), &mode, (&self.unweighed(value), &using))
+            }
+            false => Default::default(),
         };
-        let copy = self.unweighed(caught.clone());
-        let weighings = self.confirm_unguarded(loans, (&spent, &mode), expr, &copy);
+        weighings.extend(self.confirm_unguarded(loans, (&spent, &mode), expr, copy));
         if self.is_probe() {
-            let (support, made) = (self.support, local("made"));
-            let mut asking = self.ask_kind((&mode, &|it| it.is_doubtful), loans, expr, &copy);
+            let mut asking = self.ask_kind((&mode, &|it| it.is_doubtful), loans, expr, copy);
             for (loan, own) in spent.iter().filter(|it| it.1 != mode) {
-                asking.extend(self.ask_kind((own, &|it| it.id == loan.id), loans, expr, &copy));
+                asking.extend(self.ask_kind((own, &|it| it.id == loan.id), loans, expr, copy));
             }
             asking.extend(weighings);
             let kept = kept.into_iter();
@@ -91,13 +97,23 @@ impl Lowerer<'_> {
         let on_the_stack = || match is_result {
             true => self.returning_from_the_stack(loans, caught),
             false if spent.is_empty() => self.putting_back(loans, caught),
-            false => self.spending(loans, &spent, code, catch),
+            false => self.spending((region, &mode), &spent, code, catch),
         };
         if let Some(moving) = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack)) {
             whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
             last.extend(quote!(#mode.unless_moved();));
         }
         quote!((#whole else { #last #read }))
+    }
+
+    /// Whether a macro seems to use up a variable, before which others on the stack would have to drop. A barrier
+    /// gives those slots.
+    fn may_move_below_others(&self, region: &Region) -> bool {
+        region.outer_values > 0
+            && region.loans.iter().any(|it| it.is_offered || it.is_spent)
+            && !(self.wants_written_types() || self.body.may_open_array())
+            && self.in_closure.is_none()
+            && self.holding == 0
     }
 
     /// Whether it looks like `push!(list, item)`, with `item` on the stack. The closure that changes `list`
@@ -127,15 +143,15 @@ impl Lowerer<'_> {
     }
 
     /// A statement that asks what `code` does to some of the variables.
-    fn ask_kind(
+    pub(super) fn ask_kind(
         &self,
         (mode, is_asked): (&Ident, &dyn Fn(&Loan) -> bool),
         loans: &[Loan],
         expr: &Expr,
-        code: &TokenStream,
+        copy: (&TokenStream, Using<'_>),
     ) -> TokenStream {
         let (support, name) = (self.support, local("closure"));
-        let (types, closure) = self.capturing_only(is_asked, loans, expr, code);
+        let (types, closure) = self.capturing_only(is_asked, loans, expr, copy);
         let stand_ins = self.stand_ins(loans.iter().filter(|it| is_asked(it)));
         quote!({ #types #stand_ins let #name = #closure; #mode.tie(#support::kind_of(#name)); })
     }
@@ -152,10 +168,21 @@ impl Lowerer<'_> {
         is_asked: &dyn Fn(&Loan) -> bool,
         loans: &[Loan],
         expr: &Expr,
-        code: &TokenStream,
+        (code, using): (&TokenStream, Using<'_>),
     ) -> (TokenStream, TokenStream) {
-        let (support, returns, mut types) =
-            (self.support, self.returning_alike(), TokenStream::new());
+        let (types, others) = self.all_anew_but(is_asked, loans, expr);
+        let (returns, statement) = (self.returning_alike(), using(code));
+        (types, quote!(|| { loop {} #returns #others #statement; loop {} }))
+    }
+
+    /// Statements for outside a closure or a block, and others that declare the variables anew inside it.
+    pub(super) fn all_anew_but(
+        &self,
+        is_asked: &dyn Fn(&Loan) -> bool,
+        loans: &[Loan],
+        expr: &Expr,
+    ) -> (TokenStream, TokenStream) {
+        let (support, mut types) = (self.support, TokenStream::new());
         let mut inside = self.stand_ins(loans.iter().filter(|it| !is_asked(it)));
         let uses = self.body.uses[expr.uses()].iter();
         let natives = uses.filter(|it| !self.is_stored(it) && it.variable < expr.first_variable);
@@ -164,8 +191,7 @@ impl Lowerer<'_> {
             types.extend(quote!(let #ty = #support::Ty::of(&#name);));
             inside.extend(quote!(let mut #name = #ty.any();));
         }
-        let code = self.alike(code, &local("made"));
-        (types, quote!(|| { loop {} #returns #inside ::core::mem::forget(#code); loop {} }))
+        (types, inside)
     }
 
     /// Statements for the probe. A variable that is spent must be moved whole. So must one that a guard may
@@ -175,18 +201,28 @@ impl Lowerer<'_> {
         loans: &[Loan],
         (spent, mode): (&[(Loan, Ident)], &Ident),
         expr: &Expr,
-        code: &TokenStream,
+        copy: (&TokenStream, Using<'_>),
     ) -> TokenStream {
         let mut weighings = TokenStream::new();
         for loan in loans.iter().filter(|it| it.moving != Moving::Never) {
             let own = spent.iter().find(|it| it.0.id == loan.id).map(|it| &it.1);
             let Some(mode) = loan.may_be_guarded.then_some(mode).or(own) else { continue };
-            let (types, closure) = self.capturing_only(&|it| it.id == loan.id, loans, expr, code);
-            let name = &self.body.use_(loan.id).ident;
-            let weighing = self.confirm_taken_whole((name, &loan.place), mode, &closure);
-            weighings.extend(quote!({ #types #weighing }));
+            weighings.extend(self.confirm_all_of((loan, mode), (loans, expr), copy));
         }
         weighings
+    }
+
+    /// A statement for the probe. If `mode` moves, the build fails unless the macro takes all of the variable.
+    pub(super) fn confirm_all_of(
+        &mut self,
+        (loan, mode): (&Loan, &Ident),
+        (loans, expr): (&[Loan], &Expr),
+        copy: (&TokenStream, Using<'_>),
+    ) -> TokenStream {
+        let (types, closure) = self.capturing_only(&|it| it.id == loan.id, loans, expr, copy);
+        let name = &self.body.use_(loan.id).ident;
+        let weighing = self.confirm_taken_whole((name, &loan.place), mode, &closure);
+        quote!({ #types #weighing })
     }
 
     /// Of the variables that a guard may borrow, only that goes to the stack which the macro seems to move: one
@@ -286,32 +322,35 @@ impl Lowerer<'_> {
         quote!({ #before #returned; })
     }
 
-    /// The variables that the macro's arguments use up if they move them, each with its own mode.
+    /// The variables that the macro uses up if it moves them, each with its own mode, and statements for the probe.
     fn spent_variables(
         &mut self,
-        region: &Region,
-        expr: &Expr,
+        (region, expr): (&Region, &Expr),
         mode: &Ident,
-    ) -> Vec<(Loan, Ident)> {
-        let (loans, mut spent) = (&region.loans, Vec::new());
+        copy: (&TokenStream, Using<'_>),
+    ) -> (Vec<(Loan, Ident)>, TokenStream) {
+        let (loans, mut spent, mut weighings) = (&region.loans, Vec::new(), TokenStream::new());
         let movable: Vec<_> = loans.iter().filter(|it| it.moving != Moving::Never).collect();
         // A hidden jump drops them all.
         let mut slots = movable.iter().filter_map(|it| it.slot);
         if !can_use_the_stack(loans)
             || !slots.all(|it| self.is_new_each_round(&self.out.slots[it.0]))
         {
-            return spent;
+            return (spent, weighings);
         }
         let is_alone = loans.iter().filter(|it| it.is_doubtful).count() == 1;
-        for loan in movable.into_iter().filter(|it| it.is_passed_on) {
+        for loan in movable.into_iter().filter(|it| it.is_passed_on || it.is_offered) {
             let slot = loan.slot.expect("only a slot can be moved from");
             if self.is_named_once(loan, expr) {
                 let own = if is_alone { mode.clone() } else { self.new_question(slot) };
-                self.maybe_take(slot, &quote!(#own));
+                match loan.is_offered {
+                    true => weighings.extend(self.use_up((loan, &own), (loans, expr), copy)),
+                    false => drop(self.maybe_take(slot, &quote!(#own))),
+                }
                 spent.push((loan.clone(), own));
             }
         }
-        spent
+        (spent, weighings)
     }
 
     /// Moves variables to the stack for a macro that moves one on its way out, and back after it.
@@ -331,12 +370,17 @@ impl Lowerer<'_> {
     /// As `putting_back`, but for each spent variable whose mode moves.
     fn spending(
         &self,
-        loans: &[Loan],
+        (region, whole_mode): (&Region, &Ident),
         spent: &[(Loan, Ident)],
         code: &TokenStream,
         catch: Option<&Catch>,
     ) -> TokenStream {
-        let (moved, others) = by_mobility(loans);
+        let (moved, mut others) = by_mobility(&region.loans);
+        let guard = quote!(#whole_mode.only_if_moved(););
+        let may_change = |it: &&mut Loan| region.can_change && self.body.variable_of(it.id).mutable;
+        for loan in others.iter_mut().filter(may_change) {
+            *loan = Loan { guard: Some(guard.clone()), ..loan.to_change() };
+        }
         let ((before, mut after), value) = (self.checking_out(&moved), local("value"));
         let mut proofs = TokenStream::new();
         for loan in &moved {
@@ -347,6 +391,9 @@ impl Lowerer<'_> {
                 continue;
             };
             after.extend(quote!(if !#mode.moves() { #mode.unless_moved(); #slot.set(#name); }));
+            if loan.is_offered {
+                continue;
+            }
             let proof = Proof::of(name, self.body);
             let (declared, marked, check) =
                 (proof.declaration(), proof.marking_macros(code.clone()), proof.check(mode));
@@ -354,7 +401,7 @@ impl Lowerer<'_> {
                 if false { #mode.only_if_moved(); #declared let #value = #marked; #check #value } else
             });
         }
-        let code = quote!({ #before let #value = #proofs { #code }; #after #value });
+        let code = quote!({ #guard #before let #value = #proofs { #code }; #after #value });
         self.lend(&others, catch.map_or(code.clone(), |it| it.flow_of(&code)))
     }
 
@@ -430,6 +477,7 @@ impl Lowerer<'_> {
             check: TokenStream::new(),
             may_jump: catch.is_some(),
             catch: catch.cloned(),
+            offer: None,
         };
         let guard = if self.is_probe() {
             quote!(let _captured = &#mode;)

@@ -15,6 +15,18 @@ use crate::hir::{Expr, UnknownMacro};
 /// The question about a block, and the call that the block stands for in the probe.
 pub(super) struct Weighed(Ident, TokenStream);
 
+/// The end of a block that is twice as heavy if the statements leave something in scope.
+pub fn beside_ballasts(support: &TokenStream, statements: &TokenStream) -> TokenStream {
+    let [kept, first, second] = ["kept", "ty0", "ty1"].map(local);
+    quote! {
+        let #kept: #support::Ballast;
+        { #statements #support::any::<#support::Ballast>().await; #kept = #support::any(); }
+        let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
+        #support::any::<#support::Weight<0>>().await;
+        loop {}
+    }
+}
+
 impl Lowerer<'_> {
     /// The call of a macro that is not held. Its value may have a type that no second copy could
     /// have or infer, so the block is the probe's only copy.
@@ -81,7 +93,7 @@ impl Lowerer<'_> {
             variables.map(|id| (&self.body.use_(id).ident, self.unrecorded(&self.variable(id))));
         let stand_ins = stand_ins.filter(|it| it.0 != "self");
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
-        let (returns, beside) = (self.returning_alike(), self.beside_ballasts(statement));
+        let (returns, beside) = (self.returning_alike(), beside_ballasts(support, statement));
         let round = quote!(loop { let (#(mut #names,)*) = (#(#names.any(),)*); #beside };);
         let labels: BTreeSet<_> = call.jumps.iter().filter_map(|it| it.label.as_ref()).collect();
         let round =
@@ -93,18 +105,6 @@ impl Lowerer<'_> {
             }));
         };
         (question, asking)
-    }
-
-    /// The end of a block that is twice as heavy if the statements leave something in scope.
-    pub(super) fn beside_ballasts(&self, statements: &TokenStream) -> TokenStream {
-        let (support, [kept, first, second]) = (self.support, ["kept", "ty0", "ty1"].map(local));
-        quote! {
-            let #kept: #support::Ballast;
-            { #statements #support::any::<#support::Ballast>().await; #kept = #support::any(); }
-            let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
-            #support::any::<#support::Weight<0>>().await;
-            loop {}
-        }
     }
 
     /// Another copy of some code of the probe, with plain calls in place of its blocks.

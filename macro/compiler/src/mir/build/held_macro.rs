@@ -9,12 +9,15 @@ use super::loan::{Loan, Terms};
 use super::place::{Base, Resolved, Step};
 use super::question::Version;
 use super::region::Extent;
+use super::using_up::Offer;
 use super::{Copy, Lowerer, Role, ScopeId, Sizing, Temps};
-use crate::front::tokens::{local, outer_label};
+use crate::front::edition::Edition;
+use crate::front::tokens::{braces, local, outer_label};
 use crate::hir::{Expr, Place, Projection, Root};
-use crate::mir::Action;
+use crate::mir::{Action, SlotId};
 
 /// Where in its block the held expression stands, which decides what becomes of its temporaries.
+#[derive(Clone)]
 pub(super) enum Holding {
     Operand,
     /// As the value of a `let` in this scope.
@@ -47,7 +50,24 @@ pub(super) fn path_after_macro(place: &Place) -> Resolved {
     Resolved { steps: steps.collect(), ..Resolved::at(Base::Native(quote!()), place.start) }
 }
 
+/// Statements that take the variables which a macro uses up, and others for when it has its value.
+#[derive(Clone, Default)]
+pub(super) struct Taking {
+    /// For the variables that outlive its temporaries.
+    outer: (TokenStream, TokenStream),
+    /// For those of a block whose tail it is in, before 2024.
+    inner: (TokenStream, TokenStream),
+}
+
+/// The slots around a held expression, in the order of their drops.
+pub(super) struct Around {
+    pub all: Vec<SlotId>,
+    /// Those that drop before its temporaries.
+    pub inside: Vec<SlotId>,
+}
+
 /// A held expression that has been lowered.
+#[derive(Clone)]
 pub(super) struct Held {
     pub holding: Holding,
     /// An expression for the `&mut None` in which the block is to lie.
@@ -56,13 +76,13 @@ pub(super) struct Held {
     pub operands: Vec<Ident>,
     pub loans: Vec<Loan>,
     pub code: TokenStream,
-    /// Statements that take the variables which the macro uses up, and others for when it has its value.
-    pub taking: (TokenStream, TokenStream),
+    pub taking: Taking,
     /// Statements that never run.
     pub check: TokenStream,
-    /// Whether it may hide a jump that can be made in native order, for it takes no variable.
+    /// Whether it may hide a jump that can be made in native order, for it spends no variable.
     pub may_jump: bool,
     pub catch: Option<Catch>,
+    pub offer: Option<Offer>,
 }
 
 impl Lowerer<'_> {
@@ -82,7 +102,7 @@ impl Lowerer<'_> {
         let is_caught = held.may_jump && !matches!(self.copy, Copy::View(_));
         let mut run = |this: &mut Self, catch| {
             held.catch = catch;
-            this.run_held(&held, &held.room, &held.code, &TokenStream::new())
+            this.run_with_offer(&held)
         };
         let code = match is_caught {
             true => self.with_jumps_caught(|this, catch| run(this, Some(catch))),
@@ -181,18 +201,32 @@ impl Lowerer<'_> {
         let can_take = self.holding == 0
             && self.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
             && !self.body.may_open_array();
-        let inside = self.slots_inside(temps.usual.scope);
+        let around = Around { all: earlier_slots, inside: self.slots_inside(temps.usual.scope) };
+        let can_take_inside =
+            matches!(holding, Holding::Operand) && self.body.block.edition == Edition::Before2024;
+        // A copy cannot infer what only the context tells, and cannot have the type of a closure.
+        let is_tied = expr.as_macro().is_some_and(|call| self.wants_a_block(expr, call, temps));
         let (earlier_macros, earlier_calls) = (self.jumping_macros, self.anchored_calls);
         self.holding += 1;
         let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
         self.holding -= 1;
-        let is_taken = |it: &Loan| {
+        let can_take = |it: &Loan| {
             can_take
-                && it.is_spent
                 && self.is_named_once(it, expr)
-                && it.slot.is_some_and(|it| !inside.contains(&it))
+                && it.slot.is_some_and(|it| can_take_inside || !around.inside.contains(&it))
         };
-        let (spent, loans): (Vec<_>, Vec<_>) = region.loans.into_iter().partition(is_taken);
+        let (spent, mut loans): (Vec<_>, Vec<_>) =
+            region.loans.into_iter().partition(|it| it.is_spent && can_take(it));
+        // A hidden jump drops it.
+        let ends_with_the_round = |it: SlotId| self.is_new_each_round(&self.out.slots[it.0]);
+        let can_be_offered =
+            |it: &&Loan| it.is_offered && can_take(it) && it.slot.is_some_and(ends_with_the_round);
+        let is_a_value = matches!(holding, Holding::Operand) && !region.has_macro_as_place;
+        let offered = loans.iter().rfind(can_be_offered).cloned();
+        let offered = offered.filter(|_| is_a_value && !self.wants_written_types());
+        if region.can_change {
+            self.let_change(&mut loans);
+        }
         // What a future yields may be inferred only from what follows its await.
         let (support, value) = (self.support, local("value"));
         let may_extend = temps.extended.is_some() || self.doubtful_calls > 0;
@@ -203,9 +237,12 @@ impl Lowerer<'_> {
         };
         let using = |copy| match is_awaited {
             true => quote!(#support::yields_alike(&#value, #copy)),
+            false if is_tied => {
+                quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #support::Ty::of(&#value) })))
+            }
             false => quote!(::core::mem::forget #written(#copy)),
         };
-        let taking = self.checking_out_of(&earlier_slots, &spent);
+        let taking = self.taking(&around, &spent);
         let proof = self.prove_spent((&spent, &loans), &code, &using);
         spent.iter().filter_map(|it| it.slot).for_each(|slot| drop(self.act(slot, Action::Take)));
 
@@ -217,22 +254,22 @@ impl Lowerer<'_> {
             && (scope.is_some() || self.regions.iter().all(|it| it.extent == Extent::Closed))
             && (operands.is_empty() || matches!(holding, Holding::Operand))
             && spent.is_empty();
-        let (asking, caught) =
-            (Version::Asking.of(code.clone()), outer_label("caught", code.clone()));
-        let asking = if may_jump {
-            quote!((#caught: { loop { break #caught (#asking) }; loop {} }))
-        } else {
-            asking
+        let caught = outer_label("caught", code.clone());
+        let with_jumps = |code| match may_jump {
+            true => quote!((#caught: { loop { break #caught (#code) }; loop {} })),
+            false => code,
         };
-        let alone = self.lend(&loans, asking);
+        let alone = self.lend(&loans, with_jumps(Version::Asking.of(code.clone())));
         let unchecked = (!may_extend).then(|| quote!(loop {}));
         let returns = self.in_closure.is_none().then(|| self.returning_alike());
-        let copy = match is_awaited && may_jump {
-            true => {
-                quote!(if let #support::Flow::Value(#value) = &#value { #support::yields_alike(#value, #alone) })
-            }
-            false => using(alone.clone()),
+        let using_copy = |code: &TokenStream| match is_awaited && may_jump {
+            true => quote!(match &#value {
+                #support::Flow::Value(#value) => #support::yields_alike(#value, #code),
+                _ => loop {},
+            }),
+            false => using(code.clone()),
         };
+        let copy = using_copy(&alone);
         let unanchored = (self.anchored_calls > earlier_calls)
             .then(|| self.confirm_unanchored(&alone, expr.start));
         let (names, places): (Vec<_>, Vec<_>) =
@@ -244,10 +281,32 @@ impl Lowerer<'_> {
                 let _ = || { #unchecked #returns #copy; loop {} };
             }
         });
-        let check = quote!(#check #unanchored);
+        let offer = offered.map(|loan| {
+            let sizing = with_jumps(Version::Sizing.of(code.clone()));
+            // One copy is borrow-checked, and must not be held to the lifetimes of the real value.
+            let using = |code: &TokenStream| {
+                let copy = using_copy(code);
+                quote!({ let #value = #support::like(|| { loop {} #support::Ty::of(&#value) }).any(); #copy })
+            };
+            self.offer(&loan, (&spent, &loans, &around), (expr, &sizing, &using))
+        });
+        let (offer, offering) = offer.unzip();
+        let offering = offering.map(|it| self.check(quote!(if false { loop {} #it })));
+        let check = quote!(#check #unanchored #offering);
         let check = [self.in_versions(TokenStream::new(), check), proof].into_iter().collect();
         let code = Version::Sizing.of(code);
-        Held { holding, room, operands, loans, code, taking, check, may_jump, catch: None }
+        Held { holding, room, operands, loans, code, taking, check, may_jump, catch: None, offer }
+    }
+
+    pub(super) fn taking(&self, around: &Around, loans: &[Loan]) -> Taking {
+        // The probe's block only gives a size, and must pass the borrow checker even if the macro borrows.
+        let is_inside =
+            |it: &Loan| !self.is_probe() && it.slot.is_some_and(|it| around.inside.contains(&it));
+        let (inner, outer): (Vec<_>, Vec<_>) = loans.iter().cloned().partition(is_inside);
+        Taking {
+            outer: self.checking_out_of(&around.all, &outer),
+            inner: self.checking_out_of(&around.inside, &inner),
+        }
     }
 
     /// Runs `code` in a block that stays in `room`. `guard` begins each closure and block around it.
@@ -267,14 +326,21 @@ impl Lowerer<'_> {
         let (mut around, loans): (Vec<_>, Vec<_>) = held.loans.iter().cloned().partition(is_around);
         around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
 
-        let (taking, taken) = &held.taking;
+        let (taking, taken) = &held.taking.outer;
+        let code = &match &held.taking.inner {
+            (before, _) if before.is_empty() => code.clone(),
+            // In the user's edition, the temporaries of this block's tail outlive its variables.
+            (before, after) => {
+                braces(self.body.block.span, quote!(#before #support::then(#code, { #after })))
+            }
+        };
         let renewed = held.catch.as_ref().map(|_| quote!(.renewed()));
         let hand_out = |value: &TokenStream| quote!(#outlet #renewed.give(#value, |#it| { loop {} #it }).await);
         let flow =
             |code: &TokenStream| held.catch.as_ref().map_or(code.clone(), |it| it.value(code));
         let give = |value: &TokenStream| match taken.is_empty() {
             true => hand_out(&flow(value)),
-            false => hand_out(&quote!(#support::then(#value, { #taken }))),
+            false => hand_out(&flow(&quote!(#support::then(#value, { #taken })))),
         };
         let given = match &held.holding {
             Holding::Operand => give(code),
@@ -292,6 +358,7 @@ impl Lowerer<'_> {
                 quote!({ let #pattern #(: #ty)* = (#code) #(else { return #otherwise })*; #given })
             }
         };
+        let given = if taking.is_empty() { given } else { quote!({ #taking #given }) };
         let leave = |flow| [quote!(return), hand_out(&flow)].into_iter().collect();
         let given = match &held.catch {
             Some(catch) => {
@@ -300,7 +367,6 @@ impl Lowerer<'_> {
             }
             None => given,
         };
-        let given = if taking.is_empty() { given } else { quote!({ #taking #given }) };
         let given = if loans.is_empty() { given } else { self.lend(&loans, given) };
         let given = match &held.holding {
             // Unless the macro does move, this may not pass the borrow checker. So it is only sized,

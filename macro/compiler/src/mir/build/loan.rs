@@ -28,6 +28,9 @@ pub(super) struct Loan {
     pub is_passed_later: bool,
     /// Whether its last use is by value, and nothing else keeps the variable in its slot.
     pub is_spent: bool,
+    /// Whether its last use is all of an argument, so that the macro [may use it up](super::using_up).
+    pub is_offered: bool,
+    pub was_borrowed: bool,
     /// Whether a value with a destructor may borrow the variable.
     pub may_be_guarded: bool,
     /// A statement that hides what follows from the borrow checker, unless the loan is made.
@@ -152,7 +155,8 @@ impl Lowerer<'_> {
                     earlier.moving = earlier.moving.min(moving);
                     earlier.is_frozen &= is_frozen;
                     earlier.may_be_guarded |= call.may_be_guarded(variable);
-                    (earlier.is_passed_on, earlier.is_spent) = (false, false);
+                    (earlier.is_passed_on, earlier.is_spent, earlier.is_offered) =
+                        (false, false, false);
                     earlier.terms =
                         if earlier.terms == Terms::Alias { terms } else { earlier.terms };
                 }
@@ -164,6 +168,8 @@ impl Lowerer<'_> {
                     let is_spent = is_doubtful && self.is_spent(&loan, call);
                     loans.push(Loan {
                         is_spent,
+                        is_offered: is_doubtful && self.is_offered(&loan, call),
+                        was_borrowed: call.borrowed.contains_key(&variable),
                         is_shown,
                         is_doubtful,
                         is_frozen,
@@ -197,6 +203,8 @@ impl Lowerer<'_> {
             is_passed_later: false,
             may_be_guarded: false,
             is_spent: false,
+            is_offered: false,
+            was_borrowed: false,
             guard: None,
             is_frozen: false,
             is_shown: false,

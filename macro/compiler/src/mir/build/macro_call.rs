@@ -11,7 +11,8 @@ use super::region::Extent;
 use super::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
 use crate::front::edition::Edition;
 use crate::hir::{
-    Access, Expr, Kind, MacroHint, MacroPosition, Place, Root, Stmt, StmtKind, UnknownMacro, UseId,
+    Access, Expr, Kind, MacroHint, MacroPosition, Passing, Place, Root, Stmt, StmtKind,
+    UnknownMacro, UseId,
 };
 use crate::mir::Action;
 
@@ -77,12 +78,42 @@ impl Lowerer<'_> {
         // A pattern may drop the borrow for which `let` extends a temporary. `hold` rules that out.
         let is_destructured = temps.extended.is_some_and(|it| it.outlasts)
             && self.regions.last().is_some_and(|it| it.extent == Extent::Closed);
-        if is_destructured || self.must_hold(call, temps) {
+        let wants_a_block = self.wants_a_block(expr, call, temps);
+        if wants_a_block {
+            // Then all that is declared so far has a slot, and can drop before a variable that is taken.
+            self.require_barrier(expr);
+        }
+        if is_destructured || wants_a_block || self.must_hold(call, temps) {
             let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
             return self.held_unextended((call, None), held, temps);
         }
         self.lent_by_region(call);
         self.unextended(call, temps)
+    }
+
+    /// Whether the macro seems to move or change a variable that its region could only show to it.
+    pub(super) fn wants_a_block(&self, expr: &Expr, call: &UnknownMacro, temps: Temps) -> bool {
+        let needs_more = |&id: &UseId| {
+            let (variable, passing) = (self.body.variable_of(id), call.passing(id));
+            let is_given = matches!(passing, Some(Passing::Whole | Passing::Value))
+                && self.context.liveness.is_final(id)
+                && !variable.class.is_plain();
+            let is_changed = variable.mutable && passing == Some(Passing::Whole);
+            (is_given || is_changed) && self.may_need_more(id, call)
+        };
+        // A held block lets out no jump to a loop of the user's, and lets `let` extend nothing.
+        let can_be_held = self.targets.is_empty()
+            && temps.extended.is_none()
+            && self.holding == 0
+            && self.in_closure.is_none()
+            && !(self.body.roots.contains(&expr.id) || self.wants_written_types())
+            && !self.body.may_open_array();
+        let is_shown_only = self.regions.last().is_some_and(|it| !it.may_ask);
+        call.hint == MacroHint::None
+            && is_shown_only
+            && can_be_held
+            && call.reaches.is_empty()
+            && call.mentions.iter().any(needs_more)
     }
 
     /// The value of a stored `let`, with the temporaries that it extends in the block's `scope`. No

@@ -28,6 +28,8 @@ pub(super) struct Region {
     pub loans: Vec<Loan>,
     /// Whether a closure around it would capture nothing by value, and let no jump out.
     pub can_change: bool,
+    /// Whether syntax lets it have a form for each thing that its macros may do.
+    pub may_ask: bool,
     /// Whether a macro in it stands where a place would be changed.
     pub has_macro_as_place: bool,
     /// Whether it is the value of a stored `let`.
@@ -90,6 +92,9 @@ impl Lowerer<'_> {
             outer_values,
             loans,
             can_change,
+            may_ask: whole.is_some_and(|it| {
+                !it.jumps && (it.as_macro().is_some() || can_change && !it.has_closure)
+            }),
             has_macro_as_place,
             is_stored: false,
             may_jump: false,
@@ -115,6 +120,18 @@ impl Lowerer<'_> {
             }
         }
         (lowered, region)
+    }
+
+    /// Lends in place each variable that a held macro could change, and that has lost no part.
+    pub(super) fn let_change(&mut self, loans: &mut [Loan]) {
+        let support = self.support;
+        for loan in loans.iter_mut().filter(|it| it.is_doubtful && it.terms == Terms::Alias) {
+            let is_whole = loan.slot.is_some_and(|it| self.out.slots[it.0].parts.is_empty());
+            if is_whole && self.body.variable_of(loan.id).mutable {
+                *loan = loan.to_change();
+                self.note_change(loan, quote!(#support::UNIQUE));
+            }
+        }
     }
 
     /// A variable must stay in its slot for the code beside its macro, so that may only read it.
@@ -198,8 +215,9 @@ impl Lowerer<'_> {
 
     /// Whether the region can have a form for each thing that its macros may do to the variables.
     fn can_ask_about(&self, region: &Region, expr: &Expr) -> bool {
-        let is_simple = region.can_change && !region.has_macro_as_place && !expr.has_closure;
-        region.can_repeat && !expr.jumps && (expr.as_macro().is_some() || is_simple)
+        region.may_ask
+            && region.can_repeat
+            && (expr.as_macro().is_some() || !region.has_macro_as_place)
     }
 
     fn can_enclose(&self, expr: &Expr) -> bool {

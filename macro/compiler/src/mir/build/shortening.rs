@@ -19,7 +19,9 @@ impl Lowerer<'_> {
     pub(super) fn admit_borrows_of(&self, stmts: &[Stmt], block: &Block) -> TokenStream {
         let declared = match stmts.last().map(|it| &it.kind) {
             Some(StmtKind::Bind { variable, .. }) => vec![*variable],
-            Some(StmtKind::Destructure(it)) => it.pattern.bindings.iter().map(|it| it.variable).collect(),
+            Some(StmtKind::Destructure(it)) => {
+                it.pattern.bindings.iter().map(|it| it.variable).collect()
+            }
             _ => Vec::new(),
         };
         let holders: BTreeSet<_> =
@@ -56,9 +58,15 @@ impl Lowerer<'_> {
             _ => true,
         });
         // Before 2024, those of the tail outlast the block.
-        let tail = block.tail.iter().filter(|_| block.edition == Edition::Before2024);
+        let tail = block
+            .tail
+            .iter()
+            .filter(|it| block.edition == Edition::Before2024 && it.may_outlive_its_block());
         let is_holder = |it: &Use| holders.contains(&it.variable) && it.access != Access::Macro;
-        let used: Vec<_> = tail.flat_map(|it| stored(it)).collect();
+        let mut used: Vec<_> = tail.flat_map(|it| stored(it)).collect();
+        used.retain(|it| {
+            !(it.is_whole() && matches!(it.access, Access::Value | Access::Assign | Access::Modify))
+        });
         let is_outlasted = used.iter().any(|it| !is_holder(it) || it.variable != used[0].variable);
         // Around a block that does not await, so may those of a scrutinee.
         block.awaits && extends_nothing && !(has_stand_in || is_outlasted)

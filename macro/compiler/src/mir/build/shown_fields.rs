@@ -71,7 +71,7 @@ impl Lowerer<'_> {
 }
 
 /// A value that has nothing but these fields.
-pub(super) fn only_fields(fields: &[(&str, TokenStream)]) -> TokenStream {
+pub fn only_fields(fields: &[(&str, TokenStream)]) -> TokenStream {
     let positions: Option<Vec<usize>> = fields.iter().map(|it| it.0.parse().ok()).collect();
     let values = fields.iter().map(|it| &it.1);
     let Some(positions) = positions else {

@@ -11,6 +11,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::Lowerer;
+use super::extension::beside_ballasts;
 use super::loan::Loan;
 use super::question::{Version, stand_in};
 use crate::front::tokens::{
@@ -106,7 +107,7 @@ impl Lowerer<'_> {
         }
         let statements =
             quote!(let mut #name = #support::read(&#place); ::core::mem::forget(#capturing););
-        let block = self.beside_ballasts(&statements);
+        let block = beside_ballasts(support, &statements);
         self.check(quote!(#question.is_like(#support::weighed(async { #block }));))
     }
 

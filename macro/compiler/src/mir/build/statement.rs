@@ -10,7 +10,7 @@ use super::place::without_destructors;
 use super::region::{Extent, Region};
 use super::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::{local, passing};
+use crate::front::tokens::{local, passing, respanned};
 use crate::hir::{Destructure, Expr, Kind, LoopType, Stmt, StmtKind, VarId};
 use crate::mir::Origin;
 use crate::mir::{Action, SlotId, Step};
@@ -175,6 +175,7 @@ impl Lowerer<'_> {
         init: Option<TokenStream>,
         bindings: Bindings,
     ) -> TokenStream {
+        let init = init.map(|it| self.confirm_number(variable, it));
         let Bindings::Stored(scope) = bindings else {
             self.native_values += 1;
             let (ty, init) = (ty.into_iter(), init.into_iter());
@@ -193,6 +194,15 @@ impl Lowerer<'_> {
         let slot = self.act(slot, Action::Set);
         let set = passing(&slot, "set", &init);
         quote!(#set;)
+    }
+
+    fn confirm_number(&mut self, variable: VarId, value: TokenStream) -> TokenStream {
+        if !self.body.numbers.contains(&variable) {
+            return value;
+        }
+        let (support, span) = (self.support, self.body.variable(variable).name.span());
+        let check = self.check(respanned(quote!(#support::number), span));
+        if self.is_probe() { quote!(#check(#value)) } else { value }
     }
 
     fn destructure(&mut self, it: &Destructure, bindings: Bindings, temps: Temps) -> TokenStream {

@@ -1,0 +1,28 @@
+mod other {
+    pub fn limit() -> u8 {
+        1
+    }
+}
+
+fn limit() -> u8 {
+    2
+}
+
+macro_rules! hidden_call {
+    () => {
+        limit()
+    };
+}
+
+#[unsugar::unsugar]
+async fn sum() -> u8 {
+    let inner = {
+        use other::*; //~ error: this lint expectation is unfulfilled
+        later(limit()).await
+    };
+    inner + hidden_call!()
+}
+
+fn main() {
+    println!("{}", run(sum()));
+}

@@ -1,0 +1,122 @@
+//! Lets a macro use up a variable that is all of an argument, as in `boxed!(text)`.
+//!
+//! Nothing shows whether it moves that or borrows it, and a rule may want the bare name, so the use cannot be
+//! [marked](super::spending). The machine has a form for each answer, and the size of a block that never runs
+//! confirms that a move leaves nothing to drop.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::changing_macro::Using;
+use super::extension::beside_ballasts;
+use super::held_macro::{Around, Held, Taking};
+use super::loan::Loan;
+use super::{Copy, Lowerer, Retention};
+use crate::front::tokens::{local, respanned};
+use crate::hir::{Expr, MacroHint, Passing, UnknownMacro};
+
+/// The variable that a held macro may use up.
+#[derive(Clone)]
+pub(super) struct Offer {
+    /// It moves if the macro does.
+    mode: Ident,
+    /// What stands for the fields of [`Held`] in that case.
+    loans: Vec<Loan>,
+    taking: Taking,
+}
+
+impl Lowerer<'_> {
+    /// Whether a macro that moves this variable is taken to do so on its way on. A held one can do no else.
+    pub(super) fn is_offered(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        let variable = self.body.variable_of(loan.id);
+        call.passing(loan.id) == Some(Passing::Whole)
+            && call.hint == MacroHint::None
+            && (self.holding > 0 || !call.seems_to_leave)
+            && self.context.liveness.is_final(loan.id)
+            && !(variable.name == "self" || variable.class.is_plain())
+            && self.can_check_out(loan, call)
+    }
+
+    /// Notes the move in the flow, and gives statements for the probe. If `mode` moves, the build fails unless
+    /// `code` leaves nothing of the variable.
+    pub(super) fn use_up(
+        &mut self,
+        (loan, mode): (&Loan, &Ident),
+        (loans, expr): (&[Loan], &Expr),
+        (code, using): (&TokenStream, Using<'_>),
+    ) -> TokenStream {
+        let (slot, name) =
+            (loan.slot.expect("it can be checked out"), self.lent_name(loan).clone());
+        self.maybe_take(slot, &quote!(#mode));
+        // A part with no destructor may be left, and an earlier borrow of that.
+        if loan.was_borrowed {
+            self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
+        }
+        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
+        let (support, question) = (self.support, self.new_weighing("rest"));
+        if !self.is_probe() {
+            let check = quote!(#support::leaves_no_rest!(#mode, #probed.#position););
+            self.out.shared.push(respanned(check, name.span()));
+        }
+        let (types, others) = self.all_anew_but(&|it| it.id == loan.id, loans, expr);
+        let (place, returns, statement) = (&loan.place, self.returning_alike(), using(code));
+        let weighed =
+            beside_ballasts(support, &quote!(let mut #name = #support::read(&#place); #statement;));
+        let labels = expr.as_macro().into_iter().flat_map(|it| &it.jumps);
+        let labels: BTreeSet<_> = labels.filter_map(|it| it.label.as_ref()).collect();
+        let round = labels.into_iter().fold(
+            quote!(loop { #others #weighed };),
+            |round, it| quote!(#it: loop { #round loop {} };),
+        );
+        self.check(quote!({
+            #types
+            #question.is_like(#support::weighed(async { #returns #round loop {} }));
+        }))
+    }
+
+    /// For a held expression, which takes the `spent` variables in any case. Gives statements for the probe too.
+    pub(super) fn offer(
+        &mut self,
+        loan: &Loan,
+        (spent, loans, around): (&[Loan], &[Loan], &Around),
+        (expr, code, using): (&Expr, &TokenStream, Using<'_>),
+    ) -> (Offer, TokenStream) {
+        let mode = self.new_question(loan.slot.expect("it can be checked out"));
+        let (all, is_it) = ([spent, loans].concat(), |it: &Loan| it.id == loan.id);
+        let mut asking = self.ask_kind((&mode, &is_it), &all, expr, (code, using));
+        asking.extend(self.use_up((loan, &mode), (&all, expr), (code, using)));
+        if loan.may_be_guarded {
+            asking.extend(self.confirm_all_of((loan, &mode), (&all, expr), (code, using)));
+        }
+        let taken = [spent, std::slice::from_ref(loan)].concat();
+        let loans = loans.iter().filter(|it| !is_it(it)).cloned().collect();
+        (Offer { mode, loans, taking: self.taking(around, &taken) }, asking)
+    }
+
+    /// As `run_held`, in the form that the macro needs.
+    pub(super) fn run_with_offer(&self, held: &Held) -> TokenStream {
+        let plain = || self.run_held(held, &held.room, &held.code, &TokenStream::new());
+        let Some(Offer { mode, loans, taking }) = held.offer.clone() else { return plain() };
+        let (taking, room, code) = (Held { loans, taking, ..held.clone() }, &held.room, &held.code);
+        let [rooms, spare, borrowed] = ["rooms", "copy", "held"].map(local);
+        match self.copy {
+            Copy::View(_) => plain(),
+            // This form passes the borrow checker in either case. The other needs two words for its loan.
+            Copy::Probe => {
+                let sizing = quote!(let #spare = [0_usize; 2]; let #borrowed = (&#mode, &#spare););
+                self.run_held(&taking, room, code, &sizing)
+            }
+            Copy::Machine(_) => {
+                let [moved, lent] = [quote!(#mode.only_if_moved();), quote!(#mode.unless_moved();)];
+                let moving = self.run_held(&taking, &quote!(&mut *#rooms.0), code, &moved);
+                let lending = self.run_held(held, &quote!(&mut *#rooms.1), code, &lent);
+                quote!((match #mode.two_rooms(#room) {
+                    #rooms if #mode.moves() => { #moved #moving }
+                    #rooms => { #lent #lending }
+                }))
+            }
+        }
+    }
+}

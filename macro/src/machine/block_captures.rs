@@ -1,0 +1,80 @@
+//! Tells how much of a variable an `async move` block captures, if it names only fields.
+//!
+//! The answer comes by method resolution, as in [`route`](super::route). The macros here confirm it.
+
+use core::ops::Deref;
+
+use super::{Moved, Shared, Ty};
+
+macro_rules! rules {
+    ($($(#[$why:meta])* $level:ident [$($bounds:tt)*] => $mode:ty $(, else $next:ident)?;)*) => {$(
+        $(#[$why])*
+        pub struct $level<T, Fields>(Ty<(T, Fields)>);
+
+        #[allow(drop_bounds, reason = "the type's own destructor is meant")]
+        impl<T, Fields> $level<T, Fields> where $($bounds)* {
+            /// [`Moved`] if the block takes all of the variable.
+            pub fn __is_whole(&self) -> Ty<$mode> {
+                Ty::new()
+            }
+        }
+
+        $(impl<T, Fields> Deref for $level<T, Fields> {
+            type Target = $next<T, Fields>;
+
+            fn deref(&self) -> &Self::Target {
+                const { &$next(Ty::new()) }
+            }
+        })?
+    )*};
+}
+
+rules! {
+    /// A `move` block captures nothing behind a pointer.
+    Pointer [T: Deref] => Moved, else Copies;
+    Copies [Fields: Copy] => Shared, else Guard;
+    /// Nothing can be moved out of a value with a destructor.
+    Guard [T: Drop] => Moved, else Record;
+    Record [] => Shared;
+}
+
+pub fn captured<T, Fields>(_: Ty<T>, _: Ty<Fields>) -> Pointer<T, Fields> {
+    Pointer(Ty::new())
+}
+
+/// Fails on its caller's line if the block of this question keeps a variable.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_all_captured {
+    ($question:expr) => {{
+        fn __confirm<__Block>(_: $crate::machine::Ty<__Block>) {
+            const {
+                ::core::assert!(
+                    $crate::machine::ballasts::<__Block>() < 2,
+                    "#[unsugar] cannot tell how this block captures its variables; write `async move`, \
+                     and begin with `let _ = &variable;`, which captures all of one"
+                )
+            }
+        }
+        __confirm($question)
+    }};
+}
+
+/// Fails on its caller's line if the mode does not move, and several of these types have destructors.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_one_field_drops {
+    ($mode:expr; $($field:ident)*) => {{
+        use $crate::machine::Ty as __Ty;
+        fn __confirm<__M: $crate::machine::Mode, $($field),*>(_: __Ty<__M>, $(_: __Ty<$field>),*) {
+            const {
+                ::core::assert!(
+                    __M::MOVES || (0 $(+ ::core::mem::needs_drop::<$field>() as usize)*) < 2,
+                    "#[unsugar] cannot tell in which order the block drops these fields; bind them \
+                     with `let` just before it, or begin it with `let _ = &variable;`"
+                )
+            }
+        }
+        __confirm($mode, $($field),*)
+    }};
+}

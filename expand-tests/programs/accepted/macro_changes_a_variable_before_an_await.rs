@@ -17,6 +17,28 @@ macro_rules! log {
     };
 }
 
+macro_rules! first {
+    ($pair:ident) => {
+        $pair.0
+    };
+}
+
+macro_rules! bump {
+    ($place:expr) => {
+        $place += 1
+    };
+}
+
+#[unsugar::unsugar]
+async fn as_a_receiver() -> u8 {
+    let mut pair = (Vec::new(), Loud("second"));
+    first!(pair).push(later(1).await);
+    let last = pair.0.last_mut().unwrap();
+    pause().await;
+    bump!(*last);
+    later(*last).await
+}
+
 #[unsugar::unsugar]
 async fn counting() -> (u8, u8, u8, u8) {
     let mut id = later(0).await;
@@ -33,6 +55,6 @@ async fn popping() -> Option<Loud> {
 }
 
 fn main() {
-    println!("{:?}", run(counting()));
+    println!("{:?} {}", run(counting()), run(as_a_receiver()));
     (0..3).for_each(|polls| cancel(popping(), polls));
 }

@@ -124,6 +124,13 @@ async fn only_on_the_way_out(error: Loud) -> Result<(), Loud> {
     Ok(())
 }
 
+#[unsugar::unsugar]
+async fn below_an_ordinary_variable(error: Loud, is_early: bool) -> Result<Loud, Loud> {
+    let answer = later((Loud("answer"), is_early)).await;
+    fail_if!(answer.1, error);
+    Ok(error)
+}
+
 fn main() {
     print_panics();
     for polls in 0..6 {
@@ -133,6 +140,7 @@ fn main() {
         cancel(jumping(), polls);
         cancel(beside_a_change(), polls);
         for is_early in [false, true] {
+            cancel(below_an_ordinary_variable(Loud("error"), is_early), polls);
             cancel(returning(Loud("argument"), is_early), polls);
             let _ = std::panic::catch_unwind(|| cancel(panicking(is_early), polls));
             cancel(only_on_the_way_out(Loud(if is_early { "" } else { "error" })), polls);

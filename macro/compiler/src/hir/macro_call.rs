@@ -77,6 +77,8 @@ pub enum Passing {
     Receiver,
     /// As `Value`, in an argument that may be evaluated only on a way out.
     Later,
+    /// An argument is, or assigns to, what it points to.
+    Pointee,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -22,13 +22,25 @@ fn name(expr: &Expr) -> Option<&Ident> {
     }
 }
 
-/// The names that are whole arguments, unless the macro looks as if it formats them.
+/// The names that are whole arguments, unless the macro looks as if it formats them, and those behind a `*`.
 pub fn whole(call: &Macro, arguments: &[Expr]) -> Vec<(Ident, Passing)> {
     let is_format = |it: &Expr| matches!(it, Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if text.value().contains('{'));
     let entries = if arguments.is_empty() { entries(call) } else { Vec::new() };
     let all = arguments.iter().chain(&entries);
     let names = all.clone().filter_map(name).filter(|_| !all.clone().any(is_format));
-    names.map(|it| (it.clone(), Passing::Whole)).collect()
+    let pointers = arguments.iter().filter_map(pointer).map(|it| (it.clone(), Passing::Pointee));
+    names.map(|it| (it.clone(), Passing::Whole)).chain(pointers).collect()
+}
+
+/// The name in `*name`, also on the left of an assignment or an operator.
+fn pointer(argument: &Expr) -> Option<&Ident> {
+    match argument {
+        Expr::Unary(it) if matches!(it.op, UnOp::Deref(_)) => name(&it.expr),
+        Expr::Assign(syn::ExprAssign { left: expr, .. })
+        | Expr::Binary(syn::ExprBinary { left: expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. }) => pointer(expr),
+        _ => None,
+    }
 }
 
 /// The keys and values of a call such as `map! { key => value }`.

@@ -145,7 +145,9 @@ impl Builder {
         let mut borrowed = BTreeMap::new();
         for &id in &mentions {
             let variable = self.uses[id.0].variable;
-            let may_be_moved = |it: &(UseId, Passing)| it.0 == id && it.1 != Passing::Receiver;
+            let may_be_moved = |it: &(UseId, Passing)| {
+                it.0 == id && !matches!(it.1, Passing::Receiver | Passing::Pointee)
+            };
             let lent = (variable, !hint.only_reads() && passed.iter().any(may_be_moved));
             if was_borrowed[variable.0] {
                 borrowed.insert(variable, self.borrowers_of(lent, &earlier, outside_loop));

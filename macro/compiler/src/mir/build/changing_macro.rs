@@ -106,11 +106,11 @@ impl Lowerer<'_> {
         quote!((#whole else { #last #read }))
     }
 
-    /// Whether a macro seems to use up a variable, before which others on the stack would have to drop. A barrier
+    /// Whether a macro seems to move a variable, before which others on the stack would have to drop. A barrier
     /// gives those slots.
     fn may_move_below_others(&self, region: &Region) -> bool {
         region.outer_values > 0
-            && region.loans.iter().any(|it| it.is_offered || it.is_spent)
+            && region.loans.iter().any(|it| it.is_offered || it.is_spent || it.may_leave)
             && !(self.wants_written_types() || self.body.may_open_array())
             && self.in_closure.is_none()
             && self.holding == 0
@@ -492,8 +492,9 @@ impl Lowerer<'_> {
     fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
         let (kept, others): (Vec<_>, Vec<_>) =
             loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
-        let may_be_moved =
-            |it: &Loan| it.moving != Moving::Never && self.context.liveness.is_final(it.id);
+        let may_be_moved = |it: &Loan| {
+            it.moving != Moving::Never && (it.may_leave || self.context.liveness.is_final(it.id))
+        };
         let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
         if self.last_of_a_row(&slots).is_some() && !others.iter().any(may_be_moved) {
             return Some(Keeping { kept, returned: Vec::new(), others });

@@ -324,7 +324,9 @@ impl Lowerer<'_> {
         let is_around =
             |it: &Loan| it.terms == Terms::InPlace || self.body.use_(it.id).ident == "self";
         let (mut around, loans): (Vec<_>, Vec<_>) = held.loans.iter().cloned().partition(is_around);
-        around.iter_mut().for_each(|it| it.terms = Terms::InPlace);
+        for loan in &mut around {
+            (loan.terms, loan.guard) = (Terms::InPlace, Some(guard.clone()));
+        }
 
         let (taking, taken) = &held.taking.outer;
         let code = &match &held.taking.inner {

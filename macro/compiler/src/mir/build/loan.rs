@@ -30,6 +30,8 @@ pub(super) struct Loan {
     pub is_spent: bool,
     /// Whether its last use is all of an argument, so that the macro [may use it up](super::using_up).
     pub is_offered: bool,
+    /// Whether it is passed to a macro that seems to move variables only on its way out.
+    pub may_leave: bool,
     pub was_borrowed: bool,
     /// Whether a value with a destructor may borrow the variable.
     pub may_be_guarded: bool,
@@ -166,7 +168,15 @@ impl Lowerer<'_> {
                         && matches!(call.passing(id), Some(Passing::Value | Passing::Receiver));
                     let is_shown = self.can_show_reference(id, call);
                     let is_spent = is_doubtful && self.is_spent(&loan, call);
+                    let may_leave = call.seems_to_leave
+                        && matches!(
+                            call.passing(id),
+                            Some(Passing::Whole | Passing::Value | Passing::Later)
+                        )
+                        && !self.body.variable_of(id).class.is_plain()
+                        && self.can_check_out(&loan, call);
                     loans.push(Loan {
+                        may_leave: is_doubtful && may_leave,
                         is_spent,
                         is_offered: is_doubtful && self.is_offered(&loan, call),
                         was_borrowed: call.borrowed.contains_key(&variable),
@@ -204,6 +214,7 @@ impl Lowerer<'_> {
             may_be_guarded: false,
             is_spent: false,
             is_offered: false,
+            may_leave: false,
             was_borrowed: false,
             guard: None,
             is_frozen: false,
@@ -221,7 +232,9 @@ impl Lowerer<'_> {
         // Liveness does not keep a `move` closure from taking what a later use needs.
         let is_taken =
             self.uses_before(id).any(|it| it.in_move_closure) && !variable.class.is_plain();
-        (variable.mutable || may_move)
+        let may_be_unique =
+            variable.class == Class::Unknown && call.passing(id) == Some(Passing::Pointee);
+        (variable.mutable || may_move || may_be_unique)
             && variable.initialised
             && !is_taken
             && !call.hint.only_reads()

@@ -2,24 +2,18 @@
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 #[repr(u8)]
 #[non_exhaustive]
-#[allow(
-    missing_docs,
-    private_interfaces,
-    private_bounds,
-    unnameable_types,
-    unreachable_pub
-)]
 pub enum ConnectionReadFrameFuture<'a> {
-    Start { this: ::unsugar::machine::Field<&'a mut Connection> },
+    /// Not yet polled.
+    Start { #[doc(hidden)] this: ::unsugar::machine::Field<&'a mut Connection> },
     /// Awaiting `self.stream.read_into(&mut self.buffer)`.
     #[doc(hidden)]
     State1 {
         this: ::unsugar::machine::Field<&'a mut Connection>,
         fut: ConnectionReadFrameFuture_fut1,
     },
+    /// Finished, or unwound by a panic.
     Done,
 }
-#[allow(private_bounds)]
 impl<'a, __Output> ::core::future::Future for ConnectionReadFrameFuture<'a>
 where
     ::unsugar::machine::Returned<

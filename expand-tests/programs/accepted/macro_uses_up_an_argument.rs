@@ -16,6 +16,12 @@ macro_rules! borrow {
     };
 }
 
+macro_rules! length_of {
+    ($value:expr) => {
+        async { later($value.0.len()).await }
+    };
+}
+
 macro_rules! push {
     ($list:expr, $value:expr) => {
         $list.push($value)
@@ -60,6 +66,13 @@ async fn before_an_await(_first: Loud, value: Loud, _last: Loud) -> Box<Loud> {
 async fn only_borrowed() -> usize {
     let (value, _later) = (Loud("value"), Loud("later"));
     later(borrow!(value)).await.0.len()
+}
+
+#[unsugar::unsugar]
+async fn borrowed_by_a_block() {
+    for value in [Loud("value")] {
+        length_of!(value).await;
+    }
 }
 
 #[unsugar::unsugar]
@@ -113,7 +126,8 @@ async fn beside_a_change() -> Vec<Loud> {
 async fn after_a_length(key: String, value: String) -> (String, String) {
     let length = key.len() + value.len();
     later(length).await;
-    pair!(key => value)
+    let pair = pair!(key => value);
+    later(pair).await
 }
 
 #[unsugar::unsugar]
@@ -136,6 +150,7 @@ fn main() {
     for polls in 0..6 {
         cancel(before_an_await(Loud("first"), Loud("value"), Loud("last")), polls);
         cancel(only_borrowed(), polls);
+        cancel(borrowed_by_a_block(), polls);
         cancel(as_the_tail(), polls);
         cancel(jumping(), polls);
         cancel(beside_a_change(), polls);

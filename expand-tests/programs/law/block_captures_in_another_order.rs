@@ -25,16 +25,7 @@ fn guard(scrutinee: Option<Loud>, other: Loud) -> impl Future<Output = ()> {
     }
 }
 
-#[unsugar::unsugar]
-fn ignores(boxed: Box<Loud>) -> impl Future<Output = ()> {
-    async move {
-        let _ = *boxed; //~ error: cannot tell how the block captures `boxed`
-        pause().await;
-    }
-}
-
 fn main() {
     run(index(vec![Loud("list")], Loud("other")));
     run(guard(Some(Loud("scrutinee")), Loud("other")));
-    run(ignores(Box::new(Loud("boxed"))));
 }

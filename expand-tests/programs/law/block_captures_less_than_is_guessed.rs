@@ -62,6 +62,14 @@ fn in_the_order_of_the_struct(pair: Pair) -> impl Future<Output = ()> {
 }
 
 #[unsugar::unsugar]
+fn ignored_by_a_pattern(boxed: Box<Loud>) -> impl Future<Output = ()> {
+    async move { //~ error: cannot tell how this block captures its variables
+        let _ = *boxed;
+        pause().await;
+    }
+}
+
+#[unsugar::unsugar]
 fn borrowed(value: Loud) -> bool {
     async { later(&value).await.0.is_empty() }.finish() //~ error: cannot tell how this block captures its variables
 }
@@ -79,5 +87,6 @@ fn main() {
     run(own_field_of_a_pointer(Smart { own: Loud("own"), _rest: Guard }));
     run(ignored_by_a_macro(Guard));
     run(in_the_order_of_the_struct(Pair { first: Loud("first"), second: Loud("second") }));
+    run(ignored_by_a_pattern(Box::new(Loud("boxed"))));
     borrowed(Loud("value"));
 }

@@ -17,7 +17,7 @@ macro_rules! hidden_call {
 #[unsugar::unsugar]
 async fn sum() -> u8 {
     let inner = {
-        use other::*; //~ error: this lint expectation is unfulfilled
+        use other::*; //~ error: cannot confine these names to a block that has an await
         later(limit()).await
     };
     inner + hidden_call!()

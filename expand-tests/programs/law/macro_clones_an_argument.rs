@@ -9,7 +9,7 @@ async fn send(_: std::rc::Rc<Loud>) {
 #[unsugar::unsugar]
 async fn f() {
     let lease = std::rc::Rc::new(Loud("lease"));
-    retry!(send(lease).await); //~ error: cannot give this variable to a macro that borrows it or takes only a part
+    retry!(send(lease).await); //~ error: cannot give this variable to a macro that borrows it or may leave some of it
     println!("end");
 }
 

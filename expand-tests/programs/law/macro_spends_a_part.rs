@@ -12,7 +12,7 @@ async fn f() {
     let pair = (Loud("first"), Loud("second"));
     let _ = size_of_val(&pair);
     pause().await;
-    call!(drop(pair)); //~ error: cannot give this variable to a macro that borrows it or takes only a part
+    call!(drop(pair)); //~ error: cannot give this variable to a macro that borrows it or may leave some of it
     println!("end");
 }
 

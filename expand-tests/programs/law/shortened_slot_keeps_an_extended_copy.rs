@@ -14,7 +14,7 @@ fn label(_: &str) -> &'static &'static Table {
 }
 
 #[unsugar::unsugar]
-async fn f(table: &Table) -> u64 {
+async fn directly(table: &Table) -> u64 {
     let mut all = Vec::new();
     {
         pause().await;
@@ -27,6 +27,23 @@ async fn f(table: &Table) -> u64 {
     all[1].0
 }
 
+#[allow(non_camel_case_types)]
+struct wrap<T>(T);
+
+#[unsugar::unsugar]
+async fn through_a_constructor(table: &Table) -> u64 {
+    let mut all = Vec::new();
+    {
+        pause().await;
+        let row = wrap(&table[0]); //~ error: temporary value dropped while borrowed
+        let text = String::from("text");
+        all.push(label(&text));
+        all.push(row.0);
+    }
+    pause().await;
+    all[1].0
+}
+
 fn main() {
-    println!("{}", run(f(&Table(7))));
+    println!("{} {}", run(directly(&Table(7))), run(through_a_constructor(&Table(7))));
 }

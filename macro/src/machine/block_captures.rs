@@ -46,35 +46,24 @@ pub fn captured<T, Fields>(_: Ty<T>, _: Ty<Fields>) -> Pointer<T, Fields> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_all_captured {
-    ($question:expr) => {{
-        fn __confirm<__Block>(_: $crate::machine::Ty<__Block>) {
-            const {
-                ::core::assert!(
-                    $crate::machine::ballasts::<__Block>() < 2,
-                    "#[unsugar] cannot tell how this block captures its variables; write `async move`, \
-                     and begin with `let _ = &variable;`, which captures all of one"
-                )
-            }
-        }
-        __confirm($question)
-    }};
+    ($question:expr) => {
+        $crate::__of_the_types!(__Block = $question; ::core::assert!(
+            $crate::machine::ballasts::<__Block>() < 2,
+            "#[unsugar] cannot tell how this block captures its variables; write `async move`, \
+             and begin with `let _ = &variable;`, which captures all of one"
+        ))
+    };
 }
 
 /// Fails on its caller's line if the mode does not move, and several of these types have destructors.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_one_field_drops {
-    ($mode:expr; $($field:ident)*) => {{
-        use $crate::machine::Ty as __Ty;
-        fn __confirm<__M: $crate::machine::Mode, $($field),*>(_: __Ty<__M>, $(_: __Ty<$field>),*) {
-            const {
-                ::core::assert!(
-                    __M::MOVES || (0 $(+ ::core::mem::needs_drop::<$field>() as usize)*) < 2,
-                    "#[unsugar] cannot tell in which order the block drops these fields; bind them \
-                     with `let` just before it, or begin it with `let _ = &variable;`"
-                )
-            }
-        }
-        __confirm($mode, $($field),*)
-    }};
+    ($mode:expr; $($field:ident)*) => {
+        $crate::__of_the_types!(__M: Mode = $mode $(, $field = $field)*; ::core::assert!(
+            __M::MOVES || (0 $(+ ::core::mem::needs_drop::<$field>() as usize)*) < 2,
+            "#[unsugar] cannot tell in which order the block drops these fields; bind them \
+             with `let` just before it, or begin it with `let _ = &variable;`"
+        ))
+    };
 }

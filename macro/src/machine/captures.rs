@@ -248,55 +248,40 @@ pub fn surely_copied<T: SurelyCopied>(variable: &T) -> T {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_captures {
-    ($expected:expr, $closure:expr) => {{
-        fn __confirm<__T, __F>(_: $crate::machine::Ty<__T>, _: $crate::machine::Ty<__F>) {
-            const {
-                ::core::assert!(
-                    $crate::machine::are_alike::<__T, __F>(),
-                    "#[unsugar] cannot tell what this block captures, if a macro has declared a \
-                     variable or a type of yours has the name of a pointer; bind what it needs \
-                     with `let`, just before it"
-                )
-            }
-        }
-        __confirm($expected, $closure)
-    }};
+    ($expected:expr, $closure:expr) => {
+        $crate::__of_the_types!(__T = $expected, __F = $closure; ::core::assert!(
+            $crate::machine::are_alike::<__T, __F>(),
+            "#[unsugar] cannot tell what this block captures, if a macro has declared a \
+             variable or a type of yours has the name of a pointer; bind what it needs \
+             with `let`, just before it"
+        ))
+    };
 }
 
 /// Fails on its caller's line unless a closure that borrows a field takes as much as one that moves it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_unpacked {
-    ($borrowing:expr, $moving:expr) => {{
-        fn __confirm<__B, __M>(_: $crate::machine::Ty<__B>, _: $crate::machine::Ty<__M>) {
-            const {
-                ::core::assert!(
-                    $crate::machine::are_alike::<__B, __M>(),
-                    "#[unsugar] cannot tell how much of a packed struct this closure takes; bind the \
-                     field with `let`, just before it"
-                )
-            }
-        }
-        __confirm($borrowing, $moving)
-    }};
+    ($borrowing:expr, $moving:expr) => {
+        $crate::__of_the_types!(__B = $borrowing, __M = $moving; ::core::assert!(
+            $crate::machine::are_alike::<__B, __M>(),
+            "#[unsugar] cannot tell how much of a packed struct this closure takes; bind the \
+             field with `let`, just before it"
+        ))
+    };
 }
 
 /// Fails on its caller's line if the closure of this type captures nothing, though it matches a variable.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_variant {
-    ($closure:expr) => {{
-        fn __confirm<__F>(_: $crate::machine::Ty<__F>) {
-            const {
-                ::core::assert!(
-                    ::core::mem::size_of::<__F>() > 0,
-                    "#[unsugar] cannot tell how much of this variable the closure takes, for its \
-                     pattern only looks like a variant; bind what it needs with `let`, just before it"
-                )
-            }
-        }
-        __confirm($closure)
-    }};
+    ($closure:expr) => {
+        $crate::__of_the_types!(__F = $closure; ::core::assert!(
+            ::core::mem::size_of::<__F>() > 0,
+            "#[unsugar] cannot tell how much of this variable the closure takes, for its \
+             pattern only looks like a variant; bind what it needs with `let`, just before it"
+        ))
+    };
 }
 
 pub const fn are_alike<A, B>() -> bool {

@@ -65,44 +65,35 @@ pub const fn ballasts<Block>() -> usize {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_unextended {
-    ($question:expr) => {{
-        fn __confirm<__Block>(_: $crate::machine::Ty<__Block>) {
-            const {
-                match $crate::machine::ballasts::<__Block>() {
-                    0 | 1 => {}
-                    2 => ::core::panic!(
-                        "#[unsugar] cannot keep a temporary that `let` extends through this macro; \
-                         bind the temporary with a `let` of its own"
-                    ),
-                    _ => ::core::panic!(
-                        "#[unsugar] cannot see the await in this macro; list the macro in \
-                         `#[unsugar(awaits(..))]`"
-                    ),
-                }
+    ($question:expr) => {
+        $crate::__of_the_types!(__Block = $question;
+            match $crate::machine::ballasts::<__Block>() {
+                0 | 1 => {}
+                2 => ::core::panic!(
+                    "#[unsugar] cannot keep a temporary that `let` extends through this macro; \
+                     bind the temporary with a `let` of its own"
+                ),
+                _ => ::core::panic!(
+                    "#[unsugar] cannot see the await in this macro; list the macro in \
+                     `#[unsugar(awaits(..))]`"
+                ),
             }
-        }
-        __confirm($question)
-    }};
+        )
+    };
 }
 
 /// Fails to compile, on the caller's line, if the mode moves and the block of this question keeps its variable.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_no_rest {
-    ($mode:expr, $question:expr) => {{
-        use $crate::machine::Ty as __Ty;
-        fn __confirm<__M: $crate::machine::Mode, __Block>(_: __Ty<__M>, _: __Ty<__Block>) {
-            const {
-                ::core::assert!(
-                    !__M::MOVES || $crate::machine::ballasts::<__Block>() < 2,
-                    "#[unsugar] cannot give this variable to a macro that borrows it or may leave some of \
-                     it; pass what the macro needs, as in `&value` or `value.field`, or move it into a new \
-                     variable in a block with the macro"
-                )
-            }
-        }
-        __confirm($mode, $question)
-    }};
+    ($mode:expr, $question:expr) => {
+        $crate::__of_the_types!(__M: Mode = $mode, __Block = $question; ::core::assert!(
+            !__M::MOVES || $crate::machine::ballasts::<__Block>() < 2,
+            "#[unsugar] cannot give this variable to a macro that borrows it or may leave some of \
+             it; pass what the macro needs, as in `&value` or `value.field`, or move it into a new \
+             variable in a block with the macro"
+        ))
+    };
 }
 
 /// Tells a value which type is expected of it. Unlike a call, it lets `let` extend its temporaries.

@@ -114,6 +114,21 @@ pub unsafe fn call_capturing<F: FnOnce(A) -> R, T, A, R>(_: Ty<F>, captured: T, 
 
 /// Holds for the mode of a macro's loan and that of an earlier use, unless it changes what that moved.
 #[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot let this macro move a variable or a part of one",
+    label = "moves out of a variable that lives across an await",
+    note = "move the value into a new variable with `let`, in a block with the macro"
+)]
+pub trait LeavesInPlace {}
+
+#[diagnostic::do_not_recommend]
+impl LeavesInPlace for Shared {}
+#[diagnostic::do_not_recommend]
+impl LeavesInPlace for Unique {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn leaves_in_place<M: LeavesInPlace>(_: Ty<M>) {}
+
+#[diagnostic::on_unimplemented(
     message = "#[unsugar] cannot let a macro change a variable that may have been moved from",
     note = "write the change out"
 )]

@@ -67,7 +67,9 @@ pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use inferred::{Class, Inferred, Traits};
-pub use lending::{Lent, borrowing, call_capturing, kind_of, redirected, redirection, stays_whole};
+pub use lending::{
+    Lent, borrowing, call_capturing, kind_of, leaves_in_place, redirected, redirection, stays_whole,
+};
 pub use macros::{
     Flow, Given, Handover, call_macro, macro_output, only_borrowing, unit, until_given,
 };

@@ -280,6 +280,15 @@ impl<M: Mode> Ty<M> {
         }
     }
 
+    /// As [`either`](Self::either), for two copies of an awaited expression.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn either_future<A: IntoFuture, B: IntoFuture<Output = A::Output>>(
+        self,
+        made: Result<A, B>,
+    ) -> M::Pick<A, B, B> {
+        self.either(made)
+    }
+
     /// The type of the field for a reserved access in this mode.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserved<T>(self, _: Ty<T>) -> Ty<Reserved<M, T>>

@@ -70,6 +70,19 @@ macro_rules! __confirm_imported {
     };
 }
 
+/// Evaluates a constant for the types of these tokens. Its function is declared here, so that a failure is
+/// reported on the caller's line.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __of_the_types {
+    ($($name:ident $(: $bound:ident)? = $token:expr),*; $check:expr) => {{
+        fn __confirm<$($name $(: $crate::machine::$bound)?),*>($(_: $crate::machine::Ty<$name>),*) {
+            const { $check }
+        }
+        __confirm($($token),*)
+    }};
+}
+
 /// A value for a macro under test, which can do nothing else with it.
 pub struct Sample<const N: usize>(pub PhantomPinned);
 

@@ -60,6 +60,8 @@ pub struct Body {
     pub has_bound_macro: bool,
     /// The macros that only have the names of known ones.
     pub own_macros: Vec<Ident>,
+    /// Whether the expansion of a statement macro may end in a semicolon.
+    pub has_statement_macro: bool,
     /// Whether any macro names a variable.
     pub has_mentions: bool,
     /// Whether the call of an unknown macro names `self`, which no `let` can declare for it.

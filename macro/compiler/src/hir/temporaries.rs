@@ -79,8 +79,7 @@ impl Expr {
         match &self.kind {
             Kind::Call(_) | Kind::Await(..) | Kind::Read(_) | Kind::Lazy { .. } => false,
             Kind::Compose(it) => {
-                !(it.form.is_scope()
-                    || matches!(it.form, Form::Function | Form::Try | Form::Operator))
+                !(it.form.is_scope() || matches!(it.form, Form::Try | Form::Operator))
             }
             _ => true,
         }

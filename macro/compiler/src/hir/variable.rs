@@ -171,7 +171,9 @@ impl Class {
 
 pub fn seems_a_number(value: &Expr) -> bool {
     match value {
-        Expr::MethodCall(call) => is_a_test(&call.method) || call.method == "len",
+        Expr::MethodCall(call) => {
+            call.args.is_empty() && (is_a_test(&call.method) || call.method == "len")
+        }
         Expr::Binary(it) => seems_a_number(&it.left) || seems_a_number(&it.right),
         Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => {
             seems_a_number(expr)

@@ -5,12 +5,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Safety, Signature, Visibility, parse_quote};
+use syn::{Expr, Safety, Signature, Stmt, Visibility, parse_quote};
 
 use super::Pieces;
 use super::coverage::uncovered_block;
 use super::hidden::Hidden;
 use super::opaque::{enum_and_impls, tree, twin};
+use super::trait_scope::keep_to_its_block;
 use crate::analysis::Captures;
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
@@ -36,7 +37,8 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     let is_wrapped = blocks::wrapper_of(block, function.block).is_some();
     let is_stated = blocks::states_its_output(block)
         && idents(function.signature.output.to_token_stream()).all(|it| it != "impl");
-    if function.signature.asyncness.is_some() && is_wrapped && is_stated {
+    let imports = &compiled.body.inner_imports;
+    if function.signature.asyncness.is_some() && is_wrapped && is_stated && imports.is_empty() {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
         let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
@@ -44,7 +46,10 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
             (hidden.path("witness"), hidden.lifetime_argument().filter(|_| is_opaque));
         return quote!(#support::without_auto_traits(#witness(#(#anys,)* #lifetimes)));
     }
-    uncovered_block(block, function.options.build)
+    let mut block = block.clone();
+    let checks = imports.iter().map(|it| Stmt::Expr(Expr::Verbatim(keep_to_its_block(it)), None));
+    block.block.stmts.splice(..0, checks);
+    uncovered_block(&block, function.options.build)
 }
 
 fn versions(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) -> Versions {

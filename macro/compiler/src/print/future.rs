@@ -131,9 +131,14 @@ impl Compiled<'_> {
     ) -> TokenStream {
         let (support, inner) = (&self.support, self.inner_enum());
         let is_exported = inner.is_none() && !matches!(visibility, Visibility::Inherited);
-        // The states tell of the body, which is private.
+        // The states between tell of the body, which is private.
         let hidden = is_exported.then(|| quote!(#[doc(hidden)]));
         let variants = self.layout.variants.iter().enumerate().map(|(state, fields)| {
+            let site = state.checked_sub(1).map(|site| &self.body.awaits[site]);
+            let (own, of_field) = match site {
+                Some(_) => (hidden.clone(), None),
+                None => (is_exported.then(|| quote!(#[doc = " Not yet polled."])), hidden.as_ref()),
+            };
             let flags = self.flags_field();
             let (in_room, fields): (Vec<&Field>, Vec<_>) =
                 fields.iter().partition(|it| self.shape.needs_room(&self.machine, it.slot));
@@ -149,7 +154,6 @@ impl Compiled<'_> {
                 let name = self.hole_name(field.slot);
                 quote!(#name: #support::Hole<#ty>,)
             });
-            let site = state.checked_sub(1).map(|site| &self.body.awaits[site]);
             let doc = site.map(|site| format!(" Awaiting `{}`.", site.awaited));
             let held = self.layout.variants[state].iter().filter(|it| !it.is_hole);
             let held = held.map(|it| &self.machine.slots[it.slot.0]).filter(|it| it.is_held);
@@ -164,10 +168,11 @@ impl Compiled<'_> {
             let is_empty = self.layout.variants[state].is_empty() && self.layout.flag_bytes == 0;
             let seal = is_empty.then(|| quote!(seal: #support::Seal<()>,));
             let extra = extra.get(state).and_then(Option::as_ref).or(site.and(seal.as_ref()));
-            let (name, fields) =
-                (state_name(state), quote!(#flags #(#fields)* #(room: #room,)* #extra));
+            let room = room.map(|it| quote!(room: #it,));
+            let fields = flags.into_iter().chain(fields).chain(room).chain(extra.cloned());
+            let (name, fields) = (state_name(state), quote!(#(#of_field #fields)*));
             let fields = (!fields.is_empty()).then(|| quote!({ #fields }));
-            quote!(#(#[doc = #doc])* #hidden #name #fields)
+            quote!(#(#[doc = #doc])* #own #name #fields)
         });
         let attributes = self.chosen_name().map_or(&[][..], |it| &it.attributes);
         let must_use =
@@ -190,7 +195,8 @@ impl Compiled<'_> {
             #must_use
         };
         let generics = quote!(#parameters where #bounds);
-        let variants = quote!({ #(#variants,)* #hidden Done, });
+        let done = is_exported.then(|| quote!(#[doc = " Finished, or unwound by a panic."]));
+        let variants = quote!({ #(#variants,)* #done Done, });
         match inner {
             None => {
                 quote!(#head #[repr(#repr)] #exported #visibility enum #name #generics #variants)

@@ -38,7 +38,15 @@ impl Compiled<'_> {
             checks.extend(quote!(#support::drops_one_field!(#mode; #(#names)*);));
         }
         let checks = respanned(checks, variable.span());
-        let checks = self.quietly(&quote!(let #variable = #whole.any(); #values #checks));
+        // A field can be assigned unless all has been moved: out of a packed struct, or in edition 2018.
+        let first = &places[0];
+        let checks = self.quietly(&quote! {
+            let mut #variable = #whole.any();
+            #values
+            #checks
+            #mode.unless_moved();
+            #first = #support::any();
+        });
         let (seen, tying) = (
             self.seen_by_clippy(),
             quote! {

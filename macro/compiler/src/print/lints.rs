@@ -127,7 +127,7 @@ impl Compiled<'_> {
         if body.has_closure || slots.iter().any(|it| !it.parts.is_empty()) {
             lints.push(quote!(non_shorthand_field_patterns));
         }
-        if body.has_mentions || body.has_unknown_macro {
+        if body.has_statement_macro || body.has_bound_macro {
             lints.push(quote!(semicolon_in_expressions_from_macros));
         }
         if body.pointer_signs.any() {

@@ -110,9 +110,9 @@ pub fn defers(call: &Macro) -> bool {
 
 /// Hint: a macro that moves a variable only on its way out. rustc confirms that, or the opposite.
 pub fn leaves(call: &Macro) -> bool {
-    const WORDS: [&str; 10] =
-        ["bail", "check", "ensure", "exit", "fail", "if", "quit", "require", "return", "unless"];
-    text(name_of(call)).split('_').any(|it| WORDS.contains(&it))
+    const WORDS: &str = "abort assert bail check ensure exit expect fail guard if or quit reject \
+                         require return unless verify";
+    text(name_of(call)).split('_').any(|word| WORDS.split(' ').any(|it| it == word))
 }
 
 /// A statement macro that expands to items, if [`only_items`] confirms it.

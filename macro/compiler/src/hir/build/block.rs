@@ -102,6 +102,7 @@ impl Builder {
             syn::Stmt::Expr(expr, semicolon) => (self.expr(expr)?, semicolon.is_some()),
             syn::Stmt::Macro(call) if self.declares_items(&call.mac) => {
                 self.confirm(only_items(&call.mac));
+                self.has_item_macro = true;
                 return Ok(vec![Stmt {
                     kind: StmtKind::Item(call.to_token_stream()),
                     awaits: false,

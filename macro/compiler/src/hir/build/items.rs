@@ -87,10 +87,6 @@ impl Builder {
                     return Err(unconfined(culprit));
                 }
                 self.inner_items.push(item.clone());
-                if matches!(item, Item::Use(it) if !Imports::of(&it.tree).globs.is_empty()) {
-                    self.names_under_globs
-                        .extend(idents(block.to_token_stream()).map(|it| text(&it)));
-                }
             }
         }
         Ok(())
@@ -131,9 +127,7 @@ impl Builder {
             let Imports { leaves, globs } = Imports::of(&import.tree);
             for (before, glob) in globs {
                 // In the machine it stands beside the body's other items, and would give way to them.
-                let may_be_meant =
-                    |it| self.has_unknown_macro || self.names_under_globs.contains(it);
-                if before.path.is_empty() || self.item_names.iter().any(may_be_meant) {
+                if before.path.is_empty() || self.has_item_macro || !self.item_names.is_empty() {
                     return Err(unconfined(glob));
                 }
                 paths.push(InnerImport::Glob(

@@ -112,6 +112,7 @@ pub fn build(
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
+        has_statement_macro: builder.has_statement_macro,
         has_bound_macro: !builder.bound_macros.is_empty(),
         roots: builder.roots,
         numbers: builder.numbers,
@@ -186,12 +187,12 @@ struct Builder {
     borrowed_variables: usize,
     block_depth: usize,
     item_names: HashSet<String>,
-    /// Every name in the inner blocks that await and have a glob import.
-    names_under_globs: HashSet<String>,
+    has_item_macro: bool,
     called_items: HashSet<String>,
     has_question_mark: bool,
     has_unknown_macro: bool,
     has_unhinted_macro: bool,
+    has_statement_macro: bool,
     shows_self: bool,
 }
 

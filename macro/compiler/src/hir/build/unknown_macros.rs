@@ -158,6 +158,8 @@ impl Builder {
         self.has_unknown_macro |= self.closure_depth == 0;
         self.has_unhinted_macro |=
             self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
+        self.has_statement_macro |= position != MacroPosition::Expression
+            && !self.namesake_of(call).is_some_and(|it| it.names_its_crate(call));
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
         // A jump with no label is one of those that any macro may hide.
         self.jump_count += jumps.len();

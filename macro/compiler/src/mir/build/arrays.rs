@@ -342,7 +342,8 @@ impl Lowerer<'_> {
         let calls = [Way::Unwind, Way::Call].map(|it| self.nodes(slot, it)).concat();
         let counts = [self.nodes(slot, Way::Unwind), &calls].map(moves);
         let with_variants = [&calls, self.nodes(slot, Way::Variant)].concat();
-        if moves(&with_variants) > counts[1] {
+        if self.moves_reaching(slot, &with_variants).len() > self.moves_reaching(slot, &calls).len()
+        {
             let checks = &self.later_variants;
             self.out.shared.push(quote!(if false { #checks }));
         }

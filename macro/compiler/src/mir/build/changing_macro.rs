@@ -12,7 +12,7 @@ use super::loan::{Loan, Moving, Terms};
 use super::region::Region;
 use super::spending::Proof;
 use super::{Home, Lowerer, Role, ScopeId, Sizing, Slot};
-use crate::front::tokens::{local, text};
+use crate::front::tokens::{local, respanned, text};
 use crate::hir::{Access, Expr, Location, MacroHint, Passing, UnknownMacro, Use, UseId};
 use crate::mir::{Action, SlotId};
 
@@ -102,6 +102,9 @@ impl Lowerer<'_> {
         if let Some(moving) = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack)) {
             whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
             last.extend(quote!(#mode.unless_moved();));
+        } else {
+            let span = expr.as_macro().map_or(expr.start, |it| it.name.span());
+            self.out.shared.push(respanned(quote!(#support::leaves_in_place(#mode);), span));
         }
         quote!((#whole else { #last #read }))
     }

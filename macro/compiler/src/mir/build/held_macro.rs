@@ -9,7 +9,7 @@ use super::loan::{Loan, Terms};
 use super::place::{Base, Resolved, Step};
 use super::question::Version;
 use super::region::Extent;
-use super::using_up::Offer;
+use super::using_up::{Likeness, Offer};
 use super::{Copy, Lowerer, Role, ScopeId, Sizing, Temps};
 use crate::front::edition::Edition;
 use crate::front::tokens::{braces, local, outer_label};
@@ -94,20 +94,11 @@ impl Lowerer<'_> {
         holding: Holding,
         lower: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let (mut held, value) = (self.held(expr, temps, holding, lower), local("value"));
+        let (held, value) = (self.held(expr, temps, holding, lower), local("value"));
         if held.may_jump {
             self.note_unlabelled_jumps();
         }
-        // The view says for the whole arm where a jump leads.
-        let is_caught = held.may_jump && !matches!(self.copy, Copy::View(_));
-        let mut run = |this: &mut Self, catch| {
-            held.catch = catch;
-            this.run_with_offer(&held)
-        };
-        let code = match is_caught {
-            true => self.with_jumps_caught(|this, catch| run(this, Some(catch))),
-            false => run(self, None),
-        };
+        let code = self.run_with_offer(held);
         if !expr.is_barrier {
             return code;
         }
@@ -115,6 +106,25 @@ impl Lowerer<'_> {
         self.emit(quote!(let #value = #code;));
         self.resumed_at = expr.next_use;
         quote!(({ #value }))
+    }
+
+    /// As `run_held`, and then makes the jump that the macro hides.
+    pub(super) fn run_catching(
+        &mut self,
+        mut held: Held,
+        room: &TokenStream,
+        guard: &TokenStream,
+    ) -> TokenStream {
+        // The view says for the whole arm where a jump leads.
+        let is_caught = held.may_jump && !matches!(self.copy, Copy::View(_));
+        let mut run = |this: &mut Self, catch| {
+            held.catch = catch;
+            this.run_held(&held, room, &held.code, guard)
+        };
+        match is_caught {
+            true => self.with_jumps_caught(|this, catch| run(this, Some(catch))),
+            false => run(self, None),
+        }
     }
 
     /// Reserves a receiver that begins with a macro, and may be a place or a value. The block takes
@@ -288,7 +298,12 @@ impl Lowerer<'_> {
                 let copy = using_copy(code);
                 quote!({ let #value = #support::like(|| { loop {} #support::Ty::of(&#value) }).any(); #copy })
             };
-            self.offer(&loan, (&spent, &loans, &around), (expr, &sizing, &using))
+            let likeness = match (is_awaited, is_tied) {
+                (true, _) => Likeness::Output,
+                (false, true) => Likeness::Type,
+                (false, false) => Likeness::None,
+            };
+            self.offer((&loan, likeness), (&spent, &loans, &around), (expr, &sizing, &using))
         });
         let (offer, offering) = offer.unzip();
         let offering = offering.map(|it| self.check(quote!(if false { loop {} #it })));

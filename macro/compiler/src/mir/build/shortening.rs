@@ -47,8 +47,10 @@ impl Lowerer<'_> {
             let uses = body.uses[expr.uses()].iter();
             uses.filter(|it| self.is_stored(it)).collect::<Vec<_>>()
         };
-        // A stored variable may be reached through a temporary, which `let` could extend.
-        let is_brief = |value: &Expr| stored(value).is_empty() || !value.passes_on_extension();
+        // A reference is indexed, and a variable given to a macro, by way of a temporary that `let` could extend.
+        let is_copied = |it: &&Use| it.indexed || it.access == Access::Macro;
+        let is_brief =
+            |value: &Expr| !(value.passes_on_extension() && stored(value).iter().any(is_copied));
         let extends_nothing = stmts.iter().all(|stmt| match &stmt.kind {
             StmtKind::Bind { init, .. } => init.iter().all(is_brief),
             StmtKind::Destructure(it) => it.init.iter().all(|init| match init.as_value() {

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::changing_macro::Using;
@@ -14,7 +14,7 @@ use super::extension::beside_ballasts;
 use super::held_macro::{Around, Held, Taking};
 use super::loan::Loan;
 use super::{Copy, Lowerer, Retention};
-use crate::front::tokens::{local, respanned};
+use crate::front::tokens::{local, parens, respanned};
 use crate::hir::{Expr, MacroHint, Passing, UnknownMacro};
 
 /// The variable that a held macro may use up.
@@ -25,6 +25,16 @@ pub(super) struct Offer {
     /// What stands for the fields of [`Held`] in that case.
     loans: Vec<Loan>,
     taking: Taking,
+    likeness: Likeness,
+}
+
+/// What the values of the two forms have in common. If the macro makes a closure, they differ in type.
+#[derive(Clone, Copy)]
+pub(super) enum Likeness {
+    None,
+    /// They are futures with one output.
+    Output,
+    Type,
 }
 
 impl Lowerer<'_> {
@@ -79,7 +89,7 @@ impl Lowerer<'_> {
     /// For a held expression, which takes the `spent` variables in any case. Gives statements for the probe too.
     pub(super) fn offer(
         &mut self,
-        loan: &Loan,
+        (loan, likeness): (&Loan, Likeness),
         (spent, loans, around): (&[Loan], &[Loan], &Around),
         (expr, code, using): (&Expr, &TokenStream, Using<'_>),
     ) -> (Offer, TokenStream) {
@@ -92,31 +102,41 @@ impl Lowerer<'_> {
         }
         let taken = [spent, std::slice::from_ref(loan)].concat();
         let loans = loans.iter().filter(|it| !is_it(it)).cloned().collect();
-        (Offer { mode, loans, taking: self.taking(around, &taken) }, asking)
+        (Offer { mode, loans, taking: self.taking(around, &taken), likeness }, asking)
     }
 
-    /// As `run_held`, in the form that the macro needs.
-    pub(super) fn run_with_offer(&self, held: &Held) -> TokenStream {
-        let plain = || self.run_held(held, &held.room, &held.code, &TokenStream::new());
-        let Some(Offer { mode, loans, taking }) = held.offer.clone() else { return plain() };
-        let (taking, room, code) = (Held { loans, taking, ..held.clone() }, &held.room, &held.code);
-        let [rooms, spare, borrowed] = ["rooms", "copy", "held"].map(local);
-        match self.copy {
-            Copy::View(_) => plain(),
+    /// Runs a held expression in the form that its macro needs.
+    pub(super) fn run_with_offer(&mut self, held: Held) -> TokenStream {
+        let room = held.room.clone();
+        let offer = held.offer.clone().filter(|_| !matches!(self.copy, Copy::View(_)));
+        let Some(Offer { mode, loans, taking, likeness }) = offer else {
+            return self.run_catching(held, &room, &TokenStream::new());
+        };
+        let (moving, [rooms, spare, borrowed]) =
+            (Held { loans, taking, ..held.clone() }, ["rooms", "copy", "held"].map(local));
+        if self.is_probe() {
             // This form passes the borrow checker in either case. The other needs two words for its loan.
-            Copy::Probe => {
-                let sizing = quote!(let #spare = [0_usize; 2]; let #borrowed = (&#mode, &#spare););
-                self.run_held(&taking, room, code, &sizing)
-            }
-            Copy::Machine(_) => {
-                let [moved, lent] = [quote!(#mode.only_if_moved();), quote!(#mode.unless_moved();)];
-                let moving = self.run_held(&taking, &quote!(&mut *#rooms.0), code, &moved);
-                let lending = self.run_held(held, &quote!(&mut *#rooms.1), code, &lent);
-                quote!((match #mode.two_rooms(#room) {
-                    #rooms if #mode.moves() => { #moved #moving }
-                    #rooms => { #lent #lending }
-                }))
-            }
+            let sizing = quote!(let #spare = [0_usize; 2]; let #borrowed = (&#mode, &#spare););
+            return self.run_catching(moving, &room, &sizing);
         }
+        let [moved, lent] = [quote!(#mode.only_if_moved();), quote!(#mode.unless_moved();)];
+        let moving = self.run_catching(moving, &quote!(&mut *#rooms.0), &moved);
+        let lending = self.run_catching(held, &quote!(&mut *#rooms.1), &lent);
+        let by_mode = |moving, lending| {
+            quote!(match #mode.two_rooms(#room) {
+                #rooms if #mode.moves() => { #moved #moving }
+                #rooms => { #lent #lending }
+            })
+        };
+        let either = match likeness {
+            Likeness::Type => return parens(Span::call_site(), by_mode(moving, lending)),
+            Likeness::Output => quote!(either_future),
+            Likeness::None => quote!(either),
+        };
+        let made = by_mode(
+            quote!(::core::result::Result::Ok(#moving)),
+            quote!(::core::result::Result::Err(#lending)),
+        );
+        quote!(#mode.#either(#made))
     }
 }

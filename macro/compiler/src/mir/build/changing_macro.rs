@@ -114,9 +114,7 @@ impl Lowerer<'_> {
     fn may_move_below_others(&self, region: &Region) -> bool {
         region.outer_values > 0
             && region.loans.iter().any(|it| it.is_offered || it.is_spent || it.may_leave)
-            && !(self.wants_written_types() || self.body.may_open_array())
-            && self.in_closure.is_none()
-            && self.holding == 0
+            && self.can_afford_a_barrier()
     }
 
     /// Whether it looks like `push!(list, item)`, with `item` on the stack. The closure that changes `list`

@@ -423,6 +423,13 @@ impl Lowerer<'_> {
         slots.filter(|it| !self.out.slots[it.0].plain).map(|it| self.name(it)).collect()
     }
 
+    /// Whether a barrier that is only a guess could stand here, and refuse nothing that works without it.
+    pub(super) fn can_afford_a_barrier(&self) -> bool {
+        !(self.wants_written_types() || self.body.may_open_array() || self.has_bare_macro)
+            && self.in_closure.is_none()
+            && self.holding == 0
+    }
+
     pub(super) fn require_barrier(&mut self, expr: &Expr) {
         if self.in_closure.is_some() {
             let message = "#[unsugar] cannot keep the order of this macro's temporaries in a \

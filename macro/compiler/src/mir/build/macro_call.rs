@@ -34,6 +34,7 @@ impl Lowerer<'_> {
         if loans.is_empty() && keys.is_empty() && may_be_bare {
             // It may leave a variable behind, or an item that the code before the await would see.
             self.native_values += usize::from(!call.hint.only_reads());
+            self.has_bare_macro |= !call.hint.only_reads();
             let check = self.check(call.item_checks.clone());
             return MacroStatement::Bare(quote!(#check #tokens;));
         }
@@ -104,10 +105,8 @@ impl Lowerer<'_> {
         // A held block lets out no jump to a loop of the user's, and lets `let` extend nothing.
         let can_be_held = self.targets.is_empty()
             && temps.extended.is_none()
-            && self.holding == 0
-            && self.in_closure.is_none()
-            && !(self.body.roots.contains(&expr.id) || self.wants_written_types())
-            && !self.body.may_open_array();
+            && !self.body.roots.contains(&expr.id)
+            && self.can_afford_a_barrier();
         let is_shown_only = self.regions.last().is_some_and(|it| !it.may_ask);
         call.hint == MacroHint::None
             && is_shown_only

@@ -172,6 +172,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         jumping_macros: 0,
         anchored_calls: 0,
         has_anchor: false,
+        has_bare_macro: false,
         wrappers: 0,
         regions: Vec::new(),
         holding: 0,
@@ -239,6 +240,8 @@ struct Lowerer<'a> {
     /// How many calls of the body's own macros have reached a slot.
     anchored_calls: usize,
     has_anchor: bool,
+    /// Whether a statement macro so far may have declared a variable, which it could not before a barrier.
+    has_bare_macro: bool,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
     regions: Vec<Region>,

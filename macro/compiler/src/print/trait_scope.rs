@@ -58,7 +58,8 @@ impl Compiled<'_> {
                       that out of the method, or import the trait and implement it by its bare name";
         let span = self.function.signature.ident.span();
         let path = without_arguments(path);
-        let import = respanned(unused_import(&quote!(#path as _), span, reason), span);
+        let import =
+            respanned(unused_import(&quote_spanned!(span=> #path as _), span, reason), span);
         let copy = self.quiet_probe(&quote!(;));
         // The copy needs a `self` that can be assigned, and its code does not count as a use.
         let receiver = self.arguments.iter().map(|it| &it.name).find(|it| *it == "self");

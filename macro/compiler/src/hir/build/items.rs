@@ -127,7 +127,9 @@ impl Builder {
             let Imports { leaves, globs } = Imports::of(&import.tree);
             for (before, glob) in globs {
                 // In the machine it stands beside the body's other items, and would give way to them.
-                if before.path.is_empty() || self.has_item_macro || !self.item_names.is_empty() {
+                let may_have_items =
+                    self.has_item_macro || self.has_statement_macro || !self.item_names.is_empty();
+                if before.path.is_empty() || may_have_items {
                     return Err(unconfined(glob));
                 }
                 paths.push(InnerImport::Glob(

@@ -53,7 +53,7 @@ impl Lowerer<'_> {
         let Some(first) = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot) else {
             return read;
         };
-        if self.may_move_beside_a_change(loans, expr) || self.may_move_below_others(region) {
+        if self.may_move_beside_a_change(loans, expr) || self.may_move_below_others(region, expr) {
             self.require_barrier(expr);
         }
         let mode = self.new_question(first);
@@ -111,10 +111,10 @@ impl Lowerer<'_> {
 
     /// Whether a macro seems to move a variable, before which others on the stack would have to drop. A barrier
     /// gives those slots.
-    fn may_move_below_others(&self, region: &Region) -> bool {
+    fn may_move_below_others(&self, region: &Region, expr: &Expr) -> bool {
         region.outer_values > 0
             && region.loans.iter().any(|it| it.is_offered || it.is_spent || it.may_leave)
-            && self.can_afford_a_barrier()
+            && self.can_afford_a_barrier(expr)
     }
 
     /// Whether it looks like `push!(list, item)`, with `item` on the stack. The closure that changes `list`

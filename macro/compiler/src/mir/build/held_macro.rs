@@ -13,7 +13,7 @@ use super::using_up::{Likeness, Offer};
 use super::{Copy, Lowerer, Role, ScopeId, Sizing, Temps};
 use crate::front::edition::Edition;
 use crate::front::tokens::{braces, local, outer_label};
-use crate::hir::{Expr, Place, Projection, Root};
+use crate::hir::{Expr, Place, Projection, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 /// Where in its block the held expression stands, which decides what becomes of its temporaries.
@@ -423,9 +423,17 @@ impl Lowerer<'_> {
         slots.filter(|it| !self.out.slots[it.0].plain).map(|it| self.name(it)).collect()
     }
 
-    /// Whether a barrier that is only a guess could stand here, and refuse nothing that works without it.
-    pub(super) fn can_afford_a_barrier(&self) -> bool {
+    /// Whether a barrier that is only a guess could stand here. It gives the variables before it slots, and another
+    /// macro can do less with those.
+    pub(super) fn can_afford_a_barrier(&self, expr: &Expr) -> bool {
+        let mut others =
+            self.body.changing_mentions.iter().filter(|it| !expr.uses().contains(&it.0));
+        let would_be_stored = |&id: &UseId| {
+            let use_ = self.body.use_(id);
+            use_.variable < expr.first_variable && !self.is_stored(use_)
+        };
         !(self.wants_written_types() || self.body.may_open_array() || self.has_bare_macro)
+            && (expr.is_barrier || !others.any(would_be_stored))
             && self.in_closure.is_none()
             && self.holding == 0
     }

@@ -232,8 +232,9 @@ impl Lowerer<'_> {
         // Liveness does not keep a `move` closure from taking what a later use needs.
         let is_taken =
             self.uses_before(id).any(|it| it.in_move_closure) && !variable.class.is_plain();
-        let may_be_unique =
-            variable.class == Class::Unknown && call.passing(id) == Some(Passing::Pointee);
+        let may_be_unique = variable.class == Class::Unknown
+            && call.position == MacroPosition::Statement
+            && call.passing(id) == Some(Passing::Pointee);
         (variable.mutable || may_move || may_be_unique)
             && variable.initialised
             && !is_taken

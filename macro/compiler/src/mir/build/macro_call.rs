@@ -88,6 +88,9 @@ impl Lowerer<'_> {
             let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
             return self.held_unextended((call, None), held, temps);
         }
+        self.has_bare_macro |= call.hint == MacroHint::None
+            && temps.extended.is_some_and(|it| !it.outlasts)
+            && call.mentions.is_empty();
         self.lent_by_region(call);
         self.unextended(call, temps)
     }
@@ -106,8 +109,9 @@ impl Lowerer<'_> {
         let can_be_held = self.targets.is_empty()
             && temps.extended.is_none()
             && !self.body.roots.contains(&expr.id)
-            && self.can_afford_a_barrier();
-        let is_shown_only = self.regions.last().is_some_and(|it| !it.may_ask);
+            && self.can_afford_a_barrier(expr);
+        let is_shown_only =
+            !temps.usual.outlasts && self.regions.last().is_some_and(|it| !it.may_ask);
         call.hint == MacroHint::None
             && is_shown_only
             && can_be_held

@@ -240,7 +240,7 @@ struct Lowerer<'a> {
     /// How many calls of the body's own macros have reached a slot.
     anchored_calls: usize,
     has_anchor: bool,
-    /// Whether a statement macro so far may have declared a variable, which it could not before a barrier.
+    /// Whether a macro so far may have declared a variable or extended a temporary, which it could not before a barrier.
     has_bare_macro: bool,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,

@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             .tail
             .iter()
             .filter(|it| block.edition == Edition::Before2024 && it.may_outlive_its_block());
-        let is_holder = |it: &Use| holders.contains(&it.variable) && it.access != Access::Macro;
+        let is_holder = |it: &Use| holders.contains(&it.variable) && !is_copied(&it);
         let mut used: Vec<_> = tail.flat_map(|it| stored(it)).collect();
         used.retain(|it| {
             !(it.is_whole() && matches!(it.access, Access::Value | Access::Assign | Access::Modify))

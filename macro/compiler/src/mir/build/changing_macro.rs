@@ -6,30 +6,18 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::held_macro::{Held, Holding};
 use super::hidden_jumps::Catch;
 use super::loan::{Loan, Moving, Terms};
+use super::macro_copies::Using;
 use super::region::Region;
 use super::spending::Proof;
-use super::{Home, Lowerer, Role, ScopeId, Sizing, Slot};
+use super::{Home, Lowerer, ScopeId, Slot};
 use crate::front::tokens::{local, respanned, text};
 use crate::hir::{Access, Expr, Location, MacroHint, Passing, UnknownMacro, Use, UseId};
-use crate::mir::{Action, SlotId};
-
-/// What becomes of the variables of a macro that runs in a held block.
-struct Keeping {
-    /// The block keeps what is left of these.
-    kept: Vec<Loan>,
-    /// It takes these too, and puts them back.
-    returned: Vec<Loan>,
-    others: Vec<Loan>,
-}
-
-/// Makes an expression that gives a copy of some code the type of the original, and has no value.
-pub(super) type Using<'u> = &'u dyn Fn(&TokenStream) -> TokenStream;
+use crate::mir::SlotId;
 
 /// The loans whose variables can go to the stack, and the others.
-fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
+pub(super) fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
     loans.iter().cloned().partition(|it| it.moving != Moving::Never)
 }
 
@@ -141,89 +129,6 @@ impl Lowerer<'_> {
             && !(self.wants_written_types() || body.may_open_array())
             && self.in_closure.is_none()
             && self.holding == 0
-    }
-
-    /// A statement that asks what `code` does to some of the variables.
-    pub(super) fn ask_kind(
-        &self,
-        (mode, is_asked): (&Ident, &dyn Fn(&Loan) -> bool),
-        loans: &[Loan],
-        expr: &Expr,
-        copy: (&TokenStream, Using<'_>),
-    ) -> TokenStream {
-        let (support, name) = (self.support, local("closure"));
-        let (types, closure) = self.capturing_only(is_asked, loans, expr, copy);
-        let stand_ins = self.stand_ins(loans.iter().filter(|it| is_asked(it)));
-        quote!({ #types #stand_ins let #name = #closure; #mode.tie(#support::kind_of(#name)); })
-    }
-
-    fn stand_ins<'l>(&self, loans: impl Iterator<Item = &'l Loan>) -> TokenStream {
-        let (support, named) = (self.support, loans.map(|it| (self.lent_name(it), &it.place)));
-        let named = named.filter(|it| it.0 != "self");
-        named.map(|(name, place)| quote!(let mut #name = #support::read(&#place);)).collect()
-    }
-
-    /// Statements, and a closure around `code` that gets all variables anew but those that are asked about.
-    fn capturing_only(
-        &self,
-        is_asked: &dyn Fn(&Loan) -> bool,
-        loans: &[Loan],
-        expr: &Expr,
-        (code, using): (&TokenStream, Using<'_>),
-    ) -> (TokenStream, TokenStream) {
-        let (types, others) = self.all_anew_but(is_asked, loans, expr);
-        let (returns, statement) = (self.returning_alike(), using(code));
-        (types, quote!(|| { loop {} #returns #others #statement; loop {} }))
-    }
-
-    /// Statements for outside a closure or a block, and others that declare the variables anew inside it.
-    pub(super) fn all_anew_but(
-        &self,
-        is_asked: &dyn Fn(&Loan) -> bool,
-        loans: &[Loan],
-        expr: &Expr,
-    ) -> (TokenStream, TokenStream) {
-        let (support, mut types) = (self.support, TokenStream::new());
-        let mut inside = self.stand_ins(loans.iter().filter(|it| !is_asked(it)));
-        let uses = self.body.uses[expr.uses()].iter();
-        let natives = uses.filter(|it| !self.is_stored(it) && it.variable < expr.first_variable);
-        for name in natives.map(|it| self.native_name(&it.ident)) {
-            let ty = local(&format!("{}_type", text(&name)));
-            types.extend(quote!(let #ty = #support::Ty::of(&#name);));
-            inside.extend(quote!(let mut #name = #ty.any();));
-        }
-        (types, inside)
-    }
-
-    /// Statements for the probe. A variable that is spent must be moved whole. So must one that a guard may
-    /// borrow, for then the witness shows that none does, and none can run while the slot is stale.
-    fn confirm_unguarded(
-        &mut self,
-        loans: &[Loan],
-        (spent, mode): (&[(Loan, Ident)], &Ident),
-        expr: &Expr,
-        copy: (&TokenStream, Using<'_>),
-    ) -> TokenStream {
-        let mut weighings = TokenStream::new();
-        for loan in loans.iter().filter(|it| it.moving != Moving::Never) {
-            let own = spent.iter().find(|it| it.0.id == loan.id).map(|it| &it.1);
-            let Some(mode) = loan.may_be_guarded.then_some(mode).or(own) else { continue };
-            weighings.extend(self.confirm_all_of((loan, mode), (loans, expr), copy));
-        }
-        weighings
-    }
-
-    /// A statement for the probe. If `mode` moves, the build fails unless the macro takes all of the variable.
-    pub(super) fn confirm_all_of(
-        &mut self,
-        (loan, mode): (&Loan, &Ident),
-        (loans, expr): (&[Loan], &Expr),
-        copy: (&TokenStream, Using<'_>),
-    ) -> TokenStream {
-        let (types, closure) = self.capturing_only(&|it| it.id == loan.id, loans, expr, copy);
-        let name = &self.body.use_(loan.id).ident;
-        let weighing = self.confirm_taken_whole((name, &loan.place), mode, &closure);
-        quote!({ #types #weighing })
     }
 
     /// Of the variables that a guard may borrow, only that goes to the stack which the macro seems to move: one
@@ -362,7 +267,7 @@ impl Lowerer<'_> {
         quote!({ #before let #value = #code; #after #sets #value })
     }
 
-    fn putting_in_their_slots(&self, loans: &[Loan]) -> TokenStream {
+    pub(super) fn putting_in_their_slots(&self, loans: &[Loan]) -> TokenStream {
         let names = loans.iter().map(|it| self.lent_name(it));
         let slots = loans.iter().filter_map(|it| it.slot).map(|it| self.name(it));
         quote!(#(#slots.set(#names);)*)
@@ -408,7 +313,7 @@ impl Lowerer<'_> {
 
     /// Statements that take the variables, and others for when the macro has ended as usual. If it
     /// returns or panics, guards drop the slots that are due before them.
-    fn checking_out(&self, loans: &[Loan]) -> (TokenStream, TokenStream) {
+    pub(super) fn checking_out(&self, loans: &[Loan]) -> (TokenStream, TokenStream) {
         self.checking_out_of(&self.slots_from(ScopeId::OUTERMOST), loans)
     }
 
@@ -432,96 +337,5 @@ impl Lowerer<'_> {
             }
         }
         (before, after)
-    }
-
-    /// Moves variables into a held block, which keeps what the macro leaves of them until they are due.
-    fn keeping_the_rest(
-        &mut self,
-        region: &Region,
-        mode: &Ident,
-        code: &TokenStream,
-        catch: Option<&Catch>,
-    ) -> Option<TokenStream> {
-        if self.wants_written_types() || self.body.may_open_array() || self.holding > 0 {
-            return None;
-        }
-        let Keeping { kept, returned, others } = self.keeping(&region.loans)?;
-        let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
-        let (last, taken) = (self.last_of_a_row(&slots)?, [kept, returned.clone()].concat());
-        let (before, mut after) = self.checking_out(&taken);
-        after.extend(self.putting_in_their_slots(&returned));
-
-        let heir = self.add_heir(last);
-        self.slot(heir).sizing = Sizing::IfMoved(quote!(#mode));
-        let (heir, none) = (self.act(heir, Action::Set), quote!(::core::option::Option::None));
-        // The block lies in its room before its code runs, so all that the code touches is needed now.
-        for slot in self.out.flow.slots_since(region.first_node) {
-            self.act(slot, Action::Use);
-        }
-        slots.iter().for_each(|&slot| drop(self.maybe_take(slot, &quote!(#mode))));
-        let room = if self.is_probe() {
-            quote!(#heir.lend_mut(#none))
-        } else {
-            quote!(#heir.lend_if_moved(#mode, #none))
-        };
-        let held = Held {
-            holding: Holding::Keeping {
-                before,
-                after,
-                slots: taken.iter().filter_map(|it| it.slot).map(|it| self.name(it)).collect(),
-            },
-            room,
-            operands: Vec::new(),
-            loans: others.iter().map(Loan::to_change).collect(),
-            code: code.clone(),
-            taking: Default::default(),
-            check: TokenStream::new(),
-            may_jump: catch.is_some(),
-            catch: catch.cloned(),
-            offer: None,
-        };
-        let guard = if self.is_probe() {
-            quote!(let _captured = &#mode;)
-        } else {
-            quote!(#mode.only_if_moved();)
-        };
-        Some(self.run_held(&held, &held.room, code, &guard))
-    }
-
-    /// All the variables that can be kept, if those drop together and the macro seems to move no other.
-    /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`.
-    fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
-        let (kept, others): (Vec<_>, Vec<_>) =
-            loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
-        let may_be_moved = |it: &Loan| {
-            it.moving != Moving::Never && (it.may_leave || self.context.liveness.is_final(it.id))
-        };
-        let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
-        if self.last_of_a_row(&slots).is_some() && !others.iter().any(may_be_moved) {
-            return Some(Keeping { kept, returned: Vec::new(), others });
-        }
-        let (kept, others): (Vec<_>, Vec<_>) = loans
-            .iter()
-            .cloned()
-            .partition(|it| it.moving == Moving::ForGood && it.is_passed_later);
-        let (returned, others) = by_mobility(&others);
-        // A hidden jump drops them all.
-        let can_return = |it: &Loan| {
-            !it.is_passed_on
-                && it.slot.is_some_and(|it| self.is_new_each_round(&self.out.slots[it.0]))
-        };
-        returned.iter().all(can_return).then_some(Keeping { kept, returned, others })
-    }
-
-    /// The last of these slots, if they always drop together and no other drops among them.
-    fn last_of_a_row(&self, slots: &[SlotId]) -> Option<SlotId> {
-        let mut open = self.slots_from(ScopeId::OUTERMOST);
-        open.retain(|it| !self.out.slots[it.0].plain);
-        let row = open[open.iter().position(|it| slots.contains(it))?..].get(..slots.len())?;
-        let scope = |it: &SlotId| match &self.out.slots[it.0] {
-            slot if matches!(slot.role, Role::Argument(_)) => None,
-            slot => Some(slot.scope),
-        };
-        row.iter().all(|it| slots.contains(it) && scope(it) == scope(&row[0])).then_some(row[0])
     }
 }

@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::changing_macro::Using;
 use super::extension::beside_ballasts;
 use super::held_macro::{Around, Held, Taking};
 use super::loan::Loan;
+use super::macro_copies::Using;
 use super::{Copy, Lowerer, Retention};
 use crate::front::tokens::{local, parens, respanned};
 use crate::hir::{Expr, MacroHint, Passing, UnknownMacro};

@@ -2,7 +2,7 @@ macro_rules! show { ($($x:tt)*) => { format!($($x)*) } }
 
 #[derive(Debug)]
 struct Conn {
-    id: u64,
+    id: u32,
 }
 
 type Hook<'a> = Box<dyn Fn(u32) -> String + 'a>;
@@ -23,7 +23,7 @@ impl Conn {
             hooks.push(Box::new(|n| show!("{:?} {}", self, n)));
         }
         pause().await; //~ error: cannot assign to value because it is borrowed
-        hooks[1](1)
+        hooks[1](self.id)
     }
 }
 

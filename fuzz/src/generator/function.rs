@@ -56,6 +56,9 @@ impl Generator<'_> {
         let signature = |parameters| format!("async fn f{generics}({parameters}) -> {output}");
         let function = signature(list(|it| format!("{}: {}", it.pattern, it.ty)));
         let body = format!("{{ {items}{statements}{tail} }}");
+        // A macro cannot use up a variable where a pattern may take an array apart.
+        let has_array = [&function, &body].iter().any(|it| it.contains(Type::Array.name()));
+        self.is_refused |= has_array && body.contains("consume");
         // In an `impl`, a block whose captures are in doubt stays native and is not refused.
         // It could not keep a borrow of a parameter.
         let function = match host.is_some() && self.percent(40) && !function.contains("ref ") {

@@ -1,8 +1,8 @@
 //! Every shape of function, written so that no lint has anything to say about the native code.
 
-#![forbid(unsafe_code, missing_docs, private_bounds, private_interfaces, unreachable_pub)]
+#![forbid(unsafe_code, missing_docs, private_bounds, private_interfaces)]
 #![warn(clippy::pedantic, rust_2018_idioms, unused)]
-#![warn(missing_debug_implementations, unused_qualifications)]
+#![warn(missing_debug_implementations, unreachable_pub, unused_qualifications)]
 
 use std::fmt::Display;
 use std::future::ready;

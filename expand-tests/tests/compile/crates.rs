@@ -81,6 +81,14 @@ fn generated_code_adds_no_warning() {
 }
 
 #[test]
+fn unreachable_pub_can_be_forbidden() {
+    let forbidden = |source: &str| {
+        source.replace("unreachable_pub, ", "").replace("#![forbid(", "#![forbid(unreachable_pub, ")
+    };
+    Program::read("programs/quiet.rs").edited(forbidden).check();
+}
+
+#[test]
 fn the_errors_that_trybuild_records_are_on_the_marked_lines_with_any_rustc() {
     rust_files("ui/fail").iter().for_each(|path| Program::read(path).crate_type("bin").check());
 }

@@ -66,11 +66,10 @@ impl Builder {
     /// The mentions that are alone, and whose form is telling.
     fn passed(
         &self,
-        written: &Written<'_>,
+        (written, arguments): (&Written<'_>, &[syn::Expr]),
         position: MacroPosition,
         uses: &[UseId],
     ) -> Vec<(UseId, Passing)> {
-        let arguments = passing::arguments(written.call);
         // A later argument is often evaluated only on the way out, for which a variable is put back.
         let count = if matches!(position, MacroPosition::Awaited(_)) { arguments.len() } else { 1 };
         let values = arguments.iter().filter(|it| !matches!(it, syn::Expr::Lit(_)));
@@ -81,7 +80,7 @@ impl Builder {
             .flat_map(passing::operands_of_argument);
         let later = values.skip(count).flat_map(passing::operands_of_argument);
         let later = later.filter(|it| it.1 == Passing::Value).map(|it| (it.0, Passing::Later));
-        let passed = names.chain(later).chain(passing::whole(written.call, &arguments)).filter_map(
+        let passed = names.chain(later).chain(passing::whole(written.call, arguments)).filter_map(
             |(name, passing)| {
                 let mut namesakes = uses.iter().filter(|id| self.uses[id.0].ident == name);
                 namesakes.next().filter(|_| namesakes.next().is_none()).map(|&id| (id, passing))
@@ -131,7 +130,8 @@ impl Builder {
         } else {
             definitions = TokenStream::new();
         }
-        let mut passed = self.passed(&written, position, &mentions);
+        let arguments = passing::arguments(call);
+        let mut passed = self.passed((&written, &arguments), position, &mentions);
         passed.retain(|(id, _)| reached.iter().all(|it| it.variable != self.uses[id.0].variable));
         let reaches = (self.uses.len()..).map(UseId).take(reached.len()).collect();
         for use_ in reached {
@@ -172,8 +172,7 @@ impl Builder {
             members,
             jumps,
             passed,
-            seems_to_leave: leaves(call)
-                || passing::arguments(call).iter().any(passing::is_a_condition),
+            seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
             definitions,
             position,
             hint,

@@ -10,7 +10,7 @@ use quote::quote;
 
 use super::{Lowerer, Temps};
 use crate::front::tokens::{local, respanned, rewrite_trees};
-use crate::hir::{Expr, UnknownMacro};
+use crate::hir::{Expr, Jump, UnknownMacro};
 
 /// The question about a block, and the call that the block stands for in the probe.
 pub(super) struct Weighed(Ident, TokenStream);
@@ -25,6 +25,13 @@ pub fn beside_ballasts(support: &TokenStream, statements: &TokenStream) -> Token
         #support::any::<#support::Weight<0>>().await;
         loop {}
     }
+}
+
+/// A statement whose loops take the jumps that a macro among the statements hides, and those to these labels.
+pub(super) fn taking_jumps(jumps: &[Jump], statements: &TokenStream) -> TokenStream {
+    let labels: BTreeSet<_> = jumps.iter().filter_map(|it| it.label.as_ref()).collect();
+    let innermost = quote!(loop { #statements };);
+    labels.into_iter().fold(innermost, |round, it| quote!(#it: loop { #round loop {} };))
 }
 
 impl Lowerer<'_> {
@@ -87,17 +94,17 @@ impl Lowerer<'_> {
             let check = quote!(#support::extends_nothing!(#probed.#position););
             self.out.shared.push(respanned(check, call.name.span()));
         }
-        // The loop takes a hidden jump. With its own variables, the macro may do anything in any round.
+        // With its own variables, the macro may do anything in any round.
         let variables = self.one_for_each_variable(&call.mentions).into_iter();
         let stand_ins =
             variables.map(|id| (&self.body.use_(id).ident, self.unrecorded(&self.variable(id))));
         let stand_ins = stand_ins.filter(|it| it.0 != "self");
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
         let (returns, beside) = (self.returning_alike(), beside_ballasts(support, statement));
-        let round = quote!(loop { let (#(mut #names,)*) = (#(#names.any(),)*); #beside };);
-        let labels: BTreeSet<_> = call.jumps.iter().filter_map(|it| it.label.as_ref()).collect();
-        let round =
-            labels.into_iter().fold(round, |round, it| quote!(#it: loop { #round loop {} };));
+        let round = taking_jumps(
+            &call.jumps,
+            &quote!(let (#(mut #names,)*) = (#(#names.any(),)*); #beside),
+        );
         let asking = quote! {
             #question.is_like(#support::weighed({
                 let (#(#names,)*) = (#(#support::Ty::of(&#places),)*);

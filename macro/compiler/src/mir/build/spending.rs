@@ -70,9 +70,12 @@ impl<'a> Proof<'a> {
 impl Lowerer<'_> {
     /// Whether the variable can leave its slot for good, as the macro's arguments seem to take it.
     pub(super) fn is_spent(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        call.passing(loan.id) == Some(Passing::Value) && self.can_leave_for_good(loan, call)
+    }
+
+    pub(super) fn can_leave_for_good(&self, loan: &Loan, call: &UnknownMacro) -> bool {
         let variable = self.body.variable_of(loan.id);
-        call.passing(loan.id) == Some(Passing::Value)
-            && self.context.liveness.is_final(loan.id)
+        self.context.liveness.is_final(loan.id)
             && !(variable.name == "self" || variable.class.is_plain())
             && self.can_check_out(loan, call)
     }
@@ -91,6 +94,17 @@ impl Lowerer<'_> {
         mode
     }
 
+    /// The question about a block. If `mode` moves, the build fails on `name` unless the block keeps nothing.
+    pub(super) fn weigh_the_rest(&mut self, name: &Ident, mode: &Ident) -> Ident {
+        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
+        let (support, question) = (self.support, self.new_weighing("rest"));
+        if !self.is_probe() {
+            let check = quote!(#support::leaves_no_rest!(#mode, #probed.#position););
+            self.out.shared.push(respanned(check, name.span()));
+        }
+        question
+    }
+
     /// A statement for the probe. If `mode` moves, the build fails unless `capturing`, a closure or a block,
     /// takes all of the variable in that place.
     pub(super) fn confirm_taken_whole(
@@ -99,12 +113,7 @@ impl Lowerer<'_> {
         mode: &Ident,
         capturing: &TokenStream,
     ) -> TokenStream {
-        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
-        let (support, question) = (self.support, self.new_weighing("rest"));
-        if !self.is_probe() {
-            let check = quote!(#support::leaves_no_rest!(#mode, #probed.#position););
-            self.out.shared.push(respanned(check, name.span()));
-        }
+        let (support, question) = (self.support, self.weigh_the_rest(name, mode));
         let statements =
             quote!(let mut #name = #support::read(&#place); ::core::mem::forget(#capturing););
         let block = beside_ballasts(support, &statements);

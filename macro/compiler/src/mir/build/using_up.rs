@@ -4,17 +4,15 @@
 //! [marked](super::spending). The machine has a form for each answer, and the size of a block that never runs
 //! confirms that a move leaves nothing to drop.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::extension::beside_ballasts;
+use super::extension::{beside_ballasts, taking_jumps};
 use super::held_macro::{Around, Held, Taking};
 use super::loan::Loan;
 use super::macro_copies::Using;
 use super::{Copy, Lowerer, Retention};
-use crate::front::tokens::{local, parens, respanned};
+use crate::front::tokens::{local, parens};
 use crate::hir::{Expr, MacroHint, Passing, UnknownMacro};
 
 /// The variable that a held macro may use up.
@@ -40,13 +38,10 @@ pub(super) enum Likeness {
 impl Lowerer<'_> {
     /// Whether a macro that moves this variable is taken to do so on its way on. A held one can do no else.
     pub(super) fn is_offered(&self, loan: &Loan, call: &UnknownMacro) -> bool {
-        let variable = self.body.variable_of(loan.id);
         call.passing(loan.id) == Some(Passing::Whole)
             && call.hint == MacroHint::None
             && (self.holding > 0 || !call.seems_to_leave)
-            && self.context.liveness.is_final(loan.id)
-            && !(variable.name == "self" || variable.class.is_plain())
-            && self.can_check_out(loan, call)
+            && self.can_leave_for_good(loan, call)
     }
 
     /// Notes the move in the flow, and gives statements for the probe. If `mode` moves, the build fails unless
@@ -64,22 +59,13 @@ impl Lowerer<'_> {
         if loan.was_borrowed {
             self.slot(slot).retention = self.slot(slot).retention.max(Retention::Scope);
         }
-        let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
-        let (support, question) = (self.support, self.new_weighing("rest"));
-        if !self.is_probe() {
-            let check = quote!(#support::leaves_no_rest!(#mode, #probed.#position););
-            self.out.shared.push(respanned(check, name.span()));
-        }
+        let (support, question) = (self.support, self.weigh_the_rest(&name, mode));
         let (types, others) = self.all_anew_but(&|it| it.id == loan.id, loans, expr);
         let (place, returns, statement) = (&loan.place, self.returning_alike(), using(code));
         let weighed =
             beside_ballasts(support, &quote!(let mut #name = #support::read(&#place); #statement;));
-        let labels = expr.as_macro().into_iter().flat_map(|it| &it.jumps);
-        let labels: BTreeSet<_> = labels.filter_map(|it| it.label.as_ref()).collect();
-        let round = labels.into_iter().fold(
-            quote!(loop { #others #weighed };),
-            |round, it| quote!(#it: loop { #round loop {} };),
-        );
+        let jumps = expr.as_macro().map_or(&[][..], |it| &it.jumps);
+        let round = taking_jumps(jumps, &quote!(#others #weighed));
         self.check(quote!({
             #types
             #question.is_like(#support::weighed(async { #returns #round loop {} }));

@@ -65,7 +65,7 @@ macro_rules! __confirm_imported {
     ($name:ident) => {
         if false {
             use ::core::line as $name;
-            $name!();
+            let _ = $name!();
         }
     };
 }

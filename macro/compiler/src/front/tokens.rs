@@ -335,6 +335,29 @@ pub fn unused_import(tree: &TokenStream, span: Span, reason: &str) -> TokenStrea
     }
 }
 
+/// A block that fails to compile unless `use` can name the path. Its first import has the user's span, and
+/// would be linted if the second did not use it.
+pub fn importable(path: impl ToTokens, span: Span) -> TokenStream {
+    quote::quote_spanned!(Span::call_site().located_at(span)=> { use #path as __named; use __named as _; })
+}
+
+/// A copy of the user's import that no lint reports.
+pub fn unlinted(import: TokenStream) -> TokenStream {
+    let ours = |span| Span::call_site().located_at(span);
+    let tokens = import.into_iter().map(|mut token| {
+        match &token {
+            // Its span says which crate is meant.
+            TokenTree::Ident(it) if it == "$crate" => {}
+            TokenTree::Group(it) => {
+                return group(it.delimiter(), ours(it.span()), unlinted(it.stream()));
+            }
+            _ => token.set_span(ours(token.span())),
+        }
+        token.into_token_stream()
+    });
+    tokens.collect()
+}
+
 /// Whether it is one of these punctuation marks.
 pub fn is_mark(token: &TokenTree, marks: &str) -> bool {
     matches!(token, TokenTree::Punct(it) if marks.contains(it.as_char()))

@@ -56,6 +56,10 @@ pub struct Body {
     pub has_unknown_macro: bool,
     /// Whether the name of such a macro tells nothing of how it may leave.
     pub has_unhinted_macro: bool,
+    /// Whether a macro has a value, which may come out of a block or a closure of ours with free lifetimes.
+    /// The machine's borrow check then does not show where a borrow ends up.
+    pub frees_lifetimes: bool,
+    pub has_break_value: bool,
     /// Whether the rules of a macro of the body name a variable or a label.
     pub has_bound_macro: bool,
     /// The macros that only have the names of known ones.

@@ -102,6 +102,10 @@ impl Expr {
             Kind::Borrow { mutable: false, place, .. } => {
                 place.as_value().is_some_and(Self::is_constructed)
             }
+            Kind::Update(it) => {
+                it.base.as_value().is_some_and(Self::is_constructed)
+                    && it.values.iter().all(Self::is_constructed)
+            }
             Kind::Compose(Compose { form, operands, .. }) => {
                 let is_data = matches!(
                     form,

@@ -291,6 +291,16 @@ impl Use {
             && !self.in_move_closure
     }
 
+    /// Whether only the borrow checker keeps this use from leaving a pointer to the variable behind.
+    pub fn is_taken_to_be_brief(&self, variable: &Variable) -> bool {
+        let may_borrow = match variable.class.is_reference() {
+            true if self.indexed => self.location.is_whole(),
+            true => self.is_whole() && matches!(self.access, Access::Receiver | Access::Cloned),
+            false => self.access == Access::Cloned,
+        };
+        may_borrow && !self.could_borrow(variable)
+    }
+
     /// Whether the use could leave a pointer to the variable itself behind.
     pub fn could_borrow(&self, variable: &Variable) -> bool {
         match self.access {

@@ -38,7 +38,8 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     let is_stated = blocks::states_its_output(block)
         && idents(function.signature.output.to_token_stream()).all(|it| it != "impl");
     let imports = &compiled.body.inner_imports;
-    if function.signature.asyncness.is_some() && is_wrapped && is_stated && imports.is_empty() {
+    let has_checks = !(imports.is_empty() && compiled.unpromoted().is_empty());
+    if function.signature.asyncness.is_some() && is_wrapped && is_stated && !has_checks {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
         let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
@@ -46,7 +47,7 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
             (hidden.path("witness"), hidden.lifetime_argument().filter(|_| is_opaque));
         return quote!(#support::without_auto_traits(#witness(#(#anys,)* #lifetimes)));
     }
-    let mut block = block.clone();
+    let mut block = syn::ExprAsync { block: compiled.block_unpromoted(), ..block.clone() };
     let checks = imports.iter().map(|it| Stmt::Expr(Expr::Verbatim(keep_to_its_block(it)), None));
     block.block.stmts.splice(..0, checks);
     uncovered_block(&block, function.options.build)

@@ -22,6 +22,7 @@ mod probe;
 #[cfg(feature = "outline")]
 pub mod reveal;
 mod trait_scope;
+mod unpromoted;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -178,7 +179,7 @@ impl Compiled<'_> {
     fn witness(&self) -> TokenStream {
         let function = self.function;
         let (lints, signature) = (self.levels_for(Seen::ByRustc), self.witness_signature());
-        let (shim, mut stmts) = (self.recursion_shim(), function.block.stmts.clone());
+        let (shim, mut stmts) = (self.recursion_shim(), self.block_unpromoted().stmts);
         let checks = self.body.inner_imports.iter().map(trait_scope::keep_to_its_block);
         let ours = syn::Expr::Verbatim(quote!(#shim #(#checks)*));
         stmts.insert(0, syn::Stmt::Expr(ours, None));

@@ -6,7 +6,8 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::front::tokens::{
-    EVERYDAY_NAMES, is_mark, macro_before, named, rewrite, rewrite_trees, same_hygiene, text,
+    EVERYDAY_NAMES, importable, is_mark, macro_before, named, rewrite, rewrite_trees, same_hygiene,
+    text,
 };
 use crate::stages::Compiled;
 
@@ -23,8 +24,9 @@ impl Compiled<'_> {
         let code = if renamed.is_empty() { code } else { with_macros_renamed(code, renamed) };
         let renamed = renamed.iter().map(|it| named(&text(it), Span::call_site()));
         // A macro that a glob imports is ambiguous with any other of its name.
+        let unambiguous = exposed.iter().map(|it| importable(it, it.span()));
         Some(quote!({
-            #({ mod inner { pub use ::core::line as #exposed; } use inner::*; use #exposed as _; };)*
+            #({ mod inner { pub use ::core::line as #exposed; } use inner::*; #unambiguous };)*
             #(#support::renamed!($ #renamed);)*
             #code
         }))

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Macro;
 
-use crate::front::tokens::{idents, local, text};
+use crate::front::tokens::{idents, importable, local, text};
 
 /// What a known macro does with its tokens.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,8 +211,8 @@ impl Known {
             Proof::SameCall(home) => (parsed(home), call.tokens.clone()),
             Proof::Imported(home) => {
                 let home = parsed(home);
-                let import = quote_spanned!(span=> const _: () = { use #name as _; });
-                return confirm(home, import);
+                let named = importable(name, span);
+                return confirm(home, quote_spanned!(span=> const _: () = #named));
             }
             Proof::Trial => return self.trial(call, support),
         };

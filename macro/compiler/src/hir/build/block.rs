@@ -11,7 +11,7 @@ use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::variable::seems_a_number;
 use crate::hir::{
-    Access, Block, Class, Destructure, Expr, Extent, Kind, Refutability, Stmt, StmtKind,
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Place, Refutability, Stmt, StmtKind,
 };
 
 /// Whether it is an expression with no semicolon.
@@ -148,6 +148,18 @@ impl Builder {
 
     pub fn local(&mut self, local: &syn::Local) -> Result<Stmt> {
         let (kind, awaits) = self.tracking(|this| this.local_kind(local))?;
+        let (variables, value) = match &kind {
+            StmtKind::Bind { variable, init, .. } => (vec![*variable], init.as_ref()),
+            StmtKind::Destructure(it) => (
+                it.pattern.bindings.iter().map(|it| it.variable).collect(),
+                it.init.as_ref().and_then(Place::as_value),
+            ),
+            _ => unreachable!("a `let` is one of those"),
+        };
+        let holds_nothing = variables.iter().all(|it| self.variables[it.0].class == Class::Scalar);
+        if holds_nothing && value.is_some_and(Expr::extends_visibly) {
+            self.meetings.note_extended_temporary();
+        }
         Ok(Stmt { kind, awaits })
     }
 

@@ -10,7 +10,7 @@ use syn::{Item, Macro};
 use super::Builder;
 use super::imports::Imports;
 use super::items::{declared_names, items};
-use crate::front::tokens::{idents, same_hygiene, text};
+use crate::front::tokens::{idents, importable, same_hygiene, text, unlinted};
 use crate::hir::{UnknownMacro, Use};
 
 impl Builder {
@@ -75,6 +75,7 @@ impl Builder {
             let Item::Use(syn::ItemUse { tree, .. }) = import else { continue };
             let (has_glob, support) = (!Imports::of(tree).globs.is_empty(), &self.support);
             let imported: Vec<_> = Imports::of(tree).names().map(text).collect();
+            let import = unlinted(import.to_token_stream());
             for name in names.iter().filter(|it| has_glob || imported.contains(&text(it))) {
                 self.confirmations.extend((**name != "self").then(|| {
                     quote!({ let #name = #support::Variable; { #import let _: #support::Variable = #name; } })
@@ -88,8 +89,11 @@ impl Builder {
     pub fn confirm_items_hide_nothing(&self) -> TokenStream {
         let items = self.inner_items.iter().filter(|_| self.has_unknown_macro);
         let items = items.filter(|it| !matches!(it, Item::Use(_) | Item::Macro(_)));
-        let names = items.flat_map(declared_names);
-        quote!(#({ mod inner { pub struct #names; } use inner::*; use #names as _; })*)
+        let checks = items.flat_map(declared_names).map(|name| {
+            let named = importable(name, name.span());
+            quote!({ mod inner { pub struct #name; } use inner::*; #named })
+        });
+        checks.collect()
     }
 
     /// The items that these statements name. One that `call` declares would hide any of them.

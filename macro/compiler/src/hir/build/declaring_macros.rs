@@ -13,7 +13,7 @@ use super::Builder;
 use super::unknown_macros::{bare_await, could_name_variable};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
-use crate::front::tokens::{idents, local, respanned, rewrite, text};
+use crate::front::tokens::{idents, importable, local, respanned, rewrite, text};
 use crate::hir::{
     Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, bound_names, names_in_strings,
 };
@@ -65,9 +65,8 @@ impl Builder {
         // If later code does mean one of these, it must not find an outer item.
         let doubtful = unused.into_iter().filter(|it| may_be_named(it, rest));
         let doubtful: Vec<_> = doubtful.collect();
-        self.confirm(
-            quote!(#({ mod inner { pub fn #doubtful() {} } use inner::*; use #doubtful as _; })*),
-        );
+        let named = doubtful.iter().map(|it| importable(it, it.span()));
+        self.confirm(quote!(#({ mod inner { pub fn #doubtful() {} } use inner::*; #named })*));
         let exports = match is_listed {
             true => quote!((#(#used,)*)),
             false => respanned(quote!(#support::in_any_order!((#(#used,)*))), name_of(call).span()),
@@ -77,11 +76,12 @@ impl Builder {
             if let Kind::Macro(call) = &mut body.kind {
                 let (mut items, value) = (this.items_named(block, call), local("value"));
                 items.extend(functions.cloned());
-                let call = &mut call.tokens;
+                let (call, items) =
+                    (&mut call.tokens, items.iter().map(|it| importable(it, it.span())));
                 let same = (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
                 // The closure fails to compile if the macro hides an await, or an item that the block names.
                 *call = quote!({
-                    let _ = || { loop {} #call; #(use #items as _;)* };
+                    let _ = || { loop {} #call; #(#items)* };
                     #same
                     { #call; #support::export(#exports, |#value| { loop {} #value }).await }
                 });

@@ -34,7 +34,9 @@ impl Builder {
         match syntax {
             Syntax::Lit(_) | Syntax::Path(_) | Syntax::Const(_) | Syntax::Infer(_) => {
                 if let Syntax::Path(item) = syntax {
-                    self.named_items.extend(item.path.get_ident().map(crate::front::tokens::text));
+                    let name = item.path.get_ident().map(crate::front::tokens::text);
+                    name.iter().for_each(|it| self.meetings.note_name(it));
+                    self.named_items.extend(name);
                 }
                 Ok(Kind::Constant(syntax.to_token_stream()))
             }
@@ -256,7 +258,9 @@ impl Builder {
             return Ok(Kind::Call(Box::new(Call { receiver, method, parens: span, arguments })));
         };
         if matches!(callee, Syntax::Path(path) if path.path.segments.len() == 1) {
-            self.called_items.insert(crate::front::tokens::text(name));
+            let name = crate::front::tokens::text(name);
+            self.meetings.note_name(&name);
+            self.called_items.insert(name);
         }
         let callee = if constructs(name) { callee } else { &call.func };
         let (callee, support) = (callee.to_token_stream(), &self.support);

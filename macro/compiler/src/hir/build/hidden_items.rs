@@ -12,14 +12,14 @@ use super::Builder;
 use super::declaring_macros::values;
 use super::items::items;
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::{idents, text};
+use crate::front::tokens::{idents, importable, text};
 use crate::hir::{MacroHint, UnknownMacro};
 
 impl Builder {
     /// For a macro that follows an await of its block.
     pub fn item_checks(&self, block: &[Stmt], position: usize, call: &UnknownMacro) -> TokenStream {
         let items = self.items_named(&block[..position], call);
-        let checks = quote!(#(use #items as _;)*);
+        let checks: TokenStream = items.iter().map(|it| importable(it, it.span())).collect();
         let Stmt::Macro(syn::StmtMacro { mac: syntax, .. }) = &block[position] else {
             return checks;
         };

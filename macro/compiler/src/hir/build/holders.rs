@@ -2,7 +2,7 @@
 //!
 //! A borrow passes from one variable to another only within a statement that names or declares both.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Builder;
 use crate::hir::{Borrowers, Class, VarId};
@@ -11,6 +11,10 @@ use crate::hir::{Borrowers, Class, VarId};
 pub struct Meetings {
     ended: Vec<Meeting>,
     open: Vec<Meeting>,
+    /// For each name that a statement macro may have declared, the variables that it met there.
+    declared: HashMap<String, BTreeSet<VarId>>,
+    /// The variables of each `let` that extends a temporary, and declares none that could stand for it.
+    in_extended_temporaries: BTreeSet<VarId>,
 }
 
 /// The variables that a statement names or declares, but for those in the statements of its blocks.
@@ -30,6 +34,22 @@ impl Meetings {
         if let Some(innermost) = self.open.last_mut() {
             innermost.all.insert(variable);
         }
+    }
+
+    pub fn note_declared(&mut self, names: impl Iterator<Item = String>) {
+        let met = self.so_far();
+        names.for_each(|name| self.declared.entry(name).or_default().extend(&met));
+    }
+
+    /// For a name that is no variable as far as syntax shows.
+    pub fn note_name(&mut self, name: &str) {
+        if let (Some(innermost), Some(met)) = (self.open.last_mut(), self.declared.get(name)) {
+            innermost.all.extend(met);
+        }
+    }
+
+    pub fn note_extended_temporary(&mut self) {
+        self.in_extended_temporaries.extend(self.open.last().into_iter().flat_map(|it| &it.all));
     }
 }
 
@@ -76,8 +96,10 @@ impl Builder {
         if variables == numbers && !open.contains(&variable) {
             self.numbers.append(&mut variables);
         }
-        let may_be_guards =
-            open.contains(&variable) || variables.last().is_some_and(|&it| it > variable);
+        let is_in_a_temporary =
+            |it: &VarId| open.contains(it) || self.meetings.in_extended_temporaries.contains(it);
+        let may_be_guards = variables.iter().chain([&variable]).any(is_in_a_temporary)
+            || variables.last().is_some_and(|&it| it > variable);
         Borrowers { variables, may_be_guards }
     }
 

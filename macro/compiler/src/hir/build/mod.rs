@@ -71,6 +71,7 @@ pub fn build(
     let parameters: Vec<_> = parameters.collect::<Result<_>>()?;
     builder.parameters = parameters.iter().map(|it| it.variable).collect();
     let block = builder.block(block)?;
+    builder.keep_what_a_macro_could_hand_on();
     let patterns = arguments.iter().map(|it| &it.pattern);
     let body = &builder.whole_body;
     let written = quote!(#(#patterns)* #body);
@@ -112,6 +113,8 @@ pub fn build(
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
+        frees_lifetimes: builder.frees_lifetimes,
+        has_break_value: builder.has_break_value,
         has_statement_macro: builder.has_statement_macro,
         has_bound_macro: !builder.bound_macros.is_empty(),
         roots: builder.roots,
@@ -192,6 +195,8 @@ struct Builder {
     has_question_mark: bool,
     has_unknown_macro: bool,
     has_unhinted_macro: bool,
+    frees_lifetimes: bool,
+    has_break_value: bool,
     has_statement_macro: bool,
     shows_self: bool,
 }

@@ -7,6 +7,7 @@ use quote::ToTokens;
 use syn::{Error, Macro, Result};
 
 use super::awaited_places::may_be_a_place;
+use super::declaring_macros::values;
 use super::macros::recall;
 use super::{Builder, passing};
 use crate::front::spelling::macros::{Grammar, leaves, name_of};
@@ -158,6 +159,12 @@ impl Builder {
         self.has_unknown_macro |= self.closure_depth == 0;
         self.has_unhinted_macro |=
             self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
+        self.frees_lifetimes |= position != MacroPosition::Statement || self.closure_depth > 0;
+        if position == MacroPosition::Statement && !hint.only_reads() {
+            let free = values(call.tokens.clone()).into_iter();
+            let free: Vec<_> = free.filter(|it| self.scopes.resolve(it).is_none()).collect();
+            self.meetings.note_declared(free.iter().map(text));
+        }
         self.has_statement_macro |= position != MacroPosition::Expression
             && !self.namesake_of(call).is_some_and(|it| it.names_its_crate(call));
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
@@ -179,6 +186,14 @@ impl Builder {
             borrowed,
             item_checks: TokenStream::new(),
         })))
+    }
+
+    /// Where lifetimes are freed, nothing would notice a borrow of a variable that has lost its room.
+    pub fn keep_what_a_macro_could_hand_on(&mut self) {
+        for use_ in self.uses.iter().filter(|_| self.frees_lifetimes) {
+            let variable = &mut self.variables[use_.variable.0];
+            variable.borrowed |= use_.is_taken_to_be_brief(variable);
+        }
     }
 
     /// Records a use of each variable that the tokens could name.
@@ -222,6 +237,7 @@ impl Builder {
                 mentions.keys.retain(|key| key.0 != variable);
                 mentions.members.retain(|&it| it != variable);
             } else {
+                self.meetings.note_name(&text(&ident));
                 self.named_items.insert(text(&ident));
             }
         }

@@ -12,7 +12,7 @@ use quote::quote;
 
 use super::hidden_jumps::Catch;
 use super::loan::{Capturing, Terms};
-use super::spending::Proof;
+use super::spending::{Proof, borrowing_no_copy};
 use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::front::tokens::{braces, local};
 use crate::hir::{Awaited, Class, UnknownMacro, UseId};
@@ -367,7 +367,12 @@ impl<'a> Lowerer<'a> {
             false => typed(marked),
         };
         let definitions = &it.call.definitions;
-        let statements = quote!(#definitions #(#declarations)* #statements #(#checks)*);
+        let unmarked = (!taken.is_empty()).then(|| {
+            let (code, given) = (ending.around((it.around)(it.call.tokens.clone()), support), self.name(given));
+            let value = borrowing_no_copy(&code, taken.iter().map(|it| (it.name, &it.mode)), support);
+            quote!(if false { ::core::mem::forget(#support::alike(#value, || { loop {} #given.ty().given() })); loop {} })
+        });
+        let statements = quote!(#definitions #unmarked #(#declarations)* #statements #(#checks)*);
         let block = self.block_for_a_copy((lent, taken), None, &statements);
         quote!(if false { let _ = #block; })
     }

@@ -6,7 +6,7 @@ use quote::quote;
 use super::operand::{Coercion, OperandRef, Operands, Signature};
 use super::question::Ties;
 use super::{Lowerer, ScopeId, Temps};
-use crate::front::tokens::{leading, respanned, without_arguments};
+use crate::front::tokens::{importable, leading, respanned, without_arguments};
 use crate::hir::{Compose, ExprId, Form, Kind, Operand, Promotion};
 
 /// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
@@ -104,8 +104,10 @@ impl Lowerer<'_> {
     fn confirm_no_alias(&mut self, template: Signature<'_>) {
         let Ok(syn::ExprCall { func, .. }) = syn::parse2(template(&[])) else { return };
         if let syn::Expr::Path(syn::ExprPath { path, .. }) = &*func {
-            let path = (path.segments.len() > 1).then(|| without_arguments(path)).into_iter();
-            let check = self.check(quote!(#({ use #path as _; })*));
+            let is_qualified = path.segments.len() > 1;
+            let named =
+                is_qualified.then(|| importable(without_arguments(path), Span::call_site()));
+            let check = self.check(named.unwrap_or_default());
             self.out.confirmations.extend(check);
         }
     }

@@ -1,7 +1,7 @@
 //! Evaluates a macro in a native block, which keeps its temporaries across an await.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::call::Reservation;
 use super::hidden_jumps::Catch;
@@ -352,7 +352,18 @@ impl Lowerer<'_> {
             }
         };
         let renewed = held.catch.as_ref().map(|_| quote!(.renewed()));
-        let hand_out = |value: &TokenStream| quote!(#outlet #renewed.give(#value, |#it| { loop {} #it }).await);
+        // The assignment fails to compile if the value borrows a copy, which ends with the block.
+        let copies = loans.iter().filter(|it| it.terms == Terms::Copied);
+        let releases = copies.map(|it| self.lent_name(it));
+        let releases: TokenStream =
+            releases.map(|it| quote_spanned!(it.span()=> #it = (#support::any)();)).collect();
+        let hand_out = |value: &TokenStream| {
+            let value = match releases.is_empty() {
+                true => value.clone(),
+                false => quote!(#support::then(#value, if false { #releases })),
+            };
+            quote!(#outlet #renewed.give(#value, |#it| { loop {} #it }).await)
+        };
         let flow =
             |code: &TokenStream| held.catch.as_ref().map_or(code.clone(), |it| it.value(code));
         let give = |value: &TokenStream| match taken.is_empty() {
@@ -367,7 +378,8 @@ impl Lowerer<'_> {
             }
             Holding::Keeping { before, after, .. } => {
                 let (code, given) = (flow(code), hand_out(&quote!(#value)));
-                quote!({ #before let #value = #support::then(#code, ()); #after #given })
+                // As natively in an arm, the value leaks if the destructor of a temporary panics.
+                quote!({ #before let #value = match () { () => #code }; #after #given })
             }
             Holding::Destructured { pattern, ty, matched, otherwise, .. } => {
                 let ty = ty.iter();

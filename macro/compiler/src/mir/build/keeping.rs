@@ -9,6 +9,7 @@ use super::held_macro::{Held, Holding};
 use super::hidden_jumps::Catch;
 use super::loan::{Loan, Moving};
 use super::region::Region;
+use super::spending::ending_borrows;
 use super::{Lowerer, Role, ScopeId, Sizing};
 use crate::mir::{Action, SlotId};
 
@@ -37,6 +38,7 @@ impl Lowerer<'_> {
         let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
         let (last, taken) = (self.last_of_a_row(&slots)?, [kept, returned.clone()].concat());
         let (before, mut after) = self.checking_out(&taken);
+        after.extend(returned.iter().map(|it| ending_borrows(self.lent_name(it))));
         after.extend(self.putting_in_their_slots(&returned));
 
         let heir = self.add_heir(last);

@@ -1,7 +1,7 @@
 //! Matches patterns against scrutinees that live in slots.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::Pat;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
@@ -13,7 +13,7 @@ use super::place::{Base, Purpose, Resolved, without_destructors};
 use super::question::Ties;
 use super::{Lowerer, Role, ScopeId, Temps};
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::{located_within, named, text};
+use crate::front::tokens::{importable, located_within, named, text};
 use crate::hir::{Access, Match, Pattern, Place, Root};
 use crate::mir::Origin;
 use crate::mir::{Action, Head, match_tokens};
@@ -201,8 +201,7 @@ impl Lowerer<'_> {
 
     /// Statements that fail to compile if a capitalised name is a binding after all.
     fn confirm_constants(&mut self, pattern: &Pattern) -> TokenStream {
-        let import = |name: &Ident| quote_spanned!(Span::call_site().located_at(name.span())=> { use #name as _; });
-        self.check(pattern.constants.iter().map(import).collect())
+        self.check(pattern.constants.iter().map(|it| importable(it, it.span())).collect())
     }
 
     /// For a pattern whose bindings are taken out of the scrutinee by our code, and become ordinary variables.

@@ -367,7 +367,10 @@ impl Lowerer<'_> {
                     root = quote!(*#support::briefly(&#root, #brief));
                 }
                 let is_indexed = matches!(place.steps.first(), Some(Step::Index(..)));
-                if is_indexed && variable.class.is_reference() && !variable.mutable {
+                if is_indexed
+                    && variable.class.is_reference()
+                    && !(variable.mutable || variable.borrowed)
+                {
                     root = quote!(#slot.get());
                 }
                 place.from(root)

@@ -12,7 +12,7 @@ use quote::quote;
 use super::{Copy, Lowerer, Retention, ScopeId};
 use crate::front::edition::Edition;
 use crate::front::tokens::local;
-use crate::hir::{Access, Block, Expr, Stmt, StmtKind, Use, VarId};
+use crate::hir::{Access, Block, Class, Expr, Stmt, StmtKind, Use, VarId};
 
 impl Lowerer<'_> {
     /// Statements to follow the last of these, which are all that come after the last await of their block.
@@ -70,7 +70,14 @@ impl Lowerer<'_> {
             !(it.is_whole() && matches!(it.access, Access::Value | Access::Assign | Access::Modify))
         });
         let is_outlasted = used.iter().any(|it| !is_holder(it) || it.variable != used[0].variable);
+        // The block's value would keep the second guard's lifetimes.
+        let may_carry = |tail: &Expr| {
+            let is_result = body.block.tail.iter().any(|it| it.may_end_in(tail));
+            let mut named = body.uses[tail.uses()].iter().map(|it| body.variable(it.variable));
+            !is_result && named.any(|it| it.class != Class::Scalar)
+        };
+        let is_carried_out = body.has_break_value || block.tail.as_deref().is_some_and(may_carry);
         // Around a block that does not await, so may those of a scrutinee.
-        block.awaits && extends_nothing && !(has_stand_in || is_outlasted)
+        block.awaits && extends_nothing && !(has_stand_in || is_outlasted || is_carried_out)
     }
 }

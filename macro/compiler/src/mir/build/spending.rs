@@ -15,7 +15,7 @@ use super::extension::beside_ballasts;
 use super::loan::Loan;
 use super::question::{Version, stand_in};
 use crate::front::tokens::{
-    group, is_mark, local, respanned, rewrite, rewrite_trees, same_name, text,
+    group, is_mark, local, on_line_of, respanned, rewrite, rewrite_trees, same_name, text,
 };
 use crate::hir::{Body, Expr, Passing, UnknownMacro, UseId, could_name_variable};
 use crate::mir::SlotId;
@@ -65,6 +65,25 @@ impl<'a> Proof<'a> {
         let witness = &self.witness;
         quote!(if #mode.moves() { #mode.only_if_moved(); let () = { #witness }; })
     }
+}
+
+/// A statement after which nothing may borrow this variable. A copy of it would not show that.
+pub(super) fn ending_borrows(variable: &Ident) -> TokenStream {
+    quote_spanned!(on_line_of(variable.span())=> let _ = &mut #variable;)
+}
+
+/// A value that fails to compile if it borrows one of these variables, each of which is only copied in some mode.
+/// The copy ends with the macro's block.
+pub(super) fn borrowing_no_copy<'v>(
+    value: &TokenStream,
+    variables: impl Iterator<Item = (&'v Ident, &'v Ident)>,
+    support: &TokenStream,
+) -> TokenStream {
+    let checks = variables.map(|(name, mode)| {
+        let ending = ending_borrows(name);
+        quote!(if !#mode.moves() { #mode.unless_moved(); #ending })
+    });
+    quote!(#support::then(#value, { #(#checks)* }))
 }
 
 impl Lowerer<'_> {
@@ -156,10 +175,16 @@ impl Lowerer<'_> {
         let marked = proofs.iter().fold(code.clone(), |code, proof| proof.marking_macros(code));
         let (declarations, stand_ins) = (proofs.iter().map(Proof::declaration), stand_ins(None));
         let checks = proofs.iter().zip(&modes).map(|(proof, mode)| proof.check(mode));
+        let names = spent.iter().map(|it| self.lent_name(it));
+        let unmarked = borrowing_no_copy(code, names.zip(&modes), support);
         quote!(if false {
             loop {}
             #stand_ins
-            let _ = || { #returns #(#declarations)* let _ = #marked; #(#checks)* loop {} };
+            let _ = || {
+                #returns
+                if false { let _ = #unmarked; loop {} }
+                #(#declarations)* let _ = #marked; #(#checks)* loop {}
+            };
         })
     }
 }

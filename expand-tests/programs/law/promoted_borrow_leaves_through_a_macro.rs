@@ -1,0 +1,38 @@
+const SEVEN: u64 = 7;
+
+macro_rules! pass {
+    ($it:expr) => {
+        $it
+    };
+}
+macro_rules! bump {
+    ($list:expr, $it:expr) => {{
+        $list.push(2);
+        $it
+    }};
+}
+
+#[unsugar::unsugar]
+async fn held() -> &'static [u64; 2] {
+    let promoted = &[SEVEN + 1, [SEVEN, SEVEN][1]]; //~ error: temporary value dropped while borrowed
+    later(pass!(promoted)).await
+}
+
+#[unsugar::unsugar]
+async fn awaiting() -> &'static usize {
+    let promoted = &size_of::<u64>(); //~ error: temporary value dropped while borrowed
+    pass!(later(promoted).await)
+}
+
+#[unsugar::unsugar]
+async fn lent() -> &'static [u64; 2] {
+    let promoted = &[SEVEN + 1, [SEVEN, SEVEN][1]];
+    let mut list = vec![1];
+    pause().await;
+    let same = bump!(list, promoted);
+    same //~ error: cannot return value referencing temporary value
+}
+
+fn main() {
+    println!("{:?} {} {:?}", run(held()), run(awaiting()), run(lent()));
+}

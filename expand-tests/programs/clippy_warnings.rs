@@ -54,3 +54,12 @@ mod private {
     }
 }
 pub use private::exported;
+
+#[allow(async_fn_in_trait)]
+#[unsugar]
+pub trait Provided {
+    /// Says nothing of its contract.
+    async unsafe fn unexplained(&self) { //~ warning: clippy::missing_safety_doc
+        ready(()).await;
+    }
+}

@@ -1,18 +1,19 @@
 //! Compiles and runs many functions at once. One that fails does not take the others with it.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::fs;
 
 use anyhow::{Result, bail};
 use tempfile::TempDir;
 
-use crate::{Edition, Function, Pinning, Profile, Toolchain, view};
+use crate::lints::Linter;
+use crate::source::{self, Crate};
+use crate::{Edition, Function, Profile, Toolchain, view};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Same,
-    /// The traces differ.
+    /// The traces differ, or the warnings.
     Different(String),
     /// The process died or hung.
     Crashed(String),
@@ -36,12 +37,6 @@ pub struct Batch<'a> {
 /// The first error of each function that has one, by its position.
 type Errors = BTreeMap<usize, String>;
 
-#[derive(Clone, Copy)]
-enum Crate {
-    Natives,
-    Machines(Profile),
-}
-
 impl<'a> Batch<'a> {
     pub fn new(toolchain: &'a Toolchain, edition: Edition, natives: &[Function]) -> Result<Self> {
         let directory = TempDir::with_prefix("unsugar-fuzz-batch-")?;
@@ -56,8 +51,17 @@ impl<'a> Batch<'a> {
         assert_eq!(functions.len(), self.natives.len(), "each native copy needs a counterpart");
         match profile {
             Profile::View => self.compare_views(functions),
-            _ => self.verdicts(profile, functions, Errors::new()),
+            Profile::Lints | Profile::Clippy => self.compare_lints(profile, functions),
+            Profile::Debug | Profile::Release => self.verdicts(profile, functions, Errors::new()),
         }
+    }
+
+    fn compare_lints(&self, profile: Profile, functions: &[Function]) -> Result<Vec<Verdict>> {
+        let valid = (0..functions.len()).filter(|at| !self.invalid.contains_key(at));
+        let linter = Linter::new(self.toolchain, self.edition, profile)?;
+        let mut verdicts = linter.compare((&self.natives, functions), valid.collect())?;
+        verdicts.extend(self.invalid.iter().map(|(&at, it)| (at, Verdict::Invalid(it.clone()))));
+        Ok(verdicts.into_values().collect())
     }
 
     fn compare_views(&self, functions: &[Function]) -> Result<Vec<Verdict>> {
@@ -149,7 +153,7 @@ impl<'a> Batch<'a> {
     ) -> Result<Errors> {
         let located = report.lines().rev().filter_map(|line| {
             let (number, rest) = line.strip_prefix("batch.rs:")?.split_once(':')?;
-            let at = (number.parse::<usize>().ok()? - 1) / LINES_PER_FUNCTION;
+            let at = source::position(number.parse().ok()?);
             kept.contains(&at).then_some((at, rest.split_once(' ')?.1.to_owned()))
         });
         let errors: Errors = located.collect();
@@ -171,13 +175,17 @@ impl<'a> Batch<'a> {
 
     /// Gives rustc's report if it fails.
     fn compile(&self, which: Crate, all: &[Function], kept: &[usize]) -> Result<Option<String>> {
-        fs::write(self.directory.path().join("batch.rs"), source(which, all, kept)?)?;
+        let mut source = source::modules(which, all, kept, |_| String::new());
+        if let Crate::Machines(profile) = which {
+            source += &source::main(profile, kept);
+        }
+        fs::write(self.directory.path().join(source::FILE), source)?;
         let (profile, arguments) = match which {
             Crate::Natives => (Profile::Debug, ["--crate-type=rlib", "--crate-name=natives"]),
             Crate::Machines(profile) => (profile, ["--extern=unsugar", "--extern=natives"]),
         };
         let mut rustc = self.toolchain.rustc(self.edition, profile);
-        rustc.args(arguments).args(["--extern=support", "-L.", "batch.rs"]);
+        rustc.args(arguments).args(["--extern=support", "-L.", source::FILE]);
         let output = rustc.current_dir(&self.directory).output()?;
         Ok((!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into()))
     }
@@ -203,54 +211,13 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Says what stands at each location in a difference, since a function is printed reformatted.
+/// Says what stands at each location in a difference.
 fn with_excerpts(difference: &str, function: &Function) -> String {
     let excerpt = |line: &str| {
         let (number, column) = line.rsplit_once(" at batch.rs:")?.1.split_once(':')?;
-        if number.parse::<usize>().ok()? % LINES_PER_FUNCTION != 0 {
-            return Some(" (the attribute)".into());
-        }
-        let rest = function.definition.get(column.parse::<usize>().ok()?.checked_sub(1)?..)?;
-        Some(format!(" (`{rest:.30}`)"))
+        let excerpt = source::excerpt(function, number.parse().ok()?, column.parse().ok()?);
+        Some(format!(" ({excerpt})"))
     };
     let lines = difference.lines().map(|line| line.to_owned() + &excerpt(line).unwrap_or_default());
     lines.collect::<Vec<_>>().join("\n")
-}
-
-/// One for the attribute and one for the rest.
-const LINES_PER_FUNCTION: usize = 2;
-
-/// A function's position alone decides its lines. So the line of an error tells whose it is, and
-/// both copies have the same lines and columns.
-fn source(which: Crate, functions: &[Function], kept: &[usize]) -> Result<String> {
-    let mut source = String::new();
-    for (at, function) in functions.iter().enumerate() {
-        if !kept.contains(&at) {
-            source += &"\n".repeat(LINES_PER_FUNCTION);
-            continue;
-        }
-        let (attribute, driven) = match (which, function.pinning) {
-            (Crate::Natives, _) => ("", "std::convert::identity"),
-            (Crate::Machines(Profile::View), _) => ("", "support::view::cancellable"),
-            (_, Pinning::Pinned) => ("#[unsugar::unsugar]", "std::convert::identity"),
-            (_, Pinning::Movable) => ("#[unsugar::unsugar(Unpin)]", "support::movable::moving"),
-        };
-        let leaves = match function.pinning {
-            Pinning::Pinned => "",
-            Pinning::Movable => "use support::movable::{pause, pause_with};",
-        };
-        let imports = format!("{leaves} use {driven} as driven;");
-        let (Function { declaration, call, .. }, item) = (function, function.annotated(attribute));
-        // Native Rust leaks a result if a destructor panics on the way out. The traces still show it.
-        let case =
-            format!("{declaration} pub fn case(driver: &Driver) {{ driver.may_leak(); {call} }}");
-        writeln!(source, "pub mod m{at} {{ use support::*; {item} {case} {imports} }}")?;
-    }
-    if let Crate::Machines(profile) = which {
-        let module = if profile == Profile::View { "support::view" } else { "support" };
-        let pairs = kept.iter().map(|at| format!("(natives::m{at}::case, m{at}::case)"));
-        let pairs = pairs.collect::<Vec<_>>().join(", ");
-        writeln!(source, "fn main() {{ {module}::compare_all(&[{pairs}]); }}")?;
-    }
-    Ok(source)
 }

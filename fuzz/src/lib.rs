@@ -10,7 +10,9 @@
 mod batch;
 mod campaign;
 mod generator;
+mod lints;
 mod shrink;
+mod source;
 mod toolchain;
 mod view;
 
@@ -42,6 +44,10 @@ pub enum Profile {
     Release,
     /// In place of the machine, the code that the viewer shows is run.
     View,
+    /// Nothing is run, and rustc's warnings are compared.
+    Lints,
+    /// As `lints`, under `clippy::pedantic`.
+    Clippy,
 }
 
 impl Display for Edition {
@@ -60,6 +66,8 @@ impl Display for Profile {
             Self::Debug => "debug",
             Self::Release => "release",
             Self::View => "view",
+            Self::Lints => "lints",
+            Self::Clippy => "clippy",
         })
     }
 }

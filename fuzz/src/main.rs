@@ -30,7 +30,7 @@ struct Options {
     /// Batches take turns at these editions.
     #[arg(long, value_delimiter = ',', default_value = "2021,2024")]
     edition: Vec<Edition>,
-    /// The profiles in which machines are compiled. `view` runs what the viewer shows instead.
+    /// The profiles in which machines are compiled.
     #[arg(long, value_delimiter = ',', default_value = "debug,release")]
     profile: Vec<Profile>,
     /// How batches are shared out among the profiles.

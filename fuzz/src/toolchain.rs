@@ -60,13 +60,40 @@ impl Toolchain {
 
     /// Where `unsugar` is, as this profile builds it.
     fn directory(&self, profile: Profile) -> PathBuf {
-        self.libraries.path().join(profile.to_string())
+        self.libraries.path().join(if profile == Profile::Release { "release" } else { "debug" })
+    }
+
+    /// rustc or clippy, with the libraries of this profile.
+    fn compiler(&self, edition: Edition, profile: Profile) -> Command {
+        let mut compiler = Command::new(match profile {
+            Profile::Clippy => "clippy-driver".into(),
+            _ => env::var_os("RUSTC").unwrap_or("rustc".into()),
+        });
+        compiler.arg(format!("--edition={edition}")).arg("-L").arg(self.libraries.path());
+        compiler.arg("-L").arg(self.directory(profile));
+        compiler
+    }
+
+    /// Checks a library, and reports in JSON.
+    pub(crate) fn linter(&self, edition: Edition, profile: Profile) -> Command {
+        let mut linter = self.compiler(edition, profile);
+        linter.args(["--crate-type=lib", "--emit=metadata", "--error-format=json"]);
+        linter
+    }
+
+    /// The names of rustc's lints.
+    pub(crate) fn lints(&self) -> Result<Vec<String>> {
+        let help = output(self.compiler(Edition::E2024, Profile::Lints).arg("-Whelp"))?;
+        let names = help.lines().filter_map(|row| {
+            let mut cells = row.split_whitespace();
+            let (name, level) = (cells.next()?, cells.next()?);
+            ["allow", "warn", "deny"].contains(&level).then(|| name.replace('-', "_"))
+        });
+        Ok(names.filter(|it| it != "warnings").collect())
     }
 
     pub(crate) fn rustc(&self, edition: Edition, profile: Profile) -> Command {
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.arg(format!("--edition={edition}")).arg("-L").arg(self.libraries.path());
-        rustc.arg("-L").arg(self.directory(profile));
+        let mut rustc = self.compiler(edition, profile);
         rustc.args(["--cap-lints=allow", "--error-format=short", "-Ccodegen-units=1"]);
         rustc.args(["-Coverflow-checks=off", "-Cembed-bitcode=no", "-Cstrip=debuginfo"]);
         if profile == Profile::Release {

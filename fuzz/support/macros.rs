@@ -35,6 +35,15 @@ macro_rules! bump {
     };
 }
 
+/// Expands to several statements, of which one declares a variable.
+#[macro_export]
+macro_rules! bump_twice {
+    ($place:expr) => {
+        let first = $crate::Value::poke(&mut $place, 0);
+        $crate::Value::poke(&mut $place, first % 2);
+    };
+}
+
 #[macro_export]
 macro_rules! set {
     ($($assignment:tt)*) => {

@@ -91,6 +91,21 @@ fn each_kind_of_failure_is_reported_for_its_own_function() -> Result<()> {
 }
 
 #[test]
+fn a_warning_that_only_one_copy_has_is_a_difference() -> Result<()> {
+    let (quiet, noisy) = (function("let  _ = 1;"), function("let it = 1;"));
+    let toolchain = toolchain(Sanitizer::None)?;
+    let batch =
+        Batch::new(&toolchain, Edition::E2024, &[noisy.clone(), noisy.clone(), quiet.clone()])?;
+    let verdicts = batch.compare(Profile::Lints, &[noisy.clone(), quiet, noisy])?;
+    let [Verdict::Same, Verdict::Different(lost), Verdict::Different(extra)] = &verdicts[..] else {
+        panic!("{verdicts:?}");
+    };
+    assert!(lost.starts_with("lost: unused_variables"), "{lost}");
+    assert!(extra.starts_with("extra: unused_variables"), "{extra}");
+    Ok(())
+}
+
+#[test]
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn the_sanitizer_reports_a_read_of_a_returned_frame_in_both_profiles() -> Result<()> {
     let sound = function("let x = 1; mark!(0, x); unsafe { read_mark(0) };");
@@ -176,6 +191,7 @@ fn the_generator_mixes_every_construct() {
         "self: &mut Self",
         "abandon(",
         "bump!(",
+        "bump_twice!(",
         "set!(",
         "same!(",
         "field!(",

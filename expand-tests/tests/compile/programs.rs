@@ -81,7 +81,6 @@ programs! {
         an_unresolved_name_is_on_the_users_line: "unresolved_name.rs",
         a_lone_trait_method_says_where_the_attribute_goes: "lone_trait_method.rs",
         a_lone_associated_function_is_refused: "lone_associated_function.rs",
-        a_guard_declared_by_a_macro: "hidden_effects.rs",
         what_only_types_reveal: "types.rs",
         trap_a_misaligned_packed_field_is_refused: "packed_field.rs",
     }

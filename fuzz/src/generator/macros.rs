@@ -126,6 +126,7 @@ impl Generator<'_> {
     fn changed(&mut self, place: &Place) -> String {
         match place.ty().filter(|_| self.percent(50)) {
             Some(ty) => format!("set!({} = {});", place.text, self.fresh(ty)),
+            None if self.percent(50) => format!("bump_twice!({});", place.text),
             None => format!("bump!({});", place.text),
         }
     }

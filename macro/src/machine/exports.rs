@@ -1,10 +1,13 @@
 //! Takes the variables that a statement macro declares out of the `async` block that runs it.
 
+use core::future::poll_fn;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::pin::Pin;
 use core::ptr;
 use core::task::{Context, Poll};
+
+use super::macros::{AwaitedOutlet, until_given};
 
 /// The output of such a block, which never finishes. It carries the type of the variables.
 pub struct Exported<T>(PhantomData<T>);
@@ -40,6 +43,20 @@ pub unsafe fn exports_of<T>(block: &mut impl Future<Output = Exported<T>>) -> T 
         let _ = super::held::poll_with(block, variables.as_mut_ptr().cast());
         variables.assume_init()
     }
+}
+
+/// As [`exports_of`], for a block that awaits before it gives its variables to the outlet.
+pub unsafe fn until_exported<T>(
+    outlet: AwaitedOutlet<T>,
+    block: &mut impl Future<Output = Exported<T>>,
+) -> impl Future<Output = T> {
+    // SAFETY: the block and what the outlet points to are variables that outlive this future, and stay in place.
+    let mut given = unsafe { until_given(outlet.0, block) };
+    poll_fn(move |cx| {
+        Pin::new(&mut given)
+            .poll(cx)
+            .map(|it| it.unwrap_or_else(|_| unreachable!("nothing makes an `Exported`")))
+    })
 }
 
 /// Gives the variables that a macro has declared, and fails on its caller's line if one has a destructor.

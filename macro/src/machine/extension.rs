@@ -82,6 +82,22 @@ macro_rules! __confirm_unextended {
     };
 }
 
+/// Fails to compile, on the caller's line, if the block of this question keeps a variable of its macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_undeclared {
+    ($question:expr, $name:ident) => {
+        $crate::__of_the_types!(__Block = $question; ::core::assert!(
+            $crate::machine::ballasts::<__Block>() < 2,
+            ::core::concat!(
+                "#[unsugar] cannot see the variable that `", ::core::stringify!($name), "!` declares; \
+                 write `#[unsugar(declares(", ::core::stringify!($name), "))]`, or put the macro's \
+                 expansion in braces",
+            )
+        ))
+    };
+}
+
 /// Fails to compile, on the caller's line, if the mode moves and the block of this question keeps its variable.
 #[doc(hidden)]
 #[macro_export]

@@ -35,6 +35,10 @@ impl<T> Given<T> {
     pub fn new() -> Self {
         Self { value: MaybeUninit::uninit(), is_full: false }
     }
+
+    pub fn outlet(&mut self) -> AwaitedOutlet<T> {
+        AwaitedOutlet(self)
+    }
 }
 
 impl<T> Ty<Given<T>> {
@@ -43,7 +47,7 @@ impl<T> Ty<Given<T>> {
     }
 }
 
-pub struct AwaitedOutlet<T>(*mut Given<T>);
+pub struct AwaitedOutlet<T>(pub(super) *mut Given<T>);
 
 impl<T> Clone for AwaitedOutlet<T> {
     fn clone(&self) -> Self {

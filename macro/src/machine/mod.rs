@@ -61,7 +61,7 @@ pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;
 pub use early_copy::{Behind, Owned};
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
-pub use exports::{export, exports_of};
+pub use exports::{export, exports_of, until_exported};
 pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
@@ -109,7 +109,8 @@ pub use crate::{
     __confirm_captures as captures_just, __confirm_crate as write_self_before_your_module,
     __confirm_imported as rename_your_macro, __confirm_macro as list_your_macro_in_the_option_own,
     __confirm_no_rest as leaves_no_rest, __confirm_one_field_drops as drops_one_field,
-    __confirm_taken as captures_alike, __confirm_unextended as extends_nothing,
-    __confirm_unpacked as not_packed, __confirm_variant as tests_a_variant,
-    __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
+    __confirm_taken as captures_alike, __confirm_undeclared as declares_nothing,
+    __confirm_unextended as extends_nothing, __confirm_unpacked as not_packed,
+    __confirm_variant as tests_a_variant, __in_any_order as in_any_order, __nothing as nothing,
+    __renamed as renamed,
 };

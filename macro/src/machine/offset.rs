@@ -139,7 +139,13 @@ impl<'f, T, Twin> Offset<'f, T, Twin> {
     /// A field with nothing to drop, such as a reference.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn plain(self) -> Slot<'f, T> {
-        const { assert!(!needs_drop::<T>()) };
+        const {
+            assert!(
+                !needs_drop::<T>(),
+                "#[unsugar] took a variable for a reference or a number, and a macro has declared it anew; write \
+                 the `let` out"
+            );
+        };
         self.slot(ByState::unknown())
     }
 }

@@ -13,7 +13,9 @@ use crate::hir::{Access, Body, Class, Use, UseId, VarId};
 /// A wrong guess fails to compile. So there is none where the block could as well stay native.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guessing {
-    Allowed,
+    WholeOrParts,
+    /// A machine around the block gives it all of each variable.
+    Whole,
     Never,
 }
 
@@ -73,6 +75,15 @@ fn in_order_of_mention<'b>(body: &'b Body, uses: &[UseId]) -> Vec<Capture<'b>> {
     captures
 }
 
+/// Whether code outside the block could use what that leaves of the variable, or give it a field anew.
+fn is_needed_again(body: &Body, variable: VarId, block: &[UseId]) -> bool {
+    let outside = (0..body.uses.len()).map(UseId).filter(|it| !block.contains(it));
+    let mut outside = outside.filter(|&it| body.use_(it).variable == variable);
+    outside.any(|it| {
+        block.first() < Some(&it) || matches!(body.use_(it).access, Access::Assign | Access::Macro)
+    })
+}
+
 impl Captures {
     /// For a block with these uses. Without `move`, it is guessed to move all that it names.
     pub fn of(body: &Body, uses: &[UseId], is_move: bool, guessing: Guessing) -> Result<Self> {
@@ -80,7 +91,12 @@ impl Captures {
         let depth = uses.iter().map(|&id| body.use_(id).closure_depth).min();
         // A closure around the block would capture what our checks name.
         let can_guess = |it: &Capture<'_>| {
-            guessing == Guessing::Allowed && depth == Some(1) && it.first().ident != "self"
+            let is_allowed = match guessing {
+                Guessing::WholeOrParts => true,
+                Guessing::Whole => !is_needed_again(body, it.first().variable, uses),
+                Guessing::Never => false,
+            };
+            is_allowed && depth == Some(1) && it.first().ident != "self"
         };
         let is_owned = |it: &&Capture<'_>| !body.variable(it.first().variable).class.is_plain();
         let owned: Vec<_> = captures.iter().filter(is_owned).collect();
@@ -107,9 +123,10 @@ impl Captures {
             }
         }
         let mut doubtful = owned.iter().filter(|it| !it.is_whole);
+        let may_be_parted = is_move && guessing == Guessing::WholeOrParts;
         Ok(Self {
             variables: captures.iter().map(|it| it.first().variable).collect(),
-            parts: doubtful.clone().filter(|_| is_move).filter_map(|it| it.parts()).collect(),
+            parts: doubtful.clone().filter(|_| may_be_parted).filter_map(|it| it.parts()).collect(),
             is_guessed: !is_move || doubtful.next().is_some(),
         })
     }

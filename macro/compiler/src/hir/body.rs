@@ -60,6 +60,9 @@ pub struct Body {
     /// The machine's borrow check then does not show where a borrow ends up.
     pub frees_lifetimes: bool,
     pub has_break_value: bool,
+    pub gives_a_macro_a_label: bool,
+    /// Whether an inner block is so short that rustc may find its braces unnecessary, once we have moved it.
+    pub has_block_on_one_line: bool,
     /// Whether the rules of a macro of the body name a variable or a label.
     pub has_bound_macro: bool,
     /// The macros that only have the names of known ones.

@@ -32,6 +32,16 @@ pub struct UnknownMacro {
     pub borrowed: BTreeMap<VarId, Borrowers>,
     /// For a statement, what the probe has before it if it may expand to items.
     pub item_checks: TokenStream,
+    /// Set if it is a statement that may stand in a block of ours, where it can expand to several.
+    pub neighbours: Option<Neighbours>,
+}
+
+/// The other statements of a macro's block, which would see what it declares.
+pub struct Neighbours {
+    /// The items that the later ones name, and that a variable could hide.
+    pub items: Vec<Ident>,
+    pub precede: bool,
+    pub follow: bool,
 }
 
 /// What may hold a borrow of a variable.

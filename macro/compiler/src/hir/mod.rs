@@ -30,7 +30,7 @@ pub use format_string::name_ranges;
 pub use format_string::names_in_strings;
 pub use location::Location;
 pub use macro_call::{
-    Awaited, Borrowers, LocalMacro, MacroHint, MacroPosition, Passing, UnknownMacro,
+    Awaited, Borrowers, LocalMacro, MacroHint, MacroPosition, Neighbours, Passing, UnknownMacro,
 };
 pub use pattern::{
     Binding, Pattern, Refutability, bound_names, has_slice, member_name, variants_of,

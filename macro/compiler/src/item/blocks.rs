@@ -53,11 +53,11 @@ impl<'a> Blocks<'a> {
             return Ok(());
         };
         let Function { signature, options, .. } = origin.function;
-        let guessing =
-            match options.needs_a_block || options.blocks && signature.asyncness.is_none() {
-                true => Guessing::Allowed,
-                false => Guessing::Never,
-            };
+        let guessing = match (options.needs_a_block || options.blocks, signature.asyncness) {
+            (false, _) => Guessing::Never,
+            (true, None) => Guessing::WholeOrParts,
+            (true, Some(_)) => Guessing::Whole,
+        };
         let (signature, captures) = signature_of_block(outer, uses, origin, guessing)?;
         let function = origin.as_function(&signature, &self.replaced);
         let compiled = Compiled::of(&function)?;

@@ -201,6 +201,11 @@ fn method(method: &mut ImplItemFn, site: Site<'_>, inherited: &Options) -> Resul
         return Ok(None);
     }
     let (mut pieces, obstacle) = compile(&Function::method(method, site, &options))?;
+    // Clippy reads the docs only in the trait itself. To callers the two are alike.
+    let is_provided = matches!(site, Site::Provided { .. }) && method.sig.asyncness.is_some();
+    if is_provided && options.build.is_clippy() {
+        pieces.constructor = method.to_token_stream();
+    }
     // Only `blocks` asks for each block by name. Otherwise one that cannot be a machine stays as it was.
     pieces.hidden.extend(obstacle.filter(|_| options.blocks).map(Error::into_compile_error));
     Ok(Some(pieces))

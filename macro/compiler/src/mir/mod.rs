@@ -59,6 +59,8 @@ pub struct Graph {
     pub reserved_flags: usize,
     /// Whether a pattern has bindings that it does not need, or that need not be `mut`.
     pub has_idle_bindings: bool,
+    /// Whether patterns stand without their guard.
+    pub has_split_guard: bool,
     /// The expressions that must be barriers. It is not valid unless the tree has them as such.
     pub barriers: HashSet<ExprId>,
 }

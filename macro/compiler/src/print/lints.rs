@@ -123,6 +123,17 @@ impl Compiled<'_> {
         let has_closure = has_blocks || body.has_closure || slots.iter().any(|it| it.is_held);
         if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {
             lints.push(quote!(unused_assignments, unused_braces, unused_mut, unused_variables));
+        } else if body.has_block_on_one_line {
+            lints.push(quote!(unused_braces));
+        }
+        if self.machine.has_split_guard {
+            lints.push(quote!(unreachable_patterns));
+        }
+        if body.gives_a_macro_a_label {
+            lints.push(quote!(unused_labels));
+        }
+        if body.has_bound_macro {
+            lints.push(quote!(unused_results));
         }
         if body.has_closure || slots.iter().any(|it| !it.parts.is_empty()) {
             lints.push(quote!(non_shorthand_field_patterns));

@@ -199,7 +199,11 @@ impl Compiled<'_> {
             quote!(#spare #unreachable #(#docs)* #visibility)
         });
         let refines = self.allow_refinement();
-        quote!(#lints #refines #as_written #signature #block)
+        // There the trait keeps the method as it is written.
+        let is_repeated =
+            function.options.build.is_clippy() && matches!(function.site, Site::Provided { .. });
+        let quiet = is_repeated.then(|| quote!(#[allow(warnings)]));
+        quote!(#lints #quiet #refines #as_written #signature #block)
     }
 
     /// The future's size cannot depend on itself, so the copies that never run call the witness.

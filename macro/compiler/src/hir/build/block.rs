@@ -54,6 +54,8 @@ impl Builder {
         }
         let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
         let edition = self.options.editions.of(span);
+        self.has_block_on_one_line |=
+            self.block_depth > 0 && span.source_text().is_some_and(|it| !it.contains('\n'));
         self.has_block_before_2024 |= edition == Edition::Before2024;
         Ok(Block { span, end, edition, stmts, tail, awaits, confirmations })
     }
@@ -114,14 +116,17 @@ impl Builder {
                     return lets.iter().map(|it| self.pinning(it)).collect();
                 }
                 if let Some(declaring) = self.declaring_macro(&call.mac, block, position)? {
-                    return Ok(declaring.into());
+                    return Ok(declaring);
                 }
                 let is_tail = position + 1 == block.len() && call.semi_token.is_none();
                 let place = if is_tail { Position::Expression } else { Position::Statement };
                 let mut expr = self.node(|this| this.macro_call(&call.mac, place))?;
-                let follows_an_await = !is_tail && self.stop_count > earlier_stops;
-                if let (Kind::Macro(unknown), true) = (&mut expr.kind, follows_an_await) {
-                    unknown.item_checks = self.item_checks(block, position, unknown);
+                let follows_an_await = self.stop_count > earlier_stops;
+                if let (Kind::Macro(unknown), false) = (&mut expr.kind, is_tail) {
+                    unknown.neighbours = self.neighbours(block, position, unknown);
+                    if follows_an_await {
+                        unknown.item_checks = self.item_checks(block, position, unknown);
+                    }
                 }
                 (expr, !is_tail)
             }
@@ -144,6 +149,12 @@ impl Builder {
         let stmt = self.local(local)?;
         self.variables.last_mut().expect("the `let` declares one").is_pinned = true;
         Ok(stmt)
+    }
+
+    /// A `let` that we have written.
+    pub fn own_let(&mut self, tokens: TokenStream) -> Result<Stmt> {
+        let syn::Stmt::Local(local) = syn::parse2(tokens)? else { unreachable!("that is a `let`") };
+        self.local(&local)
     }
 
     pub fn local(&mut self, local: &syn::Local) -> Result<Stmt> {

@@ -7,7 +7,7 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit::Visit;
-use syn::{Macro, Result, parse_quote};
+use syn::{Macro, Result};
 
 use super::Builder;
 use super::unknown_macros::{bare_await, could_name_variable};
@@ -15,8 +15,23 @@ use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
 use crate::front::tokens::{idents, importable, local, respanned, rewrite, text};
 use crate::hir::{
-    Class, Closure, ClosureKind, Kind, MacroPosition, Stmt, StmtKind, bound_names, names_in_strings,
+    Class, Closure, ClosureKind, Kind, MacroHint, MacroPosition, Stmt, StmtKind, bound_names,
+    names_in_strings,
 };
+
+/// A macro that declares variables, and what its block needs.
+struct Declaring<'a> {
+    call: &'a Macro,
+    /// The statements that it is among.
+    block: &'a [syn::Stmt],
+    /// The names that it has as callees or members, and that later code uses.
+    functions: Vec<Ident>,
+    /// The variable by which it hands out its own, if it awaits.
+    outlet: Option<&'a Ident>,
+    exports: TokenStream,
+    /// Makes the check that it binds no earlier variable anew.
+    same: &'a dyn Fn(&TokenStream) -> Option<TokenStream>,
+}
 
 impl Builder {
     /// The statements that stand for the macro, if it seems to declare something that the remainder
@@ -26,15 +41,15 @@ impl Builder {
         call: &Macro,
         block: &[syn::Stmt],
         position: usize,
-    ) -> Result<Option<[Stmt; 2]>> {
+    ) -> Result<Option<Vec<Stmt>>> {
         let (name, rest) = (name_of(call).to_string(), &block[position + 1..]);
-        // A known macro declares nothing. If a namesake does, it fails to compile.
         let awaits = bare_await(call.tokens.clone()).is_some()
             || self.options.awaits.contains(name_of(call));
-        if self.closure_depth > 0 || self.namesake_of(call).is_some() || awaits {
+        let is_listed = self.options.declares.contains(name_of(call));
+        // A known macro declares nothing. If a namesake does, it fails to compile.
+        if self.closure_depth > 0 || self.namesake_of(call).is_some() || awaits && !is_listed {
             return Ok(None);
         }
-        let is_listed = self.options.declares.contains(name_of(call));
         let has_guard = defers(call) || is_listed;
         let (given, declared): (Vec<_>, Vec<_>) = values(call.tokens.clone())
             .into_iter()
@@ -47,7 +62,7 @@ impl Builder {
         let is_lent_to = is_listed && !given.is_empty() && self.stop_count > 0;
         let is_followed = idents(quote!(#(#rest)*)).any(|it| it == "await");
         if !declared.iter().any(|it| later.values.contains(it)) && !has_guard
-            || !is_followed && !is_lent_to
+            || !(is_followed || is_lent_to || awaits)
         {
             return Ok(None);
         }
@@ -71,48 +86,84 @@ impl Builder {
             true => quote!((#(#used,)*)),
             false => respanned(quote!(#support::in_any_order!((#(#used,)*))), name_of(call).span()),
         };
-        let (body, captures) = self.capturing(false, |this| {
-            let mut body = this.node(|this| this.unknown_macro(call, MacroPosition::Statement))?;
-            if let Kind::Macro(call) = &mut body.kind {
-                let (mut items, value) = (this.items_named(block, call), local("value"));
-                items.extend(functions.cloned());
-                let (call, items) =
-                    (&mut call.tokens, items.iter().map(|it| importable(it, it.span())));
-                let same = (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
-                // The closure fails to compile if the macro hides an await, or an item that the block names.
-                *call = quote!({
-                    let _ = || { loop {} #call; #(#items)* };
-                    #same
-                    { #call; #support::export(#exports, |#value| { loop {} #value }).await }
-                });
+        let outlet = awaits.then(|| local("outlet"));
+        let mut stmts =
+            outlet.as_ref().map(|it| self.declare_outlet(it)).transpose()?.unwrap_or_default();
+        let same =
+            |call: &TokenStream| (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
+        let (span, functions) = (name_of(call).span(), functions.cloned().collect());
+        let declaring =
+            Declaring { call, block, functions, outlet: outlet.as_ref(), exports, same: &same };
+        let init = Some(self.node(|this| this.block_around(declaring))?);
+
+        let holder = local(&format!("{name}_scope"));
+        let (variable, pattern) =
+            (self.declare(&holder, true, Class::Unknown), quote!(mut #holder));
+        stmts.push(Stmt {
+            kind: StmtKind::Bind { variable, pattern, ty: None, init },
+            awaits: false,
+        });
+        let exports = match &outlet {
+            Some(outlet) => {
+                quote_spanned!(span=> #support::until_exported(#outlet, &mut #holder).await)
             }
-            Ok(body)
+            None => quote!(#support::exports_of(&mut #holder)),
+        };
+        stmts.push(self.own_let(quote!(let (#(mut #used,)*) = #exports;))?);
+        if let Some(site) = self.awaits.last_mut().filter(|_| awaits) {
+            site.awaited = format!("{name}!(..)");
+        }
+        Ok(Some(stmts))
+    }
+
+    /// The `async` block in which the macro runs.
+    fn block_around(&mut self, it: Declaring<'_>) -> Result<Kind> {
+        let (support, value) = (self.support.clone(), local("value"));
+        let (copy, export) = match it.outlet {
+            Some(outlet) => (quote!(async), quote!(#outlet.give)),
+            None => (quote!(||), quote!(#support::export)),
+        };
+        let (body, captures) = self.capturing(false, |this| {
+            this.node(|this| {
+                let mut kind = this.unknown_macro(it.call, MacroPosition::Statement)?;
+                let Kind::Macro(call) = &mut kind else {
+                    unreachable!("in a closure it is no await")
+                };
+                let items = [this.items_named(it.block, call), it.functions].concat();
+                let items = items.iter().map(|it| importable(it, it.span()));
+                call.mentions
+                    .extend(this.mentions(it.outlet.to_token_stream(), MacroHint::Logs).uses);
+                let (same, exports, call) =
+                    ((it.same)(&call.tokens), &it.exports, &mut call.tokens);
+                // The copy fails to compile if the macro hides an item that the block names, or an await.
+                *call = quote!({
+                    let _ = #copy { loop {} #call; #(#items)* };
+                    #same
+                    { #call; #export(#exports, |#value| { loop {} #value }).await }
+                });
+                Ok(kind)
+            })
         })?;
-        let (span, kind) = (name_of(call).span(), ClosureKind::AsyncBlock);
-        let closure = Closure {
-            span,
+        Ok(Kind::Closure(Box::new(Closure {
+            span: name_of(it.call).span(),
             head: quote!(async),
-            kind,
+            kind: ClosureKind::AsyncBlock,
             is_move: false,
             may_yield_closure: false,
             body,
             surely_captures: self.surely_capture(&captures),
             captures,
             inner_closures: None,
-        };
-        let init = Some(self.node(|_| Ok(Kind::Closure(Box::new(closure))))?);
+        })))
+    }
 
-        let holder = local(&format!("{name}_scope"));
-        let (variable, pattern) =
-            (self.declare(&holder, true, Class::Unknown), quote!(mut #holder));
-        let hold =
-            Stmt { kind: StmtKind::Bind { variable, pattern, ty: None, init }, awaits: false };
-        let syn::Stmt::Local(take) =
-            parse_quote!(let (#(mut #used,)*) = #support::exports_of(&mut #holder);)
-        else {
-            unreachable!("that is a `let`");
-        };
-        Ok(Some([hold, self.local(&take)?]))
+    /// A macro that awaits is polled with the task's waker, and so hands out its variables by this.
+    fn declare_outlet(&mut self, outlet: &Ident) -> Result<Vec<Stmt>> {
+        let (support, given) = (self.support.clone(), local("made"));
+        Ok(vec![
+            self.own_let(quote!(let mut #given = #support::Given::new();))?,
+            self.own_let(quote!(let #outlet = #support::Given::outlet(&mut #given);))?,
+        ])
     }
 }
 
@@ -157,7 +208,7 @@ fn binds_none_of(variables: &[&Ident], exports: &[&Ident], call: &TokenStream) -
 }
 
 /// Whether the name occurs in the statements, before one of them binds it with `let`.
-fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
+pub fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
     let occurs = |tokens: TokenStream| {
         idents(tokens.clone()).chain(names_in_strings(tokens)).any(|it| it == *name)
     };

@@ -4,18 +4,47 @@
 //! Each is a second call of the macro, in the probe, under a lint. It is made only of a macro that names
 //! no variable, for nothing outside that can be needed to infer its types.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Macro, Stmt};
 
 use super::Builder;
-use super::declaring_macros::values;
+use super::declaring_macros::{may_be_named, values};
 use super::items::items;
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{idents, importable, text};
-use crate::hir::{MacroHint, UnknownMacro};
+use crate::hir::{MacroHint, Neighbours, UnknownMacro};
 
 impl Builder {
+    /// `None` for a macro that must be an expression. One that looks like a log is, and needs no more checks.
+    pub fn neighbours(
+        &self,
+        block: &[Stmt],
+        position: usize,
+        call: &UnknownMacro,
+    ) -> Option<Neighbours> {
+        if self.closure_depth > 0 || !call.reaches.is_empty() || call.hint != MacroHint::None {
+            return None;
+        }
+        let (before, after) = (&block[..position], &block[position + 1..]);
+        let arguments: Vec<_> = idents(call.tokens.clone()).skip(1).collect();
+        let mut items = self.items_named(after, call);
+        items.retain(|it| {
+            !is_capitalised(it)
+                && (arguments.contains(it) || !self.meetings.may_be_declared(&text(it)))
+        });
+        // Among the tokens of a later macro, a name need not be that of any item.
+        let is_unchecked = |it: &Ident| {
+            self.scopes.resolve(it).is_none() && !items.contains(it) && may_be_named(it, after)
+        };
+        let is_checked = !values(call.tokens.clone()).iter().any(is_unchecked);
+        is_checked.then_some(Neighbours {
+            items,
+            precede: !before.is_empty(),
+            follow: !after.is_empty(),
+        })
+    }
+
     /// For a macro that follows an await of its block.
     pub fn item_checks(&self, block: &[Stmt], position: usize, call: &UnknownMacro) -> TokenStream {
         let items = self.items_named(&block[..position], call);

@@ -41,6 +41,10 @@ impl Meetings {
         names.for_each(|name| self.declared.entry(name).or_default().extend(&met));
     }
 
+    pub fn may_be_declared(&self, name: &str) -> bool {
+        self.declared.contains_key(name)
+    }
+
     /// For a name that is no variable as far as syntax shows.
     pub fn note_name(&mut self, name: &str) {
         if let (Some(innermost), Some(met)) = (self.open.last_mut(), self.declared.get(name)) {

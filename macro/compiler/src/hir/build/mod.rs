@@ -26,7 +26,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, Lifetime, Pat, Result, parse_quote};
+use syn::{Error, Lifetime, Pat, Result};
 
 use super::{
     Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
@@ -115,6 +115,8 @@ pub fn build(
         has_unhinted_macro: builder.has_unhinted_macro,
         frees_lifetimes: builder.frees_lifetimes,
         has_break_value: builder.has_break_value,
+        gives_a_macro_a_label: builder.gives_a_macro_a_label,
+        has_block_on_one_line: builder.has_block_on_one_line,
         has_statement_macro: builder.has_statement_macro,
         has_bound_macro: !builder.bound_macros.is_empty(),
         roots: builder.roots,
@@ -197,6 +199,8 @@ struct Builder {
     has_unhinted_macro: bool,
     frees_lifetimes: bool,
     has_break_value: bool,
+    gives_a_macro_a_label: bool,
+    has_block_on_one_line: bool,
     has_statement_macro: bool,
     shows_self: bool,
 }
@@ -222,10 +226,8 @@ impl Builder {
         let holder = hygienic(&argument.name.to_string());
         let variable = self.declare(&holder, true, class);
         let pattern = &argument.pattern;
-        let syn::Stmt::Local(destructure) = parse_quote!(let #pattern = #holder;) else {
-            unreachable!("that is a `let`");
-        };
-        Ok(Parameter { variable, destructure: Some(self.local(&destructure)?) })
+        let destructure = self.own_let(quote!(let #pattern = #holder;))?;
+        Ok(Parameter { variable, destructure: Some(destructure) })
     }
 
     /// Builds a node, and notes whether that met an await or a barrier.

@@ -170,6 +170,7 @@ impl Builder {
         self.shows_self |= mentions.iter().any(|id| self.uses[id.0].ident == "self");
         // A jump with no label is one of those that any macro may hide.
         self.jump_count += jumps.len();
+        self.gives_a_macro_a_label |= !jumps.is_empty();
         Ok(Kind::Macro(Box::new(UnknownMacro {
             name: name_of(call).clone(),
             tokens: written.tokens,
@@ -185,6 +186,7 @@ impl Builder {
             hint,
             borrowed,
             item_checks: TokenStream::new(),
+            neighbours: None,
         })))
     }
 

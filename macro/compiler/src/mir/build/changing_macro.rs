@@ -101,7 +101,7 @@ impl Lowerer<'_> {
     /// gives those slots.
     fn may_move_below_others(&self, region: &Region, expr: &Expr) -> bool {
         region.outer_values > 0
-            && region.loans.iter().any(|it| it.is_offered || it.is_spent || it.may_leave)
+            && region.loans.iter().any(|it| it.is_offered() || it.is_spent() || it.may_leave)
             && self.can_afford_a_barrier(expr)
     }
 
@@ -245,11 +245,11 @@ impl Lowerer<'_> {
             return (spent, weighings);
         }
         let is_alone = loans.iter().filter(|it| it.is_doubtful).count() == 1;
-        for loan in movable.into_iter().filter(|it| it.is_passed_on || it.is_offered) {
+        for loan in movable.into_iter().filter(|it| it.is_passed_on() || it.is_offered()) {
             let slot = loan.slot.expect("only a slot can be moved from");
             if self.is_named_once(loan, expr) {
                 let own = if is_alone { mode.clone() } else { self.new_question(slot) };
-                match loan.is_offered {
+                match loan.is_offered() {
                     true => weighings.extend(self.use_up((loan, &own), (loans, expr), copy)),
                     false => drop(self.maybe_take(slot, &quote!(#own))),
                 }
@@ -297,7 +297,7 @@ impl Lowerer<'_> {
                 continue;
             };
             after.extend(quote!(if !#mode.moves() { #mode.unless_moved(); #slot.set(#name); }));
-            if loan.is_offered {
+            if loan.is_offered() {
                 continue;
             }
             let proof = Proof::of(name, self.body);

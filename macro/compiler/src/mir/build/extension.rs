@@ -5,22 +5,31 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{Lowerer, Temps};
 use crate::front::tokens::{local, respanned, rewrite_trees};
 use crate::hir::{Expr, Jump, UnknownMacro};
 
-/// The question about a block, and the call that the block stands for in the probe.
+/// The question about a block, and the code that the block stands for in the probe.
 pub(super) struct Weighed(Ident, TokenStream);
 
 /// The end of a block that is twice as heavy if the statements leave something in scope.
 pub fn beside_ballasts(support: &TokenStream, statements: &TokenStream) -> TokenStream {
+    between_ballasts(support, |weighing| quote!({ #statements #weighing }))
+}
+
+/// As `beside_ballasts`. `scope` makes a statement of those that weigh, and of what is to be in scope there.
+pub(super) fn between_ballasts(
+    support: &TokenStream,
+    scope: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
     let [kept, first, second] = ["kept", "ty0", "ty1"].map(local);
+    let scope = scope(quote!(#support::any::<#support::Ballast>().await; #kept = #support::any();));
     quote! {
         let #kept: #support::Ballast;
-        { #statements #support::any::<#support::Ballast>().await; #kept = #support::any(); }
+        #scope
         let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
         #support::any::<#support::Weight<0>>().await;
         loop {}
@@ -87,31 +96,55 @@ impl Lowerer<'_> {
 
     /// Gives the question, and a statement that asks it about a `let` with the call.
     fn weigh(&mut self, call: &UnknownMacro, statement: &TokenStream) -> (Ident, TokenStream) {
+        let support = self.support;
+        let confirm = |answer| quote!(#support::extends_nothing!(#answer););
+        let question =
+            self.weighing_of(("extension", call.name.span()), call.tokens.clone(), confirm);
+        let asking = self.asking_the_weight(&question, call, &beside_ballasts(support, statement));
+        (question, asking)
+    }
+
+    /// A new question, whose answer the machine confirms. Another copy of the probe's code has `plain` in
+    /// place of the block that begins with the question.
+    pub(super) fn weighing_of(
+        &mut self,
+        (stem, span): (&str, Span),
+        plain: TokenStream,
+        confirm: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> Ident {
         let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
-        let (support, question) = (self.support, self.new_weighing("extension"));
-        self.weighed.push(Weighed(question.clone(), call.tokens.clone()));
+        let question = self.new_weighing(stem);
+        self.weighed.push(Weighed(question.clone(), plain));
         if !self.is_probe() {
-            let check = quote!(#support::extends_nothing!(#probed.#position););
-            self.out.shared.push(respanned(check, call.name.span()));
+            self.out.shared.push(respanned(confirm(quote!(#probed.#position)), span));
         }
+        question
+    }
+
+    /// A statement that asks for the size of a block with this end, which has the call.
+    pub(super) fn asking_the_weight(
+        &self,
+        question: &Ident,
+        call: &UnknownMacro,
+        end: &TokenStream,
+    ) -> TokenStream {
         // With its own variables, the macro may do anything in any round.
         let variables = self.one_for_each_variable(&call.mentions).into_iter();
         let stand_ins =
             variables.map(|id| (&self.body.use_(id).ident, self.unrecorded(&self.variable(id))));
         let stand_ins = stand_ins.filter(|it| it.0 != "self");
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
-        let (returns, beside) = (self.returning_alike(), beside_ballasts(support, statement));
+        let (support, returns) = (self.support, self.returning_alike());
         let round = taking_jumps(
             &call.jumps,
-            &quote!(let (#(mut #names,)*) = (#(#names.any(),)*); #beside),
+            &quote!(let (#(mut #names,)*) = (#(#support::like(|| { loop {} #names }).any(),)*); #end),
         );
-        let asking = quote! {
+        quote! {
             #question.is_like(#support::weighed({
                 let (#(#names,)*) = (#(#support::Ty::of(&#places),)*);
                 async { #returns #round loop {} }
             }));
-        };
-        (question, asking)
+        }
     }
 
     /// Another copy of some code of the probe, with plain calls in place of its blocks.

@@ -101,7 +101,7 @@ impl Lowerer<'_> {
             .map(|it| quote!((*#it.place()).is_next()));
         let unmatched = self.entry();
 
-        self.out.has_idle_bindings = true;
+        (self.out.has_idle_bindings, self.out.has_split_guard) = (true, true);
         let alias = |name: &Ident| quote!(#support::Alias::new(&#name, &#scrutinee));
         let prologue = self.keep_bindings(pattern, Bindings::Stored(scope), alias);
         for binding in &pattern.bindings {

@@ -226,11 +226,12 @@ impl Lowerer<'_> {
                 && it.slot.is_some_and(|it| can_take_inside || !around.inside.contains(&it))
         };
         let (spent, mut loans): (Vec<_>, Vec<_>) =
-            region.loans.into_iter().partition(|it| it.is_spent && can_take(it));
+            region.loans.into_iter().partition(|it| it.is_spent() && can_take(it));
         // A hidden jump drops it.
         let ends_with_the_round = |it: SlotId| self.is_new_each_round(&self.out.slots[it.0]);
-        let can_be_offered =
-            |it: &&Loan| it.is_offered && can_take(it) && it.slot.is_some_and(ends_with_the_round);
+        let can_be_offered = |it: &&Loan| {
+            it.is_offered() && can_take(it) && it.slot.is_some_and(ends_with_the_round)
+        };
         let is_a_value = matches!(holding, Holding::Operand) && !region.has_macro_as_place;
         let offered = loans.iter().rfind(can_be_offered).cloned();
         let offered = offered.filter(|_| is_a_value && !self.wants_written_types());

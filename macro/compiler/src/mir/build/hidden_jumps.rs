@@ -128,7 +128,19 @@ impl Lowerer<'_> {
         self.jumps_to(self.targets.len() - 1)
     }
 
+    /// A token for the type of the value that a hidden `break` gives this loop or block, if it takes one.
+    pub(super) fn type_of_a_break(&self, target: usize) -> Option<TokenStream> {
+        let (support, frame) = (self.support, local("frame"));
+        let token = match &self.targets[target].shape {
+            Shape::Split { dest: Dest::Return, .. } => quote!(#frame.output()),
+            Shape::Split { dest: Dest::Carry(carry), .. } => quote!(#carry.ty()),
+            _ => return None,
+        };
+        Some(quote!(#support::like(|| { loop {} #token })))
+    }
+
     fn jumps_to(&mut self, target: usize) -> Jumps {
+        let ty = self.type_of_a_break(target);
         let (support, target) = (self.support, &mut self.targets[target]);
         let (next, exit, dest) = match &mut target.shape {
             Shape::Native(native) => {
@@ -139,26 +151,23 @@ impl Lowerer<'_> {
             }
             Shape::Split { next, exit, dest, .. } => (*next, *exit, dest.clone()),
         };
-        let (broken, frame) = (local("broken"), local("frame"));
+        let broken = local("broken");
         let value = if matches!(self.copy, Copy::View(_)) {
             quote!(#support::broken())
         } else {
             quote!(#broken)
         };
-        let ty = |token| Some(quote!(#support::like(|| { loop {} #token })));
-        let on_break = match dest {
-            Dest::Return => {
-                OnBreak { ty: ty(quote!(#frame.output())), code: self.returning_value(&value) }
-            }
-            Dest::Discard => OnBreak { ty: None, code: self.jump_to(exit) },
+        let code = match dest {
+            Dest::Return => self.returning_value(&value),
+            Dest::Discard => self.jump_to(exit),
             Dest::Carry(carry) => {
                 let jump = self.jump_to(exit);
-                OnBreak { ty: ty(quote!(#carry.ty())), code: quote!(#carry.set(#value); #jump) }
+                quote!(#carry.set(#value); #jump)
             }
         };
         // The witness has no `continue` of a block.
         let on_continue = next.map_or(quote!(loop {}), |next| self.jump_to(next));
-        Jumps { label: None, on_break: Some(on_break), on_continue }
+        Jumps { label: None, on_break: Some(OnBreak { ty, code }), on_continue }
     }
 
     /// Where the innermost loop's scopes begin, if it is split.

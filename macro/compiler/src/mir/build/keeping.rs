@@ -7,7 +7,7 @@ use quote::quote;
 use super::changing_macro::by_mobility;
 use super::held_macro::{Held, Holding};
 use super::hidden_jumps::Catch;
-use super::loan::{Loan, Moving};
+use super::loan::{Handing, Loan, Moving};
 use super::region::Region;
 use super::spending::ending_borrows;
 use super::{Lowerer, Role, ScopeId, Sizing};
@@ -93,11 +93,11 @@ impl Lowerer<'_> {
         let (kept, others): (Vec<_>, Vec<_>) = loans
             .iter()
             .cloned()
-            .partition(|it| it.moving == Moving::ForGood && it.is_passed_later);
+            .partition(|it| it.moving == Moving::ForGood && it.handing == Handing::Later);
         let (returned, others) = by_mobility(&others);
         // A hidden jump drops them all.
         let can_return = |it: &Loan| {
-            !it.is_passed_on
+            !it.is_passed_on()
                 && it.slot.is_some_and(|it| self.is_new_each_round(&self.out.slots[it.0]))
         };
         returned.iter().all(can_return).then_some(Keeping { kept, returned, others })

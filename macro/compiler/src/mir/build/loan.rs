@@ -22,14 +22,7 @@ pub(super) struct Loan {
     /// Whether the macro may need more than to read it.
     pub is_doubtful: bool,
     pub moving: Moving,
-    /// Whether its last use is a value or a receiver in the macro's first argument, and the only one there.
-    pub is_passed_on: bool,
-    /// Whether it is a value in a later argument.
-    pub is_passed_later: bool,
-    /// Whether its last use is by value, and nothing else keeps the variable in its slot.
-    pub is_spent: bool,
-    /// Whether its last use is all of an argument, so that the macro [may use it up](super::using_up).
-    pub is_offered: bool,
+    pub handing: Handing,
     /// Whether it is passed to a macro that seems to move variables only on its way out.
     pub may_leave: bool,
     pub was_borrowed: bool,
@@ -41,6 +34,20 @@ pub(super) struct Loan {
     pub is_shown: bool,
     /// Whether it must not change the variable, whatever the terms allow.
     pub is_frozen: bool,
+}
+
+/// How a macro's arguments seem to hand the variable over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Handing {
+    Unknown,
+    /// Its last use is a value or a receiver in the first argument, and the only one there.
+    PassedOn,
+    /// As `PassedOn`, by value, and nothing else keeps the variable in its slot.
+    Spent,
+    /// Its last use is all of an argument, so that the macro [may use it up](super::using_up).
+    Offered,
+    /// It is a value in a later argument.
+    Later,
 }
 
 /// How far a macro can be let move the variable.
@@ -74,6 +81,18 @@ pub(super) enum Capturing {
 }
 
 impl Loan {
+    pub fn is_passed_on(&self) -> bool {
+        matches!(self.handing, Handing::PassedOn | Handing::Spent)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.handing == Handing::Spent
+    }
+
+    pub fn is_offered(&self) -> bool {
+        self.handing == Handing::Offered
+    }
+
     /// On terms that let the macro change the variable, if it could want to.
     pub fn to_change(&self) -> Self {
         Self { terms: if self.is_doubtful { Terms::InPlace } else { self.terms }, ..self.clone() }
@@ -157,41 +176,47 @@ impl Lowerer<'_> {
                     earlier.moving = earlier.moving.min(moving);
                     earlier.is_frozen &= is_frozen;
                     earlier.may_be_guarded |= call.may_be_guarded(variable);
-                    (earlier.is_passed_on, earlier.is_spent, earlier.is_offered) =
-                        (false, false, false);
+                    if earlier.handing != Handing::Later {
+                        earlier.handing = Handing::Unknown;
+                    }
                     earlier.terms =
                         if earlier.terms == Terms::Alias { terms } else { earlier.terms };
                 }
-                None => {
-                    let is_passed_on = self.context.liveness.is_final(id)
-                        && !self.body.variable_of(id).class.is_plain()
-                        && matches!(call.passing(id), Some(Passing::Value | Passing::Receiver));
-                    let is_shown = self.can_show_reference(id, call);
-                    let is_spent = is_doubtful && self.is_spent(&loan, call);
-                    let may_leave = call.seems_to_leave
-                        && matches!(
-                            call.passing(id),
-                            Some(Passing::Whole | Passing::Value | Passing::Later)
-                        )
-                        && !self.body.variable_of(id).class.is_plain()
-                        && self.can_check_out(&loan, call);
-                    loans.push(Loan {
-                        may_leave: is_doubtful && may_leave,
-                        is_spent,
-                        is_offered: is_doubtful && self.is_offered(&loan, call),
-                        was_borrowed: call.borrowed.contains_key(&variable),
-                        is_shown,
-                        is_doubtful,
-                        is_frozen,
-                        moving,
-                        is_passed_on,
-                        may_be_guarded: call.may_be_guarded(variable),
-                        is_passed_later: call.passing(id) == Some(Passing::Later),
-                        ..loan
-                    });
-                }
+                None => loans.push(Loan {
+                    handing: self.handing_of(&loan, call, is_doubtful),
+                    may_leave: is_doubtful && self.may_leave(&loan, call),
+                    was_borrowed: call.borrowed.contains_key(&variable),
+                    may_be_guarded: call.may_be_guarded(variable),
+                    is_shown: self.can_show_reference(id, call),
+                    is_doubtful,
+                    is_frozen,
+                    moving,
+                    ..loan
+                }),
             }
         }
+    }
+
+    fn handing_of(&self, loan: &Loan, call: &UnknownMacro, is_doubtful: bool) -> Handing {
+        let is_last = self.context.liveness.is_final(loan.id)
+            && !self.body.variable_of(loan.id).class.is_plain();
+        match call.passing(loan.id) {
+            _ if is_doubtful && self.is_spent(loan, call) => Handing::Spent,
+            _ if is_doubtful && self.is_offered(loan, call) => Handing::Offered,
+            Some(Passing::Value | Passing::Receiver) if is_last => Handing::PassedOn,
+            Some(Passing::Later) => Handing::Later,
+            _ => Handing::Unknown,
+        }
+    }
+
+    fn may_leave(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        call.seems_to_leave
+            && matches!(
+                call.passing(loan.id),
+                Some(Passing::Whole | Passing::Value | Passing::Later)
+            )
+            && !self.body.variable_of(loan.id).class.is_plain()
+            && self.can_check_out(loan, call)
     }
 
     pub(super) fn loan(&mut self, id: UseId, terms: Terms) -> Loan {
@@ -209,11 +234,8 @@ impl Lowerer<'_> {
             node,
             is_doubtful: false,
             moving: Moving::Never,
-            is_passed_on: false,
-            is_passed_later: false,
+            handing: Handing::Unknown,
             may_be_guarded: false,
-            is_spent: false,
-            is_offered: false,
             may_leave: false,
             was_borrowed: false,
             guard: None,

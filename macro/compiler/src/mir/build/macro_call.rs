@@ -39,12 +39,15 @@ impl Lowerer<'_> {
             return MacroStatement::Bare(quote!(#check #tokens;));
         }
         // As an expression it cannot declare a variable, which would drop early.
-        let code = quote!({ #(let #keys: #support::Variable;)* (#tokens); });
-        match (loans.is_empty(), keys.is_empty()) {
-            (true, true) => MacroStatement::Bare(quote!((#tokens);)),
-            (true, false) => MacroStatement::Enclosed(code),
-            (false, _) => MacroStatement::Enclosed(self.lend_around(&region, Some(expr), code)),
-        }
+        let (check, statement) = match self.confirm_enclosable(expr, call) {
+            Some(check) => (check, quote!({ #(let #keys: #support::Variable;)* #tokens; })),
+            None if loans.is_empty() && keys.is_empty() => {
+                return MacroStatement::Bare(quote!((#tokens);));
+            }
+            None => (TokenStream::new(), quote!({ #(let #keys: #support::Variable;)* (#tokens); })),
+        };
+        let code = self.lend_around(&region, Some(expr), statement);
+        MacroStatement::Enclosed(if check.is_empty() { code } else { quote!({ #check #code }) })
     }
 
     /// One that looks like a log is taken to leave no variable behind, which matters if a later macro may

@@ -19,6 +19,7 @@ mod compound;
 mod dismantle;
 mod doubtful_capture;
 mod early_copy;
+mod enclosing;
 mod expectation;
 mod extension;
 mod guard;
@@ -155,6 +156,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             // Only in the probe does a hidden await fail to compile.
             has_checks: context.returns == Returns::Output,
             has_idle_bindings: false,
+            has_split_guard: false,
             reserved_flags: if body.wraps_a_block { 8 } else { 0 },
             barriers: HashSet::new(),
         },

@@ -97,6 +97,7 @@ fn expressions() -> TokenStream {
         { const { @_ __support::timeless($path) } } => { $path }
         { const { __support::none($path) } } => { $path }
         { __support::is_no_copy($future) } => { $future }
+        { __support::until_exported($_, &mut $scope) } => { $scope }
         { __support::primitive($side) } => { $side }
         { __support::core_poll_fn($_, $written) } => { $written }
         { __support::unit() } => { () }
@@ -158,6 +159,8 @@ fn statements() -> TokenStream {
         { $_.set({ @_ __support::call_macro(@_) }); } => {}
         { $slot.set($[{ @_ { @call; __support::export(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
         { let @_ = __support::exports_of(@_); } => {}
+        { $_.set(__support::Given::outlet(@_)); } => {}
+        { $slot.set($[{ @_ { @call; _outlet.give(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
     }
 }
 

@@ -1,0 +1,34 @@
+fn helper() -> u8 {
+    1
+}
+
+macro_rules! bind {
+    ($name:ident, $value:expr) => {
+        println!("bind");
+        let $name = move || $value;
+    };
+}
+macro_rules! append {
+    ($text:expr) => {
+        use std::fmt::Write; //~ error: the name `Write` is defined multiple times
+        write!($text, "a").unwrap();
+    };
+}
+
+#[unsugar::unsugar]
+async fn by_a_variable(number: u8) -> u8 {
+    pause().await;
+    bind!(helper, number);
+    helper() //~ error: imports cannot refer to local variables
+}
+
+#[unsugar::unsugar]
+async fn by_an_import() -> String {
+    let mut text = String::new();
+    append!(text);
+    later(text).await
+}
+
+fn main() {
+    println!("{} {} {}", helper(), run(by_a_variable(2)), run(by_an_import()));
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use unsugar_fuzz::{
     Batch, Campaign, Edition, Function, MacroBuild, Menu, Outlook, Pinning, Profile, Recipe,
-    Sanitizer, Toolchain, Verdict,
+    Sanitizer, Toolchain, Topic, Verdict,
 };
 
 fn toolchain(sanitizer: Sanitizer) -> Result<Toolchain> {
@@ -87,6 +87,22 @@ fn each_kind_of_failure_is_reported_for_its_own_function() -> Result<()> {
     for (verdict, (.., expected)) in verdicts.iter().zip(cases) {
         assert!(format!("{verdict:?}").starts_with(expected), "{verdict:?} is not {expected}");
     }
+    Ok(())
+}
+
+#[test]
+fn machines_trip_no_lint_that_their_functions_pass() -> Result<()> {
+    let toolchain = toolchain(Sanitizer::None)?;
+    let topics = [Topic::Joins, Topic::Macros, Topic::Shadows].into();
+    let campaign = Campaign::new(&toolchain, Menu { refusable: 0, topics, ..Menu::default() });
+    let findings = campaign.run(Edition::E2024, &[Profile::Lints], &Vec::from_iter(0..30))?;
+    for finding in findings {
+        assert!(
+            matches!(&finding.verdict, Verdict::Different(it) if !it.contains("extra: ")),
+            "{finding}"
+        );
+    }
+    assert_eq!(campaign.summary().tried, 30);
     Ok(())
 }
 

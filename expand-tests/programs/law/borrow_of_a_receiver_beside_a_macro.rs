@@ -47,6 +47,21 @@ async fn through_a_lent_list(name: &str) -> String {
     format!("{all:?}")
 }
 
+macro_rules! erased {
+    ($it:expr) => {
+        &$it as &dyn Debug
+    };
+}
+
+#[unsugar::unsugar]
+async fn of_a_unique_reference(count: &mut u64) -> String {
+    let mut all = Vec::new();
+    all.push((erased!(count), later(1).await));
+    big().await;
+    format!("{all:?}")
+}
+
 fn main() {
+    println!("{}", run(of_a_unique_reference(&mut 7)));
     println!("{} {}", run(in_a_held_block("first")), run(through_a_lent_list("second")));
 }

@@ -1,8 +1,8 @@
 use std::fmt::Debug;
 
 macro_rules! erased {
-    ($it:expr) => {
-        &$it as &dyn Debug
+    ($($it:expr),*) => {
+        [$(&$it as &dyn Debug),*]
     };
 }
 macro_rules! after {
@@ -13,9 +13,9 @@ macro_rules! after {
 }
 
 #[unsugar::unsugar]
-async fn before_an_await(count: &mut u64) -> String {
+async fn before_an_await(count: &mut u64, other: &mut u64) -> String {
     let mut all = Vec::new();
-    all.push((erased!(count), later(1).await)); //~ error: cannot assign to value because it is borrowed
+    all.push((erased!(count, other), later(1).await)); //~ error: cannot assign to value because it is borrowed
     pause().await;
     format!("{all:?}")
 }
@@ -33,5 +33,5 @@ async fn beside_a_move(count: &mut u64) -> String {
 }
 
 fn main() {
-    println!("{} {}", run(before_an_await(&mut 7)), run(beside_a_move(&mut 8)));
+    println!("{} {}", run(before_an_await(&mut 7, &mut 9)), run(beside_a_move(&mut 8)));
 }

@@ -33,6 +33,31 @@ async fn lent() -> &'static [u64; 2] {
     same //~ error: cannot return value referencing temporary value
 }
 
+macro_rules! leave {
+    ($count:ident, $it:expr) => {{
+        $count += 1;
+        if $count > 0 {
+            return $it;
+        }
+    }};
+}
+
+#[unsugar::unsugar]
+async fn returned() -> &'static [u64; 2] {
+    let promoted = &[SEVEN + 1, [SEVEN, SEVEN][1]];
+    let mut count = 0;
+    pause().await;
+    leave!(count, promoted); //~ error: cannot return value referencing temporary value
+    &[1, 1]
+}
+
+#[unsugar::unsugar]
+async fn of_closures() -> &'static [fn() -> u64; 2] {
+    let table: &[fn() -> u64; 2] = &[|| 1, || 2]; //~ error: temporary value dropped while borrowed
+    later(pass!(table)).await
+}
+
 fn main() {
+    println!("{:?} {}", run(returned()), run(of_closures())[1]());
     println!("{:?} {} {:?}", run(held()), run(awaiting()), run(lent()));
 }

@@ -29,6 +29,25 @@ async fn by_an_import() -> String {
     later(text).await
 }
 
+mod other {
+    pub const LIMIT: u8 = 2;
+}
+
+const LIMIT: u8 = 1;
+
+macro_rules! import {
+    () => {
+        use other::*; //~ error: cannot let this macro import a name
+    };
+}
+
+#[unsugar::unsugar]
+async fn by_a_glob() -> u8 {
+    import!();
+    later(LIMIT).await
+}
+
 fn main() {
+    println!("{LIMIT} {}", run(by_a_glob()));
     println!("{} {} {}", helper(), run(by_a_variable(2)), run(by_an_import()));
 }

@@ -56,10 +56,9 @@ pub struct Body {
     pub has_unknown_macro: bool,
     /// Whether the name of such a macro tells nothing of how it may leave.
     pub has_unhinted_macro: bool,
-    /// Whether a macro has a value, which may come out of a block or a closure of ours with free lifetimes.
+    /// Whether a macro's value, or that of its jump, may come out of a block or a closure of ours with free lifetimes.
     /// The machine's borrow check then does not show where a borrow ends up.
     pub frees_lifetimes: bool,
-    pub has_break_value: bool,
     pub gives_a_macro_a_label: bool,
     /// Whether an inner block is so short that rustc may find its braces unnecessary, once we have moved it.
     pub has_block_on_one_line: bool,

@@ -40,6 +40,8 @@ pub struct UnknownMacro {
 pub struct Neighbours {
     /// The items that the later ones name, and that a variable could hide.
     pub items: Vec<Ident>,
+    /// The variables that the later ones name, and the macro does not.
+    pub variables: Vec<Ident>,
     pub precede: bool,
     pub follow: bool,
 }

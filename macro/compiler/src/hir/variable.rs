@@ -286,11 +286,6 @@ impl Use {
         self.extent.patterns().is_some_and(|it| it.iter().any(has_slice))
     }
 
-    /// Whether it could compile after a move out of its variable.
-    pub fn may_follow_a_move(&self) -> bool {
-        !self.is_whole() || matches!(self.access, Access::Pattern | Access::Macro)
-    }
-
     pub fn only_reads(&self) -> bool {
         matches!(self.access, Access::Inspect | Access::Shared | Access::Cloned)
             && !self.in_move_closure

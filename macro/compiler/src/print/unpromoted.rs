@@ -12,6 +12,7 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, parse_quote_spanned};
 
+use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{on_line_of, respanned};
 use crate::mir::Retention;
 use crate::stages::Compiled;
@@ -30,7 +31,7 @@ impl Compiled<'_> {
     pub(super) fn block_unpromoted(&self) -> Block {
         let (temporaries, mut block) = (self.unpromoted(), self.function.block.clone());
         if !temporaries.is_empty() {
-            let mut search = Search { temporaries, verdicts: Vec::new() };
+            let mut search = Search { temporaries, wanted: HashSet::new(), verdicts: Vec::new() };
             search.visit_block(self.function.block);
             let verdicts = search.verdicts.into_iter();
             Demotion { verdicts, support: &self.support }.visit_block_mut(&mut block);
@@ -41,26 +42,53 @@ impl Compiled<'_> {
 
 struct Search {
     temporaries: HashSet<*const Expr>,
+    /// One part of each.
+    wanted: HashSet<*const Expr>,
     /// Whether each expression is to be wrapped, in the order of a visit.
     verdicts: Vec<bool>,
 }
 
 impl Visit<'_> for Search {
     fn visit_expr(&mut self, expr: &Expr) {
-        let is_wanted = self.temporaries.contains(&std::ptr::from_ref(expr));
-        // One operand will do, and the others keep the type that is expected of them.
-        let first = match expr {
-            Expr::Array(it) => it.elems.first(),
-            Expr::Tuple(it) => it.elems.first(),
-            Expr::Paren(it) => Some(&*it.expr),
-            Expr::Group(it) => Some(&*it.expr),
-            _ => None,
-        };
-        self.temporaries.extend(first.filter(|_| is_wanted).map(std::ptr::from_ref));
-        // A closure that can be promoted has no bytes.
-        self.verdicts.push(is_wanted && first.is_none() && !matches!(expr, Expr::Closure(_)));
+        if self.temporaries.contains(&std::ptr::from_ref(expr)) {
+            self.wanted.extend(callee_in(expr).or_else(|| leaf_of(expr)).map(std::ptr::from_ref));
+        }
+        self.verdicts.push(self.wanted.contains(&std::ptr::from_ref(expr)));
         visit::visit_expr(self, expr);
     }
+}
+
+/// The values that an expression is made of, if rustc passes an expected type on to them.
+fn operands(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Array(it) => it.elems.iter().collect(),
+        Expr::Tuple(it) => it.elems.iter().collect(),
+        Expr::Call(it) => it.args.iter().collect(),
+        Expr::Struct(it) => it.fields.iter().map(|it| &it.expr).collect(),
+        Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Repeat(syn::ExprRepeat { expr, .. }) => vec![expr],
+        _ => Vec::new(),
+    }
+}
+
+/// A function that is called in the expression. To call it by value changes no type and no scope.
+fn callee_in(expr: &Expr) -> Option<&Expr> {
+    let is_function = |it: &Expr| matches!(it, Expr::Path(it) if it.path.segments.last().is_some_and(|it| !is_capitalised(&it.ident)));
+    match expr {
+        Expr::Call(it) if is_function(&it.func) => Some(&it.func),
+        Expr::Reference(it) => callee_in(&it.expr),
+        _ => operands(expr).into_iter().find_map(callee_in),
+    }
+}
+
+/// An innermost operand. A closure needs its expected type most, and on its own has no bytes.
+fn leaf_of(expr: &Expr) -> Option<&Expr> {
+    let operands = operands(expr);
+    operands
+        .into_iter()
+        .find_map(leaf_of)
+        .or(Some(expr).filter(|it| !matches!(it, Expr::Closure(_))))
 }
 
 struct Demotion<'a> {
@@ -75,7 +103,7 @@ impl VisitMut for Demotion<'_> {
         if is_wanted {
             let (span, ty) = (on_line_of(expr.span()), quote!(#support::Ty::new()));
             let wrapper = respanned(quote!(#support::Expecting), span);
-            *expr = parse_quote_spanned!(span=> (#wrapper { ty: #ty, value: #expr }).value);
+            *expr = parse_quote_spanned!(span=> (#wrapper { ty: #ty, value: #expr }.value));
         }
     }
 }

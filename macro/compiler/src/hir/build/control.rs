@@ -49,7 +49,6 @@ impl Builder {
                 let targets = self.targets.iter_mut().filter(|it| it.id == jump.target);
                 let ty = if value.is_none() { LoopType::Unit } else { LoopType::Other };
                 targets.for_each(|it| it.ty = it.ty.max(ty));
-                self.has_break_value |= value.is_some();
                 Ok(Kind::Break(jump, value.map(Box::new)))
             }
             Syntax::Continue(jump) => {

@@ -176,7 +176,7 @@ pub fn values(tokens: TokenStream) -> Vec<Ident> {
 }
 
 /// The lone names in lower case whose next token passes the test.
-fn names_where(tokens: TokenStream, test: impl Fn(Option<&TokenTree>) -> bool) -> Vec<Ident> {
+pub fn names_where(tokens: TokenStream, test: impl Fn(Option<&TokenTree>) -> bool) -> Vec<Ident> {
     let mut names = Vec::new();
     rewrite(tokens, &mut |tokens, at| {
         if let (TokenTree::Ident(name), true) = (&tokens[at], test(tokens.get(at + 1))) {

@@ -4,16 +4,18 @@
 //! Each is a second call of the macro, in the probe, under a lint. It is made only of a macro that names
 //! no variable, for nothing outside that can be needed to infer its types.
 
-use proc_macro2::{Ident, TokenStream};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Macro, Stmt};
 
 use super::Builder;
-use super::declaring_macros::{may_be_named, values};
+use super::declaring_macros::{may_be_named, names_where, values};
 use super::items::items;
 use crate::front::spelling::is_capitalised;
-use crate::front::tokens::{idents, importable, text};
-use crate::hir::{MacroHint, Neighbours, UnknownMacro};
+use crate::front::tokens::{idents, importable, is_mark, rewrite, text};
+use crate::hir::{MacroHint, Neighbours, UnknownMacro, names_in_strings};
 
 impl Builder {
     /// `None` for a macro that must be an expression. One that looks like a log is, and needs no more checks.
@@ -37,9 +39,22 @@ impl Builder {
         let is_unchecked = |it: &Ident| {
             self.scopes.resolve(it).is_none() && !items.contains(it) && may_be_named(it, after)
         };
-        let is_checked = !values(call.tokens.clone()).iter().any(is_unchecked);
-        is_checked.then_some(Neighbours {
+        // Each copy of a closure has a type of its own.
+        let tokens = call.tokens.clone();
+        if names_where(tokens.clone(), |_| true).iter().any(is_unchecked)
+            || may_have_a_closure(tokens)
+        {
+            return None;
+        }
+        let later = quote!(#(#after)*);
+        let mut others: Vec<_> = idents(later.clone()).chain(names_in_strings(later)).collect();
+        let mut seen: BTreeSet<_> =
+            call.mentions.iter().map(|it| self.uses[it.0].variable).collect();
+        others
+            .retain(|it| it != "self" && self.scopes.resolve(it).is_some_and(|it| seen.insert(it)));
+        Some(Neighbours {
             items,
+            variables: others,
             precede: !before.is_empty(),
             follow: !after.is_empty(),
         })
@@ -80,4 +95,22 @@ impl Builder {
             .chain(earlier.map(ToTokens::to_token_stream))
             .collect()
     }
+}
+
+/// Whether there is an `async`, or a `|` where an expression begins.
+fn may_have_a_closure(tokens: TokenStream) -> bool {
+    let mut is_found = false;
+    rewrite(tokens, &mut |tokens, at| {
+        let follows_an_operand = match tokens[..at].last() {
+            Some(TokenTree::Ident(word)) => {
+                !(word == "move" || word == "return" || word == "break")
+            }
+            Some(before @ TokenTree::Punct(_)) => is_mark(before, "|?"),
+            other => other.is_some(),
+        };
+        is_found |= is_mark(&tokens[at], "|") && !follows_an_operand
+            || matches!(&tokens[at], TokenTree::Ident(it) if it == "async");
+        None
+    });
+    is_found
 }

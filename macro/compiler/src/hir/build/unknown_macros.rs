@@ -159,7 +159,10 @@ impl Builder {
         self.has_unknown_macro |= self.closure_depth == 0;
         self.has_unhinted_macro |=
             self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
-        self.frees_lifetimes |= position != MacroPosition::Statement || self.closure_depth > 0;
+        // A statement may hide a jump with a value.
+        self.frees_lifetimes |= position != MacroPosition::Statement
+            || self.closure_depth > 0
+            || !(hint.only_reads() || mentions.is_empty());
         if position == MacroPosition::Statement && !hint.only_reads() {
             let free = values(call.tokens.clone()).into_iter();
             let free: Vec<_> = free.filter(|it| self.scopes.resolve(it).is_none()).collect();

@@ -92,7 +92,8 @@ impl Lowerer<'_> {
             last.extend(quote!(#mode.unless_moved();));
         } else {
             let span = expr.as_macro().map_or(expr.start, |it| it.name.span());
-            self.out.shared.push(respanned(quote!(#support::leaves_in_place(#mode);), span));
+            let answer = respanned(quote!(#mode), span);
+            self.out.shared.push(respanned(quote!(#support::leaves_in_place(#answer);), span));
         }
         quote!((#whole else { #last #read }))
     }

@@ -17,19 +17,10 @@ pub(super) struct Weighed(Ident, TokenStream);
 
 /// The end of a block that is twice as heavy if the statements leave something in scope.
 pub fn beside_ballasts(support: &TokenStream, statements: &TokenStream) -> TokenStream {
-    between_ballasts(support, |weighing| quote!({ #statements #weighing }))
-}
-
-/// As `beside_ballasts`. `scope` makes a statement of those that weigh, and of what is to be in scope there.
-pub(super) fn between_ballasts(
-    support: &TokenStream,
-    scope: impl FnOnce(TokenStream) -> TokenStream,
-) -> TokenStream {
     let [kept, first, second] = ["kept", "ty0", "ty1"].map(local);
-    let scope = scope(quote!(#support::any::<#support::Ballast>().await; #kept = #support::any();));
     quote! {
         let #kept: #support::Ballast;
-        #scope
+        { #statements #support::any::<#support::Ballast>().await; #kept = #support::any(); }
         let (#first, #second): (#support::Weight<0>, #support::Weight<0>) = #support::any();
         #support::any::<#support::Weight<0>>().await;
         loop {}

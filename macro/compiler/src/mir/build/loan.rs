@@ -142,11 +142,15 @@ impl Lowerer<'_> {
         let may_be_kept = variable.name == "self"
             && variable.class == Class::UniqueRef
             && self.regions.last().is_some_and(|it| it.is_stored);
+        // A copy would end with the block, before a value that borrows it.
+        let is_held_alone = self.holding == 1
+            && variable.name != "self"
+            && self.regions.last().is_some_and(|it| it.uses.len() == call.mentions.len());
         call.hint == MacroHint::None
-            && (call.passing(id) == Some(Passing::Whole) || may_be_kept)
+            && (call.passing(id) == Some(Passing::Whole) || may_be_kept || is_held_alone)
             && variable.class.is_reference()
             && self.regions.last().is_some_and(|it| it.extent == Extent::Enclosable)
-            && self.holding == 0
+            && (self.holding == 0 || is_held_alone)
             && call.reaches.is_empty()
             && call.keys.is_empty()
             && lifetimes(call.tokens.clone()).is_empty()

@@ -39,7 +39,7 @@ impl Lowerer<'_> {
             return MacroStatement::Bare(quote!(#check #tokens;));
         }
         // As an expression it cannot declare a variable, which would drop early.
-        let (check, statement) = match self.confirm_enclosable(expr, call) {
+        let (check, statement) = match self.confirm_enclosable(call) {
             Some(check) => (check, quote!({ #(let #keys: #support::Variable;)* #tokens; })),
             None if loans.is_empty() && keys.is_empty() => {
                 return MacroStatement::Bare(quote!((#tokens);));

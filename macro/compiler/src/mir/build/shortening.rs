@@ -9,10 +9,11 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::looping::Target;
 use super::{Copy, Lowerer, Retention, ScopeId};
 use crate::front::edition::Edition;
 use crate::front::tokens::local;
-use crate::hir::{Access, Block, Class, Expr, Stmt, StmtKind, Use, VarId};
+use crate::hir::{Access, Block, Class, Expr, LoopType, Stmt, StmtKind, Use, VarId};
 
 impl Lowerer<'_> {
     /// Statements to follow the last of these, which are all that come after the last await of their block.
@@ -76,7 +77,9 @@ impl Lowerer<'_> {
             let mut named = body.uses[tail.uses()].iter().map(|it| body.variable(it.variable));
             !is_result && named.any(|it| it.class != Class::Scalar)
         };
-        let is_carried_out = body.has_break_value || block.tail.as_deref().is_some_and(may_carry);
+        let takes_a_value = |it: &Target| it.loop_type.is_none_or(|it| it == LoopType::Other);
+        let is_carried_out =
+            self.targets.iter().any(takes_a_value) || block.tail.as_deref().is_some_and(may_carry);
         // Around a block that does not await, so may those of a scrutinee.
         block.awaits && extends_nothing && !(has_stand_in || is_outlasted || is_carried_out)
     }

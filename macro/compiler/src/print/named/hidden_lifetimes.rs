@@ -6,7 +6,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Lifetime, Pat, Type, TypeParamBound, parse_quote};
+use syn::{GenericArgument, Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
 use crate::layout::{Shape, WrittenType};
@@ -80,6 +80,33 @@ impl VisitMut for Freeing {
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
     fn visit_type_ptr_mut(&mut self, _: &mut syn::TypePtr) {}
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+}
+
+/// The type of a `let`, with `'_` for each lifetime of an object that inference chooses.
+pub(super) fn with_inferred_objects(ty: &Type) -> Type {
+    struct Objects;
+
+    impl VisitMut for Objects {
+        fn visit_generic_argument_mut(&mut self, argument: &mut GenericArgument) {
+            visit_mut::visit_generic_argument_mut(self, argument);
+            let GenericArgument::Type(Type::TraitObject(object)) = argument else { return };
+            if !object.bounds.iter().any(|it| matches!(it, TypeParamBound::Lifetime(_))) {
+                object.bounds.push(parse_quote!('_));
+            }
+        }
+
+        // These have binders of their own.
+        fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+        fn visit_parenthesized_generic_arguments_mut(
+            &mut self,
+            _: &mut syn::ParenthesizedGenericArguments,
+        ) {
+        }
+    }
+
+    let mut ty = ty.clone();
+    Objects.visit_type_mut(&mut ty);
+    ty
 }
 
 impl Named<'_> {

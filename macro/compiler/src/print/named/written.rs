@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Generics;
+use syn::{Generics, Type};
 
 use super::Named;
+use super::hidden_lifetimes::with_inferred_objects;
 use super::parameters::{is_a_future, of_the_type, with_their_bounds};
 use crate::front::signature::has_elided_lifetime;
 use crate::front::tokens::{idents, respanned};
@@ -49,9 +50,17 @@ impl Named<'_> {
         let awaited = |ty: &TokenStream| {
             if is_its_own_future(ty) { ty.clone() } else { quote!(#support::Awaited<#ty>) }
         };
+        // In the enum an object would be `'static`, on which variance and `Unpin` must not count.
+        let spelled = |ty: &Type| {
+            let ty = if self.compiled.is_movable() { &with_inferred_objects(ty) } else { ty };
+            (self.outside(ty), has_elided_lifetime(ty))
+        };
         let (ty, borrows) = match types.get(slot)? {
-            WrittenType::Variable(ty) => (self.outside(ty), has_elided_lifetime(ty)),
-            WrittenType::Awaited(ty) => (awaited(&self.outside(ty)), has_elided_lifetime(ty)),
+            WrittenType::Variable(ty) => spelled(ty),
+            WrittenType::Awaited(ty) => {
+                let (ty, borrows) = spelled(ty);
+                (awaited(&ty), borrows)
+            }
             WrittenType::AwaitedArgument(position) => (awaited(&self.arguments[*position]), false),
         };
         let ty = if borrows { quote!(#support::Borrowing<fn(&()) -> #ty>) } else { ty };

@@ -1,0 +1,41 @@
+//! In a `let`, inference chooses the lifetime of an object, which a field's type would take to be `'static`.
+
+use std::fmt::Debug;
+use std::marker::{PhantomData, PhantomPinned};
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use unsugar::unsugar;
+
+pub struct Pinned<T: ?Sized>(Box<T>, PhantomPinned);
+
+impl Unpin for Pinned<dyn Debug + 'static> {}
+
+impl<T: ?Sized> Future for Pinned<T> {
+    type Output = ();
+
+    fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Pending
+    }
+}
+
+#[unsugar(Unpin)]
+pub async fn pins<'a, T>(_: PhantomData<T>, text: &'a str) {
+    let future: Pinned<dyn Debug> = Pinned(Box::new(text), PhantomPinned);
+    future.await;
+}
+
+pub fn moves(text: &str) -> impl Unpin {
+    pins(PhantomData::<u8>, text) //~ error: implementation of `Unpin` is not general enough
+}
+
+#[unsugar(Unpin)]
+pub async fn holds<T>(_: PhantomData<T>) {
+    let _object: Box<dyn Debug> = Box::new(1);
+    let future: std::future::Ready<()> = std::future::ready(());
+    future.await;
+}
+
+pub fn varies<'a>(future: HoldsFuture<&'static u8>) -> HoldsFuture<&'a u8> {
+    future //~ error: lifetime may not live long enough
+}

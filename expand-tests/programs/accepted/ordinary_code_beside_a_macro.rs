@@ -46,6 +46,36 @@ async fn temporaries(text: &mut String) -> String {
     pass!(format!("{first} {second} {}", named.name))
 }
 
+type Measure = fn(&str) -> usize;
+
+async fn measure(optional: &Option<Measure>, (sure,): &(Measure,)) -> usize {
+    later(optional.unwrap()("one") + sure("two")).await
+}
+
+async fn unsized_box(it: &Box<dyn Debug>) -> String {
+    describe(it).await
+}
+
+#[unsugar::unsugar]
+async fn expected_types(flag: bool) -> String {
+    let length = measure(&Some(|it| it.len()), &(|it| it.len(),)).await;
+    let first = unsized_box(&if flag { Box::new(1) } else { Box::new("a") }).await;
+    let second = unsized_box(&match length {
+        0 => Box::new(1),
+        _ => Box::new("a"),
+    })
+    .await;
+    pass!(format!("{first} {second}"))
+}
+
+#[unsugar::unsugar]
+async fn assigned_next(mut text: String) -> String {
+    pause().await;
+    pass!(drop(text));
+    text = "again".into();
+    later(text).await
+}
+
 #[unsugar::unsugar]
 async fn moved_on_one_path(is_early: bool, value: Loud) {
     pause().await;
@@ -85,6 +115,7 @@ async fn keeps_a_borrow(pair: (String, u8)) -> usize {
 }
 
 fn main() {
+    println!("{} {}", run(expected_types(true)), run(assigned_next(String::new())));
     println!("{} {:?}", run(temporaries(&mut "text".into())), run(jumps()));
     run(moved_on_one_path(true, Loud("value")));
     println!("{}", run(keeps_a_borrow(("name".into(), 1))));

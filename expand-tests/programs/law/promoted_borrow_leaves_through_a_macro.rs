@@ -57,7 +57,23 @@ async fn of_closures() -> &'static [fn() -> u64; 2] {
     later(pass!(table)).await
 }
 
+#[unsugar::unsugar]
+async fn of_one_arm(flag: bool) -> &'static u64 {
+    let promoted = &match flag { //~ error: temporary value dropped while borrowed
+        true => SEVEN + 1,
+        false => return &0,
+    };
+    later(pass!(promoted)).await
+}
+
+#[unsugar::unsugar]
+async fn of_one_branch(flag: bool) -> &'static u64 {
+    let promoted = &if flag { SEVEN + 1 } else { return &0 }; //~ error: temporary value dropped while borrowed
+    later(pass!(promoted)).await
+}
+
 fn main() {
+    println!("{} {}", run(of_one_arm(true)), run(of_one_branch(true)));
     println!("{:?} {}", run(returned()), run(of_closures())[1]());
     println!("{:?} {} {:?}", run(held()), run(awaiting()), run(lent()));
 }

@@ -42,6 +42,8 @@ pub struct Neighbours {
     pub items: Vec<Ident>,
     /// The variables that the later ones name, and the macro does not.
     pub variables: Vec<Ident>,
+    /// Those that the macro names too.
+    pub shared: BTreeSet<VarId>,
     pub precede: bool,
     pub follow: bool,
 }

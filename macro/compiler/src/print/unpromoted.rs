@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
@@ -85,10 +85,12 @@ fn callee_in(expr: &Expr) -> Option<&Expr> {
 /// An innermost operand. A closure needs its expected type most, and on its own has no bytes.
 fn leaf_of(expr: &Expr) -> Option<&Expr> {
     let operands = operands(expr);
-    operands
-        .into_iter()
-        .find_map(leaf_of)
-        .or(Some(expr).filter(|it| !matches!(it, Expr::Closure(_))))
+    operands.iter().find_map(|it| leaf_of(it)).or_else(|| match expr {
+        Expr::Closure(_) => None,
+        Expr::Call(it) => Some(&it.func),
+        Expr::Paren(_) | Expr::Group(_) => None,
+        _ => operands.first().copied().or(Some(expr)),
+    })
 }
 
 struct Demotion<'a> {
@@ -100,10 +102,28 @@ impl VisitMut for Demotion<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let (is_wanted, support) = (self.verdicts.next() == Some(true), self.support);
         visit_mut::visit_expr_mut(self, expr);
-        if is_wanted {
-            let (span, ty) = (on_line_of(expr.span()), quote!(#support::Ty::new()));
-            let wrapper = respanned(quote!(#support::Expecting), span);
-            *expr = parse_quote_spanned!(span=> (#wrapper { ty: #ty, value: #expr }.value));
+        if !is_wanted {
+            return;
+        }
+        // rustc promotes nothing that is assigned in two places. A branch keeps the expected type.
+        let span = on_line_of(expr.span());
+        let other = respanned(quote!(#support::any()), span);
+        match expr {
+            Expr::Match(it) => {
+                it.arms.insert(0, parse_quote_spanned!(span=> _ if false => #other,))
+            }
+            Expr::If(_) => *expr = parse_quote_spanned!(span=> if false { #other } else #expr),
+            Expr::Closure(_) => {
+                *expr = parse_quote_spanned!(span=> if false { #other } else { #expr });
+            }
+            _ => {
+                let wrapper = respanned(quote!(#support::Expecting), span);
+                let value =
+                    quote_spanned!(span=> #wrapper { ty: #support::Ty::new(), value: #expr }.value);
+                // A call begins where its callee does, and a lint on it must be the user's.
+                let outside = if matches!(expr, Expr::Path(_)) { expr.span() } else { span };
+                *expr = parse_quote_spanned!(outside=> (#value));
+            }
         }
     }
 }

@@ -50,11 +50,14 @@ impl Builder {
         let mut others: Vec<_> = idents(later.clone()).chain(names_in_strings(later)).collect();
         let mut seen: BTreeSet<_> =
             call.mentions.iter().map(|it| self.uses[it.0].variable).collect();
+        let shared = others.iter().filter_map(|it| self.scopes.resolve(it));
+        let shared = shared.filter(|it| seen.contains(it)).collect();
         others
             .retain(|it| it != "self" && self.scopes.resolve(it).is_some_and(|it| seen.insert(it)));
         Some(Neighbours {
             items,
             variables: others,
+            shared,
             precede: !before.is_empty(),
             follow: !after.is_empty(),
         })

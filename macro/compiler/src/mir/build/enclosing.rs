@@ -20,7 +20,7 @@ impl Lowerer<'_> {
     pub(super) fn confirm_enclosable(&mut self, call: &UnknownMacro) -> Option<TokenStream> {
         let is_copied = self.holding > 0 || matches!(self.copy, Copy::View(_));
         let neighbours = call.neighbours.as_ref().filter(|_| !is_copied)?;
-        let Neighbours { items, variables, precede, follow } = neighbours;
+        let Neighbours { items, variables, precede, follow, .. } = neighbours;
         if !(precede | follow) {
             return Some(TokenStream::new());
         }
@@ -85,6 +85,18 @@ impl Lowerer<'_> {
         }
         let names = needed.map(|it| &self.body.use_(it).ident).filter(|it| *it != "self");
         let names = names.chain(&neighbours.variables);
-        Some(quote_spanned!(on_line_of(call.name.span())=> #(let _ = &#names;)*))
+        // One that later code assigns first may have no value here.
+        let assigned = call.mentions.iter().copied().filter(is_last).filter(|&id| {
+            let variable = self.body.use_(id).variable;
+            self.context.liveness.is_final(id)
+                && self.body.variable_of(id).mutable
+                && neighbours.shared.contains(&variable)
+                && self.body.uses[id.0 + 1..].iter().any(|it| it.variable == variable)
+        });
+        let assigned = assigned.map(|it| &self.body.use_(it).ident).filter(|it| *it != "self");
+        let support = self.support;
+        Some(quote_spanned! {on_line_of(call.name.span())=>
+            #(#assigned = #support::any(); let _ = &#assigned;)* #(let _ = &#names;)*
+        })
     }
 }

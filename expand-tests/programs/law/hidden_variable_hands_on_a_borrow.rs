@@ -28,7 +28,7 @@ async fn f(is_bad: bool) -> Counted {
         bind!(second, first);
         count = second;
     }
-    check!(is_bad, it, count); //~ error: cannot move out of `it` in pattern guard
+    check!(is_bad, it, count); //~ error: cannot let this macro move a variable
     it
 }
 

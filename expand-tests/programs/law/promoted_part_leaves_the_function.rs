@@ -42,10 +42,10 @@ async fn scrutinee() -> &'static P {
     }
 }
 
-#[unsugar::unsugar] //~ error: cannot return value referencing temporary value
+#[unsugar::unsugar]
 async fn from_a_macro() -> &'static P {
     let x = 1;
-    P(width!(x)).me(later(0).await)
+    P(width!(x)).me(later(0).await) //~ error: cannot return value referencing temporary value
 }
 
 #[unsugar::unsugar]

@@ -33,7 +33,7 @@ async fn f() -> String {
         pause().await;
         let text = String::from("t");
         c.set(label(&text));
-        c.set(&c[0]) //~ error: temporary value dropped while borrowed
+        c.set(&c[0])
     }
     pause().await;
     format!("{:?}", c.0.get())

@@ -53,6 +53,7 @@ async fn shadows(number: u8) -> u8 {
 
 #[unsugar::unsugar]
 async fn borrowed(mut pointer: *const u64) -> bool {
+    assert!(pointer.is_null());
     point!(pointer); //~ error: cannot see the variable that `point!` declares
     later(pointer).await.is_null()
 }

@@ -3,6 +3,7 @@
 //! A program of `law/` with marks must be refused there. Any other must print what the native one prints.
 
 use std::fs;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
 use unsugar_expand_tests::{Program, marks, rust_files};
@@ -32,6 +33,13 @@ fn keeps_the_law(path: &Path, edition: &'static str, dependencies: &[Program]) {
     }
 }
 
+/// Goes on after a failure, so that one run names them all.
+fn all_keep_the_law(directory: &str, edition: &'static str, dependencies: &[Program]) {
+    let mut failed = programs(directory);
+    failed.retain(|path| catch_unwind(|| keeps_the_law(path, edition, dependencies)).is_err());
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
 /// `if let` guards are stable from that version on.
 fn programs(directory: &str) -> Vec<PathBuf> {
     let mut paths = rust_files(&format!("programs/{directory}"));
@@ -43,22 +51,22 @@ fn programs(directory: &str) -> Vec<PathBuf> {
 
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2021() {
-    programs("law").iter().for_each(|path| keeps_the_law(path, "2021", &[]));
+    all_keep_the_law("law", "2021", &[]);
 }
 
 #[test]
 fn each_program_agrees_or_is_refused_in_edition_2024() {
-    programs("law").iter().for_each(|path| keeps_the_law(path, "2024", &[]));
+    all_keep_the_law("law", "2024", &[]);
 }
 
 #[test]
 fn each_rare_form_is_accepted_in_edition_2021() {
-    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2021", &[]));
+    all_keep_the_law("accepted", "2021", &[]);
 }
 
 #[test]
 fn each_rare_form_is_accepted_in_edition_2024() {
-    programs("accepted").iter().for_each(|path| keeps_the_law(path, "2024", &[]));
+    all_keep_the_law("accepted", "2024", &[]);
 }
 
 #[test]
@@ -68,5 +76,5 @@ fn each_program_with_another_crates_macros_agrees_or_is_refused() {
         Program::read("programs/dependencies/older.rs").edition("2021"),
     ];
     dependencies.iter().for_each(Program::check);
-    programs("dependents").iter().for_each(|path| keeps_the_law(path, "2024", &dependencies));
+    all_keep_the_law("dependents", "2024", &dependencies);
 }

@@ -96,6 +96,9 @@ impl Native for Store {
 trait Boxed {
     async fn put(&mut self, key: &str);
     async fn traced(&self);
+    async fn send(&self, _value: impl Send)
+    where
+        Self: Sized;
 }
 
 #[unsugar]
@@ -110,6 +113,22 @@ impl Boxed for Store {
     async fn traced(&self) {
         pending().await
     }
+
+    async fn send(&self, _value: impl Send) {
+        pending().await
+    }
+}
+
+#[unsugar]
+#[tracing::instrument(skip_all)]
+async fn open(path: impl AsRef<str>) -> usize {
+    pending::<usize>().await + path.as_ref().len()
+}
+
+#[test]
+fn a_parameter_may_be_impl_trait() {
+    assert_eq!(backtrace(open("path")), [("open", "pending::<usize>()")]);
+    assert_eq!(backtrace(Store.send(1)), [("Store::send", "pending()")]);
 }
 
 #[unsugar]

@@ -10,7 +10,7 @@ pub fn in_either_order(list: Vec<usize>, text: String) -> impl Future<Output = u
 }
 
 #[unsugar]
-pub fn takes_an_unnamed_type(value: impl Send) -> impl Future<Output = ()> { //~ error: cannot make a machine of a block in this function
+pub fn takes_an_unnamed_type_apart((value, _): (impl Send, u8)) -> impl Future<Output = ()> { //~ error: cannot make a machine of a block in this function
     async move { drop(ready(value).await) }
 }
 

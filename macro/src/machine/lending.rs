@@ -146,3 +146,16 @@ impl Apart for (Shared, Moved) {}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn stays_whole(_: impl StaysWhole) {}
+
+/// Fails to compile, on the caller's line, if the mode moves and this type has a destructor.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_copied {
+    ($mode:expr, $ty:expr) => {
+        $crate::__of_the_types!(__M: Mode = $mode, __T = $ty; ::core::assert!(
+            !(__M::MOVES && ::core::mem::needs_drop::<__T>()),
+            "#[unsugar] cannot give this macro's value to a method whose argument awaits; bind it \
+             with `let` first"
+        ))
+    };
+}

@@ -106,11 +106,11 @@ pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits
 
 pub use crate::{
     __by_edition as by_edition, __confirm_all_captured as captures_all,
-    __confirm_captures as captures_just, __confirm_crate as write_self_before_your_module,
-    __confirm_imported as rename_your_macro, __confirm_macro as list_your_macro_in_the_option_own,
-    __confirm_no_rest as leaves_no_rest, __confirm_one_field_drops as drops_one_field,
-    __confirm_taken as captures_alike, __confirm_undeclared as declares_nothing,
-    __confirm_unextended as extends_nothing, __confirm_unpacked as not_packed,
-    __confirm_variant as tests_a_variant, __in_any_order as in_any_order, __nothing as nothing,
-    __renamed as renamed,
+    __confirm_captures as captures_just, __confirm_copied as copies_as_it_moves,
+    __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
+    __confirm_macro as list_your_macro_in_the_option_own, __confirm_no_rest as leaves_no_rest,
+    __confirm_one_field_drops as drops_one_field, __confirm_taken as captures_alike,
+    __confirm_undeclared as declares_nothing, __confirm_unextended as extends_nothing,
+    __confirm_unpacked as not_packed, __confirm_variant as tests_a_variant,
+    __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
 };

@@ -27,6 +27,17 @@ impl<T: ?Sized> Ty<T> {
     pub const fn new() -> Self {
         Self(PhantomData)
     }
+
+    /// Makes `T` the type of the value. Unlike `T`, the closure outlives every lifetime.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn maker<Maker: Fn() -> Self>(_: &T, maker: Maker) -> Maker {
+        maker
+    }
+
+    /// As `any`.
+    pub fn any_reference<'a>(self) -> &'a mut T {
+        any()
+    }
 }
 
 impl<T> Ty<T> {

@@ -13,9 +13,9 @@ use crate::hir::{Access, Body, Class, Use, UseId, VarId};
 /// A wrong guess fails to compile. So there is none where the block could as well stay native.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guessing {
-    WholeOrParts,
-    /// A machine around the block gives it all of each variable.
-    Whole,
+    InPlainCode,
+    /// No borrow checker there objects if the block takes what later code needs.
+    InAMachine,
     Never,
 }
 
@@ -51,7 +51,7 @@ impl<'b> Capture<'b> {
     }
 
     fn parts(&self) -> Option<Parts> {
-        let field = |it: &&Use| it.path.first().filter(|_| it.access != Access::Macro).cloned();
+        let field = |it: &&Use| it.path.first().cloned();
         let fields = self.uses.iter().map(field).collect::<Option<_>>()?;
         Some(Parts { variable: self.first().ident.clone(), fields })
     }
@@ -91,12 +91,14 @@ impl Captures {
         let depth = uses.iter().map(|&id| body.use_(id).closure_depth).min();
         // A closure around the block would capture what our checks name.
         let can_guess = |it: &Capture<'_>| {
+            let (id, name) = (it.first().variable, &it.first().ident);
+            let declared_at = body.variable(id).closure_depth;
             let is_allowed = match guessing {
-                Guessing::WholeOrParts => true,
-                Guessing::Whole => !is_needed_again(body, it.first().variable, uses),
                 Guessing::Never => false,
+                Guessing::InPlainCode if declared_at == 0 => true,
+                _ => is_move && it.parts().is_some() || !is_needed_again(body, id, uses),
             };
-            is_allowed && depth == Some(1) && it.first().ident != "self"
+            is_allowed && depth == Some(declared_at + 1) && name != "self"
         };
         let is_owned = |it: &&Capture<'_>| !body.variable(it.first().variable).class.is_plain();
         let owned: Vec<_> = captures.iter().filter(is_owned).collect();
@@ -123,10 +125,9 @@ impl Captures {
             }
         }
         let mut doubtful = owned.iter().filter(|it| !it.is_whole);
-        let may_be_parted = is_move && guessing == Guessing::WholeOrParts;
         Ok(Self {
             variables: captures.iter().map(|it| it.first().variable).collect(),
-            parts: doubtful.clone().filter(|_| may_be_parted).filter_map(|it| it.parts()).collect(),
+            parts: doubtful.clone().filter(|_| is_move).filter_map(|it| it.parts()).collect(),
             is_guessed: !is_move || doubtful.next().is_some(),
         })
     }

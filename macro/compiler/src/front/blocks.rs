@@ -1,6 +1,6 @@
 //! Finds the `async move` blocks of a function that are to become machines.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
@@ -20,6 +20,8 @@ pub struct Replaced<'a> {
     /// What the graph has in its place, for [`fill`] to find.
     pub code: TokenStream,
     pub versions: Versions,
+    /// The variables of which it may take only some fields.
+    pub parted: Vec<Ident>,
     /// The body that only wraps this block, and the table of states that it shows for its own.
     pub stands_for: Option<(&'a Block, TokenStream)>,
 }
@@ -40,7 +42,7 @@ pub const STAND_IN: Version = |it| &it.stand_in;
 impl<'a> Replaced<'a> {
     pub fn new(block: &'a ExprAsync, number: usize, versions: Versions) -> Self {
         let mark = format_ident!("{MARK}{number}");
-        Self { block, code: quote!((#mark)), versions, stands_for: None }
+        Self { block, code: quote!((#mark)), versions, parted: Vec::new(), stands_for: None }
     }
 }
 
@@ -62,14 +64,18 @@ pub fn fill(code: TokenStream, all: &[Replaced<'_>], version: Version) -> TokenS
     })
 }
 
+pub fn are_all_chosen(signature: &Signature, body: &Block, options: &Options) -> bool {
+    options.blocks
+        || options.needs_a_block && signature.asyncness.is_none() && returned(body).is_none()
+}
+
 /// Outer blocks come before those in them.
 pub fn chosen<'a>(signature: &Signature, body: &'a Block, options: &Options) -> Vec<&'a ExprAsync> {
     let returned = returned(body).filter(|_| signature.asyncness.is_none());
     let mut blocks = match returned {
-        _ if options.blocks => all_in(body),
+        _ if are_all_chosen(signature, body, options) => all_in(body),
         _ if signature.asyncness.is_some() => instrumented(body),
         Some(it) => [vec![it], instrumented(&it.block)].concat(),
-        None if options.needs_a_block => all_in(body),
         None => Vec::new(),
     };
     // One that is returned can hardly borrow.

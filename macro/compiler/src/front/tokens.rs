@@ -17,8 +17,8 @@ fn is_of_the_plumbing(name: &str) -> bool {
         future gone held holder initial it kept lent made maker native old outlet probed result rooms \
         sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
-    const ENDINGS: [&str; 7] =
-        ["_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
+    const ENDINGS: [&str; 8] =
+        ["_anonymous", "_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
     let name = name.strip_prefix('_').filter(|it| *it != "scope").unwrap_or(name);
     let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
     WORDS.split(' ').any(|it| it == name)

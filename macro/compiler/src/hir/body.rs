@@ -52,6 +52,8 @@ pub struct Body {
     pub changing_mentions: BTreeSet<UseId>,
     pub has_question_mark: bool,
     pub has_closure: bool,
+    /// Whether an `async` block is in a closure, or in another.
+    pub has_nested_block: bool,
     /// Whether a macro could hide a `return`, a `break` or a `continue`.
     pub has_unknown_macro: bool,
     /// Whether the name of such a macro tells nothing of how it may leave.

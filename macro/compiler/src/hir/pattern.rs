@@ -36,6 +36,10 @@ pub struct Binding {
 }
 
 impl Pattern {
+    pub fn variables(&self) -> impl Iterator<Item = VarId> {
+        self.bindings.iter().map(|it| it.variable)
+    }
+
     pub fn may_open_array(&self) -> bool {
         has_slice(&self.syntax) && self.bindings.iter().any(|it| !it.by_ref)
     }

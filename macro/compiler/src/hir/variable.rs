@@ -21,12 +21,16 @@ pub struct Variable {
     pub is_narrow: bool,
     /// Whether its value is spelled like a length or a test.
     pub seems_a_number: bool,
+    /// Whether its value is spelled like a `&mut`, though its type is not written.
+    pub seems_unique: bool,
     /// Whether its pattern may name a constant in lower case instead.
     pub may_be_constant: bool,
     /// Whether it has a value from its declaration on.
     pub initialised: bool,
     /// Whether something may point at the variable itself after the expression that uses it.
     pub borrowed: bool,
+    /// How many closures and `async` blocks are around its declaration.
+    pub closure_depth: usize,
     /// Whether a closure uses it.
     pub is_captured: bool,
     /// Whether a `pin!` or the like has declared it.
@@ -186,6 +190,11 @@ impl Variable {
     /// Whether a copy of the variable is as good as the variable, wherever no borrow is written.
     pub fn is_constant_ref(&self) -> bool {
         self.class == Class::SharedRef && !self.mutable
+    }
+
+    /// Whether a macro may need it as a place that can be changed.
+    pub fn may_be_changed(&self) -> bool {
+        self.mutable || self.seems_unique
     }
 
     /// Whether the variable can only be read.

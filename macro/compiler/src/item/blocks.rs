@@ -12,7 +12,7 @@ use crate::front::function::{Function, Origin, Site};
 use crate::front::tokens::{braces, idents, text};
 use crate::front::{attributes, signature};
 use crate::hir::{self, Body, Class, UseId, Variable};
-use crate::print::{self, Pieces};
+use crate::print::{self, Pieces, anonymous};
 use crate::stages::Compiled;
 
 #[derive(Default)]
@@ -55,8 +55,8 @@ impl<'a> Blocks<'a> {
         let Function { signature, options, .. } = origin.function;
         let guessing = match (options.needs_a_block || options.blocks, signature.asyncness) {
             (false, _) => Guessing::Never,
-            (true, None) => Guessing::WholeOrParts,
-            (true, Some(_)) => Guessing::Whole,
+            (true, None) => Guessing::InPlainCode,
+            (true, Some(_)) => Guessing::InAMachine,
         };
         let (signature, captures) = signature_of_block(outer, uses, origin, guessing)?;
         let function = origin.as_function(&signature, &self.replaced);
@@ -72,21 +72,21 @@ impl<'a> Blocks<'a> {
         let stands_for =
             blocks::wrapper_of(origin.block, origin.function.block).zip(compiled.shown_states());
         self.probes.extend(probe);
-        self.replaced
-            .push(Replaced { stands_for, ..Replaced::new(origin.block, origin.number, versions) });
+        let parted = captures.parts.into_iter().map(|it| it.variable).collect();
+        let replaced = Replaced::new(origin.block, origin.number, versions);
+        self.replaced.push(Replaced { stands_for, parted, ..replaced });
         Ok(())
     }
 
     /// The function, which is not `async`, with its machines.
     pub fn in_plain_function(self, function: &Function<'_>) -> Pieces {
-        let signature = function.signature.clone();
+        let (signature, krate) = (function.signature.clone(), function.options.krate());
         let mut signature =
             if self.shows_self { signature::with_mutable_self(signature) } else { signature };
         if let (ReturnType::Type(_, output), true) =
             (&mut signature.output, self.is_returned_bare(function))
         {
             if let Type::ImplTrait(output) = &mut **output {
-                let krate = function.options.krate();
                 // A signature that ended in a token of ours would be on the attribute's line.
                 output.bounds.insert(0, parse_quote!(::core::fmt::Debug));
                 output.bounds.insert(0, parse_quote!(#krate::Inspect));
@@ -97,7 +97,9 @@ impl<'a> Blocks<'a> {
         let (stmts, visibility) =
             (blocks::replace(function.block, machine).stmts, function.visibility);
         let attributes = function.attributes.iter().map(|it| attributes::outer(it, &it.meta));
-        let body = braces(function.block.brace_token.span.join(), quote!(#(#stmts)*));
+        let has_machines = !(self.replaced.is_empty() || function.options.build.is_an_editor());
+        let tokens = has_machines.then(|| anonymous::tokens(&signature, &quote!(#krate::machine)));
+        let body = braces(function.block.brace_token.span.join(), quote!(#tokens #(#stmts)*));
         // No `impl` can have this item. In one, the probe's bare name could be that of a free function's.
         let hidden = matches!(function.site, Site::Free)
             .then(|| {
@@ -134,8 +136,17 @@ pub fn body_around_blocks(function: &Function<'_>) -> Result<Body> {
     )?;
     let is_recursive = matches!(function.site, Site::Inherent { is_recursive: true, .. })
         || body.called_items.contains(&text(&signature.ident));
-    let span = match idents(signature.inputs.to_token_stream()).find(|it| it == "impl") {
-        Some(keyword) => keyword.span(),
+    // A closure around the block would borrow the token.
+    let unknown_type = match body.has_nested_block
+        && blocks::are_all_chosen(signature, function.block, function.options)
+    {
+        true => {
+            idents(signature.inputs.to_token_stream()).find(|it| it == "impl").map(|it| it.span())
+        }
+        false => anonymous::without_a_token(signature),
+    };
+    let span = match unknown_type {
+        Some(keyword) => keyword,
         // The size of its future would depend on itself.
         None if is_recursive && signature.asyncness.is_some() => Span::call_site(),
         None => return Ok(body),

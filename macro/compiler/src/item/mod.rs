@@ -77,13 +77,15 @@ fn has_machines(signature: &Signature, body: &Block, options: &Options) -> bool 
 
 /// Also gives the reason why a block of a plain function stays native, if one does.
 fn compile(function: &Function<'_>) -> Result<(Pieces, Option<Error>)> {
-    let mut blocks = Blocks::of(function);
     if function.signature.asyncness.is_none() {
+        let mut blocks = Blocks::of(function);
         let obstacle = blocks.obstacle.take();
         return Ok((blocks.in_plain_function(function), obstacle));
     }
     let signature = &with_lifetimes_in_bounds(function.signature.clone());
-    let function = Function { signature, replaced: &blocks.replaced, ..*function };
+    let function = &Function { signature, ..*function };
+    let blocks = Blocks::of(function);
+    let function = Function { replaced: &blocks.replaced, ..*function };
     let mut pieces = print::pieces(&Compiled::of(&function)?);
     pieces.extend(blocks.probes);
     Ok((pieces, blocks.obstacle.filter(|_| function.options.blocks)))

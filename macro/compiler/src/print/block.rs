@@ -7,11 +7,11 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Safety, Signature, Stmt, Visibility, parse_quote};
 
-use super::Pieces;
 use super::coverage::uncovered_block;
 use super::hidden::Hidden;
 use super::opaque::{enum_and_impls, tree, twin};
 use super::trait_scope::keep_to_its_block;
+use super::{Pieces, anonymous};
 use crate::analysis::Captures;
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
@@ -42,7 +42,7 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     if function.signature.asyncness.is_some() && is_wrapped && is_stated && !has_checks {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));
-        let anys = function.signature.inputs.iter().map(|_| quote!(#support::any()));
+        let anys = anonymous::arguments(function.signature, support);
         let (witness, lifetimes) =
             (hidden.path("witness"), hidden.lifetime_argument().filter(|_| is_opaque));
         return quote!(#support::without_auto_traits(#witness(#(#anys,)* #lifetimes)));
@@ -63,7 +63,7 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) ->
     // The call is unreachable, and inside the closures, so that their types ask nothing of the
     // function's lifetimes.
     let (probe, modes) = (compiled.helper("probe"), compiled.modes());
-    let anys = origin.function.signature.inputs.iter().map(|_| quote!(#support::any()));
+    let anys = anonymous::arguments(origin.function.signature, support);
     let probed = quote!(let #probed = #support::conjure_result(&|| { loop {} #probe(#(#anys),*).1 }); #modes);
     let fields = tree(compiled, &compiled.layout.positions_and_margins());
     let poll_loop = compiled.poll_loop(
@@ -172,6 +172,15 @@ fn probe(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) -> Pi
 }
 
 impl Compiled<'_> {
+    /// The first statements of a hidden function, which its blocks need.
+    pub(super) fn anonymous_tokens(&self) -> Option<TokenStream> {
+        let function = self.function;
+        (function.origin.is_none() && !function.replaced.is_empty()).then(|| {
+            let signature = signature::with_plain_names(function.signature, &self.arguments);
+            anonymous::tokens(&signature, &self.support)
+        })
+    }
+
     /// A copy of the function with `code` in place of the block, and with those of `others` that are
     /// not around it. It returns the function's result, and a second one of the
     /// type that `code` ties to `types`.
@@ -203,8 +212,10 @@ impl Compiled<'_> {
         let arguments = signature::arguments(function.signature);
         let bindings = arguments.iter().filter(|it| it.name != "self");
         let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));
+        let plain = signature::with_plain_names(function.signature, &arguments);
+        let tokens = anonymous::tokens(&plain, support);
         let body = self.quiet_block(
-            quote!(loop {} #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
+            quote!(loop {} #tokens #(#bindings)* let #types = #support::Ty::new(); (#value, #types.any())),
         );
         let signature = Signature {
             ident: self.helper_name(role),
@@ -212,7 +223,7 @@ impl Compiled<'_> {
             safety: Safety::Default,
             abi: None,
             output: parse_quote!(-> (#output, #second)),
-            ..signature::with_plain_names(function.signature, &arguments)
+            ..plain
         };
         let declarations = matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
             .then(|| self.declaration(signature.clone()))

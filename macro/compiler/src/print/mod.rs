@@ -1,5 +1,6 @@
 //! Writes the items that replace a function.
 
+pub mod anonymous;
 mod arms;
 pub mod block;
 mod chain;

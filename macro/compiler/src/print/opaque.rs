@@ -229,7 +229,9 @@ fn machine_body(compiled: &Compiled<'_>) -> TokenStream {
     let poll_loop = compiled.around_the_loop(quote!(#capture #poll_loop));
     let (inline, lifetimes) = (compiled.inline_always(), compiled.lifetime_argument());
     let head = quote_spanned!(compiled.first_line()=> move |#call|);
+    let anonymous = compiled.anonymous_tokens();
     quote! {
+            #anonymous
             #(let #types = #support::Ty::of(&#names);)*
             let #probed = #probe(#(#types.any(),)* #lifetimes);
             let #native = #support::Ty::of(&#witness(#(#types.any(),)* #lifetimes));

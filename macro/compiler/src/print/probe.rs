@@ -121,7 +121,8 @@ impl Compiled<'_> {
             (self.helper("witness"), self.lifetime_argument(), self.recursion_shim());
         let run =
             self.probe_statements(&quote!(#witness(#(#names,)* #lifetimes)), &quote!(#output));
-        self.quietly(&quote!(#shim #run #end))
+        let anonymous = self.anonymous_tokens();
+        self.quietly(&quote!(#shim #anonymous #run #end))
     }
 
     /// They take the arguments, and end in the tuple. `witness` is an expression for the native future.

@@ -92,7 +92,7 @@ impl Compiled<'_> {
         let (support, block) = (&self.support, origin.block);
         let [native, types, probed] = ["native", "types", "probed"].map(local);
         let result_of = |role| {
-            let anys = origin.function.signature.inputs.iter().map(|_| quote!(#support::any()));
+            let anys = super::anonymous::arguments(origin.function.signature, support);
             let helper = self.helper(role);
             quote!(#support::conjure_result(&|| { loop {} #helper(#(#anys),*).1 }))
         };

@@ -15,6 +15,9 @@
 //! | Any other path, as an operand | A function | It is no `Copy` constant |
 //! | [`is_clone`] | A method that keeps no borrow | The borrow is too short |
 //! | [`changes_its_receiver`] | A literal that needs a field | Hint: either way, the borrow checker sees to its borrows |
+//! | [`gives_unique`] | A `&mut`, through which a macro may write | Hint: rustc is only asked more questions |
+//! | [`takes_its_receiver`], on a macro that names `self` | A use by value | Hint: it is treated as any other receiver |
+//! | Any other method there | A borrow, or a copy | The value has a destructor |
 //! | [`is_a_test`], in a macro's argument | A macro that moves another only on its way out | Hint: rustc confirms either way |
 //! | `len`, or [`is_a_test`], as the value of a `let` | A number, which holds no borrow | The bound fails |
 //! | `log!`, given a variable that can change | A macro of the user's | Hint: it is treated as any unknown one |
@@ -88,6 +91,17 @@ pub fn is_clone(method: &Ident) -> bool {
 
 pub fn changes_its_receiver(method: &Ident) -> bool {
     text(method).split('_').any(|it| it == "mut")
+}
+
+pub fn gives_unique(method: &Ident) -> bool {
+    changes_its_receiver(method)
+        || ["or_default", "or_insert"].iter().any(|it| text(method).contains(it))
+}
+
+pub fn takes_its_receiver(method: &Ident) -> bool {
+    const FIRST_WORDS: [&str; 9] =
+        ["and", "chain", "into", "map", "ok", "or", "unwrap", "with", "zip"];
+    text(method).split('_').next().is_some_and(|it| FIRST_WORDS.contains(&it))
 }
 
 pub fn is_a_test(method: &Ident) -> bool {

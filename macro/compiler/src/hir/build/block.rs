@@ -161,10 +161,9 @@ impl Builder {
         let (kind, awaits) = self.tracking(|this| this.local_kind(local))?;
         let (variables, value) = match &kind {
             StmtKind::Bind { variable, init, .. } => (vec![*variable], init.as_ref()),
-            StmtKind::Destructure(it) => (
-                it.pattern.bindings.iter().map(|it| it.variable).collect(),
-                it.init.as_ref().and_then(Place::as_value),
-            ),
+            StmtKind::Destructure(it) => {
+                (it.pattern.variables().collect(), it.init.as_ref().and_then(Place::as_value))
+            }
             _ => unreachable!("a `let` is one of those"),
         };
         let holds_nothing = variables.iter().all(|it| self.variables[it.0].class == Class::Scalar);
@@ -200,6 +199,7 @@ impl Builder {
             self.variables[variable.0].initialised = init.is_some();
             self.variables[variable.0].seems_a_number =
                 ty.is_none() && value.is_some_and(seems_a_number);
+            value.into_iter().for_each(|it| self.note_source([variable], it));
             return Ok(StmtKind::Bind { variable, pattern: name.to_token_stream(), ty, init });
         }
 
@@ -210,6 +210,7 @@ impl Builder {
             None => Refutability::Irrefutable,
         };
         let mut pattern = self.pattern(pattern, refutability)?;
+        value.into_iter().for_each(|it| self.note_source(pattern.variables(), it));
         match &mut init {
             Some(init) => {
                 self.note_refs(init, &pattern);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Result;
 
@@ -21,9 +21,9 @@ impl Builder {
         let mut untyped = Vec::new();
         let (body, captures) = self.capturing(capture.is_some(), |this| {
             for input in inputs {
-                let bindings = this.pattern(input, Refutability::Irrefutable)?.bindings;
+                let pattern = this.pattern(input, Refutability::Irrefutable)?;
                 if !matches!(input, syn::Pat::Type(_)) {
-                    untyped.extend(bindings.iter().map(|it| it.variable));
+                    untyped.extend(pattern.variables());
                 }
             }
             this.expr(&closure.body)
@@ -61,6 +61,7 @@ impl Builder {
         let (span, head, is_move) = (keyword.span, quote!(#keyword #capture), capture.is_some());
         let (body, captures) = self.capturing(is_move, |this| this.block_expr(&block.block))?;
         self.async_blocks.insert(block, captures.clone());
+        self.has_nested_block |= self.closure_depth > 0;
         let closure = Closure {
             span,
             head,
@@ -72,11 +73,12 @@ impl Builder {
             captures,
             inner_closures: None,
         };
-        let Some(code) = self.replaced.get(&std::ptr::from_ref(block)).cloned() else {
+        let Some((code, parted)) = self.replaced.get(&std::ptr::from_ref(block)).cloned() else {
             return Ok(Kind::Closure(Box::new(closure)));
         };
-        let machine =
-            |this: &mut Self| Ok(Kind::Closure(Box::new(this.machine_for(closure, code)?)));
+        let machine = |this: &mut Self| {
+            Ok(Kind::Closure(Box::new(this.machine_for(closure, code, &parted)?)))
+        };
         if self.wrapped_block != Some(block) {
             return machine(self);
         }
@@ -85,11 +87,21 @@ impl Builder {
         Ok(Kind::Compose(Compose { form: Form::Other, operands, template }))
     }
 
-    /// The machine's expression takes all of each variable that the block captures, by its own name.
-    fn machine_for(&mut self, block: Closure, code: TokenStream) -> Result<Closure> {
+    /// The machine's expression takes each variable that the block captures by its own name, and whole unless it is `parted`.
+    fn machine_for(
+        &mut self,
+        block: Closure,
+        code: TokenStream,
+        parted: &[Ident],
+    ) -> Result<Closure> {
         let (body, captures) = self.capturing(true, |this| {
             for id in &block.captures {
-                let Use { variable, ident, .. } = this.uses[id.0].clone();
+                let native = this.uses[id.0].clone();
+                if parted.iter().any(|it| this.scopes.resolve(it) == Some(native.variable)) {
+                    this.record(Use { access: Access::Value, ..native });
+                    continue;
+                }
+                let Use { variable, ident, .. } = native;
                 this.record_whole(variable, &ident, Access::Value);
                 if ident == "self" {
                     this.record_whole(variable, &ident, Access::Macro);

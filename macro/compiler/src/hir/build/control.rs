@@ -108,6 +108,7 @@ impl Builder {
     fn test(&mut self, pattern: &Pat, value: &Syntax, refutability: Refutability) -> Result<Kind> {
         let mut scrutinee = self.place(value, Access::Pattern)?;
         let pattern = self.pattern(pattern, refutability)?;
+        self.note_source(pattern.variables(), value);
         self.note_refs(&mut scrutinee, &pattern);
         note_borrow(&mut scrutinee, [&pattern]);
         if let Some(id) = scrutinee.variable() {
@@ -126,6 +127,7 @@ impl Builder {
             };
             arms.push(self.scoped(|this| {
                 let pattern = this.pattern(pattern, Refutability::Refutable)?;
+                this.note_source(pattern.variables(), &choice.expr);
                 this.note_refs(&mut scrutinee, &pattern);
                 let guard = guard.map(|it| this.guard(it, &pattern, &scrutinee)).transpose()?;
                 Ok(Arm { pattern, guard, body: this.expr(&arm.body)? })
@@ -162,6 +164,7 @@ impl Builder {
 
             let item = parse_quote!(::core::option::Option::Some(#pattern));
             let item = Box::new(this.pattern(&item, Refutability::Irrefutable)?);
+            this.note_source(item.variables(), &it.expr);
             let next = this.node(|_| Ok(Kind::Let(item, scrutinee)))?;
             Ok(LoopKind::For {
                 pattern: pattern.to_token_stream(),

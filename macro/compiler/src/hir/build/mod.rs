@@ -63,7 +63,7 @@ pub fn build(
         replaced: function
             .replaced
             .iter()
-            .map(|it| (std::ptr::from_ref(it.block), it.code.clone()))
+            .map(|it| (std::ptr::from_ref(it.block), (it.code.clone(), it.parted.clone())))
             .collect(),
         ..Builder::default()
     };
@@ -110,6 +110,7 @@ pub fn build(
         guessed_borrows: builder.guessed_borrows,
         changing_mentions: builder.changing_mentions,
         has_closure: builder.closure_count > 0,
+        has_nested_block: builder.has_nested_block,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
@@ -139,8 +140,8 @@ struct Builder {
     uses: Vec<Use>,
     awaits: Vec<AwaitSite>,
     async_blocks: HashMap<*const syn::ExprAsync, Vec<UseId>>,
-    /// The expressions that stand for blocks which have become machines.
-    replaced: HashMap<*const syn::ExprAsync, TokenStream>,
+    /// The expressions that stand for blocks which have become machines, and the variables that those take apart.
+    replaced: HashMap<*const syn::ExprAsync, (TokenStream, Vec<Ident>)>,
     wrapped_block: Option<*const syn::ExprAsync>,
     statement_count: usize,
     meetings: holders::Meetings,
@@ -189,6 +190,7 @@ struct Builder {
     closure_depth: usize,
     /// How many variables are declared outside those, unless one of them is `move`.
     borrowed_variables: usize,
+    has_nested_block: bool,
     block_depth: usize,
     item_names: HashSet<String>,
     has_item_macro: bool,

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, Span};
-use syn::{Error, Pat, Result};
+use syn::{Error, Expr, Pat, Result};
 
 use super::Builder;
+use crate::front::spelling::gives_unique;
 use crate::front::tokens::{idents, same_hygiene, same_name, text};
 use crate::hir::pattern::{Leaf, is_binding, leaves};
 use crate::hir::{Access, Binding, Class, Pattern, Refutability, Use, UseId, VarId, Variable};
@@ -82,10 +83,12 @@ impl Builder {
             class,
             initialised: true,
             borrowed: false,
+            closure_depth: self.closure_depth,
             is_captured: false,
             is_pinned: false,
             is_narrow: false,
             seems_a_number: false,
+            seems_unique: false,
             may_be_constant: false,
         };
         self.variables.push(variable);
@@ -162,5 +165,33 @@ impl Builder {
             }
         }
         Ok(pattern)
+    }
+
+    /// Notes that these variables have all or a part of `value`.
+    pub fn note_source(&mut self, variables: impl IntoIterator<Item = VarId>, value: &Expr) {
+        let seems_unique = self.seems_unique(value);
+        for variable in variables {
+            let it = &mut self.variables[variable.0];
+            it.seems_unique = seems_unique && it.class == Class::Unknown;
+        }
+    }
+
+    fn seems_unique(&self, value: &Expr) -> bool {
+        match value {
+            Expr::Reference(it) => it.mutability.is_some(),
+            Expr::MethodCall(call) => {
+                let is_chained = self.variable(&call.receiver).is_none();
+                gives_unique(&call.method) || is_chained && self.seems_unique(&call.receiver)
+            }
+            Expr::Tuple(it) => it.elems.iter().any(|it| self.seems_unique(it)),
+            Expr::Try(syn::ExprTry { expr, .. })
+            | Expr::Await(syn::ExprAwait { base: expr, .. })
+            | Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. }) => self.seems_unique(expr),
+            _ => self.variable(value).is_some_and(|(id, _)| {
+                let it = &self.variables[id.0];
+                it.class == Class::UniqueRef || it.seems_unique
+            }),
+        }
     }
 }

@@ -150,7 +150,7 @@ impl Lowerer<'_> {
         if let (Root::Value(root), true) = (&receiver.root, is_held && !receiver.is_indexed()) {
             if end.is_some() || root.is_barrier {
                 let scope = self.open_scope();
-                let (place, reservation, mode) = self.reserve_macro(receiver, (temps, scope));
+                let (place, reservation, mode) = self.reserve_macro(call, (temps, scope));
                 return (place, scope, Some(mode), Some(reservation));
             }
             self.require_barrier(root);

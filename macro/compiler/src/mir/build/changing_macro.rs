@@ -284,7 +284,8 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (moved, mut others) = by_mobility(&region.loans);
         let guard = quote!(#whole_mode.only_if_moved(););
-        let may_change = |it: &&mut Loan| region.can_change && self.body.variable_of(it.id).mutable;
+        let may_change =
+            |it: &&mut Loan| region.can_change && self.body.variable_of(it.id).may_be_changed();
         for loan in others.iter_mut().filter(may_change) {
             *loan = Loan { guard: Some(guard.clone()), ..loan.to_change() };
         }

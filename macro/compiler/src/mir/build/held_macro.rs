@@ -1,6 +1,6 @@
 //! Evaluates a macro in a native block, which keeps its temporaries across an await.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::call::Reservation;
@@ -12,8 +12,9 @@ use super::region::Extent;
 use super::using_up::{Likeness, Offer};
 use super::{Copy, Lowerer, Role, ScopeId, Sizing, Temps};
 use crate::front::edition::Edition;
-use crate::front::tokens::{braces, local, outer_label};
-use crate::hir::{Expr, Place, Projection, Root, UseId};
+use crate::front::spelling::takes_its_receiver;
+use crate::front::tokens::{braces, idents, local, outer_label, respanned};
+use crate::hir::{Call, Class, Expr, Place, Projection, Root, UseId};
 use crate::mir::{Action, SlotId};
 
 /// Where in its block the held expression stands, which decides what becomes of its temporaries.
@@ -131,7 +132,7 @@ impl Lowerer<'_> {
     /// it as the call does. Gives what stands for it, and the mode of the call.
     pub(super) fn reserve_macro(
         &mut self,
-        receiver: &Place,
+        Call { receiver, method, .. }: &Call,
         (temps, scope): (Temps, ScopeId),
     ) -> (Resolved, Reservation, Ident) {
         let (Root::Value(expr), Some(call)) = (&receiver.root, receiver.root_macro()) else {
@@ -146,7 +147,14 @@ impl Lowerer<'_> {
         let operand = self.add_slot(scope, Role::Operand);
         let (mode, name) = (self.new_question(operand), self.act(operand, Action::Set));
         self.slot(operand).sizing = Sizing::Reserved(quote!(#mode));
-        let reserved = self.by_mode(&held, &mode);
+        // Even in a form that is never checked, a move would make each closure around it take `self`.
+        let is_self = |&id: &UseId| {
+            self.body.use_(id).ident == "self"
+                && self.body.variable_of(id).class != Class::SharedRef
+        };
+        let is_copied = call.mentions.iter().any(is_self)
+            && !idents(method.clone()).take(1).any(|it| takes_its_receiver(&it));
+        let reserved = self.by_mode(&held, &mode, is_copied.then(|| call.name.span()));
         self.emit(quote!(#name.set(#reserved);));
         self.resumed_at = expr.next_use;
         let place = Resolved::at(Base::Temporary(operand, None), receiver.start);
@@ -154,17 +162,18 @@ impl Lowerer<'_> {
     }
 
     /// The held code is a shared borrow. Only the block that `mode` calls for is borrow-checked, and
-    /// none is larger than that of a shared borrow.
-    fn by_mode(&self, held: &Held, mode: &Ident) -> TokenStream {
+    /// none is larger than that of a shared borrow. If `copied_at`, rustc confirms there that a copy is as good as a move.
+    fn by_mode(&self, held: &Held, mode: &Ident, copied_at: Option<Span>) -> TokenStream {
         let (support, room) = (self.support, &held.room);
         if self.is_probe() {
             let shared = self.run_held(held, room, &held.code, &quote!(let _captured = &#mode;));
             return quote!(#support::read(#shared));
         }
         let place: TokenStream = held.code.clone().into_iter().skip(1).collect();
-        let rooms = local("rooms");
-        let [moved, unique, shared] = [
-            (quote!(&mut *#rooms.0), quote!(#place), quote!(#mode.only_if_moved();)),
+        let (rooms, value) = (local("rooms"), local("value"));
+        let by_value = copied_at.map_or(place.clone(), |_| quote!(#support::read(&#place)));
+        let [mut moved, unique, shared] = [
+            (quote!(&mut *#rooms.0), by_value, quote!(#mode.only_if_moved();)),
             (quote!(&mut *#rooms.1), quote!(&mut #place), quote!(#mode.only_if_unique();)),
             (
                 quote!(&mut *#rooms.2),
@@ -176,6 +185,11 @@ impl Lowerer<'_> {
             let value = self.run_held(held, &room, &code, &guard);
             quote!(#guard #value)
         });
+        if let Some(span) = copied_at {
+            let ty = quote!(#support::Ty::of(&#value));
+            let check = respanned(quote!(#support::copies_as_it_moves!(#mode, #ty);), span);
+            moved = quote!(let #value = { #moved }; #check #value);
+        }
         quote!(match #mode.rooms(#room) {
             #rooms if #mode.moves() => #mode.reserve_value({ #moved }),
             #rooms if #mode.changes() => #mode.reserve(::core::ptr::from_mut({ #unique })),

@@ -79,7 +79,8 @@ impl Lowerer<'_> {
     }
 
     /// All the variables that can be kept, if those drop together and the macro seems to move no other.
-    /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`.
+    /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`, or else all
+    /// that are not needed again, as in `or_return!(option, fallback)`.
     fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
         let (kept, others): (Vec<_>, Vec<_>) =
             loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
@@ -90,10 +91,12 @@ impl Lowerer<'_> {
         if self.last_of_a_row(&slots).is_some() && !others.iter().any(may_be_moved) {
             return Some(Keeping { kept, returned: Vec::new(), others });
         }
-        let (kept, others): (Vec<_>, Vec<_>) = loans
-            .iter()
-            .cloned()
-            .partition(|it| it.moving == Moving::ForGood && it.handing == Handing::Later);
+        let is_later = |it: &Loan| it.moving == Moving::ForGood && it.handing == Handing::Later;
+        let is_needed = |it: &Loan| !self.context.liveness.is_final(it.id);
+        let (kept, others) = match !loans.iter().any(is_later) && others.iter().all(is_needed) {
+            true => (kept, others),
+            false => loans.iter().cloned().partition(is_later),
+        };
         let (returned, others) = by_mobility(&others);
         // A hidden jump drops them all.
         let can_return = |it: &Loan| {

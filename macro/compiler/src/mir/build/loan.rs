@@ -251,8 +251,13 @@ impl Lowerer<'_> {
     /// Whether the macro could change or move the variable, and the slot surely has its value.
     pub(super) fn may_need_more(&self, id: UseId, call: &UnknownMacro) -> bool {
         let (variable, liveness) = (self.body.variable_of(id), self.context.liveness);
-        let is_handled =
-            call.position == MacroPosition::Statement && call.passing(id) == Some(Passing::Whole);
+        let is_handled = match call.passing(id) {
+            Some(Passing::Whole) => {
+                call.seems_to_leave || call.position == MacroPosition::Statement
+            }
+            Some(Passing::Later) => call.seems_to_leave,
+            _ => false,
+        };
         let may_move = !variable.class.is_plain()
             && (liveness.is_final(id) || call.hint == MacroHint::Fails || is_handled);
         // Liveness does not keep a `move` closure from taking what a later use needs.
@@ -261,7 +266,7 @@ impl Lowerer<'_> {
         let may_be_unique = variable.class == Class::Unknown
             && call.position == MacroPosition::Statement
             && call.passing(id) == Some(Passing::Pointee);
-        (variable.mutable || may_move || may_be_unique)
+        (variable.may_be_changed() || may_move || may_be_unique)
             && variable.initialised
             && !is_taken
             && !call.hint.only_reads()

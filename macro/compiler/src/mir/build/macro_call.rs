@@ -105,7 +105,7 @@ impl Lowerer<'_> {
             let is_given = matches!(passing, Some(Passing::Whole | Passing::Value))
                 && self.context.liveness.is_final(id)
                 && !variable.class.is_plain();
-            let is_changed = variable.mutable && passing == Some(Passing::Whole);
+            let is_changed = variable.may_be_changed() && passing == Some(Passing::Whole);
             (is_given || is_changed) && self.may_need_more(id, call)
         };
         // A held block lets out no jump to a loop of the user's, and lets `let` extend nothing.

@@ -127,7 +127,7 @@ impl Lowerer<'_> {
         let support = self.support;
         for loan in loans.iter_mut().filter(|it| it.is_doubtful && it.terms == Terms::Alias) {
             let is_whole = loan.slot.is_some_and(|it| self.out.slots[it.0].parts.is_empty());
-            if is_whole && self.body.variable_of(loan.id).mutable {
+            if is_whole && self.body.variable_of(loan.id).may_be_changed() {
                 *loan = loan.to_change();
                 self.note_change(loan, quote!(#support::UNIQUE));
             }
@@ -200,7 +200,7 @@ impl Lowerer<'_> {
                 it.variable == variable && (it.in_move_closure || it.could_move(declared))
             });
             let is_whole = declared.initialised && self.out.slots[slot.0].parts.is_empty();
-            if may_go || !(declared.mutable && is_whole) || declared.name == "self" {
+            if may_go || !(declared.may_be_changed() && is_whole) || declared.name == "self" {
                 continue;
             }
             let loan = self.loan(id, Terms::InPlace);

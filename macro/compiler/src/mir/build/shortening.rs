@@ -20,9 +20,7 @@ impl Lowerer<'_> {
     pub(super) fn admit_borrows_of(&self, stmts: &[Stmt], block: &Block) -> TokenStream {
         let declared = match stmts.last().map(|it| &it.kind) {
             Some(StmtKind::Bind { variable, .. }) => vec![*variable],
-            Some(StmtKind::Destructure(it)) => {
-                it.pattern.bindings.iter().map(|it| it.variable).collect()
-            }
+            Some(StmtKind::Destructure(it)) => it.pattern.variables().collect(),
             _ => Vec::new(),
         };
         let holders: BTreeSet<_> =

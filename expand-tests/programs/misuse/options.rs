@@ -43,3 +43,6 @@ mod under_another_macro {
 
 #[unsugar::unsugar(name = #[repr(C)] Shown)] //~ error: must choose the layout of the future
 pub async fn laid_out(_number: u8) {}
+
+#[unsugar::unsugar(name = #[r#repr(C)] Raw)] //~ error: must choose the layout of the future
+pub async fn laid_out_by_a_raw_name(_number: u8) {}

@@ -42,6 +42,24 @@ pub fn unsafe_call_with_a_seal() -> impl Future {
     RiskyFuture::Start { seal: Seal::new() } //~ error: E0133
 }
 
+mod private {
+    struct Mint;
+
+    #[unsugar::unsugar]
+    impl Mint {
+        pub async fn coin() {}
+    }
+
+    pub fn honest() -> impl Future {
+        Mint::coin()
+    }
+}
+
+pub fn method_of_a_private_type() -> impl Future {
+    drop(private::honest());
+    private::MintCoinFuture::Start {} //~ error: E0063
+}
+
 pub fn honest() -> impl Future {
     unsafe { risky() }
 }

@@ -42,6 +42,14 @@ pub fn captured<T, Fields>(_: Ty<T>, _: Ty<Fields>) -> Pointer<T, Fields> {
     Pointer(Ty::new())
 }
 
+/// What it gives cannot borrow from what the closure has taken.
+pub fn owning<R>(closure: impl FnOnce() -> R) -> R {
+    closure()
+}
+
+/// Accepts only a closure that moves nothing.
+pub fn through_a_pointer(_: impl Fn()) {}
+
 /// Fails on its caller's line if the block of this question keeps a variable.
 #[doc(hidden)]
 #[macro_export]

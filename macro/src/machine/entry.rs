@@ -1,5 +1,6 @@
 //! What the enum's trait impls call.
 
+use core::marker::PhantomData;
 use core::pin::Pin;
 use core::ptr::{self, NonNull};
 use core::task::{Context, Poll};
@@ -31,18 +32,19 @@ pub(super) fn is_done<F: Machine>(future: &F) -> bool {
     tag(future) + 1 == const { F::STATES.len() }
 }
 
-/// A block that tells the enum around it which state it is in.
-pub struct Reporting<F> {
+/// A block that tells the enum around it which state it is in. Its lifetime keeps it from leaving that enum.
+pub struct Reporting<'poll, F> {
     pub(super) block: F,
     pub(super) progress: *mut u8,
+    pub(super) poll: PhantomData<&'poll ()>,
 }
 
 // SAFETY: the byte is in the enum that owns this, and is written only during its poll.
-unsafe impl<F: Send> Send for Reporting<F> {}
+unsafe impl<F: Send> Send for Reporting<'_, F> {}
 // SAFETY: a shared reference gives no access.
-unsafe impl<F: Sync> Sync for Reporting<F> {}
+unsafe impl<F: Sync> Sync for Reporting<'_, F> {}
 
-impl<F: Future + Inspect> Future for Reporting<F> {
+impl<F: Future + Inspect> Future for Reporting<'_, F> {
     type Output = F::Output;
 
     #[inline]

@@ -223,9 +223,10 @@ impl<State, S: Step> Frame<State, S> {
 
     /// Has a block keep its state in the first byte of the flags.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn reporting<F>(&self, block: F) -> Reporting<F> {
+    pub unsafe fn reporting<F>(&self, block: F) -> Reporting<'_, F> {
         // SAFETY: the enum has flags.
-        Reporting { block, progress: unsafe { self.raw.base.add(self.raw.flags_start) } }
+        let progress = unsafe { self.raw.base.add(self.raw.flags_start) };
+        Reporting { block, progress, poll: PhantomData }
     }
 
     /// Whether the poll began in a state after the one with this number.

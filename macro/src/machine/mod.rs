@@ -51,7 +51,7 @@ mod witness;
 mod written;
 
 pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
-pub use block_captures::captured;
+pub use block_captures::{captured, owning, through_a_pointer};
 pub use body_macros::Anchor;
 pub use captures::{
     Filler, are_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
-use super::tokens::group;
+use super::tokens::{group, text};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -21,9 +21,8 @@ pub enum Kind {
 
 pub fn kind(meta: &Meta) -> Kind {
     let segments = &meta.path().segments;
-    let name = |segment: Option<&syn::PathSegment>| {
-        segment.map(|it| it.ident.to_string()).unwrap_or_default()
-    };
+    let name =
+        |segment: Option<&syn::PathSegment>| segment.map(|it| text(&it.ident)).unwrap_or_default();
     match (name(segments.first()).as_str(), name(segments.last()).as_str()) {
         ("allow" | "warn" | "deny" | "forbid" | "expect", _) => Kind::Lint,
         (
@@ -48,9 +47,9 @@ pub fn kind(meta: &Meta) -> Kind {
 
 /// Whether it only adds to the docs, under some condition or always.
 pub fn is_doc(meta: &Meta) -> bool {
-    match arguments(meta).filter(|_| meta.path().is_ident("cfg_attr")) {
+    match arguments(meta).filter(|_| is_named(meta.path(), "cfg_attr")) {
         Some(list) => list.iter().skip(1).all(is_doc),
-        None => meta.path().is_ident("doc"),
+        None => is_named(meta.path(), "doc"),
     }
 }
 
@@ -83,15 +82,15 @@ fn arguments(meta: &Meta) -> Option<Punctuated<Meta, Token![,]>> {
 /// Nothing is left of an attribute that sets no level.
 fn with_levels(meta: &Meta, choose: &dyn Fn(Level, &Meta) -> Option<Level>) -> Vec<TokenStream> {
     let (path, arguments) = (meta.path(), Vec::from_iter(arguments(meta).unwrap_or_default()));
-    if let ([condition, inner @ ..], true) = (&arguments[..], path.is_ident("cfg_attr")) {
+    if let ([condition, inner @ ..], true) = (&arguments[..], is_named(path, "cfg_attr")) {
         let inner = inner.iter().flat_map(|it| with_levels(it, choose));
         return inner.map(|it| quote!(#path(#condition, #it))).collect();
     }
-    let Some(&(_, written)) = LEVELS.iter().find(|it| path.is_ident(it.0)) else {
+    let Some(&(_, written)) = LEVELS.iter().find(|it| is_named(path, it.0)) else {
         return Vec::new();
     };
     let (reasons, lints): (Vec<_>, Vec<_>) =
-        arguments.iter().partition(|it| it.path().is_ident("reason"));
+        arguments.iter().partition(|it| is_named(it.path(), "reason"));
     let attributes = LEVELS.iter().filter_map(|&(name, level)| {
         let lints: Vec<_> = lints.iter().filter(|it| choose(written, it) == Some(level)).collect();
         let name = Ident::new(name, path.segments[0].ident.span());
@@ -121,7 +120,7 @@ pub fn without_levels(attribute: &Attribute) -> TokenStream {
     let (meta, path) = (&attribute.meta, attribute.path());
     match Vec::from_iter(arguments(meta).unwrap_or_default()).split_first() {
         _ if kind(meta) != Kind::Lint => outer(attribute, meta),
-        Some((condition, inner)) if path.is_ident("cfg_attr") => {
+        Some((condition, inner)) if is_named(path, "cfg_attr") => {
             let others = inner.iter().filter(|it| kind(it) != Kind::Lint);
             others.map(|it| outer(attribute, quote!(#path(#condition, #it)))).collect()
         }
@@ -139,4 +138,9 @@ pub fn relaxed_levels(attribute: &Attribute) -> TokenStream {
 /// As [`relaxed_levels`], with the rest of the attribute.
 pub fn relaxed(attribute: &Attribute) -> TokenStream {
     [without_levels(attribute), relaxed_levels(attribute)].into_iter().collect()
+}
+
+/// Whether the path is this one word, with or without `r#`.
+pub fn is_named(path: &syn::Path, name: &str) -> bool {
+    path.get_ident().is_some_and(|it| text(it) == name)
 }

@@ -1,13 +1,13 @@
 //! Finds the `async move` blocks of a function that are to become machines.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprAsync, Pat, Signature, Stmt};
 
 use super::options::Options;
-use super::tokens::{idents, rewrite};
+use super::tokens::{idents, rewrite, text};
 
 /// The variable in which `#[instrument]` keeps the body. Any block could be chosen, so this is a hint.
 const INSTRUMENTED: &str = "__tracing_instrument_future";
@@ -113,7 +113,29 @@ pub fn wrapper_of<'a>(block: &ExprAsync, whole: &'a Block) -> Option<&'a Block> 
     let outermost = returned(whole).map_or(whole, |it| &it.block);
     let blocks = instrumented(outermost);
     let wrappers = std::iter::once(outermost).chain(blocks.iter().map(|it| &it.block));
-    wrappers.zip(&blocks).find(|(_, inner)| std::ptr::eq(**inner, block)).map(|it| it.0)
+    let (wrapper, _) = wrappers.zip(&blocks).find(|(_, inner)| std::ptr::eq(**inner, block))?;
+    (!std::ptr::eq(wrapper, outermost) || only_awaits_the_body(wrapper)).then_some(wrapper)
+}
+
+/// Whether it ends in `if .. { ..; instrument(body, span).await } else { body.await }`, and has no other use of
+/// the body. A macro could hide from the borrow checker where that goes.
+fn only_awaits_the_body(wrapper: &Block) -> bool {
+    let is_body = |it: &Expr| matches!(it, Expr::Path(it) if it.path.is_ident(INSTRUMENTED));
+    let awaits_it = |branch: &Block| match branch.stmts.last() {
+        Some(Stmt::Expr(Expr::Await(wait), None)) => match &*wait.base {
+            Expr::Call(call) => {
+                call.args.first().is_some_and(is_body)
+                    && call.args.iter().chain([&*call.func]).all(|it| matches!(it, Expr::Path(_)))
+            }
+            other => is_body(other),
+        },
+        _ => false,
+    };
+    let Some(Stmt::Expr(Expr::If(last), None)) = wrapper.stmts.last() else { return false };
+    let Some((_, otherwise)) = &last.else_branch else { return false };
+    awaits_it(&last.then_branch)
+        && matches!(&**otherwise, Expr::Block(it) if awaits_it(&it.block))
+        && idents(wrapper.to_token_stream()).filter(|it| text(it) == INSTRUMENTED).count() == 3
 }
 
 /// Whether the block begins as `#[instrument]` makes it: `if false { let x: Output = ..; return x; }`.

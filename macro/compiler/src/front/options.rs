@@ -12,7 +12,7 @@ use syn::{
 };
 
 use super::edition::Editions;
-use super::tokens::idents;
+use super::tokens::{idents, text};
 
 /// How the poll loop gets from one state's arm to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,7 +104,7 @@ pub struct Name {
 impl Parse for Name {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
-        if let Some(repr) = idents(quote!(#(#attributes)*)).find(|it| it == "repr") {
+        if let Some(repr) = idents(quote!(#(#attributes)*)).find(|it| text(it) == "repr") {
             let message = "#[unsugar] must choose the layout of the future; remove this attribute";
             return Err(Error::new(repr.span(), message));
         }

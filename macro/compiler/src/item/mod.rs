@@ -136,7 +136,10 @@ fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenS
 fn check_no_target_feature(attributes: &[Attribute]) -> Result<()> {
     const UNSUPPORTED: [&str; 5] =
         ["target_feature", "no_mangle", "export_name", "link_section", "unsafe"];
-    match attributes.iter().find(|it| UNSUPPORTED.iter().any(|name| it.path().is_ident(name))) {
+    match attributes
+        .iter()
+        .find(|it| UNSUPPORTED.iter().any(|name| attributes::is_named(it.path(), name)))
+    {
         Some(attribute) => {
             let message = "#[unsugar] cannot carry this attribute over to the poll loop; \
                            put it on an ordinary function, and call that";

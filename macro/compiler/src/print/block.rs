@@ -16,7 +16,7 @@ use crate::analysis::Captures;
 use crate::front::blocks::{self, Replaced, Versions};
 use crate::front::function::{Origin, Site};
 use crate::front::signature::{self, Argument, argument_variable};
-use crate::front::tokens::{idents, local, member, respanned};
+use crate::front::tokens::{idents, local, member, on_line_of, respanned};
 use crate::hir::{Access, Class};
 use crate::layout::Plan;
 use crate::stages::Compiled;
@@ -94,6 +94,11 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) ->
             block.capture.is_some(),
         );
         checks.extend(quote!(#seen if false { #check }));
+        // The machine owns its variables, so the native block must borrow none of them.
+        let witness = match block.capture {
+            Some(_) => witness,
+            None => quote!(#support::owning(move || { let _ = (#(&#names,)*); #witness })),
+        };
         opening = quote!(if false { #native.is(#witness) } #parts #mentions);
     }
     let around = |poll_loop: TokenStream, checks: &TokenStream| {
@@ -130,24 +135,32 @@ fn no_hidden_captures(compiled: &Compiled<'_>, origin: Origin<'_>) -> TokenStrea
 }
 
 /// Statements that confirm of each `Arc`, `Rc` or `Pin` that naming a field captures all of it.
-fn whole_pointers(Compiled { body, arguments, support, .. }: &Compiled<'_>) -> TokenStream {
+fn whole_pointers(compiled: &Compiled<'_>) -> TokenStream {
+    let Compiled { body, arguments, support, .. } = compiled;
     let checks = body.parameters.iter().zip(arguments).filter_map(|(parameter, argument)| {
-        let (variable, name) = (body.variable(parameter.variable), &argument.name);
+        let variable = body.variable(parameter.variable);
+        let mut name = local("it");
+        name.set_span(on_line_of(argument.name.span()));
         let uses = body
             .uses
             .iter()
             .filter(|it| it.variable == parameter.variable && it.access != Access::Macro);
         let shortest = uses.min_by_key(|it| (it.may_take_apart(), it.path.len()))?;
-        let field =
-            shortest.path.first().filter(|_| variable.class == Class::Pointer && name != "self")?;
+        let field = shortest.path.first().filter(|_| variable.class == Class::Pointer)?;
         let (ty, field) = (argument_variable(argument, "type"), member(field));
         let closure = quote_spanned!(name.span()=> move || { let _ = &#name.#field; });
-        let check = respanned(
-            quote!(#support::captures_just!(#ty, #support::Ty::of(&#closure));),
-            name.span(),
-        );
-        let pointee = quote_spanned!(name.span()=> let _ = &*#name;);
-        Some(quote!(if false { let #name = #ty.any(); #pointee #check }))
+        let check = quote!(#support::captures_just!(#ty, #support::Ty::of(&#closure)););
+        let (check, seen) = (respanned(check, name.span()), compiled.seen_by_clippy());
+        // A field of the type itself would be moved, though the rest has no size.
+        let checks = compiled.quietly(&quote_spanned! {name.span()=>
+            let #name = #ty.any();
+            let _ = &*#name;
+            #check
+            let #name = #ty.any();
+            let #name = || { loop {} let _ = (#name.#field,); };
+            #support::through_a_pointer(#name)
+        });
+        Some(quote!(#seen if false { #checks }))
     });
     checks.collect()
 }

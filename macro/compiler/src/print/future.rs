@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 use syn::{Attribute, Visibility};
 
 use super::impls::ImplHeader;
+use crate::front::attributes::is_named;
 use crate::front::options::Name;
 use crate::front::tokens::{named, text};
 use crate::layout::{Field, Filled, Position, Room};
@@ -32,7 +33,7 @@ fn must_use() -> TokenStream {
 }
 
 fn is_must_use(attribute: &Attribute) -> bool {
-    attribute.path().is_ident("must_use")
+    is_named(attribute.path(), "must_use")
 }
 
 impl Compiled<'_> {
@@ -177,7 +178,7 @@ impl Compiled<'_> {
         let attributes = self.chosen_name().map_or(&[][..], |it| &it.attributes);
         let must_use =
             (!self.is_declared_a_struct() && !attributes.iter().any(is_must_use)).then(must_use);
-        let has_docs = attributes.iter().any(|it| it.path().is_ident("doc"));
+        let has_docs = attributes.iter().any(|it| is_named(it.path(), "doc"));
         let doc = (!has_docs)
             .then(|| format!(" The future of `{}`.", self.function.display_name()))
             .into_iter();

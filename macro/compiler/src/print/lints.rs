@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use syn::visit::Visit;
 use syn::{Attribute, Meta};
 
-use crate::front::attributes::{Level, relevelled};
+use crate::front::attributes::{Level, is_named, relevelled};
 use crate::front::tokens::on_line_of;
 use crate::mir::{Role, Slot};
 use crate::stages::Compiled;
@@ -27,7 +27,7 @@ const OF_THE_ITEM: [&str; 6] = [
 const OF_BOTH: [&str; 4] = ["nonstandard_style", "non_snake_case", "unused", "warnings"];
 
 fn is_among(lint: &Meta, names: &[&str]) -> bool {
-    names.iter().any(|it| lint.path().is_ident(it))
+    names.iter().any(|it| is_named(lint.path(), it))
 }
 
 /// For an item of ours that repeats some of the user's tokens.

@@ -185,7 +185,11 @@ impl Compiled<'_> {
         let ours = syn::Expr::Verbatim(quote!(#shim #(#checks)*));
         stmts.insert(0, syn::Stmt::Expr(ours, None));
         let block = syn::Block { brace_token: function.block.brace_token, stmts };
-        let block = coverage::uncovered(block, function.options.build);
+        let mut block = coverage::uncovered(block, function.options.build);
+        let checks = self.keep_hidden_lifetimes();
+        if !(checks.is_empty() || function.options.build.is_clippy()) {
+            block = quote!({ #checks #block });
+        }
         let as_written = function.options.build.is_clippy().then(|| {
             // Clippy compares the docs of a public function with its body.
             let docs = function.attributes.iter().filter(|it| attributes::is_doc(&it.meta));

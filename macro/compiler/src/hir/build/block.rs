@@ -91,7 +91,12 @@ impl Builder {
         earlier_stops: usize,
     ) -> Result<Vec<Stmt>> {
         let (expr, has_semicolon) = match &block[position] {
-            syn::Stmt::Local(local) => return Ok(vec![self.local(local)?]),
+            syn::Stmt::Local(local) => {
+                return match self.awaiting_format(local) {
+                    Some(lets) => lets.iter().map(|it| self.local(it)).collect(),
+                    None => Ok(vec![self.local(local)?]),
+                };
+            }
             syn::Stmt::Item(item) => {
                 return Ok(vec![Stmt {
                     kind: self.item(item, &block[position..])?,

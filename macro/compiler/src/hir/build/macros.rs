@@ -350,6 +350,22 @@ impl Builder {
         Ok(Kind::Compose(Compose { form, operands, template: Rc::new(template) }))
     }
 
+    /// `let text = format_args!(..)` with an await, as a `let` that extends the arguments and one with no await.
+    pub fn awaiting_format(&self, local: &syn::Local) -> Option<Vec<syn::Local>> {
+        let init = local.init.as_ref().filter(|it| it.diverge.is_none())?;
+        let Syntax::Macro(syn::ExprMacro { mac: call, .. }) = &*init.expr else { return None };
+        self.recognise(call).filter(|it| it.grammar == Grammar::FormatArgs)?;
+        let all = arguments(call)?;
+        let (format, rest) = all.split_first().filter(|it| self.has_await(it.1))?;
+        let (tuple, values) = (hygienic("format_arguments"), rest.iter().map(|it| &it.value));
+        let fields = rest.iter().enumerate().map(|(at, it)| {
+            let (name, at) = (it.name.iter(), syn::Index::from(at));
+            quote!(#(#name =)* *#tuple.#at)
+        });
+        let (pattern, call) = (&local.pat, recall(call)(quote!(#format #(, #fields)*)));
+        locals(quote!(let #tuple = (#(&(#values),)*); let #pattern = #call;))
+    }
+
     /// anyhow's macros take a format, or one error by value.
     fn error_macro(
         &mut self,

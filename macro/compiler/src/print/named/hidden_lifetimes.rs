@@ -9,7 +9,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
+use crate::front::signature::replace_self;
 use crate::layout::{Shape, WrittenType};
+use crate::stages::Compiled;
 
 /// Which of a type's lifetimes are not those of the value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,6 +109,47 @@ pub(super) fn with_inferred_objects(ty: &Type) -> Type {
     let mut ty = ty.clone();
     Objects.visit_type_mut(&mut ty);
     ty
+}
+
+impl Compiled<'_> {
+    /// Statements for the witness, by which the body can shorten only the lifetimes that a parameter's type shows.
+    pub(in crate::print) fn keep_hidden_lifetimes(&self) -> TokenStream {
+        let (function, body) = (self.function, &self.body);
+        let parameters = body.parameters.iter().zip(&self.arguments);
+        let parameters = parameters.filter(|_| matches!(self.shape, Shape::Written(_)));
+        let checks = parameters.filter_map(|(parameter, argument)| {
+            let variable = body.variable(parameter.variable);
+            let is_used = body.uses.iter().any(|it| it.variable == parameter.variable);
+            if !(variable.mutable && is_used && parameter.destructure.is_none()) {
+                return None;
+            }
+            let ty = replace_self(argument.ty.to_token_stream(), function.self_type());
+            let (mut ty, name) = (syn::parse2(ty).ok()?, &variable.name);
+            Inferring.visit_type_mut(&mut ty);
+            Some(quote!(let _: &#ty = &#name;))
+        });
+        checks.collect()
+    }
+}
+
+/// Leaves each lifetime to inference, outside binders.
+struct Inferring;
+
+impl VisitMut for Inferring {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        *lifetime = parse_quote!('_);
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::ImplTrait(_) => *ty = parse_quote!(_),
+            Type::FnPtr(_) => {}
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+
+    fn visit_trait_bound_mut(&mut self, _: &mut syn::TraitBound) {}
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
 impl Named<'_> {

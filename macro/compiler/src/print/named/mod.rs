@@ -145,7 +145,13 @@ impl<'a> Named<'a> {
         let sealed = quote!(#(&#lifetimes (),)* #(*const #types,)* #owner);
         let support = &self.compiled.support;
         let phantom = quote!(::core::marker::PhantomData);
-        let is_needed = !sealed.is_empty() || matches!(self.signature.safety, Safety::Unsafe(_));
+        // The enum is as visible as a method, whose type may be private.
+        let function = self.compiled.function;
+        let is_open = self.arguments.is_empty()
+            && function.self_type().is_some()
+            && !matches!(function.visibility, Visibility::Inherited);
+        let is_needed =
+            !sealed.is_empty() || is_open || matches!(self.signature.safety, Safety::Unsafe(_));
         let (ty, value) = match self.has_variance() {
             true => (quote!(#phantom<fn() -> (#sealed)>), phantom.clone()),
             false => (quote!(#support::Seal<(#sealed)>), quote!(#support::Seal::new())),

@@ -1,0 +1,16 @@
+//! A `mut` parameter may be given a shorter borrow, and is then not of its declared type.
+
+use std::cell::Cell;
+
+pub struct Token<'a>(&'a Cell<u8>);
+
+unsafe impl Send for Token<'static> {}
+
+type Lasting = Token<'static>;
+
+#[unsugar::unsugar]
+pub async fn hold<F: Future>(count: Cell<u8>, mut token: Lasting, future: F) {
+    token = Token(&count); //~ error: E0597
+    future.await;
+    token.0.set(1);
+}

@@ -38,6 +38,24 @@ async fn tokio_test() {
     assert!(type_name::<TokioTestFuture>().ends_with("::TokioTestFuture"));
 }
 
+async fn count_down_body(number: u8) -> u8 {
+    number + 100
+}
+
+#[unsugar]
+#[tokio::main(flavor = "current_thread")]
+async fn count_down(number: u8) -> u8 {
+    match number {
+        0 => count_down_body(number).await,
+        _ => std::thread::spawn(move || r#count_down(number - 1)).join().unwrap(),
+    }
+}
+
+#[test]
+fn names_in_the_body_of_an_entry_point_mean_what_they_say() {
+    assert_eq!(count_down(2), 100);
+}
+
 /// It would fail if the test were lost, or not run to its end.
 #[unsugar]
 #[tokio::test]
@@ -74,6 +92,36 @@ fn an_instrumented_function_shows_its_own_awaits() {
         backtrace(instrumented(1)),
         [("double", "yield_now()"), ("instrumented", "double(number)")]
     );
+}
+
+mod diagnostic {
+    pub use tracing::instrument;
+}
+
+#[unsugar]
+#[diagnostic::instrument]
+async fn under_the_name_of_a_tool() {
+    pending().await
+}
+
+#[test]
+fn a_macro_under_the_name_of_a_tool_sees_the_body() {
+    assert!(size_of_val(&under_the_name_of_a_tool()) > size_of::<tracing::Span>());
+}
+
+#[unsugar(Unpin)]
+async fn movable(is_first: bool) {
+    let __tracing_instrument_future = async move { pending().await };
+    if is_first {
+        Box::pin(__tracing_instrument_future).await
+    } else {
+        std::boxed::Box::pin(__tracing_instrument_future).await
+    }
+}
+
+#[test]
+fn no_block_reports_to_a_future_that_may_move() {
+    assert_eq!(movable(true).states()[1].awaiting(), Some("Box::pin(__tracing_instrument_future)"));
 }
 
 #[derive(Debug)]

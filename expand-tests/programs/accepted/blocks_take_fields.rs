@@ -51,6 +51,30 @@ fn named_in_a_macro(job: Job) -> impl Future<Output = ()> {
     }
 }
 
+macro_rules! call {
+    ($variable:ident.$field:ident.$method:ident) => {
+        $variable.$field.$method()
+    };
+}
+
+impl Job {
+    fn id(&self) -> u32 {
+        self.id
+    }
+}
+
+struct Queue {
+    next: Job,
+    _rest: Loud,
+}
+
+#[unsugar::unsugar(blocks)]
+async fn macro_calls_a_method(queue: Queue) {
+    let task = async move { later(call!(queue.next.id)).await };
+    pause().await;
+    println!("{}", task.await);
+}
+
 fn main() {
     for polls in 0..5 {
         cancel(of_a_closures_parameter(vec![job(), job()], vec![job()]), polls);
@@ -58,5 +82,6 @@ fn main() {
         cancel(filled_again(job(), true), polls);
         cancel(filled_again(job(), false), polls);
         cancel(named_in_a_macro(job()), polls);
+        cancel(macro_calls_a_method(Queue { next: job(), _rest: Loud("rest") }), polls);
     }
 }

@@ -31,6 +31,8 @@ pub struct Captures {
 pub struct Parts {
     pub variable: Ident,
     pub fields: BTreeSet<String>,
+    /// Whether a macro names one, and so could use more.
+    pub is_doubtful: bool,
 }
 
 struct Capture<'b> {
@@ -53,7 +55,8 @@ impl<'b> Capture<'b> {
     fn parts(&self) -> Option<Parts> {
         let field = |it: &&Use| it.path.first().cloned();
         let fields = self.uses.iter().map(field).collect::<Option<_>>()?;
-        Some(Parts { variable: self.first().ident.clone(), fields })
+        let is_doubtful = self.uses.iter().any(|it| it.access == Access::Macro);
+        Some(Parts { variable: self.first().ident.clone(), fields, is_doubtful })
     }
 }
 

@@ -20,27 +20,20 @@ pub enum Kind {
 }
 
 pub fn kind(meta: &Meta) -> Kind {
-    let segments = &meta.path().segments;
-    let name =
-        |segment: Option<&syn::PathSegment>| segment.map(|it| text(&it.ident)).unwrap_or_default();
-    match (name(segments.first()).as_str(), name(segments.last()).as_str()) {
-        ("allow" | "warn" | "deny" | "forbid" | "expect", _) => Kind::Lint,
-        (
-            "doc"
-            | "inline"
-            | "cold"
-            | "must_use"
-            | "deprecated"
-            | "track_caller"
-            | "cfg"
-            | "coverage"
-            | "automatically_derived",
-            _,
-        ) => Kind::Inert,
-        ("rustfmt" | "clippy" | "diagnostic", _) => Kind::Inert,
-        ("cfg_attr", _) => arguments(meta)
+    let path: Vec<_> = meta.path().segments.iter().map(|it| text(&it.ident)).collect();
+    match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["allow" | "warn" | "deny" | "forbid" | "expect"] => Kind::Lint,
+        ["doc" | "inline" | "cold" | "must_use" | "deprecated" | "track_caller" | "cfg"]
+        | ["coverage" | "automatically_derived"]
+        | ["rustfmt" | "rust_analyzer", "skip", ..]
+        | [
+            "clippy",
+            "msrv" | "cognitive_complexity" | "has_significant_drop" | "author" | "dump",
+        ]
+        | ["diagnostic", "on_unimplemented" | "do_not_recommend"] => Kind::Inert,
+        ["cfg_attr"] => arguments(meta)
             .map_or(Kind::Macro, |list| list.iter().skip(1).map(kind).max().unwrap_or(Kind::Inert)),
-        (_, "main" | "test") => Kind::EntryPoint,
+        [.., "main" | "test"] => Kind::EntryPoint,
         _ => Kind::Macro,
     }
 }

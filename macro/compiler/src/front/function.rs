@@ -37,6 +37,9 @@ pub struct Origin<'a> {
     pub number: usize,
 }
 
+/// Begins the name of the function that has the body of an entry point.
+pub const BODY_OF: &str = "__body_of_";
+
 /// Where the function stands.
 #[derive(Clone, Copy)]
 pub enum Site<'a> {
@@ -147,9 +150,15 @@ impl<'a> Function<'a> {
         matches!(self.signature.safety, syn::Safety::Unsafe(_)) && !self.signature.inputs.is_empty()
     }
 
+    /// The name that the user has given it.
+    fn name(&self) -> String {
+        let name = text(&self.signature.ident);
+        name.strip_prefix(BODY_OF).map_or(name.clone(), str::to_string)
+    }
+
     /// `Type::method`, or just `function`.
     pub fn display_name(&self) -> String {
-        self.owner().map(|name| name + "::").unwrap_or_default() + &text(&self.signature.ident)
+        self.owner().map(|name| name + "::").unwrap_or_default() + &self.name()
     }
 
     /// Tells it from other functions of its name.
@@ -176,7 +185,7 @@ impl<'a> Function<'a> {
         }
         self.options.name.as_ref().map(|it| it.ident.clone()).unwrap_or_else(|| {
             // Underscores at the ends stay, for `fn _get` is often beside `fn get`.
-            let function = text(&self.signature.ident);
+            let function = self.name();
             let words = function.trim_matches('_');
             let function = function.replacen(words, &pascal_case(words), 1);
             let mut owner = self.owner().unwrap_or_default();

@@ -95,12 +95,20 @@ impl Expr {
             Kind::Compose(call) if call.form == Form::Function => {
                 idents((call.template)(&[])).any(|it| it == "Box" || is_pointer(&it.to_string()))
             }
-            Kind::Compose(it) => matches!(it.form, Form::Aggregate | Form::Other),
+            Kind::Compose(it) => {
+                matches!(
+                    it.form,
+                    Form::Aggregate | Form::Other | Form::Constructor { is_prelude: true }
+                )
+            }
             _ => false,
+        };
+        let may_have_a_deref = |form| {
+            matches!(form, Form::Function | Form::Struct | Form::Constructor { is_prelude: false })
         };
         match &self.without_parens().kind {
             Kind::Call(call) => call.arguments.iter().any(|it| matches!(it.kind, Kind::Closure(_))),
-            Kind::Compose(it) if it.form == Form::Function => {
+            Kind::Compose(it) if may_have_a_deref(it.form) => {
                 it.operands.iter().any(|it| matches!(it, Operand::Value(it) if may_be_coerced(it)))
             }
             _ => true,

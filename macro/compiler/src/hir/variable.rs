@@ -222,6 +222,13 @@ impl Use {
         }
     }
 
+    /// A use of all of the first field that another one names.
+    pub fn of_field(other: &Self, access: Access) -> Self {
+        let path = other.path[..1].to_vec();
+        let location = Location::default().join(&path);
+        Self { path, location, ..Self::new(other.variable, other.ident.clone(), access) }
+    }
+
     /// Whether a closure may capture fields of the place at `path`, instead of that place.
     pub fn takes_apart(&self) -> bool {
         match &self.extent {

@@ -69,8 +69,9 @@ impl<'a> Blocks<'a> {
         }
         let (versions, probe) = print::block::pieces(&compiled, origin, &captures);
         self.shows_self |= compiled.body.shows_self;
-        let stands_for =
-            blocks::wrapper_of(origin.block, origin.function.block).zip(compiled.shown_states());
+        // It would point into an enum that may move.
+        let wrapper = blocks::wrapper_of(origin.block, origin.function.block);
+        let stands_for = wrapper.filter(|_| !options.is_movable).zip(compiled.shown_states());
         self.probes.extend(probe);
         let parted = captures.parts.into_iter().map(|it| it.variable).collect();
         let replaced = Replaced::new(origin.block, origin.number, versions);

@@ -1,14 +1,15 @@
 //! Leaves `#[tokio::main]` and its like an `async fn` that awaits the real one.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, ItemFn, Result, Signature};
+use syn::{Attribute, Error, ItemFn, Pat, Result, Signature};
 
-use crate::front::attributes;
+use crate::front::attributes::{self, Kind};
+use crate::front::function::BODY_OF;
 use crate::front::options::Options;
 use crate::front::signature::{self, Argument};
-use crate::front::tokens::idents;
+use crate::front::tokens::text;
 
 pub fn expand(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenStream> {
     let ItemFn { attrs, vis, sig, block, .. } = item;
@@ -19,8 +20,12 @@ pub fn expand(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<Toke
     }
     let (arguments, mut inner) = (signature::arguments(sig), sig.clone());
     // In the body, the name must still mean the function that blocks.
-    if idents(block.to_token_stream()).any(|it| it == sig.ident) {
-        inner.ident = format_ident!("{}_body", sig.ident);
+    inner.ident = format_ident!("{BODY_OF}{}", sig.ident);
+    let is_renamed = |it: &&Argument| !matches!(&it.pattern, Pat::Ident(name) if text(&name.ident) == text(&it.name));
+    let is_read = attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::Macro);
+    if let Some(argument) = arguments.iter().find(is_renamed).filter(|_| is_read) {
+        let message = "#[unsugar] cannot show this pattern to the other attributes; give the parameter a name";
+        return Err(Error::new_spanned(&argument.pattern, message));
     }
     // sqlx's attribute hands the arguments to an inner `async fn` too.
     let (mut paths, krate) = (attrs.iter().map(Attribute::path), options.krate());

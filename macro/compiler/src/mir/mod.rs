@@ -27,7 +27,7 @@ pub use build::Viewer;
 pub use build::tests::graph_of;
 pub use build::{
     Context, Copy, Keeps, PollFn, Returns, ask_if_copy, beside_ballasts, build, confirm_answers,
-    copy_question, only_fields,
+    copy_question, losing_the_rest, only_fields,
 };
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use jumps::{Jumps, OnBreak};

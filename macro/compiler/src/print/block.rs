@@ -94,12 +94,13 @@ fn versions(compiled: &Compiled<'_>, origin: Origin<'_>, captures: &Captures) ->
             block.capture.is_some(),
         );
         checks.extend(quote!(#seen if false { #check }));
+        let no_more = compiled.confirm_no_more_captured(captures, &witness);
         // The machine owns its variables, so the native block must borrow none of them.
         let witness = match block.capture {
             Some(_) => witness,
             None => quote!(#support::owning(move || { let _ = (#(&#names,)*); #witness })),
         };
-        opening = quote!(if false { #native.is(#witness) } #parts #mentions);
+        opening = quote!(if false { #native.is(#witness) } #no_more #parts #mentions);
     }
     let around = |poll_loop: TokenStream, checks: &TokenStream| {
         let fields = quote!(#support::lazily(move || { #probed #fields }));

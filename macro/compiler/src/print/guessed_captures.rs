@@ -1,12 +1,12 @@
 //! Gives the machine of a block what the native one captures, where syntax could only guess that.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::analysis::{Captures, Parts};
 use crate::front::signature::argument_variable;
 use crate::front::tokens::{local, member, respanned};
-use crate::mir::{beside_ballasts, only_fields};
+use crate::mir::{beside_ballasts, losing_the_rest, only_fields};
 use crate::stages::Compiled;
 
 impl Compiled<'_> {
@@ -16,7 +16,7 @@ impl Compiled<'_> {
         captures.parts.iter().map(|it| self.captured_part(it)).collect()
     }
 
-    fn captured_part(&self, Parts { variable, fields }: &Parts) -> TokenStream {
+    fn captured_part(&self, Parts { variable, fields, .. }: &Parts) -> TokenStream {
         let (support, [whole, mode, types, taken]) =
             (&self.support, ["ty0", "ty1", "types", "made"].map(local));
         let place = |name: &str| {
@@ -74,6 +74,24 @@ impl Compiled<'_> {
                 #taken
             };
         }
+    }
+
+    /// A statement that fails to compile if a macro in `block` uses more of a variable than the fields that it names.
+    pub(super) fn confirm_no_more_captured(
+        &self,
+        captures: &Captures,
+        block: &TokenStream,
+    ) -> Option<TokenStream> {
+        let (support, native, seen) = (&self.support, local("native"), self.seen_by_clippy());
+        let doubtful = captures.parts.iter().filter(|it| it.is_doubtful);
+        let copies: TokenStream = doubtful
+            .map(|it| {
+                losing_the_rest(&it.variable, &it.variable.to_token_stream(), &it.fields, support)
+            })
+            .collect();
+        let check = quote!(#copies #support::yields_alike(&#native.any(), #block); loop {});
+        let check = self.quietly(&check);
+        (!copies.is_empty()).then(|| quote!(#seen if false { #check }))
     }
 
     /// A statement that fails to compile unless `block` leaves nothing of the machine's arguments to drop.

@@ -98,7 +98,11 @@ impl Builder {
             for id in &block.captures {
                 let native = this.uses[id.0].clone();
                 if parted.iter().any(|it| this.scopes.resolve(it) == Some(native.variable)) {
-                    this.record(Use { access: Access::Value, ..native });
+                    this.record(match native.access {
+                        // It may use any part of the field that it names.
+                        Access::Macro => Use::of_field(&native, Access::Value),
+                        _ => Use { access: Access::Value, ..native },
+                    });
                     continue;
                 }
                 let Use { variable, ident, .. } = native;

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, Expr as Syntax, Lifetime, Pat, Result, parse_quote};
 
 use super::place::{note_borrow, start_of};
-use super::{Builder, Target};
+use super::{Builder, Target, simple_binding};
 use crate::front::tokens::{hygienic, idents, lifetimes, text};
 use crate::hir::{
     Access, Arm, BlockExpr, Class, Expr, Extent, Form, If, Jump, Kind, Loop, LoopKind, LoopType,
@@ -165,6 +165,10 @@ impl Builder {
             let item = parse_quote!(::core::option::Option::Some(#pattern));
             let item = Box::new(this.pattern(&item, Refutability::Irrefutable)?);
             this.note_source(item.variables(), &it.expr);
+            // Only std's numbers, characters and addresses can make a range an iterator.
+            if matches!(*it.expr, Syntax::Range(_)) && simple_binding(pattern).is_some() {
+                item.variables().for_each(|it| this.variables[it.0].class = Class::Scalar);
+            }
             let next = this.node(|_| Ok(Kind::Let(item, scrutinee)))?;
             Ok(LoopKind::For {
                 pattern: pattern.to_token_stream(),

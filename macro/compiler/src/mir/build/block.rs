@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             this.regions.last_mut().expect("it has just been opened").outer_values = outer_values;
             lower(this)
         });
-        self.lend_around(&region, None, code)
+        self.lend_around(region, None, code)
     }
 
     fn tail(&mut self, tail: &Expr, edition: Edition, temps: Temps) -> TokenStream {

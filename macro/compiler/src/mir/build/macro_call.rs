@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             }
             None => (TokenStream::new(), quote!({ #(let #keys: #support::Variable;)* (#tokens); })),
         };
-        let code = self.lend_around(&region, Some(expr), statement);
+        let code = self.lend_around(region, Some(expr), statement);
         MacroStatement::Enclosed(if check.is_empty() { code } else { quote!({ #check #code }) })
     }
 

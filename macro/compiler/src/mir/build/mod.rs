@@ -84,7 +84,7 @@ use held_macro::Holding;
 pub use parts::Part;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
 use region::{Ending, Region};
-pub use shown_fields::only_fields;
+pub use shown_fields::{losing_the_rest, only_fields};
 use slots::Names;
 use steps::Dest;
 pub use suspend::PollFn;

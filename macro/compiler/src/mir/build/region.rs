@@ -158,27 +158,36 @@ impl Lowerer<'_> {
             return code;
         }
         let code = if ending == Ending::Terminal { quote!({ #code }) } else { code };
-        self.lend_around(&region, Some(expr), code)
+        self.lend_around(region, Some(expr), code)
     }
 
     /// Makes a region's loans around its code, in the form that its macros need.
     pub(super) fn lend_around(
         &mut self,
-        region: &Region,
+        mut region: Region,
         whole: Option<&Expr>,
-        code: TokenStream,
+        mut code: TokenStream,
     ) -> TokenStream {
+        if region.loans.is_empty() {
+            return code;
+        }
+        // To the borrow checker, the loop that catches a jump runs the code again, while its value borrows a copy.
+        let is_copied = |it: &Loan| {
+            region.may_jump && it.terms == Terms::Copied && self.lent_name(it) != "self"
+        };
+        let (copies, others): (Vec<_>, _) = region.loans.iter().cloned().partition(is_copied);
+        if !copies.is_empty() {
+            (code, region.loans) = (self.lend(&copies, code), others);
+        }
+        let region = &region;
         let asked = whole.filter(|it| self.can_ask_about(region, it));
         let lend = |this: &mut Self, catch: Option<Catch>| match asked {
             Some(expr) => this.lend_as_needed(region, expr, &code, catch.as_ref()),
             None => this.lend(&region.loans, catch.map_or(code.clone(), |it| it.flow_of(&code))),
         };
-        match region {
-            Region { loans, .. } if loans.is_empty() => code,
-            Region { may_jump: true, .. } => {
-                self.with_jumps_caught(|this, catch| lend(this, Some(catch)))
-            }
-            _ => lend(self, None),
+        match region.may_jump {
+            true => self.with_jumps_caught(|this, catch| lend(this, Some(catch))),
+            false => lend(self, None),
         }
     }
 

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::Lowerer;
@@ -43,30 +43,44 @@ impl Lowerer<'_> {
     ) -> Option<TokenStream> {
         let is_checked = self.is_probe() && self.in_closure != Some(ClosureCopy::Asking);
         let shown = self.captures.get(&id)?.shown.as_ref().filter(|_| is_checked)?;
-        let (support, name, [it, value]) =
-            (self.support, &self.body.use_(id).ident, ["it", "value"].map(local));
-        let lost: Vec<_> = match shown.iter().filter_map(|it| it.parse::<usize>().ok()).max() {
-            Some(last) => {
-                (0..=last + 1).map(|at| at.to_string()).filter(|at| !shown.contains(at)).collect()
-            }
-            None => vec!["__rest".to_string()],
-        };
-        let read = shown.iter().map(|name| {
-            let field = member(name);
-            (name.as_str(), quote!(#support::read(&#it.#field)))
-        });
-        let fillers = lost.iter().map(|name| (name.as_str(), quote!(#support::Place(()))));
-        let only = only_fields(&read.chain(fillers).collect::<Vec<_>>());
-        let (lost, code) = (lost.iter().map(|it| member(it)), self.unweighed(code.clone()));
+        let (name, value) = (&self.body.use_(id).ident, local("value"));
+        let (only, code) =
+            (losing_the_rest(name, place, shown, self.support), self.unweighed(code.clone()));
         // Each copy of a closure has a type of its own.
         let has_closure =
             flatten(code.clone()).any(|(_, it)| is_mark(&it, "|") || it.to_string() == "async");
         let leave = (!has_closure).then(|| quote!(break #label #value));
         Some(quote!(if false {
-            let #name = match &#place { #it => #only };
-            #(::core::mem::forget(#name.#lost);)*
+            #only
             match #code { #value => { loop {} #leave } }
         }))
+    }
+}
+
+/// Statements that give the name to a copy of `place` from which all but the `shown` fields have been moved.
+pub fn losing_the_rest(
+    name: &Ident,
+    place: &TokenStream,
+    shown: &BTreeSet<String>,
+    support: &TokenStream,
+) -> TokenStream {
+    let lost: Vec<_> = match shown.iter().filter_map(|it| it.parse::<usize>().ok()).max() {
+        Some(last) => {
+            (0..=last + 1).map(|at| at.to_string()).filter(|at| !shown.contains(at)).collect()
+        }
+        None => vec!["__rest".to_string()],
+    };
+    let it = local("it");
+    let read = shown.iter().map(|name| {
+        let field = member(name);
+        (name.as_str(), quote!(#support::read(&#it.#field)))
+    });
+    let fillers = lost.iter().map(|name| (name.as_str(), quote!(#support::Place(()))));
+    let only = only_fields(&read.chain(fillers).collect::<Vec<_>>());
+    let lost = lost.iter().map(|it| member(it));
+    quote! {
+        let mut #name = match &#place { #it => #only };
+        #(::core::mem::forget(#name.#lost);)*
     }
 }
 

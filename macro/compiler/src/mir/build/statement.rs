@@ -53,7 +53,7 @@ impl Lowerer<'_> {
                     this.initialiser(init, ty, let_temps, bindings)
                 });
                 let code =
-                    self.bind_lending(variable, pattern, ty, (value, &region, init), bindings);
+                    self.bind_lending(variable, pattern, ty, (value, region, init), bindings);
                 let is_taken = matches!(&init.without_parens().kind, Kind::Read(place)
                     if place.variable().is_some_and(|id| self.is_stored(self.body.use_(id))));
                 let variable = Some(self.body.variable(variable));
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         if region.loans.is_empty() {
             return self.statement(value);
         }
-        let code = self.lend_around(&region, Some(expr), quote!({ #value; }));
+        let code = self.lend_around(region, Some(expr), quote!({ #value; }));
         let diverges = self.out.flow.cursor.is_none().then(|| quote!(loop {};));
         quote!(#code; #diverges)
     }
@@ -137,7 +137,7 @@ impl Lowerer<'_> {
         variable: VarId,
         pattern: &TokenStream,
         ty: Option<&syn::Type>,
-        (init, region, source): (TokenStream, &Region, &Expr),
+        (init, region, source): (TokenStream, Region, &Expr),
         bindings: Bindings,
     ) -> TokenStream {
         if region.loans.is_empty() {

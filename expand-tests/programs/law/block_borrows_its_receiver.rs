@@ -26,6 +26,11 @@ fn count(mut count: u8) -> u8 {
     async { count += later(1).await }.wait().then(count) //~ error: E0515
 }
 
+#[unsugar::unsugar]
+fn is_empty(value: Loud) -> bool {
+    async { later(&value).await.0.is_empty() }.wait() //~ error: E0515
+}
+
 trait Then: Sized {
     fn then(self, value: u8) -> u8 {
         value
@@ -35,5 +40,5 @@ trait Then: Sized {
 impl Then for () {}
 
 fn main() {
-    println!("{} {}", Number(42).get(), count(1));
+    println!("{} {} {}", Number(42).get(), count(1), is_empty(Loud("value")));
 }

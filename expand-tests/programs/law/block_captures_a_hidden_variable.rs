@@ -13,29 +13,6 @@ fn declared_by_a_macro() -> impl Future<Output = ()> {
     }
 }
 
-/// Unlike the standard one, this lets a block capture one field.
-struct Pin {
-    named: Loud,
-    rest: Loud,
-}
-
-impl std::ops::Deref for Pin {
-    type Target = Loud;
-
-    fn deref(&self) -> &Loud {
-        &self.rest
-    }
-}
-
-#[unsugar::unsugar]
-fn named_like_a_pointer(pin: Pin) -> impl Future<Output = ()> { //~ error: cannot tell what this block captures
-    async move {
-        let _named = &pin.named;
-        pause().await;
-    }
-}
-
 fn main() {
     run(declared_by_a_macro());
-    run(named_like_a_pointer(Pin { named: Loud("named"), rest: Loud("rest") }));
 }

@@ -69,24 +69,10 @@ fn ignored_by_a_pattern(boxed: Box<Loud>) -> impl Future<Output = ()> {
     }
 }
 
-#[unsugar::unsugar]
-fn borrowed(value: Loud) -> bool {
-    async { later(&value).await.0.is_empty() }.finish() //~ error: cannot tell how this block captures its variables
-}
-
-trait Finish: Future + Sized {
-    fn finish(self) -> Self::Output {
-        run(self)
-    }
-}
-
-impl<F: Future> Finish for F {}
-
 fn main() {
     run(inner_field(((Loud("0"), Guard), Loud("1"))));
     run(own_field_of_a_pointer(Smart { own: Loud("own"), _rest: Guard }));
     run(ignored_by_a_macro(Guard));
     run(in_the_order_of_the_struct(Pair { first: Loud("first"), second: Loud("second") }));
     run(ignored_by_a_pattern(Box::new(Loud("boxed"))));
-    borrowed(Loud("value"));
 }

@@ -22,18 +22,40 @@ impl<T> std::ops::Deref for Arc<T> {
 }
 
 #[unsugar::unsugar]
-fn argument(it: Arc<Loud>) -> impl Future<Output = ()> { //~ error: E0525
+fn argument(it: Arc<Loud>) -> impl Future<Output = ()> { //~ error: a type of yours has the name of a pointer
     async move { println!("{}", later(it.value.0).await) }
 }
 
 impl Arc<Loud> {
     #[unsugar::unsugar]
-    fn receiver(self: Arc<Loud>) -> impl Future<Output = ()> { //~ error: E0525
+    fn receiver(self: Arc<Loud>) -> impl Future<Output = ()> { //~ error: a type of yours has the name of a pointer
         async move { println!("{}", later(&self.value).await.0) }
     }
 }
 
+struct Pin {
+    named: Loud,
+    rest: Loud,
+}
+
+impl std::ops::Deref for Pin {
+    type Target = Loud;
+
+    fn deref(&self) -> &Loud {
+        &self.rest
+    }
+}
+
+#[unsugar::unsugar]
+fn with_a_larger_rest(pin: Pin) -> impl Future<Output = ()> { //~ error: a type of yours has the name of a pointer
+    async move {
+        let _named = &pin.named;
+        pause().await;
+    }
+}
+
 fn main() {
+    run(with_a_larger_rest(Pin { named: Loud("named"), rest: Loud("rest") }));
     run(argument(Arc { value: Loud("argument"), _rest: Silent }));
     run(Arc { value: Loud("receiver"), _rest: Silent }.receiver());
 }

@@ -10,6 +10,7 @@ type Lasting = Token<'static>;
 
 #[unsugar::unsugar]
 pub async fn hold<F: Future>(count: Cell<u8>, mut token: Lasting, future: F) {
+    token.0.set(0);
     token = Token(&count); //~ error: E0597
     future.await;
     token.0.set(1);

@@ -57,6 +57,7 @@ programs! {
         trap_an_empty_state_cannot_be_forged: "forged_empty_state.rs",
         trap_the_parameter_that_lends_send_cannot_be_chosen: "forged_generic_start.rs",
         trap_a_blanket_trait_cannot_lend_send: "blanket_trait.rs",
+        trap_an_alias_cannot_hide_a_shortened_lifetime: "alias_hides_a_shortened_lifetime.rs",
         trap_flags_cannot_be_swapped_in: "swapped_flags.rs",
         trap_parameters_are_invariant: "invariant_lifetimes.rs",
         trap_send_when_static_is_not_send_for_every_lifetime: "send_only_when_static.rs",

@@ -47,8 +47,18 @@ pub fn owning<R>(closure: impl FnOnce() -> R) -> R {
     closure()
 }
 
-/// Accepts only a closure that moves nothing.
-pub fn through_a_pointer(_: impl Fn()) {}
+/// Holds for a closure that names a field, and does not move it.
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell what this block captures, for a type of yours has the name of a pointer",
+    label = "has fields of its own",
+    note = "bind what the block needs with `let`, just before it"
+)]
+pub trait ThroughAPointer {}
+
+#[diagnostic::do_not_recommend]
+impl<Closure: Fn()> ThroughAPointer for Closure {}
+
+pub fn through_a_pointer(_: impl ThroughAPointer) {}
 
 /// Fails on its caller's line if the block of this question keeps a variable.
 #[doc(hidden)]

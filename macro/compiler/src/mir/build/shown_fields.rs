@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Lowerer;
 use super::capture::{ClosureCopy, Groups};
@@ -78,8 +78,10 @@ pub fn losing_the_rest(
     let fillers = lost.iter().map(|name| (name.as_str(), quote!(#support::Place(()))));
     let only = only_fields(&read.chain(fillers).collect::<Vec<_>>());
     let lost = lost.iter().map(|it| member(it));
+    // With a token of ours in the pattern, an error would not name the variable.
+    let binding = quote_spanned!(name.span()=> mut #name);
     quote! {
-        let mut #name = match &#place { #it => #only };
+        let #binding = match &#place { #it => #only };
         #(::core::mem::forget(#name.#lost);)*
     }
 }

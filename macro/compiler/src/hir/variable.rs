@@ -192,6 +192,11 @@ impl Variable {
         self.class == Class::SharedRef && !self.mutable
     }
 
+    /// Whether its type or its value is spelled like a `&mut`.
+    pub fn is_like_a_unique_ref(&self) -> bool {
+        self.class == Class::UniqueRef || self.seems_unique
+    }
+
     /// Whether a macro may need it as a place that can be changed.
     pub fn may_be_changed(&self) -> bool {
         self.mutable || self.seems_unique

@@ -21,7 +21,10 @@ pub fn expand(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<Toke
     let (arguments, mut inner) = (signature::arguments(sig), sig.clone());
     // In the body, the name must still mean the function that blocks.
     inner.ident = format_ident!("{BODY_OF}{}", sig.ident);
-    let is_renamed = |it: &&Argument| !matches!(&it.pattern, Pat::Ident(name) if text(&name.ident) == text(&it.name));
+    let is_renamed = |it: &&Argument| match &it.pattern {
+        Pat::Ident(name) => text(&name.ident) != text(&it.name),
+        _ => true,
+    };
     let is_read = attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::Macro);
     if let Some(argument) = arguments.iter().find(is_renamed).filter(|_| is_read) {
         let message = "#[unsugar] cannot show this pattern to the other attributes; give the parameter a name";

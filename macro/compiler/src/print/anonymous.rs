@@ -4,10 +4,10 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{FnArg, Pat, Signature, Type};
+use syn::{Pat, Signature, Type};
 
 use crate::front::signature::{self, Argument, argument_variable};
-use crate::front::tokens::{flatten, idents, lifetimes};
+use crate::front::tokens::{flatten, idents, is_mark, lifetimes};
 
 fn keyword_in(ty: &Type) -> Option<Ident> {
     idents(ty.to_token_stream()).find(|it| it == "impl")
@@ -30,8 +30,8 @@ pub fn without_a_token(signature: &Signature) -> Option<Span> {
     let mut arguments = signature::arguments(signature).into_iter();
     arguments.find_map(|Argument { pattern, ty, .. }| {
         let rest = signature::inferring_impl_trait(referent(&ty).unwrap_or(&ty)).to_token_stream();
-        let borrows = flatten(rest.clone()).any(|(_, it)| it.to_string() == "&")
-            || !lifetimes(rest).is_empty();
+        let borrows =
+            flatten(rest.clone()).any(|(_, it)| is_mark(&it, "&")) || !lifetimes(rest).is_empty();
         let is_named =
             matches!(pattern, Pat::Ident(it) if it.by_ref.is_none() && it.subpat.is_none());
         keyword_in(&ty).filter(|_| borrows || !is_named).map(|it| it.span())
@@ -40,10 +40,8 @@ pub fn without_a_token(signature: &Signature) -> Option<Span> {
 
 /// Statements that declare the tokens, in a function with this signature.
 pub fn tokens(signature: &Signature, support: &TokenStream) -> TokenStream {
-    let parameters = signature.inputs.iter().zip(signature::arguments(signature));
-    let declarations = parameters.filter_map(|(input, argument)| {
-        let FnArg::Typed(typed) = input else { return None };
-        let Pat::Ident(syn::PatIdent { ident: name, .. }) = &*typed.pat else { return None };
+    let declarations = signature::arguments(signature).into_iter().filter_map(|argument| {
+        let Pat::Ident(syn::PatIdent { ident: name, .. }) = &argument.pattern else { return None };
         let borrow = referent(&argument.ty).map_or(quote!(&), |_| quote!(&*));
         let (token, ty) = (token(&argument), quote!(#support::Ty));
         keyword_in(&argument.ty)

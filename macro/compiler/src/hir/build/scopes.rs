@@ -188,10 +188,9 @@ impl Builder {
             | Expr::Await(syn::ExprAwait { base: expr, .. })
             | Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Group(syn::ExprGroup { expr, .. }) => self.seems_unique(expr),
-            _ => self.variable(value).is_some_and(|(id, _)| {
-                let it = &self.variables[id.0];
-                it.class == Class::UniqueRef || it.seems_unique
-            }),
+            _ => self
+                .variable(value)
+                .is_some_and(|(id, _)| self.variables[id.0].is_like_a_unique_ref()),
         }
     }
 }

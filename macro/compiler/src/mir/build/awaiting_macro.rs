@@ -15,7 +15,7 @@ use super::loan::{Capturing, Terms};
 use super::spending::{Proof, borrowing_no_copy};
 use super::{Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::front::tokens::{braces, local};
-use crate::hir::{Awaited, Class, UnknownMacro, UseId, Variable};
+use crate::hir::{Awaited, UnknownMacro, UseId};
 use crate::mir::{Action, Polled, SlotId};
 
 /// A macro and what its closure does with it.
@@ -250,8 +250,8 @@ impl<'a> Lowerer<'a> {
         let [outlet, holder, kept, it] = ["outlet", "holder", "kept", "it"].map(local);
         let keys = call.keys.iter().filter(|it| self.homes[it.0.0] != Home::Native).map(|it| &it.1);
         // rustc lets an `async` closure write through a `&mut` that it captures only if it may assign that.
-        let is_pointer = |it: &Variable| it.class == Class::UniqueRef || it.seems_unique;
-        let pointers = call.mentions.iter().filter(|&&id| is_pointer(body.variable_of(id)));
+        let pointers =
+            call.mentions.iter().filter(|&&id| body.variable_of(id).is_like_a_unique_ref());
         let pointers = pointers.map(|&id| &body.use_(id).ident);
         // The rules must see every variable.
         let (mut definitions, mut outer) = (call.definitions.clone(), TokenStream::new());

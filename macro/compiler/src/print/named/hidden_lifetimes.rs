@@ -9,7 +9,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
-use crate::front::signature::replace_self;
+use crate::front::signature::{inferring_impl_trait, replace_self};
 use crate::layout::{Shape, WrittenType};
 use crate::stages::Compiled;
 
@@ -123,7 +123,8 @@ impl Compiled<'_> {
             if !(variable.mutable && is_used && parameter.destructure.is_none()) {
                 return None;
             }
-            let ty = replace_self(argument.ty.to_token_stream(), function.self_type());
+            let ty = inferring_impl_trait(&argument.ty).into_token_stream();
+            let ty = replace_self(ty, function.self_type());
             let (mut ty, name) = (syn::parse2(ty).ok()?, &variable.name);
             Inferring.visit_type_mut(&mut ty);
             Some(quote!(let _: &#ty = &#name;))
@@ -140,14 +141,7 @@ impl VisitMut for Inferring {
         *lifetime = parse_quote!('_);
     }
 
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::ImplTrait(_) => *ty = parse_quote!(_),
-            Type::FnPtr(_) => {}
-            _ => visit_mut::visit_type_mut(self, ty),
-        }
-    }
-
+    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
     fn visit_trait_bound_mut(&mut self, _: &mut syn::TraitBound) {}
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }

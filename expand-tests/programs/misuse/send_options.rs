@@ -20,3 +20,7 @@ fn send(_: impl Send) {}
 pub fn user() {
     send(kept_local()); //~ error: cannot be sent between threads safely
 }
+
+/// The elided lifetime gets a name that the bound does not have.
+#[unsugar(Send(for<'a> &'a T: Send), named)]
+pub async fn higher_ranked<T>(_value: &T) {}

@@ -39,3 +39,20 @@ pub async fn holds<T>(_: PhantomData<T>) {
 pub fn varies<'a>(future: HoldsFuture<&'static u8>) -> HoldsFuture<&'a u8> {
     future //~ error: lifetime may not live long enough
 }
+
+macro_rules! holding {
+    ($object:ty) => {
+        #[unsugar(Unpin)]
+        pub async fn holds_a_fragment<T>(_: PhantomData<T>) {
+            let _object: Box<$object> = Box::new(1);
+            let future: std::future::Ready<()> = std::future::ready(());
+            future.await;
+        }
+    };
+}
+
+holding!(dyn Debug);
+
+pub fn varies_too<'a>(future: HoldsAFragmentFuture<&'static u8>) -> HoldsAFragmentFuture<&'a u8> {
+    future //~ error: lifetime may not live long enough
+}

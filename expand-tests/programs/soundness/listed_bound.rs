@@ -19,3 +19,13 @@ pub async fn hold<S: Source, F: Future>(source: S, wait: F) {
     wait.await;
     drop(item);
 }
+
+pub struct Item;
+
+/// The enum has no such parameter, and would find the struct.
+#[unsugar::unsugar(name = First<I, F>)] //~ error: E0308
+pub async fn first<I: Iterator<Item = Item>, Item, F: Future>(mut items: I, wait: F) {
+    let item: Option<Item> = items.next();
+    wait.await;
+    drop(item);
+}

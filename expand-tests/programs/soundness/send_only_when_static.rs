@@ -15,3 +15,12 @@ pub async fn hold(token: Token<'_>) {
 pub fn send<'a>(token: Token<'a>) -> impl Send + 'a { //~ error: cannot be sent between threads safely
     hold(token)
 }
+
+pub struct Sink<'a>(std::marker::PhantomData<(fn(&'a ()), *mut ())>);
+
+unsafe impl Send for Sink<'static> {}
+
+#[unsugar::unsugar(Send)] //~ error: lifetime may not live long enough
+pub async fn contravariant<'a>(sink: Sink<'a>) -> Sink<'a> {
+    sink
+}

@@ -71,4 +71,4 @@ impl IsSync for Has<true> {}
 #[diagnostic::do_not_recommend]
 impl IsUnwindSafe for Has<true> {}
 
-pub fn require_send(_: impl Send) {}
+pub fn require_send<Output>(_: impl Future<Output = Output> + Send) {}

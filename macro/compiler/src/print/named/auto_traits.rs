@@ -56,8 +56,9 @@ impl Named<'_> {
         let (ImplHeader { parameters, ty, bounds, lints }, support) =
             (self.header(), &self.compiled.support);
         let (stated, witness) = (self.outside(quote!(#(#stated,)*)), self.witness_call());
-        let check =
-            quote_spanned!(self.span()=> let _ = || #support::require_send(unsafe { #witness }););
+        // Were the output not stated, the arguments could be coerced to types with other lifetimes.
+        let output = &self.output;
+        let check = quote_spanned!(self.span()=> let _ = || #support::require_send::<#output>(unsafe { #witness }););
         let (check, seen) =
             (self.generic_function(&stated, &quote!(()), &check), self.compiled.seen_by_clippy());
         quote! {

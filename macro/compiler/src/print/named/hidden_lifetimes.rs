@@ -3,13 +3,14 @@
 //! A type may be `Send` only for some lifetimes. So the enum also has a marker with the auto traits that
 //! the type has for all of them.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
 use crate::front::signature::{inferring_impl_trait, replace_self};
+use crate::front::tokens::rewrite;
 use crate::layout::{Shape, WrittenType};
 use crate::stages::Compiled;
 
@@ -40,7 +41,7 @@ impl Freeing {
 
 impl VisitMut for Freeing {
     fn visit_type_path_mut(&mut self, path: &mut syn::TypePath) {
-        // A projection is invariant, and may exist only for the lifetimes that it has.
+        // A projection may exist only for the lifetimes that it has.
         if path.qself.is_none() {
             self.depth += 1;
             visit_mut::visit_type_path_mut(self, path);
@@ -52,7 +53,7 @@ impl VisitMut for Freeing {
         let lifetime = reference.lifetime.get_or_insert_with(|| parse_quote!('_));
         self.visit_lifetime_mut(lifetime);
         // An object has the lifetime of the reference.
-        if !matches!(*reference.elem, Type::TraitObject(_)) {
+        if !matches!(unwrapped(&mut reference.elem), Type::TraitObject(_)) {
             self.visit_type_mut(&mut reference.elem);
         }
     }
@@ -84,6 +85,26 @@ impl VisitMut for Freeing {
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
+fn unwrapped(ty: &mut Type) -> &mut Type {
+    match ty {
+        Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => {
+            unwrapped(elem)
+        }
+        _ => ty,
+    }
+}
+
+/// The type of a `let` in our edition, in which an object needs `dyn`. Nothing else would show that it is one.
+pub(super) fn without_bare_objects(ty: &Type) -> TokenStream {
+    rewrite(ty.to_token_stream(), &mut |tokens, at| {
+        let mut token = tokens[at].clone();
+        // `$crate` needs its hygiene, and `gen` its edition.
+        let is_ordinary = matches!(&token, TokenTree::Ident(it) if it != "$crate" && it != "gen");
+        token.set_span(token.span().resolved_at(Span::call_site()));
+        (is_ordinary || matches!(token, TokenTree::Punct(_))).then(|| token.into())
+    })
+}
+
 /// The type of a `let`, with `'_` for each lifetime of an object that inference chooses.
 pub(super) fn with_inferred_objects(ty: &Type) -> Type {
     struct Objects;
@@ -91,7 +112,8 @@ pub(super) fn with_inferred_objects(ty: &Type) -> Type {
     impl VisitMut for Objects {
         fn visit_generic_argument_mut(&mut self, argument: &mut GenericArgument) {
             visit_mut::visit_generic_argument_mut(self, argument);
-            let GenericArgument::Type(Type::TraitObject(object)) = argument else { return };
+            let GenericArgument::Type(ty) = argument else { return };
+            let Type::TraitObject(object) = unwrapped(ty) else { return };
             if !object.bounds.iter().any(|it| matches!(it, TypeParamBound::Lifetime(_))) {
                 object.bounds.push(parse_quote!('_));
             }
@@ -133,15 +155,22 @@ impl Compiled<'_> {
     }
 }
 
-/// Leaves each lifetime to inference, outside binders.
+/// Leaves to inference each lifetime that [`Freeing`] frees.
 struct Inferring;
 
 impl VisitMut for Inferring {
+    fn visit_type_path_mut(&mut self, path: &mut syn::TypePath) {
+        if path.qself.is_none() {
+            visit_mut::visit_type_path_mut(self, path);
+        }
+    }
+
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         *lifetime = parse_quote!('_);
     }
 
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+    fn visit_type_ptr_mut(&mut self, _: &mut syn::TypePtr) {}
     fn visit_trait_bound_mut(&mut self, _: &mut syn::TraitBound) {}
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }

@@ -16,6 +16,7 @@ use super::declarations::Twin;
 use super::future::Declared;
 use super::impls::ImplHeader;
 use crate::front::function::Site;
+use crate::front::options::Sendness;
 use crate::front::signature::{self, Lifetimes, has_unfamiliar_type, replace_self};
 use crate::front::tokens::{idents, local};
 use crate::layout::Shape;
@@ -52,8 +53,12 @@ impl<'a> Named<'a> {
         let (function, support) = (compiled.function, &compiled.support);
         let mut generics = function.outer_generics().cloned().unwrap_or_default();
         let (mut signature, block) = (function.signature.clone(), function.block);
+        let promised = match &function.options.sendness {
+            Sendness::Promised(bounds) => &bounds[..],
+            Sendness::AsNative | Sendness::Never => &[],
+        };
         let lifetimes_in_scope =
-            crate::front::tokens::lifetimes(quote!(#generics #signature #block));
+            crate::front::tokens::lifetimes(quote!(#generics #signature #block #(#promised)*));
         let elided = signature::name_lifetimes(&mut signature, lifetimes_in_scope);
         let mut parameters: Vec<_> =
             generics.params.into_iter().chain(signature.generics.params.clone()).collect();
@@ -223,8 +228,9 @@ impl<'a> Named<'a> {
             quote!(let #probed = #support::conjure_result(&|| { #probe(#anys) }); #modes)
         });
         let checks = [self.room_checks(), self.replay_checks()].into_iter().collect();
-        let (modes, witness) = (modes.unwrap_or_default(), quote!(#witness(#anys)));
-        let body = compiled.poll_loop(&modes, &witness, &|it| self.twin(it), &checks);
+        let (room, witness) = (self.room_token(), quote!(#witness(#anys)));
+        let body =
+            compiled.poll_loop(&quote!(#modes #room), &witness, &|it| self.twin(it), &checks);
         let capture = compiled.capture_self();
         let (ty, written) = (self.header().ty, self.doubtful_types().into_iter());
         let same_types = quote!(#(let _: #support::Ty<#written> = <#ty>::__written_types();)*);

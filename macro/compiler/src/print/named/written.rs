@@ -7,10 +7,10 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Generics, Type};
 
 use super::Named;
-use super::hidden_lifetimes::with_inferred_objects;
+use super::hidden_lifetimes::{with_inferred_objects, without_bare_objects};
 use super::parameters::{is_a_future, of_the_type, with_their_bounds};
 use crate::front::signature::has_elided_lifetime;
-use crate::front::tokens::{idents, respanned};
+use crate::front::tokens::{idents, local, respanned};
 use crate::layout::{Phase, Position};
 use crate::layout::{Shape, WrittenType};
 use crate::print::declarations::Twin;
@@ -53,7 +53,7 @@ impl Named<'_> {
         // In the enum an object would be `'static`, on which variance and `Unpin` must not count.
         let spelled = |ty: &Type| {
             let ty = if self.compiled.is_movable() { &with_inferred_objects(ty) } else { ty };
-            (self.outside(ty), has_elided_lifetime(ty))
+            (self.outside(without_bare_objects(ty)), has_elided_lifetime(ty))
         };
         let (ty, borrows) = match types.get(slot)? {
             WrittenType::Variable(ty) => spelled(ty),
@@ -111,13 +111,16 @@ impl Named<'_> {
         self.cancels_by_itself = text(&self.of_the_type) != text(&all);
     }
 
-    /// A tuple of the fields' types, if the user's bounds could give `S::Item` another meaning in the enum.
+    /// A tuple of the fields' types, if they could mean others in the enum: `S::Item` under the user's bounds, or
+    /// the name of a parameter that is not listed.
     pub(super) fn doubtful_types(&self) -> Option<TokenStream> {
         let listed =
             self.compiled.function.options.parameters().filter(|_| self.cancels_by_itself)?;
         let fields = self.compiled.layout.positions().into_iter();
         let fields = fields.filter_map(|it| self.written_type(it)).map(|it| it.ty);
-        listed.type_params().any(|it| !it.bounds.is_empty()).then(|| quote!((#(#fields,)*)))
+        let is_doubtful = listed.params.len() < self.generics.params.len()
+            || listed.type_params().any(|it| !it.bounds.is_empty());
+        is_doubtful.then(|| quote!((#(#fields,)*)))
     }
 
     /// Statements that fail to compile if cancelling would have to know what has been moved out of a
@@ -149,6 +152,13 @@ impl Named<'_> {
         quote!(#support::Room<#types>)
     }
 
+    /// A statement for [`Self::room_checks`]. It must stand where the body's items are not in scope.
+    pub(super) fn room_token(&self) -> Option<TokenStream> {
+        let (support, token) = (&self.compiled.support, local("room_type"));
+        let ty = self.compiled.function.options.room.as_ref().map(|_| self.room_type())?;
+        Some(quote!(let #token = #support::Ty::<#ty>::new();))
+    }
+
     /// Statements that fail the build if, in some state, the room is too small.
     pub(super) fn room_checks(&self) -> TokenStream {
         let (compiled, support) = (self.compiled, &self.compiled.support);
@@ -157,14 +167,14 @@ impl Named<'_> {
             let slots = fields.iter().map(|field| field.slot);
             slots.filter(|&slot| compiled.shape.needs_room(&compiled.machine, slot)).collect()
         });
-        let (contents, room_type): (BTreeSet<Vec<_>>, _) = (contents.collect(), self.room_type());
+        let (contents, token): (BTreeSet<Vec<_>>, _) = (contents.collect(), local("room_type"));
         let checks = contents.iter().filter(|slots| !slots.is_empty()).map(|slots| {
             let types = slots.iter().map(|&slot| {
                 let name = &compiled.machine.slots[slot.0].name;
                 let margin = compiled.margin_token(slot).into_iter();
                 quote!(#name.ty() #(.beside(#margin))*)
             });
-            quote!(__fits::<#room_type, _>(#support::EMPTY #(.then(#types))*);)
+            quote!(__fits(#token, #support::EMPTY #(.then(#types))*);)
         });
         let message = format!(
             "`{}` holds more across an await than its room has bytes or alignment for; add a type \
@@ -176,7 +186,7 @@ impl Named<'_> {
         let assertion = quote_spanned!(span=> ::core::assert!(#support::fits::<R, C>(), #message));
         quote! {
             #(#checks)*
-            fn __fits<R, C: #support::Contents>(_: #support::Ty<C>) { const { #assertion } }
+            fn __fits<R, C: #support::Contents>(_: #support::Ty<R>, _: #support::Ty<C>) { const { #assertion } }
         }
     }
 }

@@ -26,6 +26,7 @@ mod frame;
 mod fullness;
 mod held;
 mod inferred;
+mod keeper;
 mod lending;
 mod macros;
 mod margin;
@@ -67,6 +68,7 @@ pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use inferred::{Class, Inferred, Traits};
+pub use keeper::{Keeper, after_turn, errand};
 pub use lending::{
     Lent, borrowing, call_capturing, kind_of, leaves_in_place, redirected, redirection, stays_whole,
 };

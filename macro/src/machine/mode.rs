@@ -233,6 +233,12 @@ impl<M: Mode> Ty<M> {
         Ty::new()
     }
 
+    /// This mode, or [`Shared`] if the other one moves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn unless<N: Mode>(self, _: Ty<N>) -> Ty<N::Pick<Shared, M, M>> {
+        Ty::new()
+    }
+
     /// The type of the field for a dead variable, whose use by value would have this mode.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unless_copy<T>(self, _: Ty<T>) -> Ty<M::UnlessCopy<T>> {

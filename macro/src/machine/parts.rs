@@ -16,12 +16,12 @@ use super::{Lend, Mode, Moved, Shared, Slot, Ty, Unique, conjure};
 /// repeats the flagged moves into `forget`, and lets it drop the rest.
 pub struct Parts<T, Replay> {
     gone: Gone,
-    count: usize,
+    pub(super) count: usize,
     /// How an array is treated by the next drop, by one in a panic, and after the poll loop.
     in_pieces: Cell<Option<bool>>,
     unwinding: Cell<bool>,
     planned: Cell<Option<bool>>,
-    drop: unsafe fn(*mut T, Gone),
+    pub(super) drop: unsafe fn(*mut T, Gone),
     replay: PhantomData<Ty<Replay>>,
 }
 
@@ -79,13 +79,18 @@ impl<T, Replay: Fn(*mut T, Gone)> Parts<T, Replay> {
     }
 
     #[inline]
-    unsafe fn replay(place: *mut T, gone: Gone) {
+    pub(super) unsafe fn replay(place: *mut T, gone: Gone) {
         // SAFETY: the closure captures nothing but modes, which have no size.
         unsafe { conjure::<Replay>()(place, gone) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn mark(&self, part: usize, is_gone: bool) {
+    pub(super) fn is_marked(&self, part: usize) -> bool {
+        needs_drop::<T>() && self.gone.flag(part).get()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn mark(&self, part: usize, is_gone: bool) {
         if needs_drop::<T>() {
             self.gone.flag(part).set(is_gone);
         }

@@ -82,7 +82,7 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn mark(&self, is_full: bool) {
+    pub(super) fn mark(&self, is_full: bool) {
         // Of a value with nothing to drop, only a debugger asks.
         if needs_drop::<T>() || cfg!(debug_assertions) {
             self.fullness.set(is_full);

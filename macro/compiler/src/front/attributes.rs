@@ -25,16 +25,35 @@ pub fn kind(meta: &Meta) -> Kind {
         ["allow" | "warn" | "deny" | "forbid" | "expect"] => Kind::Lint,
         ["doc" | "inline" | "cold" | "must_use" | "deprecated" | "track_caller" | "cfg"]
         | ["coverage" | "automatically_derived"]
-        | ["rustfmt" | "rust_analyzer", "skip", ..]
-        | [
-            "clippy",
-            "msrv" | "cognitive_complexity" | "has_significant_drop" | "author" | "dump",
-        ]
         | ["diagnostic", "on_unimplemented" | "do_not_recommend"] => Kind::Inert,
+        _ if is_a_tools(meta.path()) => Kind::Inert,
         ["cfg_attr"] => arguments(meta)
             .map_or(Kind::Macro, |list| list.iter().skip(1).map(kind).max().unwrap_or(Kind::Inert)),
         [.., "main" | "test"] => Kind::EntryPoint,
         _ => Kind::Macro,
+    }
+}
+
+fn is_a_tools(path: &syn::Path) -> bool {
+    const TOOLS: [&str; 4] = ["clippy", "miri", "rust_analyzer", "rustfmt"];
+    path.leading_colon.is_none()
+        && path.segments.len() > 1
+        && TOOLS.contains(&text(&path.segments[0].ident).as_str())
+}
+
+/// Statements that fail to compile if an attribute that is taken for a tool's is a macro. None can stand on an arm.
+pub fn confirm_inert(meta: &Meta) -> TokenStream {
+    match arguments(meta).filter(|_| is_named(meta.path(), "cfg_attr")) {
+        Some(list) => list.iter().skip(1).map(confirm_inert).collect(),
+        None if is_a_tools(meta.path()) => {
+            let path = meta.path();
+            // Clippy would check the arguments and the place.
+            quote!(match () {
+                #[cfg_attr(not(clippy), #path)]
+                () => {}
+            })
+        }
+        None => TokenStream::new(),
     }
 }
 

@@ -13,17 +13,17 @@ pub fn is_reserved(name: &str) -> bool {
 }
 
 fn is_of_the_plumbing(name: &str) -> bool {
-    const WORDS: &str = "again arguments base broken call chosen closure code context control copy cx expected formatter frame \
+    const WORDS: &str = "again arguments base broken call chosen closure code context control copy cx errand expected formatter frame \
         future gone held holder initial it kept lent made maker native old outlet probed result rooms \
         sample state step types value verdict witness";
     const NUMBERED: [&str; 5] = ["argument", "field", "gone", "ty", "unbound"];
-    const ENDINGS: [&str; 8] =
-        ["_anonymous", "_by_value", "_field", "_given", "_if_kept", "_margin", "_scope", "_type"];
+    const ENDINGS: &str =
+        "_anonymous _by_value _field _given _if_kept _keeper _margin _scope _type";
     let name = name.strip_prefix('_').filter(|it| *it != "scope").unwrap_or(name);
     let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
     WORDS.split(' ').any(|it| it == name)
         || stem != name && NUMBERED.contains(&stem)
-        || ENDINGS.iter().any(|it| name.ends_with(it))
+        || ENDINGS.split(' ').any(|it| name.ends_with(it))
 }
 
 /// The variables that every poll loop has. Readers meet them most, so they have no prefix.

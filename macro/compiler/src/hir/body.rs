@@ -35,8 +35,8 @@ pub struct Body {
     /// The variables that a macro is taken not to mean, though it has their names, and that share those
     /// with no item that the body uses.
     pub unmeant: Vec<VarId>,
-    /// Statements that fail to compile if one of those items hides another from a macro. They must
-    /// stand where the items are not in scope.
+    /// Statements that fail to compile if one of those items hides another from a macro, or a tool's
+    /// attribute is a macro. They must stand where the items are not in scope.
     pub outer_confirmations: TokenStream,
     /// What those of them import that come from inner blocks, and so gain a wider scope.
     pub inner_imports: Vec<InnerImport>,
@@ -66,6 +66,8 @@ pub struct Body {
     pub has_block_on_one_line: bool,
     /// Whether the rules of a macro of the body name a variable or a label.
     pub has_bound_macro: bool,
+    /// Whether an item or a macro of the body is not among the shared ones.
+    pub has_confined_item: bool,
     /// The macros that only have the names of known ones.
     pub own_macros: Vec<Ident>,
     /// Whether the expansion of a statement macro may end in a semicolon.

@@ -22,6 +22,10 @@ pub struct UnknownMacro {
     pub jumps: Vec<Jump>,
     /// The mentions that are the only ones of their variable, and whose form tells how they are passed.
     pub passed: Vec<(UseId, Passing)>,
+    /// The variables that are all of an argument, however often it names them.
+    pub arguments: Vec<VarId>,
+    /// Whether its arguments read as expressions, and none as a format string.
+    pub has_operands: bool,
     /// Whether its name or an argument suggests that it moves a variable only on its way out.
     pub seems_to_leave: bool,
     /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.

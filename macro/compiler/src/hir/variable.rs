@@ -202,6 +202,11 @@ impl Variable {
         self.mutable || self.seems_unique
     }
 
+    /// Whether its type could let a field be moved out.
+    pub fn may_lose_a_part(&self) -> bool {
+        self.class == Class::Unknown && !(self.seems_unique || self.is_pinned)
+    }
+
     /// Whether the variable can only be read.
     pub fn is_read_only(&self) -> bool {
         matches!(self.class, Class::SharedRef | Class::Scalar) && !self.mutable

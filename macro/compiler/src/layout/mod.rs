@@ -141,7 +141,7 @@ impl Layout {
                     Room::Field { after: None, filled }
                 }
             };
-            let (part_flags, held) = (flags..flags + slot.parts.len(), occupancy.held());
+            let (part_flags, held) = (flags..flags + slot.part_flags(), occupancy.held());
             flags = part_flags.end;
             let first_node = occupancy.first_node();
             let margin = slot.is_anchored().then_some(match types {

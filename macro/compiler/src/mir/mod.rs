@@ -44,6 +44,8 @@ pub struct Graph {
     pub questions: Vec<Ident>,
     /// How many of them ask only for a size.
     pub weighings: usize,
+    /// Questions whose answer counts for nothing if that of a second one moves.
+    pub overruled: Vec<(Ident, Ident)>,
     /// The variables that take a value from the branches of an expression to their join.
     pub carries: Vec<Ident>,
     /// Other declarations that all arms share.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::SlotId;
-use super::build::Part;
+use super::build::{Demand, Part, Turn};
 use crate::hir::{Location, VarId};
 
 /// A variable or a temporary that the poll loop owns through a guard.
@@ -51,12 +51,22 @@ pub struct Slot {
     pub ty: Option<syn::Type>,
     pub sizing: Sizing,
     pub parts: Vec<Part>,
+    /// The macros that may run in its keeper, and what later uses need them to leave.
+    pub turns: Vec<Turn>,
+    pub(super) demands: Vec<Demand>,
     /// The places in it that may be borrowed, if it has parts.
     pub(super) lent: Vec<Location>,
     /// The places whose use may borrow some of the value unseen, for a `Deref` or an `Index`.
     pub(super) reached: BTreeSet<Location>,
     /// The mode of each use that may move all of it.
     pub takers: Vec<TokenStream>,
+}
+
+impl Slot {
+    /// How many flags tell what is left of it: one for each part, and one for its keeper.
+    pub fn part_flags(&self) -> usize {
+        self.parts.len() + usize::from(!self.turns.is_empty())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

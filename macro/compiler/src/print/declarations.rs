@@ -152,6 +152,7 @@ impl Declarations<'_> {
             let [start, end] = [placement.part_flags.start, placement.part_flags.end]
                 .map(Literal::usize_unsuffixed);
             guard.extend(quote!(.in_parts(#start..#end)));
+            guard.extend(self.keeper(&compiled.machine.slots[slot.0]));
         }
         let annotation = compiled.annotation(slot).filter(|_| self.purpose == Purpose::Poll);
         // On a reference, no method of the user's blanket trait comes before ours.
@@ -159,6 +160,15 @@ impl Declarations<'_> {
             Some(own) => quote!(let #own #annotation = &#guard; let #name = #own;),
             None => quote!(let #name #annotation = &#guard;),
         });
+    }
+
+    /// Declares the slot's keeper, if it has one, and gives the call that tells the guard.
+    fn keeper(&mut self, slot: &Slot) -> Option<TokenStream> {
+        let (support, mode, keeper) =
+            (&self.compiled.support, slot.strongest_turn()?, slot.keeper());
+        let (pairs, flag) = (slot.margin_pairs(), Literal::usize_unsuffixed(slot.parts.len()));
+        self.code.extend(quote!(let #keeper = #support::Keeper::new(#mode.margin::<#pairs>());));
+        Some(quote!(.kept_by::<#flag, _, _, _>(#keeper)))
     }
 
     /// The slot of a pattern's binding has another name than that, and a debugger should know both.

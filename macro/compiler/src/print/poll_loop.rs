@@ -185,9 +185,12 @@ impl Compiled<'_> {
     ) -> TokenStream {
         let (support, name, machine) = (&self.support, &self.state, &self.machine);
         let [frame, call, cx, state] = ["frame", "call", "cx", "state"].map(local);
-        let replays = machine.slots.iter().filter(|slot| !slot.parts.is_empty()).map(|slot| {
+        let replays = machine.slots.iter().filter(|slot| slot.part_flags() > 0).map(|slot| {
             let (name, replay) = (&slot.name, slot.drop_rest(support));
-            quote!(if false { #name.replays(#replay) })
+            let variable = slot.variable_id.filter(|_| !slot.turns.is_empty());
+            let keeper =
+                variable.map(|it| slot.define_keeper(&self.body.variable(it).name, support));
+            quote!(if false { #name.replays(#replay) } #keeper)
         });
         let (replays, function) = (replays.collect::<TokenStream>(), self.function.display_name());
         let panic = quote!(#frame.polled_again(&#function));

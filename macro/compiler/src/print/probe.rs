@@ -237,7 +237,11 @@ impl Compiled<'_> {
     pub(super) fn modes(&self) -> TokenStream {
         let (probed, questions) = (local("probed"), &self.machine.questions);
         let positions = (0..questions.len()).map(Index::from);
-        quote!(#(let #questions = #probed.#positions.answer().__mode();)*)
+        let (overruled, others): (Vec<_>, Vec<_>) = self.machine.overruled.iter().cloned().unzip();
+        quote! {
+            #(let #questions = #probed.#positions.answer().__mode();)*
+            #(let #overruled = #overruled.unless(#others);)*
+        }
     }
 
     /// The `Ty` of an inferred field, from `probed` and the modes.

@@ -30,6 +30,7 @@
 //! | Two names, in alternatives under a guard | Two variants | The second is unreachable |
 //! | `Some` or `Enum::Variant`, in a closure's pattern | One of several variants | A closure that tests only that captures nothing |
 //! | Two such names, in a block that becomes a machine, or behind `*` | Two variants | Only two names for one struct, in a capitalised module, could be spelled so |
+//! | `clippy::` and the like, in an attribute | A tool | It cannot stand on a match arm |
 //! | `sqlx`, in an attribute's path | That crate | It is ambiguous with the crate |
 //! | `poll_fn` | core's | It is another function |
 //! | [`PointerSigns`] | A sign of raw pointers | Hint: it only leads to more care, or to a refusal |

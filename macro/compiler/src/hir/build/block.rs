@@ -52,6 +52,8 @@ impl Builder {
                 _ => true,
             });
         }
+        self.has_confined_item |=
+            stmts.iter().any(|it| matches!(it.kind, StmtKind::Item(_) | StmtKind::LocalMacro(_)));
         let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
         let edition = self.options.editions.of(span);
         self.has_block_on_one_line |=

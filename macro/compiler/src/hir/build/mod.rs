@@ -32,6 +32,7 @@ use super::{
     Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
     TargetId, Use, UseId, VarId, Variable, names_in_strings,
 };
+use crate::front::attributes::confirm_inert;
 use crate::front::function::Function;
 use crate::front::options::Options;
 use crate::front::signature::Argument;
@@ -81,6 +82,7 @@ pub fn build(
     unmeant.retain(|it| !is_an_item(text(&builder.variables[it.0].name)));
     unmeant.sort_unstable();
     unmeant.dedup();
+    let attributes = function.attributes.iter().chain(&function.options.outer_attributes);
     Ok(Body {
         has_slice_pattern: builder.has_slice_pattern,
         has_block_before_2024: builder.has_block_before_2024,
@@ -91,7 +93,10 @@ pub fn build(
             .chain(names_in_strings(written))
             .map(|it| text(&it))
             .collect(),
-        outer_confirmations: builder.confirm_items_hide_nothing(),
+        outer_confirmations: attributes
+            .map(|it| confirm_inert(&it.meta))
+            .chain([builder.confirm_items_hide_nothing()])
+            .collect(),
         pointer_signs: PointerSigns::of(quote!(#safety #body)),
         shows_self: builder.shows_self,
         has_mentions: builder.uses.iter().any(|it| it.access == Access::Macro),
@@ -119,6 +124,7 @@ pub fn build(
         has_block_on_one_line: builder.has_block_on_one_line,
         has_statement_macro: builder.has_statement_macro,
         has_bound_macro: !builder.bound_macros.is_empty(),
+        has_confined_item: builder.has_confined_item,
         roots: builder.roots,
         numbers: builder.numbers,
         own_macros: builder.options.own,
@@ -203,6 +209,7 @@ struct Builder {
     has_block_on_one_line: bool,
     has_statement_macro: bool,
     shows_self: bool,
+    has_confined_item: bool,
 }
 
 struct Target {

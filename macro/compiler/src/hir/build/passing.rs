@@ -22,12 +22,15 @@ fn name(expr: &Expr) -> Option<&Ident> {
     }
 }
 
+pub fn is_a_format(argument: &Expr) -> bool {
+    matches!(argument, Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if text.value().contains('{'))
+}
+
 /// The names that are whole arguments, unless the macro looks as if it formats them, and those behind a `*`.
 pub fn whole(call: &Macro, arguments: &[Expr]) -> Vec<(Ident, Passing)> {
-    let is_format = |it: &Expr| matches!(it, Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if text.value().contains('{'));
     let entries = if arguments.is_empty() { entries(call) } else { Vec::new() };
     let all = arguments.iter().chain(&entries);
-    let names = all.clone().filter_map(name).filter(|_| !all.clone().any(is_format));
+    let names = all.clone().filter_map(name).filter(|_| !all.clone().any(is_a_format));
     let pointers = arguments.iter().filter_map(pointer).map(|it| (it.clone(), Passing::Pointee));
     names.map(|it| (it.clone(), Passing::Whole)).chain(pointers).collect()
 }

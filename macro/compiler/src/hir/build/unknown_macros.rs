@@ -134,6 +134,10 @@ impl Builder {
         let arguments = passing::arguments(call);
         let mut passed = self.passed((&written, &arguments), position, &mentions);
         passed.retain(|(id, _)| reached.iter().all(|it| it.variable != self.uses[id.0].variable));
+        let whole =
+            passing::whole(call, &arguments).into_iter().filter(|it| it.1 == Passing::Whole);
+        let mut whole: Vec<_> = whole.filter_map(|it| self.scopes.resolve(&it.0)).collect();
+        whole.retain(|&variable| reached.iter().all(|it| it.variable != variable));
         let reaches = (self.uses.len()..).map(UseId).take(reached.len()).collect();
         for use_ in reached {
             self.meetings.note(use_.variable);
@@ -183,6 +187,8 @@ impl Builder {
             members,
             jumps,
             passed,
+            arguments: whole,
+            has_operands: !(arguments.is_empty() || arguments.iter().any(passing::is_a_format)),
             seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
             definitions,
             position,

@@ -16,18 +16,22 @@ impl Slot {
     /// Whether its rest must drop in place, for which it needs a margin.
     pub fn is_anchored(&self) -> bool {
         let seen = || self.lent.iter().chain(&self.reached);
-        self.parts.iter().any(|part| seen().any(|it| !part.takes(it)))
+        !self.turns.is_empty() || self.parts.iter().any(|part| seen().any(|it| !part.takes(it)))
     }
 
     /// A mode that moves if one of its parts does.
     pub fn strongest_part(&self) -> TokenStream {
-        let modes = self.parts.iter().map(|part| part.mode.clone());
+        let modes = self.parts.iter().map(|part| part.mode.clone()).chain(self.strongest_turn());
         modes.reduce(|all, mode| quote!(#all.or(#mode))).expect("it has parts")
     }
 
-    /// The argument that sizes the margin: it has a bit for each part.
+    /// The argument that sizes the margin: it has a bit for each part. A keeper needs a byte for each of
+    /// rustc's drop flags.
     pub fn margin_pairs(&self) -> Literal {
-        Literal::usize_unsuffixed(self.parts.len().div_ceil(16))
+        Literal::usize_unsuffixed(match self.turns.len() {
+            0 => self.parts.len().div_ceil(16),
+            turns => 1 + 2 * turns + self.parts.len(),
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::early_copy::Owners;
 use super::held_call::{Doubts, Reach};
 use super::parts::{Owned, replay};
 use super::place::{Base, Purpose, Resolved, without_destructors};
-use super::{Copy, Lowerer, ScopeId, Temps};
+use super::{Copy, Demand, Lowerer, ScopeId, Temps};
 use crate::front::tokens::{leading, local, located, parens};
 use crate::hir::{Access, Assign, Compose, Form, Kind, Root, UseId};
 use crate::mir::{Action, NodeId, SlotId};
@@ -212,7 +212,15 @@ impl Lowerer<'_> {
         place: &Resolved,
         value: &TokenStream,
     ) -> TokenStream {
+        let (node, support) = (NodeId(self.out.flow.len()), self.support);
         let (target, location) = (self.in_place(place), place.location());
+        let path = assign.place.variable().map_or(Vec::new(), |id| self.body.use_(id).path.clone());
+        self.slot(slot).demands.push(Demand {
+            node,
+            path,
+            mode: quote!(#support::UNIQUE),
+            span: assign.place.start,
+        });
         let complete = match self.copy {
             Copy::Machine(probe) if !place.is_indexed() => &probe.slots[slot.0],
             _ => return apply(assign, target, value.clone()),
@@ -227,7 +235,7 @@ impl Lowerer<'_> {
             return apply(assign, target, value.clone());
         }
 
-        let (name, support) = (self.name(slot), self.support);
+        let name = self.name(slot);
         for (_, part) in parts.iter().filter(|it| it.1.opens_array()) {
             self.doubt_array(slot, Doubt::Order, part.mode.clone());
         }

@@ -21,23 +21,37 @@ pub(super) fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
     loans.iter().cloned().partition(|it| it.moving != Moving::Never)
 }
 
+/// An expression that gives a copy of some code the type of the token `made`.
+pub(super) fn like_what_is_made(copy: &TokenStream, support: &TokenStream) -> TokenStream {
+    let made = local("made");
+    quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })))
+}
+
 fn can_use_the_stack(loans: &[Loan]) -> bool {
     loans.iter().any(|it| it.moving != Moving::Never)
         && loans.iter().all(|it| it.moving != Moving::Never || it.terms != Terms::InPlace)
 }
 
 impl Lowerer<'_> {
-    /// As `lend`, if some of the loans are doubtful.
+    /// As `lend`, if some of the loans are doubtful. It is not used if one of the `keepers` modes moves.
     pub(super) fn lend_as_needed(
         &mut self,
-        region: &Region,
+        (region, keepers): (&Region, &[Ident]),
         expr: &Expr,
         code: &TokenStream,
         catch: Option<&Catch>,
     ) -> TokenStream {
         let loans = &region.loans;
         let caught = catch.map_or(code.clone(), |it| it.flow_of(code));
-        let read = self.lend(loans, caught.clone());
+        // The borrow checker looks into a closure even where that is never made.
+        let has_closure = !self.is_probe() && loans.iter().any(|it| it.terms == Terms::InPlace);
+        let read = match has_closure && !keepers.is_empty() {
+            true => self.lend(loans, quote!({ #(#keepers.unless_moved();)* #caught })),
+            false => self.lend(loans, caught.clone()),
+        };
+        if catch.is_some() && self.may_jump_with_a_native(expr) {
+            self.require_barrier(expr);
+        }
         let Some(first) = loans.iter().find(|it| it.is_doubtful).and_then(|it| it.slot) else {
             return read;
         };
@@ -45,11 +59,12 @@ impl Lowerer<'_> {
             self.require_barrier(expr);
         }
         let mode = self.new_question(first);
+        self.out.overruled.extend(keepers.iter().map(|it| (mode.clone(), it.clone())));
         loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
         let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
         let is_result = self.is_the_result(expr);
         let (support, made) = (self.support, local("made"));
-        let using = |copy: &TokenStream| quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })));
+        let using = |copy: &TokenStream| like_what_is_made(copy, support);
         let copy = (&self.unweighed(caught.clone()), &using as Using<'_>);
         let (spent, mut weighings) = match kept.is_none() && !is_result {
             true => {
@@ -84,7 +99,11 @@ impl Lowerer<'_> {
         let mut last = quote!(#mode.unless_unique(););
         let on_the_stack = || match is_result {
             true => self.returning_from_the_stack(loans, caught),
-            false if spent.is_empty() => self.putting_back(loans, caught),
+            false
+                if spent.is_empty() && !(catch.is_some() && self.all_end_with_the_round(loans)) =>
+            {
+                self.putting_back(loans, caught)
+            }
             false => self.spending((region, &mode), &spent, code, catch),
         };
         if let Some(moving) = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack)) {
@@ -104,6 +123,19 @@ impl Lowerer<'_> {
         region.outer_values > 0
             && region.loans.iter().any(|it| it.is_offered() || it.is_spent() || it.may_leave)
             && self.can_afford_a_barrier(expr)
+    }
+
+    /// Whether a macro seems to move a variable on the stack only as it jumps. Once the jump has been caught, the
+    /// borrow checker no longer sees that. A barrier gives the variable a slot.
+    fn may_jump_with_a_native(&self, expr: &Expr) -> bool {
+        let Some(call) = expr.as_macro().filter(|it| it.seems_to_leave) else { return false };
+        let is_needed = |&id: &UseId| {
+            let use_ = self.body.use_(id);
+            call.arguments.contains(&use_.variable)
+                && !(self.is_stored(use_) || self.body.variable_of(id).class.is_plain())
+                && !self.context.liveness.is_final(id)
+        };
+        call.mentions.iter().any(is_needed) && self.can_afford_a_barrier(expr)
     }
 
     /// Whether it looks like `push!(list, item)`, with `item` on the stack. The closure that changes `list`
@@ -191,6 +223,12 @@ impl Lowerer<'_> {
             || self.split_loop_scope().is_some_and(|scope| slot.scope >= scope)
     }
 
+    /// Whether a hidden jump drops each variable that can go to the stack.
+    fn all_end_with_the_round(&self, loans: &[Loan]) -> bool {
+        let mut slots = by_mobility(loans).0.into_iter().filter_map(|it| it.slot);
+        slots.all(|it| self.is_new_each_round(&self.out.slots[it.0]))
+    }
+
     /// Whether nothing could tell if the variable were on the stack while the macro runs.
     pub(super) fn can_check_out(&self, loan: &Loan, call: &UnknownMacro) -> bool {
         let (body, liveness) = (self.body, self.context.liveness);
@@ -238,11 +276,7 @@ impl Lowerer<'_> {
     ) -> (Vec<(Loan, Ident)>, TokenStream) {
         let (loans, mut spent, mut weighings) = (&region.loans, Vec::new(), TokenStream::new());
         let movable: Vec<_> = loans.iter().filter(|it| it.moving != Moving::Never).collect();
-        // A hidden jump drops them all.
-        let mut slots = movable.iter().filter_map(|it| it.slot);
-        if !can_use_the_stack(loans)
-            || !slots.all(|it| self.is_new_each_round(&self.out.slots[it.0]))
-        {
+        if !(can_use_the_stack(loans) && self.all_end_with_the_round(loans)) {
             return (spent, weighings);
         }
         let is_alone = loans.iter().filter(|it| it.is_doubtful).count() == 1;
@@ -325,12 +359,25 @@ impl Lowerer<'_> {
         slots: &[SlotId],
         loans: &[Loan],
     ) -> (TokenStream, TokenStream) {
+        let is_taken = |slot: &SlotId| loans.iter().any(|it| it.slot == Some(*slot));
+        self.leaving_in_order(
+            &slots[..slots.iter().rposition(is_taken).map_or(0, |at| at + 1)],
+            loans,
+        )
+    }
+
+    /// As `checking_out_of`, with guards also for the slots that are due after all of those variables.
+    pub(super) fn leaving_in_order(
+        &self,
+        slots: &[SlotId],
+        loans: &[Loan],
+    ) -> (TokenStream, TokenStream) {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         for &slot in slots.iter().rev() {
             let guard = self.name(slot);
             match loans.iter().find(|it| it.slot == Some(slot)).map(|it| self.lent_name(it)) {
                 Some(name) => before.extend(quote!(let mut #name = #guard.take();)),
-                None if before.is_empty() || self.out.slots[slot.0].plain => {}
+                None if self.out.slots[slot.0].plain => {}
                 None => {
                     let scope = local(&format!("{}_scope", text(&guard)));
                     before.extend(quote!(let #scope = #guard.scope();));

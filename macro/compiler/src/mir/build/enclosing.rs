@@ -25,7 +25,7 @@ impl Lowerer<'_> {
             return Some(TokenStream::new());
         }
         let typed_breaks = self.typing_breaks(call)?;
-        let borrows = self.borrowing_what_is_needed(call, neighbours)?;
+        let borrows = self.borrowing_what_is_needed(call, neighbours);
         let (support, name, tokens) = (self.support, &call.name, &call.tokens);
         let confirm = |answer| {
             follow.then(|| quote!(#support::declares_nothing!(#answer, #name);)).unwrap_or_default()
@@ -62,41 +62,34 @@ impl Lowerer<'_> {
         labelled.chain(innermost).collect()
     }
 
-    /// Statements that borrow the variables which later code needs, unless the macro may move a part of one.
+    /// Statements that borrow the variables which later code needs.
     fn borrowing_what_is_needed(
         &self,
         call: &UnknownMacro,
         neighbours: &Neighbours,
-    ) -> Option<TokenStream> {
+    ) -> TokenStream {
+        let (body, liveness, support) = (self.body, self.context.liveness, self.support);
         let is_last = |&id: &UseId| {
-            let variable = self.body.use_(id).variable;
-            call.mentions.iter().all(|&it| it <= id || self.body.use_(it).variable != variable)
+            let variable = body.use_(id).variable;
+            call.mentions.iter().all(|&it| it <= id || body.use_(it).variable != variable)
+        };
+        let is_assigned_later = |id: UseId| {
+            let variable = body.use_(id).variable;
+            body.variable_of(id).mutable
+                && neighbours.shared.contains(&variable)
+                && body.uses[id.0 + 1..].iter().any(|it| it.variable == variable)
         };
         let needed = call.mentions.iter().copied().filter(is_last);
-        let needed = needed.filter(|&it| !self.context.liveness.is_final(it));
-        let may_lose_a_part = |id: UseId| {
-            let is_whole = self.context.liveness.after(id).reads_all_of(&Location::default());
-            !(is_whole
-                || self.is_stored(self.body.use_(id))
-                || self.body.variable_of(id).class.is_plain())
-        };
-        if needed.clone().any(may_lose_a_part) {
-            return None;
-        }
-        let names = needed.map(|it| &self.body.use_(it).ident).filter(|it| *it != "self");
-        let names = names.chain(&neighbours.variables);
-        // One that later code assigns first may have no value here.
-        let assigned = call.mentions.iter().copied().filter(is_last).filter(|&id| {
-            let variable = self.body.use_(id).variable;
-            self.context.liveness.is_final(id)
-                && self.body.variable_of(id).mutable
-                && neighbours.shared.contains(&variable)
-                && self.body.uses[id.0 + 1..].iter().any(|it| it.variable == variable)
+        let needed = needed.filter(|&it| !liveness.is_final(it) || is_assigned_later(it));
+        let borrows = needed.filter(|&it| body.use_(it).ident != "self").map(|id| {
+            // Unless later code reads all of it, it may have lost its value or a part.
+            let is_whole = liveness.after(id).reads_all_of(&Location::default())
+                || body.variable_of(id).class.is_plain() && !liveness.is_final(id);
+            let name = &body.use_(id).ident;
+            let renewed = (!is_whole).then_some(name).into_iter();
+            quote_spanned!(on_line_of(call.name.span())=> #(#renewed = #support::any();)* let _ = &#name;)
         });
-        let assigned = assigned.map(|it| &self.body.use_(it).ident).filter(|it| *it != "self");
-        let support = self.support;
-        Some(quote_spanned! {on_line_of(call.name.span())=>
-            #(#assigned = #support::any(); let _ = &#assigned;)* #(let _ = &#names;)*
-        })
+        let others = &neighbours.variables;
+        quote_spanned!(on_line_of(call.name.span())=> #(#borrows)* #(let _ = &#others;)*)
     }
 }

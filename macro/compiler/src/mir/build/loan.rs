@@ -25,6 +25,7 @@ pub(super) struct Loan {
     pub handing: Handing,
     /// Whether it is passed to a macro that seems to move variables only on its way out.
     pub may_leave: bool,
+    pub may_need_a_keeper: bool,
     pub was_borrowed: bool,
     /// Whether a value with a destructor may borrow the variable.
     pub may_be_guarded: bool,
@@ -78,6 +79,17 @@ pub(super) enum Capturing {
     Pointer,
     /// As `Borrows`. It awaits, and has an `outlet` into this slot. The span is that of the macro's name.
     ForAwait(SlotId, Span),
+}
+
+/// Statements that put the value of `code` into a `Lent` called `result`.
+pub(super) fn filling_the_result(code: &TokenStream) -> TokenStream {
+    // The variable has the expected type, but its lifetimes begin only with its value.
+    let [lent, result] = ["lent", "result"].map(local);
+    quote! {
+        let #lent;
+        if false { loop {} #lent = #result.ty().any() }
+        match (#lent = #code) { () => #result.fill(#lent) };
+    }
 }
 
 impl Loan {
@@ -167,6 +179,8 @@ impl Lowerer<'_> {
             let is_doubtful = self.may_need_more(id, call) && loan.slot.is_some();
             let moving =
                 if is_doubtful { self.how_far_movable(&loan, call) } else { Moving::Never };
+            let loan = Loan { is_doubtful, moving, ..loan };
+            let may_need_a_keeper = self.may_need_a_keeper(&loan, call);
             // A part of `self` may be gone, which a macro that only reads cannot then assign.
             let is_frozen =
                 call.hint.only_reads() && terms == Terms::InPlace && self.may_have_parts(id);
@@ -178,6 +192,7 @@ impl Lowerer<'_> {
                 Some(earlier) => {
                     earlier.is_doubtful |= is_doubtful;
                     earlier.moving = earlier.moving.min(moving);
+                    earlier.may_need_a_keeper |= may_need_a_keeper;
                     earlier.is_frozen &= is_frozen;
                     earlier.may_be_guarded |= call.may_be_guarded(variable);
                     if earlier.handing != Handing::Later {
@@ -192,9 +207,8 @@ impl Lowerer<'_> {
                     was_borrowed: call.borrowed.contains_key(&variable),
                     may_be_guarded: call.may_be_guarded(variable),
                     is_shown: self.can_show_reference(id, call),
-                    is_doubtful,
                     is_frozen,
-                    moving,
+                    may_need_a_keeper,
                     ..loan
                 }),
             }
@@ -241,6 +255,7 @@ impl Lowerer<'_> {
             handing: Handing::Unknown,
             may_be_guarded: false,
             may_leave: false,
+            may_need_a_keeper: false,
             was_borrowed: false,
             guard: None,
             is_frozen: false,
@@ -252,7 +267,7 @@ impl Lowerer<'_> {
     pub(super) fn may_need_more(&self, id: UseId, call: &UnknownMacro) -> bool {
         let (variable, liveness) = (self.body.variable_of(id), self.context.liveness);
         let is_handled = match call.passing(id) {
-            Some(Passing::Whole) => {
+            _ if call.arguments.contains(&self.body.use_(id).variable) => {
                 call.seems_to_leave || call.position == MacroPosition::Statement
             }
             Some(Passing::Later) => call.seems_to_leave,
@@ -352,13 +367,7 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (support, frame, returns) = (self.support, local("frame"), self.returning_alike());
         let [result, closure, step, value] = ["result", "closure", "step", "value"].map(local);
-        // The variable has the expected type, but its lifetimes begin only with its value.
-        let lent = local("lent");
-        let fill = quote! {
-            let #lent;
-            if false { loop {} #lent = #result.ty().any() }
-            match (#lent = #code) { () => #result.fill(#lent) };
-        };
+        let fill = filling_the_result(code);
         let guards = loans.iter().filter_map(|it| it.guard.as_ref()).take(1);
         let (body, returned) = match self.context.returns {
             _ if self.is_probe() => (quote!(loop {} #returns #fill loop {}), quote!(#step)),

@@ -26,6 +26,7 @@ mod guard;
 mod held_call;
 mod held_macro;
 mod hidden_jumps;
+mod keeper;
 mod keeping;
 mod loan;
 mod local_macro;
@@ -81,6 +82,7 @@ use early_copy::Owners;
 use expectation::{Branch, Expected, Untyped};
 pub use extension::beside_ballasts;
 use held_macro::Holding;
+pub use keeper::{Demand, Turn};
 pub use parts::Part;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
 use region::{Ending, Region};
@@ -149,6 +151,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             arms: Arms::new(body.awaits.len()),
             questions: Vec::new(),
             weighings: 0,
+            overruled: Vec::new(),
             carries: Vec::new(),
             shared: Vec::new(),
             confirmations: TokenStream::new(),
@@ -209,6 +212,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
     lowerer.part_array_patterns();
     lowerer.settle_arrays();
     lowerer.settle_changes();
+    lowerer.settle_demands();
     lowerer.error.map_or(Ok(lowerer.out), Err)
 }
 

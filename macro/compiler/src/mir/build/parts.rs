@@ -170,7 +170,7 @@ impl Slot {
     pub fn drop_rest(&self, support: &TokenStream) -> TokenStream {
         let (it, gone, parts) = (local("it"), local("gone"), &self.parts);
         let checks: TokenStream = parts.iter().map(|part| part.checks.clone()).collect();
-        let checks = (!checks.is_empty()).then(|| quote!(else if false { #checks }));
+        let checks = (!checks.is_empty()).then(|| quote!(if false { #checks } else));
         let parts = parts.iter().enumerate();
         let parts: Vec<_> = parts.map(|(at, it)| (it.is_gone(at, &quote!(#gone)), it)).collect();
         let branch = |parts: &[(TokenStream, &Part)], conditions: Vec<TokenStream>| {
@@ -187,7 +187,7 @@ impl Slot {
         let branches = branch(&parts, in_pieces.collect())
             .into_iter()
             .chain(branch(&others, others.iter().map(|it| it.0.clone()).collect()));
-        quote!(move |#it, #gone| #(#branches)else* #checks else { #it.drop_in_place(); })
+        quote!(move |#it, #gone| #(#branches else)* #checks { #it.drop_in_place(); })
     }
 
     /// Statements that give the value to rustc, in place or as a copy, and repeat the moves on it.

@@ -6,9 +6,9 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use super::Lowerer;
 use super::loan::Loan;
 use super::question::stand_in;
+use super::{Demand, Lowerer};
 use crate::front::tokens::respanned;
 use crate::mir::{Action, NodeId, SlotId};
 
@@ -23,9 +23,12 @@ pub(super) struct Change {
 impl Lowerer<'_> {
     /// Notes that a macro gets the lent variable in `mode`.
     pub(super) fn note_change(&mut self, loan: &Loan, mode: TokenStream) {
-        let variable = self.body.variable_of(loan.id);
-        if let Some(slot) = loan.slot.filter(|_| variable.mutable || !variable.initialised) {
-            let span = self.body.use_(loan.id).ident.span();
+        let Some(slot) = loan.slot else { return };
+        let (variable, span) =
+            (self.body.variable_of(loan.id), self.body.use_(loan.id).ident.span());
+        let demand = Demand { node: loan.node, path: Vec::new(), mode: mode.clone(), span };
+        self.slot(slot).demands.push(demand);
+        if variable.mutable || !variable.initialised {
             self.changes.push(Change { slot, node: loan.node, mode, span });
         }
     }

@@ -182,7 +182,7 @@ impl Lowerer<'_> {
         let region = &region;
         let asked = whole.filter(|it| self.can_ask_about(region, it));
         let lend = |this: &mut Self, catch: Option<Catch>| match asked {
-            Some(expr) => this.lend_as_needed(region, expr, &code, catch.as_ref()),
+            Some(expr) => this.lend_or_visit(region, expr, &code, catch.as_ref()),
             None => this.lend(&region.loans, catch.map_or(code.clone(), |it| it.flow_of(&code))),
         };
         match region.may_jump {

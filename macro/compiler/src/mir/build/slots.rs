@@ -247,6 +247,8 @@ impl Lowerer<'_> {
             ty: None,
             sizing,
             parts,
+            turns: Vec::new(),
+            demands: Vec::new(),
             lent: Vec::new(),
             reached: BTreeSet::new(),
             takers: Vec::new(),

@@ -13,8 +13,8 @@ use std::ops::{Range, RangeInclusive};
 
 use proc_macro2::TokenStream;
 
-use crate::mir::Graph;
-use crate::mir::{NodeId, SlotId};
+use crate::mir::{Graph, NodeId, Retention, SlotId};
+use forest::{Forest, Tenancy};
 use occupancy::Occupancy;
 pub use shape::{Plan, Shape, WrittenType, WrittenTypes};
 
@@ -38,6 +38,8 @@ pub struct Placement {
     pub first_node: Option<NodeId>,
     /// Set if some state has a field for the [`Phase::Remains`] of the slot.
     pub release: Option<Release>,
+    /// Whether the first poll copies it from its field to the stack, so that later fields can have that room.
+    pub is_evicted: bool,
     /// Set if the rest of the slot must drop in place.
     pub margin: Option<Margin>,
 }
@@ -119,6 +121,17 @@ pub enum Types<'a> {
     Written(&'a dyn Fn(SlotId) -> bool),
 }
 
+/// The arguments that leave a hole, though only the first poll reads them and nothing points at them.
+fn idle_arguments(graph: &Graph, tenancies: &[Tenancy], forest: &Forest) -> HashSet<SlotId> {
+    let holes = forest.variants.iter().flatten().filter(|it| it.is_hole);
+    let holes: HashSet<_> = holes.map(|it| it.slot).collect();
+    let is_idle = |it: &&Tenancy| {
+        let slot = &graph.slots[it.slot.0];
+        slot.plain && slot.retention == Retention::Value && it.states == [0]
+    };
+    tenancies.iter().filter(is_idle).map(|it| it.slot).filter(|it| holes.contains(it)).collect()
+}
+
 impl Layout {
     pub fn of(graph: &Graph, types: Types<'_>) -> Self {
         let (mut placements, mut tenancies, mut releases) = (Vec::new(), Vec::new(), Vec::new());
@@ -154,13 +167,23 @@ impl Layout {
                 held,
                 first_node,
                 release: None,
+                is_evicted: false,
                 margin,
             });
             tenancies.extend(tenancy);
             releases.push(release.flatten());
         }
 
-        let forest = forest::arrange(&tenancies, graph.suspensions.len());
+        let mut forest = forest::arrange(&tenancies, graph.suspensions.len());
+        let evicted = idle_arguments(graph, &tenancies, &forest);
+        if !evicted.is_empty() {
+            for tenancy in tenancies.iter_mut().filter(|it| evicted.contains(&it.slot)) {
+                tenancy.moments.retain(|&it| it <= graph.suspensions[0]);
+                tenancy.surely.clone_from(&tenancy.moments);
+                placements[tenancy.slot.0].is_evicted = true;
+            }
+            forest = forest::arrange(&tenancies, graph.suspensions.len());
+        }
         for (slot, parent) in forest.parents {
             if let Room::Field { after, .. } = &mut placements[slot.0].room {
                 *after = Some(parent);

@@ -28,6 +28,7 @@ impl Layout {
                 let field = self.variants[state].iter().find(|it| it.slot == slot && !it.is_hole);
                 fate_in(field.map(|it| it.phase))
             }
+            _ if self.placements[slot.0].is_evicted && node > graph.suspensions[0] => Fate::Kept,
             (_, Some((set, Action::Set)))
                 if set != slot && self.is_field(set) && self.is_field(slot) =>
             {

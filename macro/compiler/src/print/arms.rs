@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
+use super::declarations::evictions;
 use crate::front::tokens::{label, local, on_line_of, respanned};
 use crate::mir::{Graph, LabelId, NodeId, Polled, Returns, SegmentId, SlotId, Step, match_tokens};
 use crate::stages::Compiled;
@@ -103,7 +104,8 @@ impl<'a> Printer<'a> {
         let second = kept.get(1).map(|(_, arm)| arm.0).filter(|it| it.0 >= states);
         let starts_in_a_loop = second.is_some()
             && self.only_jump(kept[0].1.1) == second
-            && arms[1].loop_length.is_some();
+            && arms[1].loop_length.is_some()
+            && evictions(self.compiled).is_empty();
         Rendered {
             joins: joins.map(|it| labels[it.0].name.clone()).collect(),
             arms,
@@ -120,7 +122,8 @@ impl<'a> Printer<'a> {
             }
             None => code,
         };
-        if self.runs { self.compiled.with_lines(quote!({ #code })) } else { code }
+        let evictions = (position == 0).then(|| evictions(self.compiled));
+        if self.runs { self.compiled.with_lines(quote!({ #evictions #code })) } else { code }
     }
 
     fn segment(&self, segment: SegmentId) -> TokenStream {

@@ -49,11 +49,25 @@ pub fn declarations(
         code: TokenStream::new(),
     };
     for slot in compiled.declaration_order() {
-        if purpose == Purpose::Poll || compiled.layout.is_field(slot) {
+        let is_kept =
+            compiled.layout.is_field(slot) && !compiled.layout.placements[slot.0].is_evicted;
+        if purpose == Purpose::Poll || is_kept {
             declarations.declare(slot);
         }
     }
     (declarations.types, declarations.code)
+}
+
+fn field_of_evicted(name: &Ident) -> Ident {
+    local(&format!("{}_given", text(name)))
+}
+
+/// The statements with which the first poll copies arguments to the stack.
+pub fn evictions(compiled: &Compiled<'_>) -> TokenStream {
+    let slots = compiled.machine.slots.iter().zip(&compiled.layout.placements);
+    let names: Vec<_> = slots.filter(|it| it.1.is_evicted).map(|it| &it.0.name).collect();
+    let fields = names.iter().map(|it| field_of_evicted(it));
+    respanned(quote!(#(#names.set(#fields.get());)*), compiled.first_line())
 }
 
 struct Declarations<'a> {
@@ -71,6 +85,9 @@ impl Declarations<'_> {
     fn name(&self, position: Position) -> Ident {
         let name = &self.compiled.machine.slots[position.slot.0].name;
         match position.phase {
+            Phase::Whole if self.compiled.layout.placements[position.slot.0].is_evicted => {
+                field_of_evicted(name)
+            }
             Phase::Whole => name.clone(),
             _ => local(&format!("_{}", self.compiled.position_name(position))),
         }
@@ -125,6 +142,15 @@ impl Declarations<'_> {
         self.code.extend(quote!(let #name = #frame.stack() #(.beside(#margin))*;));
     }
 
+    /// Declares the guard of an argument's field, and gives one for its copy on the stack.
+    fn evict(&mut self, slot: SlotId, guard: &TokenStream) -> TokenStream {
+        let (frame, name) = (local("frame"), &self.compiled.machine.slots[slot.0].name);
+        let field = field_of_evicted(name);
+        self.code.extend(quote!(let #field = &#guard;));
+        self.stack(slot);
+        quote!(#frame.local(&#name))
+    }
+
     fn declare(&mut self, slot: SlotId) {
         let (compiled, frame) = (self.compiled, local("frame"));
         let (placement, name) =
@@ -140,7 +166,8 @@ impl Declarations<'_> {
                     self.bound(whole);
                 }
                 let offset = self.offset(whole);
-                self.guard(&offset, slot, filled)
+                let guard = self.guard(&offset, slot, filled);
+                if placement.is_evicted { self.evict(slot, &guard) } else { guard }
             }
             Room::Field { filled, .. } => {
                 let remains = self.bound(Position { slot, phase: Phase::Remains });

@@ -161,7 +161,8 @@ impl Display for Finding {
         };
         let (Recipe { seed, edition, menu, .. }, profile) = (&self.recipe, self.profile);
         let function = self.recipe.function();
-        let (Function { declaration, call, .. }, item) = (&function, function.annotated(""));
+        let attribute = if function.converts_blocks { "#[unsugar(blocks)]" } else { "" };
+        let (Function { declaration, call, .. }, item) = (&function, function.annotated(attribute));
         let source = format!("{item} {declaration}\nfn case(driver: &Driver) {{ {call} }}\n");
         writeln!(f, "{title} --seed {seed} --edition {edition} --profile {profile} {menu}")?;
         write!(f, "{detail}\n{}", formatted(&source).unwrap_or(source))

@@ -56,6 +56,9 @@ fn items(which: Crate, function: &Function) -> String {
     let (attribute, driven) = match (which, function.pinning) {
         (Crate::Natives, _) => ("", "std::convert::identity"),
         (Crate::Machines(Profile::View), _) => ("", "support::view::cancellable"),
+        (_, Pinning::Pinned) if function.converts_blocks => {
+            ("#[unsugar::unsugar(blocks)]", "std::convert::identity")
+        }
         (_, Pinning::Pinned) => ("#[unsugar::unsugar]", "std::convert::identity"),
         (_, Pinning::Movable) => ("#[unsugar::unsugar(Unpin)]", "support::movable::moving"),
     };

@@ -1,6 +1,7 @@
 //! Macros that `#[unsugar]` does not know.
 
 use crate::harness::{Noisy, log, noisy};
+use crate::values::Value;
 
 /// Spacing is left out, since it may differ. A view has other names, too.
 #[inline(never)]
@@ -255,6 +256,17 @@ macro_rules! or_leave {
     };
 }
 
+/// Gives what is in an `Ok`, or returns. It moves the fallback only then.
+#[macro_export]
+macro_rules! or_return {
+    ($result:expr, $fallback:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(_) => return $crate::Success::instead_of($fallback),
+        }
+    };
+}
+
 /// Makes a temporary that a `let` extends, and gives no borrow of it.
 #[macro_export]
 macro_rules! hidden_address {
@@ -264,8 +276,13 @@ macro_rules! hidden_address {
 }
 
 /// The outputs of the random functions.
-pub trait Success {
+pub trait Success: Sized {
     fn success() -> Self;
+
+    fn instead_of(fallback: impl Value) -> Self {
+        fallback.eat(0);
+        Self::success()
+    }
 }
 
 impl Success for i32 {

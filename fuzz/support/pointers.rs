@@ -4,10 +4,10 @@ use std::ops::{AddAssign, Deref, DerefMut};
 
 use crate::harness::Noisy;
 use crate::locations::called;
-use crate::values::{Pair, Value, both};
+use crate::values::{Pair, Value, Watch, both};
 
 #[derive(Debug)]
-pub struct Smart(pub(crate) Pair);
+pub struct Smart(pub Pair);
 
 impl Deref for Smart {
     type Target = Pair;
@@ -64,6 +64,11 @@ impl Pair {
     pub fn nudge(&mut self, argument: i32) -> i32 {
         self.poke(argument)
     }
+}
+
+/// It is not generic, so a pointer is coerced for it.
+pub fn inspect(pair: &Pair) -> Watch<'_> {
+    pair.watch()
 }
 
 impl PartialEq for Pair {

@@ -40,6 +40,7 @@ fn random_functions_agree_with_their_machines() -> Result<()> {
 fn function(body: &str) -> Function {
     Function {
         pinning: Pinning::Pinned,
+        converts_blocks: false,
         definition: format!("async fn f() -> i32 {{ {body} 0 }}"),
         declaration: String::new(),
         call: "run_int(driver, Box::pin(f()));".into(),

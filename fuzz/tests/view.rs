@@ -32,6 +32,7 @@ fn the_views_of_random_functions_do_what_those_do() -> Result<()> {
 fn function(body: &str) -> Function {
     Function {
         pinning: Pinning::Pinned,
+        converts_blocks: false,
         definition: format!("async fn f() -> i32 {{ {body} }}"),
         declaration: "async fn bump(n: &mut i32) -> i32 { *n += 10; 1 }".into(),
         call: "run_int(driver, Box::pin(driven(f())));".into(),

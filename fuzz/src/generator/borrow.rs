@@ -85,6 +85,22 @@ impl Generator<'_> {
         Some(format!("let {} = {}.{method}();", self.declare(variable), place.receiver))
     }
 
+    /// The `let` extends the temporaries among the arguments, and its variable borrows them all.
+    pub(super) fn let_format_args(&mut self, (): ()) -> Option<String> {
+        let (name, ty) = (format!("text{}", self.new_id().0), self.any_type());
+        let rest = |it: &mut Self| (it.late(ty), it.interlude());
+        let (first, (second, between)) = match self.data_place(Access::Shared) {
+            Some(place) => (place.text.clone(), self.holding(&place, Access::Shared, rest)),
+            None => (self.fresh(Type::Noisy), rest(self)),
+        };
+        let is_name = first != "self" && first.chars().all(char::is_alphanumeric);
+        let arguments = match is_name && self.percent(50) {
+            true => format!("\"{{{first}:?}}{{:?}}\", {second}"),
+            false => format!("\"{{:?}}{{:?}}\", {first}, {second}"),
+        };
+        Some(format!("let {name} = format_args!({arguments}); {between}both(&{name}, 0);"))
+    }
+
     /// A temporary with a destructor, which must not outlive the variable that it borrows.
     pub(super) fn guard_temporary(&mut self, (): ()) -> Option<String> {
         let place = self.place(|own, it| {

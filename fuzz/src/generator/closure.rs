@@ -3,7 +3,7 @@
 use super::function::Output;
 use super::ownership::{Access, Floors, Kind, Mutability, Path, VariableId};
 use super::types::Type;
-use super::{Body, Generator};
+use super::{Body, Generator, Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -65,9 +65,21 @@ impl Generator<'_> {
         self.closure(Form::AsyncBlock, holder).0
     }
 
-    /// Gives the text, and the access that a call needs.
+    /// `holder` has the loans of the references that it takes.
+    pub(super) fn async_move_block(&mut self, holder: VariableId) -> String {
+        self.capturing(Form::AsyncBlock, Capture::Move, holder).0
+    }
+
     fn closure(&mut self, form: Form, holder: VariableId) -> (String, Access) {
         let capture = if self.percent(35) { Capture::Move } else { Capture::Inferred };
+        self.capturing(form, capture, holder)
+    }
+
+    /// Gives the text, and the access that a call needs.
+    fn capturing(&mut self, form: Form, capture: Capture, holder: VariableId) -> (String, Access) {
+        let has_option = self.topics.contains(&Topic::Blocks);
+        self.is_refused |=
+            has_option && form == Form::AsyncBlock && self.body.is_inner && self.has_impl_trait;
         let first = self.own.variables.len();
         let out_of_reach: Vec<_> =
             (0..first).filter(|&at| capture == Capture::Move && !self.can_take(at)).collect();
@@ -79,9 +91,12 @@ impl Generator<'_> {
         let (moved, loans) = (self.own.moved.clone(), self.own.loans.clone());
         let (history, apart) = (std::mem::take(&mut self.own.history), self.own.taken_apart.len());
         let outer = (self.body, self.own.floors, std::mem::take(&mut self.targets));
-        self.body = Body { can_await: form != Form::Closure, output: Output::Int };
+        self.body = Body { can_await: form != Form::Closure, is_inner: true, output: Output::Int };
         self.own.floors = Floors { of_closure: first, of_statement: 0, ..self.own.floors };
-        let text = self.scope(|it| it.closure_text(form, capture));
+        let text = match (form, capture) {
+            (Form::AsyncBlock, Capture::Move) if has_option => self.machine_text(),
+            _ => self.scope(|it| it.closure_text(form, capture)),
+        };
         (self.body, self.own.floors, self.targets) = outer;
         (self.own.moved, self.own.loans) = (moved, loans);
         for (variable, was_retired) in self.own.variables.iter_mut().zip(was_retired) {

@@ -61,6 +61,19 @@ impl Generator<'_> {
         Some(format!("i32::from({} == {})", place.text, tight(&other)))
     }
 
+    /// The callee's parameter makes `Deref` run on a struct that is built in the argument.
+    pub(super) fn coerced_temporary(&mut self, (): ()) -> Option<String> {
+        if !self.body.can_await {
+            return None;
+        }
+        let pointer = format!("Smart({})", self.value(Type::Pair));
+        Some(match self.rng.u32(..4) {
+            0 => format!("Pair::see(&{pointer}, {})", self.late_int()),
+            1 => format!("Pair::nudge(&mut {pointer}, {})", self.late_int()),
+            _ => format!("inspect(&{pointer}).await"),
+        })
+    }
+
     /// Its guards mostly await.
     pub(super) fn matched_pointee(&mut self, (): ()) -> Option<String> {
         let place = self.pointee(Access::Shared, &[Type::Pair, Type::Array, Type::Int])?;

@@ -139,12 +139,15 @@ impl Generator<'_> {
 
     /// The expressions that use variables of every type all give an `i32`.
     pub(super) fn number(&mut self) -> String {
-        let productions: [super::Production<'_, ()>; 20] = [
+        let productions: [super::Production<'_, ()>; 23] = [
             (1, |it, ()| Some(it.rng.u8(..7).to_string())),
             (14, Self::method_of_place),
             (3, Self::guard_temporary),
             (1, |it, ()| it.shown()),
             (8, Self::use_holder),
+            (if self.has_impl_trait { 20 } else { 0 }, Self::use_of_opaque),
+            (self.about(Topic::Blocks, self.nesting(15)), Self::awaited_machine),
+            (self.about(Topic::Deref, self.nesting(6)), Self::coerced_temporary),
             (self.about(Topic::Macros, 18), Self::macro_number),
             (self.about(Topic::Namesakes, 3 + self.nesting(20)), Self::namesake_number),
             (self.about(Topic::Shadows, 10), Self::shadowed_number),
@@ -179,7 +182,7 @@ impl Generator<'_> {
         if self.depth == 0 && self.percent(70) { "0".into() } else { self.int() }
     }
 
-    fn any_method(&mut self) -> (&'static str, Access) {
+    pub(super) fn any_method(&mut self) -> (&'static str, Access) {
         self.pick(&[("look", Access::Shared), ("poke", Access::Unique), ("eat", Access::Move)])
     }
 

@@ -14,10 +14,10 @@ pub enum Output {
     Result,
 }
 
-struct Parameter {
-    pattern: String,
-    ty: String,
-    argument: String,
+pub struct Parameter {
+    pub pattern: String,
+    pub ty: String,
+    pub argument: String,
 }
 
 impl Generator<'_> {
@@ -40,7 +40,11 @@ impl Generator<'_> {
         }
         let host = (is_pinned && self.percent(30)).then(|| self.storable_type());
         let mut parameters = Vec::from_iter(host.map(|ty| self.receiver(ty)));
-        parameters.extend((0..self.rng.u32(..=3)).filter_map(|_| self.node(Self::parameter)));
+        let parameter = |it: &mut Self| match is_pinned && it.percent(12) {
+            true => it.impl_trait_parameter(),
+            false => it.parameter(),
+        };
+        parameters.extend((0..self.rng.u32(..=3)).filter_map(|_| self.node(parameter)));
 
         if self.topics.contains(&Topic::Shadows) {
             self.shadow_signature();
@@ -61,11 +65,15 @@ impl Generator<'_> {
         self.is_refused |= has_array && body.contains("consume");
         // In an `impl`, a block whose captures are in doubt stays native and is not refused.
         // It could not keep a borrow of a parameter.
-        let function = match host.is_some() && self.percent(40) && !function.contains("ref ") {
+        // Under `blocks` it would be refused.
+        let converts_blocks = self.topics.contains(&Topic::Blocks);
+        let can_be_plain = !converts_blocks && !function.contains("ref ");
+        let function = match host.is_some() && self.percent(40) && can_be_plain {
             true => {
                 let returned = format!("-> impl std::future::Future<Output = {output}>");
-                let head = function["async ".len()..].replace(&format!("-> {output}"), &returned);
-                format!("{head} {{ async move {body} }}")
+                let head =
+                    &function["async ".len()..function.rfind("->").expect("it has an output")];
+                format!("{head}{returned} {{ async move {body} }}")
             }
             false => format!("{function} {body}"),
         };
@@ -95,6 +103,7 @@ impl Generator<'_> {
             ),
             nodes: std::mem::take(&mut self.nodes),
             pinning,
+            converts_blocks,
             twin: match &self.twin {
                 Twin::SpelledLike(name) => Some(name.clone()),
                 Twin::Barred | Twin::Wanted => None,
@@ -106,7 +115,7 @@ impl Generator<'_> {
         }
     }
 
-    fn passing(&mut self) -> (Access, &'static str) {
+    pub(super) fn passing(&mut self) -> (Access, &'static str) {
         match self.rng.u32(..6) {
             0 => (Access::Shared, "&"),
             1 => (Access::Unique, "&mut "),

@@ -22,6 +22,10 @@ pub struct Target {
 }
 
 impl Generator<'_> {
+    pub(super) fn is_in_a_loop(&self) -> bool {
+        self.targets.iter().any(|it| it.head.is_some())
+    }
+
     fn enter(&mut self, ty: Type, head: Option<Moved>) -> String {
         let (label, outside) = (format!("'l{}", self.targets.len()), self.own.floors.of_loop);
         if head.is_some() {

@@ -1,7 +1,7 @@
 //! Macros that `#[unsugar]` does not know. Their arguments neither await nor jump.
 
 use super::function::Output;
-use super::ownership::{Access, Kind, Mutability, Ownership, Path, Place};
+use super::ownership::{Access, Kind, Mutability, Ownership, Path, Place, Reach};
 use super::types::Type;
 use super::{Generator, Production, Topic};
 
@@ -21,6 +21,14 @@ fn suits_macro(own: &Ownership, place: &Place, access: Access) -> bool {
         && at >= own.floors.of_closure
         && own.allows(place, access)
         && own.allows_path(&Path::whole(at), access.min(Access::Unique))
+}
+
+/// A macro that expands to this place.
+fn stand_in(text: &str) -> String {
+    match text.rsplit_once('.') {
+        Some((base, name)) if !text.contains('*') => format!("field!({base}, {name})"),
+        _ => format!("same!({text})"),
+    }
 }
 
 impl Generator<'_> {
@@ -44,14 +52,12 @@ impl Generator<'_> {
         if !self.chance(Topic::Macros, 35) || !suits_macro(&self.own, place, Access::Shared) {
             return text.into();
         }
-        match text.rsplit_once('.') {
-            Some((base, name)) if !text.contains('*') => format!("field!({base}, {name})"),
-            _ => format!("same!({text})"),
-        }
+        stand_in(text)
     }
 
     pub(super) fn macro_number(&mut self, (): ()) -> Option<String> {
-        let productions: [Production<'_, ()>; 9] = [
+        let productions: [Production<'_, ()>; 10] = [
+            (self.nesting(12), Self::receiver_on_self),
             (2, Self::consumed),
             (1, |it, ()| Some(format!("bump!({})", it.macro_argument(Access::Unique)?.text))),
             (1, |it, ()| Some(format!("show!({})", it.macro_argument(Access::Shared)?.text))),
@@ -111,7 +117,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn macro_effect(&mut self, (): ()) -> Option<String> {
-        let productions: [Production<'_, ()>; 4] = [
+        let productions: [Production<'_, ()>; 5] = [
+            (4, Self::write_through_untyped),
             (5, |it, ()| {
                 let place = it.macro_argument(Access::Unique)?;
                 Some(it.changed(&place))
@@ -155,6 +162,70 @@ impl Generator<'_> {
             .place(|own, it| suits_macro(own, it, Access::Shared) && own.allows(it, Access::Move));
         let moved = moved.filter(|_| self.percent(70)).map(|it| it.text);
         Some(format!("{name}!({});", moved.unwrap_or_default()))
+    }
+
+    /// It moves its fallback only on the path that returns, so later code may still use that.
+    pub(super) fn or_return(&mut self, (): ()) -> Option<String> {
+        if self.body.is_inner || self.is_in_a_loop() {
+            return None;
+        }
+        let fallback = self.place(|own, it| {
+            it.path.fields.is_empty()
+                && it.text != "self"
+                && it.ty().is_some()
+                && own.allows(it, Access::Move)
+        })?;
+        let (ty, mutability) = (self.any_type(), self.any_mutability());
+        let (variable, value) = (self.variable(Kind::Owned(ty), mutability), self.fresh(ty));
+        let call = format!("or_return!(attempt({value}), {})", fallback.text);
+        Some(format!("let {} = {call}; {}", self.declare(variable), self.interlude()))
+    }
+
+    /// Only the method that gives the reference says that it is a `&mut`.
+    fn write_through_untyped(&mut self, (): ()) -> Option<String> {
+        let place = self.data_place(Access::Unique).filter(|_| self.body.can_await)?;
+        let forms: &[&str] = match place.ty()? {
+            Type::Array if place.reach != Reach::Overloaded => &[
+                "for item in OWNER.iter_mut() { WRITE }",
+                "if let Some(item) = OWNER.get_mut(1) { WRITE };",
+            ],
+            Type::Option => &[
+                "for item in OWNER.iter_mut() { WRITE }",
+                "if let Some(item) = OWNER.as_mut() { WRITE };",
+            ],
+            _ => &[
+                "{ let item = &mut PLACE; WRITE };",
+                "{ let mut item = same_place(&mut PLACE); WRITE };",
+            ],
+        };
+        self.own.access(&place.path, Access::Unique);
+        let form = self.pick(forms).replace("OWNER", &place.receiver).replace("PLACE", &place.text);
+        let write = self.pick(&[
+            "GAP bump!(*item);",
+            "bump_twice!(*item); GAP item.look(0);",
+            "GAP set!(*item = Value::make(\"set\")); GAP",
+        ]);
+        Some(form.replace("WRITE", write).replace("GAP", "pause(\"gap\").await;"))
+    }
+
+    /// A macro that stands for a part of `&mut self`, and is the receiver of a method.
+    fn receiver_on_self(&mut self, (): ()) -> Option<String> {
+        let place = self.place(|own, it| {
+            let variable = &own.variables[it.path.variable];
+            variable.name == "self"
+                && matches!(variable.kind, Kind::Reference(_, Access::Unique))
+                && it.reach != Reach::Overloaded
+                && suits_macro(own, it, Access::Unique)
+        })?;
+        self.own.access(&place.path, Access::Unique);
+        let receiver = stand_in(&place.text);
+        Some(match self.rng.u32(..3) {
+            0 if self.body.can_await => format!("{receiver}.watch().await"),
+            1 => format!("{receiver}.poke(0) + {}", self.late_operand()),
+            _ => {
+                format!("{receiver}.poke({})", self.holding(&place, Access::Unique, Self::late_int))
+            }
+        })
     }
 
     /// Takes an address, and later compares it or reads through it.

@@ -23,6 +23,8 @@ pub enum Topic {
     Locations,
     /// `join!`, with any expressions as its operands.
     Joins,
+    /// The option `blocks`, and `async move` blocks that it makes machines of.
+    Blocks,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -56,8 +58,10 @@ impl Default for Menu {
 impl Menu {
     /// The topics of one function. It has room for only a few, and those should meet often.
     pub(super) fn choose_topics(&self, rng: &mut Rng) -> BTreeSet<Topic> {
-        let count = rng.choice([0, 1, 1, 2, 2, 2, 2, 3, 3, 7]).expect("there are counts");
+        let count = rng.choice([0, 1, 1, 2, 2, 2, 2, 3, 3, 8]).expect("there are counts");
         let mut topics = Vec::from_iter(self.topics.iter().copied());
+        // A movable function has no option but `Unpin`.
+        topics.retain(|&it| it != Topic::Blocks || self.pinning == Pinning::Pinned);
         rng.shuffle(&mut topics);
         topics.into_iter().take(count).collect()
     }

@@ -8,12 +8,14 @@
 //! rustc miscompiles.
 
 mod arrays;
+mod blocks;
 mod borrow;
 mod branch;
 mod closure;
 mod deref;
 mod expr;
 mod function;
+mod impl_trait;
 mod joins;
 mod jump;
 mod locations;
@@ -69,6 +71,8 @@ pub struct Function {
     pub nodes: Vec<NodeId>,
     pub outlook: Outlook,
     pub pinning: Pinning,
+    /// Whether the attribute has the option `blocks`.
+    pub converts_blocks: bool,
     /// If a `macro_rules!` writes the function, the name that it is given for `$twin`.
     pub twin: Option<String>,
 }
@@ -124,6 +128,8 @@ type Production<'a, In> = (u32, fn(&mut Generator<'a>, In) -> Option<String>);
 #[derive(Clone, Copy)]
 struct Body {
     can_await: bool,
+    /// Whether it is a closure or a block, whose output no signature gives.
+    is_inner: bool,
     output: Output,
 }
 
@@ -140,6 +146,7 @@ struct Generator<'a> {
     targets: Vec<Target>,
     body: Body,
     is_generic: bool,
+    has_impl_trait: bool,
     /// The types of variables. Repetition is weight.
     storable: Vec<Type>,
     /// What stands at the top of the body.
@@ -173,8 +180,9 @@ impl<'a> Generator<'a> {
             own: Ownership::default(),
             ids: 0,
             targets: Vec::new(),
-            body: Body { can_await: true, output: Output::Int },
+            body: Body { can_await: true, is_inner: false, output: Output::Int },
             is_generic: false,
+            has_impl_trait: false,
             storable: Type::storable(topics),
             items: Vec::new(),
             item_names: Vec::new(),

@@ -22,6 +22,8 @@ pub enum Kind {
     AsyncClosure(Access),
     Future,
     Guard,
+    /// An `impl Value` or a reference to one, and the most access that it gives.
+    Opaque(Access),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -207,6 +209,8 @@ impl Ownership {
         let is_permitted = match (access, variable.kind) {
             (Access::Shared, _) => true,
             (Access::Unique, Kind::Reference(_, granted)) => granted == Access::Unique,
+            (Access::Unique, Kind::Opaque(Access::Unique)) => true,
+            (Access::Unique, Kind::Opaque(Access::Shared)) => false,
             (Access::Unique, _) => is_mutable,
             // What a loop moves out of an outer variable is put back before the next iteration.
             (Access::Move, kind) => {

@@ -46,13 +46,16 @@ impl Generator<'_> {
         if self.percent(55) {
             return self.effect();
         }
-        let productions: [Production<'_, ()>; 11] = [
+        let productions: [Production<'_, ()>; 14] = [
             (10, Self::let_value),
             (1, Self::let_later),
             (4, Self::let_reference),
             (2, Self::let_guard),
             (self.nesting(4), Self::let_pattern),
             (self.nesting(3), Self::let_closure),
+            (self.nesting(2), Self::let_format_args),
+            (self.about(Topic::Blocks, self.nesting(20)), Self::stored_machine),
+            (self.about(Topic::Macros, 6), Self::or_return),
             (2, Self::last_use_of_reference),
             (self.about(Topic::Macros, self.nesting(6)), Self::local_macro),
             (self.about(Topic::Namesakes, 10), Self::let_namesake),
@@ -65,7 +68,7 @@ impl Generator<'_> {
     /// A statement that declares nothing.
     pub(super) fn effect(&mut self) -> String {
         // Without its semicolon, a block-like statement that ends a block is the block's tail.
-        let productions: [Production<'_, ()>; 23] = [
+        let productions: [Production<'_, ()>; 24] = [
             (5, |it, ()| it.body.can_await.then(|| format!("pause({:?}).await;", it.label()))),
             (8, |it, ()| Some(format!("{};", it.number()))),
             (1, Self::discard),
@@ -76,6 +79,7 @@ impl Generator<'_> {
             (7, Self::assignment),
             (2, Self::compound_assignment),
             (self.about(Topic::Macros, 25), Self::macro_effect),
+            (self.about(Topic::Blocks, self.nesting(8)), Self::unpolled_machine),
             (self.about(Topic::Namesakes, 15), Self::namesake_effect),
             (self.about(Topic::Shadows, self.nesting(6)), Self::shadowing_block),
             (self.about(Topic::Deref, self.nesting(12)), Self::added_to_pointee),

@@ -53,7 +53,9 @@ impl Type {
             Topic::Deref => &[Self::Smart, Self::Smart, Self::Row][..],
             Topic::Shadows => &[Self::Imperial, Self::Imperial],
             Topic::Arrays => &[Self::Array],
-            Topic::Macros | Topic::Namesakes | Topic::Locations | Topic::Joins => &[],
+            Topic::Macros | Topic::Namesakes | Topic::Locations | Topic::Joins | Topic::Blocks => {
+                &[]
+            }
         });
         Self::PLAIN.into_iter().chain(added.flat_map(|&ty| [ty; 3])).collect()
     }

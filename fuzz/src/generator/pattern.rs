@@ -144,6 +144,13 @@ impl Generator<'_> {
             Refutability::Refutable => it.variant(ty, &position, &mut pattern),
             Refutability::Irrefutable => it.subpattern(ty, &position, &mut pattern),
         });
+        // A `ref mut` in any arm makes all of them borrow through `DerefMut`.
+        let is_overloaded = matches!(source, Source::Place(it) if it.reach == Reach::Overloaded);
+        if is_overloaded && position.modes.contains(&Access::Unique) {
+            for (_, access) in pattern.bindings.iter_mut().filter_map(|it| it.claim.as_mut()) {
+                *access = Access::Unique;
+            }
+        }
         pattern
     }
 

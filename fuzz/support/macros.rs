@@ -256,6 +256,52 @@ macro_rules! or_leave {
     };
 }
 
+/// As `or_leave!`, but it moves the error out too.
+#[macro_export]
+macro_rules! or_report {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return $crate::Success::instead_of(error),
+        }
+    };
+}
+
+/// Gives what is in a `Some`, or returns a value that is no failure.
+#[macro_export]
+macro_rules! some_or_leave {
+    ($option:expr) => {
+        match $option {
+            Some(value) => value,
+            None => return $crate::Success::success(),
+        }
+    };
+}
+
+/// Gives its argument by value, so that it is no place.
+#[macro_export]
+macro_rules! take {
+    ($place:expr) => {
+        ::std::convert::identity($place)
+    };
+}
+
+/// Assigns a variable that the value may move.
+#[macro_export]
+macro_rules! step {
+    ($name:ident = $value:expr) => {
+        $name = $value
+    };
+}
+
+/// As `step!`, but it may return while the variable has no value.
+#[macro_export]
+macro_rules! try_step {
+    ($name:ident = $value:expr) => {
+        $name = $crate::or_leave!($crate::attempt($value))
+    };
+}
+
 /// Gives what is in an `Ok`, or returns. It moves the fallback only then.
 #[macro_export]
 macro_rules! or_return {

@@ -48,6 +48,17 @@ pub enum Choice {
     Two(Noisy, Fragile),
 }
 
+/// Both sides have a destructor, so one is left behind if a pattern takes only the other.
+pub type Outcome = Result<Noisy, Fragile>;
+
+#[derive(Debug)]
+pub struct Parcel {
+    pub tag: Noisy,
+    pub item: Option<Noisy>,
+    pub outcome: Outcome,
+    pub seal: Fragile,
+}
+
 /// Reads what it borrows when it drops, so that a dangling borrow shows in the trace.
 pub struct Guard<'a>(&'a dyn Debug);
 
@@ -102,6 +113,13 @@ pub trait Value: Debug + Sized {
         used("eat", &self, argument)
     }
 
+    /// As a builder's method. It can panic while it owns both.
+    #[inline(never)]
+    fn with(mut self, other: impl Value) -> Self {
+        self.poke(other.eat(0));
+        self
+    }
+
     fn guard(&self) -> Guard<'_> {
         Guard(self)
     }
@@ -149,6 +167,8 @@ values! {
     [Noisy; 2]: |name| [element(name, 10), element(name, 20)], |it| it.swap(0, 1);
     Option<Noisy>: |name| flip().then(|| noisy(name)), |it| it.iter_mut().for_each(|it| it.count += 1);
     Choice: |name| choice(name), |it| *it = choice("poked");
+    Outcome: |name| outcome(name), |it| it.iter_mut().for_each(|it| it.count += 1);
+    Parcel: |name| parcel(name), |it| it.tag.count += 1;
 }
 
 /// The count tells the parts of one value apart.
@@ -171,6 +191,19 @@ pub fn quartet(name: &'static str) -> [Noisy; 4] {
 #[inline(never)]
 pub fn fragile_quartet(name: &'static str) -> [Fragile; 4] {
     quartet(name).map(Fragile)
+}
+
+fn outcome(name: &'static str) -> Outcome {
+    if flip() || flip() { Ok(part(name, 30)) } else { Err(Fragile(part(name, 40))) }
+}
+
+fn parcel(name: &'static str) -> Parcel {
+    Parcel {
+        tag: part(name, 10),
+        item: (flip() || flip()).then(|| part(name, 20)),
+        outcome: outcome(name),
+        seal: Fragile(part(name, 50)),
+    }
 }
 
 fn choice(name: &'static str) -> Choice {

@@ -174,6 +174,16 @@ fn few_functions_may_be_refused() {
     assert!((1..10).contains(&count), "{count} in a thousand");
 }
 
+#[test]
+fn macros_move_fields_and_self_and_assign_what_they_move() {
+    let menu = Menu { topics: [Topic::Macros].into(), refusable: 1000, ..Menu::default() };
+    let definition = |seed| Recipe { menu: menu.clone(), ..recipe(seed) }.function().definition;
+    let all: String = (0..300).map(definition).collect();
+    for construct in ["some_or_leave!(", "or_report!(", "take!(self", " step!(", "try_step!("] {
+        assert!(all.contains(construct), "no function has `{construct}`");
+    }
+}
+
 fn recipe(seed: u64) -> Recipe {
     Recipe { seed, edition: Edition::E2024, menu: Menu::default(), pruned: BTreeSet::new() }
 }
@@ -240,6 +250,15 @@ fn the_generator_mixes_every_construct() {
         "tracked(",
         "wild(",
         "column!()",
+        "= async move {",
+        "drop(async move {",
+        ": impl Value",
+        "impl FnOnce(",
+        "= format_args!(",
+        "or_return!(",
+        "bump!(*item)",
+        "field!(self, ",
+        "inspect(&Smart(",
     ];
     for construct in constructs {
         assert!(all.contains(construct), "no function has `{construct}`");

@@ -110,7 +110,9 @@ impl Generator<'_> {
             },
             outlook: match self.refusable {
                 Refusable::Written => Outlook::MayBeRefused,
-                Refusable::Barred | Refusable::Wanted(_) => Outlook::Accepted,
+                Refusable::Barred | Refusable::Wanted(_) | Refusable::WantedMove(_) => {
+                    Outlook::Accepted
+                }
             },
         }
     }

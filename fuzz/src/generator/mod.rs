@@ -19,6 +19,7 @@ mod impl_trait;
 mod joins;
 mod jump;
 mod locations;
+mod macro_moves;
 mod macros;
 mod menu;
 mod namesakes;
@@ -99,7 +100,7 @@ impl Recipe {
         // These are chosen once, or the attempts that fit would favour short constructs.
         let topics = self.menu.choose_topics(&mut seeds);
         let refusable = match seeds.u32(..1000) < self.menu.refusable {
-            true => Refusable::choose(&self.menu.topics, &mut seeds),
+            true => Refusable::choose(&self.menu, &mut seeds),
             false => Refusable::Barred,
         };
         let sizes = self.menu.size / 2..=self.menu.size + refusable.allowance();

@@ -180,7 +180,7 @@ impl Generator<'_> {
     fn subpattern(&mut self, ty: Type, at: &Position, out: &mut Pattern) -> String {
         let takes_apart = self.percent(75);
         match ty {
-            Type::Pair | Type::Point if takes_apart => {
+            Type::Pair | Type::Point | Type::Parcel if takes_apart => {
                 let mut fields = ty.fields().to_vec();
                 self.rng.shuffle(&mut fields);
                 fields.truncate(self.rng.usize(1..=3));

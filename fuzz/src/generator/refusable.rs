@@ -1,17 +1,40 @@
 //! Forms that the macro may refuse. If it accepts one, it must still agree with native.
 
-use std::collections::BTreeSet;
-
 use fastrand::Rng;
 
-use super::{Generator, Topic};
+use super::{Generator, Menu, Pinning, Topic};
 
 /// Whether a function has such a form. It has one at most, so that one does not hide another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Refusable {
     Barred,
     Wanted(&'static Form),
+    WantedMove(Move),
     Written,
+}
+
+/// A form that works on the function's own variables, and so varies more than one of [`FORMS`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Move {
+    Fields,
+    Receiver,
+    Step,
+}
+
+impl Move {
+    /// Each is chosen as often as this many of [`FORMS`].
+    const WEIGHT: usize = 6;
+    /// About the bytes of source that one needs.
+    const SIZE: usize = 200;
+
+    fn all_on(menu: &Menu) -> &'static [Self] {
+        match menu.pinning {
+            _ if !menu.topics.contains(&Topic::Macros) => &[],
+            Pinning::Pinned => &[Self::Fields, Self::Receiver, Self::Step],
+            // No method is movable.
+            Pinning::Movable => &[Self::Fields, Self::Step],
+        }
+    }
 }
 
 /// Stands in a form for an await, and perhaps another statement.
@@ -273,29 +296,48 @@ static FORMS: [Form; 65] = [
 ];
 
 impl Refusable {
-    /// Wants one of the forms of these topics, if they have any.
-    pub fn choose(topics: &BTreeSet<Topic>, rng: &mut Rng) -> Self {
-        let forms: Vec<_> = FORMS.iter().filter(|form| topics.contains(&form.0)).collect();
-        rng.choice(forms).map_or(Self::Barred, Self::Wanted)
+    /// Wants one of the forms of the menu's topics, if they have any.
+    pub fn choose(menu: &Menu, rng: &mut Rng) -> Self {
+        let forms = FORMS.iter().filter(|form| menu.topics.contains(&form.0)).map(Self::Wanted);
+        let moves = Move::all_on(menu).iter().flat_map(|&it| [Self::WantedMove(it); Move::WEIGHT]);
+        rng.choice(Vec::from_iter(forms.chain(moves))).unwrap_or(Self::Barred)
     }
 
     /// The bytes of source that the form needs, beside those that the function may have anyway.
     pub fn allowance(self) -> usize {
-        if let Self::Wanted(form) = self { form.2.len() } else { 0 }
+        match self {
+            Self::Wanted(form) => form.2.len(),
+            Self::WantedMove(_) => Move::SIZE,
+            Self::Barred | Self::Written => 0,
+        }
     }
 
     pub fn is_wanted(self) -> bool {
-        matches!(self, Self::Wanted(_))
+        matches!(self, Self::Wanted(_) | Self::WantedMove(_))
     }
 }
 
 impl Generator<'_> {
     pub(super) fn refusable_statement(&mut self, (): ()) -> Option<String> {
-        let (Refusable::Wanted((_, import, form)), true) = (self.refusable, self.body.can_await)
-        else {
-            return None;
+        // No statement inside the form may be another.
+        let wanted = std::mem::replace(&mut self.refusable, Refusable::Written);
+        let text = match wanted {
+            Refusable::Wanted(form) => self.fixed_form(form),
+            Refusable::WantedMove(Move::Fields) => self.macros_move_fields(()),
+            Refusable::WantedMove(Move::Receiver) => self.macro_moves_self(()),
+            Refusable::WantedMove(Move::Step) => self.macro_steps(()),
+            Refusable::Barred | Refusable::Written => None,
         };
-        self.refusable = Refusable::Written;
+        if text.is_none() {
+            self.refusable = wanted;
+        }
+        text
+    }
+
+    fn fixed_form(&mut self, (_, import, form): &Form) -> Option<String> {
+        if !self.body.can_await {
+            return None;
+        }
         self.module_import = import;
         let mut pieces = form.split(GAP);
         let mut text = pieces.next()?.to_owned();

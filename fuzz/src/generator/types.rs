@@ -19,6 +19,9 @@ pub enum Type {
     Array,
     Option,
     Choice,
+    Outcome,
+    /// A struct with fields that a macro can unwrap.
+    Parcel,
     /// What `Length` means outside the body.
     Imperial,
     /// What `Length` means in a body that shadows it.
@@ -53,9 +56,8 @@ impl Type {
             Topic::Deref => &[Self::Smart, Self::Smart, Self::Row][..],
             Topic::Shadows => &[Self::Imperial, Self::Imperial],
             Topic::Arrays => &[Self::Array],
-            Topic::Macros | Topic::Namesakes | Topic::Locations | Topic::Joins | Topic::Blocks => {
-                &[]
-            }
+            Topic::Macros => &[Self::Parcel],
+            Topic::Namesakes | Topic::Locations | Topic::Joins | Topic::Blocks => &[],
         });
         Self::PLAIN.into_iter().chain(added.flat_map(|&ty| [ty; 3])).collect()
     }
@@ -77,6 +79,8 @@ impl Type {
             Self::Array => "[Noisy; 2]",
             Self::Option => "Option<Noisy>",
             Self::Choice => "Choice",
+            Self::Outcome => "Outcome",
+            Self::Parcel => "Parcel",
             Self::Generic => "T",
         }
     }
@@ -96,6 +100,12 @@ impl Type {
             Self::Point => &[("x", Self::Int), ("y", Self::Int)],
             Self::Pair => &[("a", Self::Noisy), ("b", Self::Fragile), ("n", Self::Int)],
             Self::Tuple => &[("0", Self::Pair), ("1", Self::Noisy)],
+            Self::Parcel => &[
+                ("tag", Self::Noisy),
+                ("item", Self::Option),
+                ("outcome", Self::Outcome),
+                ("seal", Self::Fragile),
+            ],
             _ => &[],
         }
     }

@@ -342,9 +342,21 @@ impl Generator<'_> {
         let mut pieces = form.split(GAP);
         let mut text = pieces.next()?.to_owned();
         for piece in pieces {
-            let effect = self.percent(40).then(|| self.node(Self::effect)).flatten();
+            let effect = self.percent(40).then(|| self.effect_in(form)).flatten();
             text += &format!("pause(\"gap\").await; {}{piece}", effect.unwrap_or_default());
         }
         Some(format!("{{ {text} }};"))
+    }
+
+    /// Nothing tracks a form's own branches and loops. So this may not refill, nor move in a loop.
+    fn effect_in(&mut self, form: &str) -> Option<String> {
+        let before = self.own.moved.clone();
+        let effect = self.node(Self::effect);
+        let loops = ["while ", "loop "].iter().any(|it| form.contains(it));
+        if before.is_subset(&self.own.moved) && (!loops || before == self.own.moved) {
+            return effect;
+        }
+        self.own.moved = before;
+        None
     }
 }

@@ -178,7 +178,7 @@ fn few_functions_may_be_refused() {
 fn macros_move_fields_and_self_and_assign_what_they_move() {
     let menu = Menu { topics: [Topic::Macros].into(), refusable: 1000, ..Menu::default() };
     let definition = |seed| Recipe { menu: menu.clone(), ..recipe(seed) }.function().definition;
-    let all: String = (0..300).map(definition).collect();
+    let all: String = (0..1000).map(definition).collect();
     for construct in ["some_or_leave!(", "or_report!(", "take!(self", " step!(", "try_step!("] {
         assert!(all.contains(construct), "no function has `{construct}`");
     }
@@ -190,7 +190,7 @@ fn recipe(seed: u64) -> Recipe {
 
 #[test]
 fn the_generator_mixes_every_construct() {
-    let all: String = (0..1000).map(|seed| recipe(seed).function().definition).collect();
+    let all: String = (0..3000).map(|seed| recipe(seed).function().definition).collect();
     let constructs = [
         "<T: Value>",
         "loop {",

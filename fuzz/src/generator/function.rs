@@ -38,7 +38,7 @@ impl Generator<'_> {
         if !self.topics.contains(&Topic::Shadows) && self.chance(Topic::Macros, 25) {
             self.twin = Twin::Wanted;
         }
-        let host = (is_pinned && self.percent(30)).then(|| self.storable_type());
+        let host = (is_pinned && self.percent(30)).then(|| self.host());
         let mut parameters = Vec::from_iter(host.map(|ty| self.receiver(ty)));
         let parameter = |it: &mut Self| match is_pinned && it.percent(12) {
             true => it.impl_trait_parameter(),
@@ -135,8 +135,17 @@ impl Generator<'_> {
         }
     }
 
+    /// Macros have more to do with a `self` that has fields.
+    fn host(&mut self) -> Type {
+        if self.chance(Topic::Macros, 30) { Type::Parcel } else { self.storable_type() }
+    }
+
     fn receiver(&mut self, ty: Type) -> Parameter {
-        let ((access, operator), value) = (self.passing(), self.fresh(ty));
+        let (access, operator) = match self.chance(Topic::Macros, 25) {
+            true => (Access::Unique, "&mut "),
+            false => self.passing(),
+        };
+        let value = self.fresh(ty);
         let variable = Variable { name: "self".into(), ..self.whole_parameter(ty, access) };
         Parameter {
             pattern: self.declare(variable),

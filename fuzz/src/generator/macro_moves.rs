@@ -22,7 +22,8 @@ impl Generator<'_> {
     /// One or two macros move a field each, and later code uses the rest.
     pub(super) fn macros_move_fields(&mut self, (): ()) -> Option<String> {
         self.can_await_and_leave().then(|| {
-            let ty = self.pick(&[Type::Parcel, Type::Parcel, Type::Pair, Type::Tuple]);
+            let ty =
+                self.pick(&[Type::Parcel, Type::Parcel, Type::Parcel, Type::Pair, Type::Tuple]);
             let (declaration, at) = self.owner(ty, |_, it| has_fields(it));
             declaration + &self.fields_moved_from(at)
         })
@@ -82,12 +83,17 @@ impl Generator<'_> {
     }
 
     fn fields_moved_from(&mut self, at: usize) -> String {
+        // Deep interludes would seldom fit.
+        self.depth = self.depth.min(1);
         let mut text = String::new();
         for _ in 0..self.rng.u32(1..=2) {
             text += &self.interlude();
+            let wants_wrapped =
+                self.own.variables[at].kind == Kind::Owned(Type::Parcel) && self.percent(70);
             let field = self.place(|own, it| {
                 it.path.variable == at
                     && !it.path.fields.is_empty()
+                    && (!wants_wrapped || matches!(it.ty(), Some(Type::Option | Type::Outcome)))
                     && it.by_value() == Access::Move
                     && own.allows(it, Access::Move)
             });

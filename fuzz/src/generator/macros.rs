@@ -57,7 +57,7 @@ impl Generator<'_> {
 
     pub(super) fn macro_number(&mut self, (): ()) -> Option<String> {
         let productions: [Production<'_, ()>; 10] = [
-            (self.nesting(12), Self::receiver_on_self),
+            (self.nesting(40), Self::receiver_on_self),
             (2, Self::consumed),
             (1, |it, ()| Some(format!("bump!({})", it.macro_argument(Access::Unique)?.text))),
             (1, |it, ()| Some(format!("show!({})", it.macro_argument(Access::Shared)?.text))),

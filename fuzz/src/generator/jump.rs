@@ -183,7 +183,8 @@ impl Generator<'_> {
             });
             match it.rng.u32(..3) {
                 0 if statements.is_empty() => end,
-                1 => format!("{{ {statements}{end} }}"),
+                // Before 2024, a guard in a tail would outlive the block's variables.
+                1 if !end.contains("guard") => format!("{{ {statements}{end} }}"),
                 _ => format!("{{ {statements}{end}; }}"),
             }
         })

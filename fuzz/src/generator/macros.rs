@@ -272,7 +272,8 @@ impl Generator<'_> {
         }
         let expansion = match access {
             Access::Unique => format!("Value::poke(&mut {text}, 0)"),
-            _ if self.percent(30) => format!("spell!({text})"),
+            // The macro refuses one that passes `self` to another.
+            _ if variable != "self" && self.percent(30) => format!("spell!({text})"),
             _ => format!("both(&{text}, 0)"),
         };
         // A loop must still be able to name what it has to refill.

@@ -24,7 +24,7 @@ pub fn position(line: usize) -> usize {
 /// What stands at a location, since a function is printed reformatted.
 pub fn excerpt(function: &Function, line: usize, column: usize) -> String {
     match function.definition.get(column - 1..) {
-        _ if !line.is_multiple_of(LINES_PER_FUNCTION) => "the attribute".into(),
+        _ if position(line) == position(line + 1) => "the attribute".into(),
         Some(rest) => format!("`{rest:.30}`"),
         None => "after the function".into(),
     }

@@ -63,6 +63,8 @@ impl Generator<'_> {
         // A macro cannot use up a variable where a pattern may take an array apart.
         let has_array = [&function, &body].iter().any(|it| it.contains(Type::Array.name()));
         self.is_refused |= has_array && body.contains("consume");
+        // A variable cannot borrow a later one where a macro names `self`.
+        self.is_refused |= ["let mut seen", "self", "!("].iter().all(|it| body.contains(it));
         // In an `impl`, a block whose captures are in doubt stays native and is not refused.
         // It could not keep a borrow of a parameter.
         // Under `blocks` it would be refused.

@@ -7,7 +7,7 @@ use crate::locations::called;
 use crate::values::{Pair, Value, Watch, both};
 
 #[derive(Debug)]
-pub struct Smart(pub(crate) Pair);
+pub struct Smart(pub Pair);
 
 impl Deref for Smart {
     type Target = Pair;
@@ -23,29 +23,6 @@ impl Deref for Smart {
 impl DerefMut for Smart {
     #[inline(never)]
     #[track_caller]
-    fn deref_mut(&mut self) -> &mut Pair {
-        called("deref_mut", self);
-        &mut self.0
-    }
-}
-
-/// Its `Deref` does not log its caller, because a machine gives the attribute as the location
-/// where it coerces a struct's temporary.
-#[derive(Debug)]
-pub struct Wrapper(pub Pair);
-
-impl Deref for Wrapper {
-    type Target = Pair;
-
-    #[inline(never)]
-    fn deref(&self) -> &Pair {
-        called("deref", self);
-        &self.0
-    }
-}
-
-impl DerefMut for Wrapper {
-    #[inline(never)]
     fn deref_mut(&mut self) -> &mut Pair {
         called("deref_mut", self);
         &mut self.0

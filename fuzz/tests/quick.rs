@@ -258,7 +258,7 @@ fn the_generator_mixes_every_construct() {
         "or_return!(",
         "bump!(*item)",
         "field!(self, ",
-        "inspect(&Wrapper(",
+        "inspect(&Smart(",
     ];
     for construct in constructs {
         assert!(all.contains(construct), "no function has `{construct}`");

@@ -66,7 +66,7 @@ impl Generator<'_> {
         if !self.body.can_await {
             return None;
         }
-        let pointer = format!("Wrapper({})", self.value(Type::Pair));
+        let pointer = format!("Smart({})", self.value(Type::Pair));
         Some(match self.rng.u32(..4) {
             0 => format!("Pair::see(&{pointer}, {})", self.late_int()),
             1 => format!("Pair::nudge(&mut {pointer}, {})", self.late_int()),

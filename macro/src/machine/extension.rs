@@ -115,5 +115,5 @@ macro_rules! __confirm_no_rest {
 /// Tells a value which type is expected of it. Unlike a call, it lets `let` extend its temporaries.
 pub struct Expecting<T> {
     pub ty: Ty<T>,
-    pub value: T,
+    pub extended: T,
 }

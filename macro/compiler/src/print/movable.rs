@@ -237,7 +237,7 @@ impl VisitMut for Tying {
         if self.wanted.contains(&position) {
             // A temporary could be given a borrow later, so it too must have the token's very type.
             let (token, support) = (self.next_token(), &self.support);
-            *expr = parse_quote!((#support::Expecting { ty: #token, value: #expr }).value);
+            *expr = parse_quote!((#support::Expecting { ty: #token, extended: #expr }).extended);
         }
     }
 

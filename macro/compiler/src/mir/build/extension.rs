@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         let statement = quote! {
             let #value = #support::Expecting {
                 ty: #support::like(|| { loop {} #result }),
-                value: { let #any_await: #support::AnyAwait = #support::any(); #tokens },
+                extended: { let #any_await: #support::AnyAwait = #support::any(); #tokens },
             };
             ::core::mem::forget(#value);
         };

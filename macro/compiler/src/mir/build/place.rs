@@ -462,8 +462,11 @@ impl Lowerer<'_> {
                     quote!(#slot.lend(#value))
                 };
                 // A bare call passes the expected type on to the value, but leaves no room for a `Deref`.
-                let place = parens(start, lent.clone());
-                if is_guided { lent } else { quote!(#operator *#place) }
+                let (place, first) = (parens(start, lent.clone()), operator.clone().into_iter().next());
+                match is_guided {
+                    true => located_within(lent, first.map_or(start, |it| it.span())),
+                    false => quote_spanned!(start=> #operator *#place),
+                }
             }
             _ => {
                 let place = located(self.in_place(&place), start);

@@ -1,14 +1,17 @@
 //! Macros move fields out of a variable that lives on, and what is left drops in its order and at its address.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::future::Future;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 macro_rules! require {
     ($field:expr) => {
+        require!($field, 0)
+    };
+    ($field:expr, $otherwise:expr) => {
         match $field {
             Ok(value) => value,
-            Err(_) => return 0,
+            Err(_) => return $otherwise,
         }
     };
 }
@@ -66,6 +69,14 @@ impl Seen {
 impl Drop for Seen {
     fn drop(&mut self) {
         println!("has stayed: {}", [0, std::ptr::from_ref(self).addr()].contains(&self.0.get()));
+    }
+}
+
+struct Flush<'a>(&'a RefCell<Vec<Loud>>);
+
+impl Drop for Flush<'_> {
+    fn drop(&mut self) {
+        self.0.take();
     }
 }
 
@@ -163,6 +174,38 @@ async fn panics<T>(_generic: T, request: Request) -> usize {
     request.id
 }
 
+#[unsugar::unsugar]
+async fn beside_a_guarded_variable(request: Request) -> usize {
+    let mut lines = RefCell::new(Vec::new());
+    lines.get_mut().push(Loud("line"));
+    let _flush = Flush(&lines);
+    pause().await;
+    let body = require!(request.body, lines.borrow().len());
+    later(body).await;
+    request.id
+}
+
+#[unsugar::unsugar]
+async fn beside_a_variable_that_is_read(request: Request) -> usize {
+    let mut seen = Seen(Cell::new(0));
+    *seen.0.get_mut() = 0;
+    pause().await;
+    let body = require!(request.body, {
+        seen.note();
+        0
+    });
+    later(body).await;
+    request.id
+}
+
+#[unsugar::unsugar]
+async fn only_reads(request: Request) -> usize {
+    pause().await;
+    let letters = require!(request.body.as_ref().map(|it| it.0.chars().filter(|it| *it != 'o')));
+    let count = letters.count();
+    later(count + request.id).await
+}
+
 fn drive<F: Future<Output = usize>>(make: impl Fn(usize) -> F) {
     for id in 0..4 {
         println!("{:?}", catch_unwind(AssertUnwindSafe(|| run(make(id)))).ok());
@@ -178,6 +221,9 @@ fn main() {
     drive(|id| among_other_moves(request(id)));
     drive(|id| in_one_statement(request(id)));
     drive(in_a_loop);
+    drive(|id| beside_a_guarded_variable(request(id)));
+    drive(|id| beside_a_variable_that_is_read(request(id)));
+    drive(|id| only_reads(request(id)));
     drive(async |id| into_lists(&mut Vec::new(), Box::new(request(id))).await);
     drive(|id| assigned_anew(request(id)));
     drive(|id| panics(Loud("generic"), request(id)));

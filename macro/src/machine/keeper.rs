@@ -6,15 +6,16 @@
 
 use core::future::poll_fn;
 use core::marker::PhantomData;
+use core::mem::transmute_copy;
 use core::ptr;
 use core::task::Poll;
 
 use super::fullness::Fullness;
 use super::held::{arguments, poll_with};
 use super::parts::{Gone, moved_twice};
-use super::{Parts, Slot, Ty, conjure};
+use super::{Mode, Parts, Slot, Ty};
 
-/// Names the closure that makes the block. `Margin` has no size unless one of its macros moves.
+/// Names the closure that has captured the variable, and makes the block. `Margin` has no size unless one of its macros moves.
 pub struct Keeper<Make, Margin>(PhantomData<Ty<(Make, Margin)>>);
 
 impl<Make, Margin> Copy for Keeper<Make, Margin> {}
@@ -34,7 +35,7 @@ impl<Make, Margin> Keeper<Make, Margin> {
     /// Gives the closure's type. The call never runs; it stands where all types have been inferred.
     pub fn is<T, Block>(self, _: Ty<T>, _: Make)
     where
-        Make: FnOnce(T, Ty<T>) -> Block,
+        Make: FnOnce(Ty<T>) -> Block,
     {
     }
 }
@@ -96,7 +97,7 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
         _: Keeper<Make, Margin>,
     ) -> Self
     where
-        Make: FnOnce(T, Ty<T>) -> Block,
+        Make: FnOnce(Ty<T>) -> Block,
         Block: Future,
     {
         if size_of::<Margin>() > 0 {
@@ -114,16 +115,17 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
         surroundings: &A,
     ) -> Option<Block::Output>
     where
-        Make: FnOnce(T, Ty<T>) -> Block,
+        Make: FnOnce(Ty<T>) -> Block,
         Block: Future,
     {
         // rustc puts the most aligned field first, and the block's others are bytes.
         const {
             assert!(
                 size_of::<Margin>() == 0
-                    || size_of::<Block>() <= size_of::<T>() + size_of::<Margin>()
+                    || size_of::<Make>() == size_of::<T>()
+                        && size_of::<Block>() <= size_of::<T>() + size_of::<Margin>()
                         && align_of::<Block>() == align_of::<T>()
-                        && align_of::<T>() > 1,
+                        && (align_of::<T>() > 1 || size_of::<T>() == 0),
                 "#[unsugar] cannot let a macro move a part of this variable; move the part into a new \
                  variable with `let`, and give that to the macro"
             );
@@ -131,11 +133,11 @@ impl<T, F: Fullness, Replay: Fn(*mut T, Gone)> Slot<'_, T, F, Parts<T, Replay>> 
         let (place, gone, flag) = (self.place(), self.gone(), self.rest.count - 1);
         let surroundings = ptr::from_ref(surroundings).cast();
         let mut errand = Errand { place, gone, turn: Some(turn), surroundings };
-        // SAFETY: the block fits, and the closure captures nothing but types. The block owns the variable from here
+        // SAFETY: the block fits, and the closure holds nothing but the variable. The block owns the variable from here
         // on, and drops it unless the poll is pending.
         unsafe {
             if !self.rest.is_marked(flag) {
-                place.cast::<Block>().write(conjure::<Make>()(place.read(), Ty::new()));
+                place.cast::<Block>().write(place.cast::<Make>().read()(Ty::new()));
                 self.rest.mark(flag, true);
             }
             self.mark(false);
@@ -163,4 +165,22 @@ unsafe fn drop_rest<const FLAG: usize, T, Replay: Fn(*mut T, Gone), Block: Futur
         let _ = poll_with(place.cast::<Block>(), (&raw mut errand).cast());
         place.cast::<Block>().drop_in_place();
     }
+}
+
+/// Calls a closure that borrows one variable and nothing else, unless the mode moves. `A` is `Given`, but for lifetimes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn call_borrowing<M: Mode, F: FnOnce(A) -> Option<R>, A: Copy, R, T, Given>(
+    _: Ty<M>,
+    _: (Ty<F>, Ty<A>),
+    variable: *mut T,
+    given: &Given,
+) -> Option<R> {
+    const {
+        assert!(
+            M::MOVES || size_of::<F>() == size_of::<*mut T>(),
+            "#[unsugar] cannot show `self` to this macro; bind what it needs with `let`"
+        );
+    };
+    // SAFETY: a struct that holds a reference, and has the size of one, is that reference.
+    unsafe { transmute_copy::<_, F>(&variable)(ptr::from_ref(given).cast::<A>().read()) }
 }

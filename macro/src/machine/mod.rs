@@ -47,6 +47,7 @@ mod spelling;
 mod states;
 mod step;
 mod tree;
+mod twins;
 mod values;
 mod witness;
 mod written;
@@ -68,7 +69,7 @@ pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
 pub use held::{HeldCall, Indexed, arguments, hold_macro, polled_once};
 pub use inferred::{Class, Inferred, Traits};
-pub use keeper::{Keeper, after_turn, errand};
+pub use keeper::{Keeper, after_turn, call_borrowing, errand};
 pub use lending::{
     Lent, borrowing, call_capturing, kind_of, leaves_in_place, redirected, redirection, stays_whole,
 };
@@ -98,6 +99,7 @@ pub use spelling::{
 pub use states::{FourAwaits, NoAwait, OneAwait, ThreeAwaits, TwoAwaits};
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};
 pub use tree::{Fields, Leaf, Left, Right, lazily};
+pub use twins::{gives_the_same, twins};
 pub use unsugar_attribute::{__compile as compile, __return_to_impl as return_to_impl};
 pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,

@@ -187,10 +187,7 @@ impl Compiled<'_> {
         let [frame, call, cx, state] = ["frame", "call", "cx", "state"].map(local);
         let replays = machine.slots.iter().filter(|slot| slot.part_flags() > 0).map(|slot| {
             let (name, replay) = (&slot.name, slot.drop_rest(support));
-            let variable = slot.variable_id.filter(|_| !slot.turns.is_empty());
-            let keeper =
-                variable.map(|it| slot.define_keeper(&self.body.variable(it).name, support));
-            quote!(if false { #name.replays(#replay) } #keeper)
+            quote!(if false { #name.replays(#replay) })
         });
         let (replays, function) = (replays.collect::<TokenStream>(), self.function.display_name());
         let panic = quote!(#frame.polled_again(&#function));
@@ -215,6 +212,10 @@ impl Compiled<'_> {
                 quote!(return #frame.leave(#run, || { #finished });)
             }
         };
+        let keepers = machine.slots.iter().filter(|it| !it.turns.is_empty()).filter_map(|slot| {
+            Some(slot.define_keeper(&self.body.variable(slot.variable_id?).name, support))
+        });
+        let after_the_loop = &machine.after_the_loop;
         let run = quote! {
             #slots
             #checks
@@ -222,6 +223,8 @@ impl Compiled<'_> {
             #(#shared)*
             let ::core::option::Option::Some(#cx) = #call.context() else { #cancelled return #frame.cancel() };
             #run
+            #after_the_loop
+            #(#keepers)*
         };
         // The body's items must not change what the signature's names mean.
         let run = self.among_the_items(&run).map_or(run, |it| quote!(return #it;));

@@ -118,8 +118,7 @@ impl VisitMut for Demotion<'_> {
             }
             _ => {
                 let wrapper = respanned(quote!(#support::Expecting), span);
-                let value =
-                    quote_spanned!(span=> #wrapper { ty: #support::Ty::new(), extended: #expr }.extended);
+                let value = quote_spanned!(span=> #wrapper { ty: #support::Ty::new(), extended: #expr }.extended);
                 // A call begins where its callee does, and a lint on it must be the user's.
                 let outside = if matches!(expr, Expr::Path(_)) { expr.span() } else { span };
                 *expr = parse_quote_spanned!(outside=> (#value));

@@ -21,12 +21,6 @@ pub(super) fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
     loans.iter().cloned().partition(|it| it.moving != Moving::Never)
 }
 
-/// An expression that gives a copy of some code the type of the token `made`.
-pub(super) fn like_what_is_made(copy: &TokenStream, support: &TokenStream) -> TokenStream {
-    let made = local("made");
-    quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })))
-}
-
 fn can_use_the_stack(loans: &[Loan]) -> bool {
     loans.iter().any(|it| it.moving != Moving::Never)
         && loans.iter().all(|it| it.moving != Moving::Never || it.terms != Terms::InPlace)
@@ -46,7 +40,14 @@ impl Lowerer<'_> {
         // The borrow checker looks into a closure even where that is never made.
         let has_closure = !self.is_probe() && loans.iter().any(|it| it.terms == Terms::InPlace);
         let read = match has_closure && !keepers.is_empty() {
-            true => self.lend(loans, quote!({ #(#keepers.unless_moved();)* #caught })),
+            true => {
+                let guard = quote!(#(#keepers.unless_moved();)*);
+                let guarded = |it: &Loan| Loan { guard: Some(guard.clone()), ..it.clone() };
+                self.lend(
+                    &loans.iter().map(guarded).collect::<Vec<_>>(),
+                    quote!({ #guard #caught }),
+                )
+            }
             false => self.lend(loans, caught.clone()),
         };
         if catch.is_some() && self.may_jump_with_a_native(expr) {
@@ -64,7 +65,7 @@ impl Lowerer<'_> {
         let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
         let is_result = self.is_the_result(expr);
         let (support, made) = (self.support, local("made"));
-        let using = |copy: &TokenStream| like_what_is_made(copy, support);
+        let using = |copy: &TokenStream| quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })));
         let copy = (&self.unweighed(caught.clone()), &using as Using<'_>);
         let (spent, mut weighings) = match kept.is_none() && !is_result {
             true => {

@@ -3,7 +3,7 @@
 //! Such a jump finds no loop of the user's if that is split, and cannot leave what makes a loan. So a
 //! loop of ours catches it, and makes the jump that was meant.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::looping::Shape;
@@ -228,24 +228,14 @@ pub(super) struct Catch {
     on_break: Option<OnBreak>,
 }
 
-/// The type tokens that the code of a [`Catch`] names.
-pub(super) struct Tokens {
-    pub declarations: TokenStream,
-    pub names: Vec<Ident>,
-}
-
 impl Catch {
-    /// The same, for code that can name only what it is given.
-    pub fn detached(&self) -> (Tokens, Self) {
-        let [expected, broken] = ["expected", "broken_type"].map(local);
-        let mut tokens = Tokens { declarations: TokenStream::new(), names: vec![expected] };
-        let mut catch = self.clone();
-        if let Some(OnBreak { ty: Some(ty), .. }) = &mut catch.on_break {
-            tokens.declarations = quote!(let #broken = #ty;);
-            *ty = quote!(#broken);
-            tokens.names.push(broken);
-        }
-        (tokens, catch)
+    /// The same, for code that can name only what it is given. Also gives the value of the token `broken_type`, if
+    /// that code needs it.
+    pub fn detached(&self) -> (Self, Option<TokenStream>) {
+        let (mut catch, token) = (self.clone(), local("broken_type"));
+        let ty = catch.on_break.as_mut().and_then(|it| it.ty.as_mut());
+        let value = ty.map(|it| std::mem::replace(it, quote!(#token)));
+        (catch, value)
     }
 
     /// The `Flow` of code that ends as usual.

@@ -54,6 +54,7 @@ mod slots;
 mod spending;
 mod statement;
 mod steps;
+mod surroundings;
 mod suspend;
 mod temps;
 mod tested_variants;
@@ -63,6 +64,7 @@ mod unwinding;
 mod update;
 mod using_up;
 mod view;
+mod visit;
 
 use std::collections::{HashMap, HashSet};
 
@@ -154,6 +156,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             overruled: Vec::new(),
             carries: Vec::new(),
             shared: Vec::new(),
+            after_the_loop: TokenStream::new(),
             confirmations: TokenStream::new(),
             exits: arrays::Exits::default(),
             // Only in the probe does a hidden await fail to compile.

@@ -462,7 +462,8 @@ impl Lowerer<'_> {
                     quote!(#slot.lend(#value))
                 };
                 // A bare call passes the expected type on to the value, but leaves no room for a `Deref`.
-                let (place, first) = (parens(start, lent.clone()), operator.clone().into_iter().next());
+                let (place, first) =
+                    (parens(start, lent.clone()), operator.clone().into_iter().next());
                 match is_guided {
                     true => located_within(lent, first.map_or(start, |it| it.span())),
                     false => quote_spanned!(start=> #operator *#place),

@@ -3,7 +3,7 @@
 //! A macro changes a variable in place, so an assignment in it drops the old value. Liveness takes
 //! its mention for a read, but may guess that it is not reached, or concerns only one field.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::loan::Loan;
@@ -31,6 +31,15 @@ impl Lowerer<'_> {
         if variable.mutable || !variable.initialised {
             self.changes.push(Change { slot, node: loan.node, mode, span });
         }
+    }
+
+    /// Corrects the notes for a loan in place since `first`, once a mode tells what the macros do. If that moves,
+    /// the loan is not made.
+    pub(super) fn note_change_by_mode(&mut self, loan: &Loan, first: NodeId, mode: &Ident) {
+        let Some(slot) = loan.slot else { return };
+        self.changes.retain(|it| it.slot != slot || it.node < first);
+        self.slot(slot).demands.retain(|it| it.node < first);
+        self.note_change(loan, quote!(#mode.unless(#mode)));
     }
 
     /// Has rustc confirm that no move reaches such a point.

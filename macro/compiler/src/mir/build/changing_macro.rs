@@ -236,7 +236,8 @@ impl Lowerer<'_> {
         let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
         let is_partial = |it: &Use| !it.is_whole() || it.access == Access::Pattern;
         let mut later = body.uses.iter().enumerate().skip(loan.id.0);
-        let may_lose_a_part = !self.targets.is_empty()
+        // Of one that is `mut`, rustc confirms that no move reaches the macro.
+        let may_lose_a_part = !(self.targets.is_empty() || variable.mutable)
             && later.any(|(at, it)| {
                 let is_last = liveness.is_last(UseId(at)) || it.access == Access::Pattern;
                 it.variable == id && it.could_move(variable) && is_partial(it) && is_last

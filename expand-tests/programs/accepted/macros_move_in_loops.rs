@@ -40,9 +40,29 @@ async fn finds() -> Loud {
     found
 }
 
+macro_rules! grow {
+    ($pair:ident) => {
+        $pair = grown($pair)
+    };
+}
+
+fn grown((name, size): (Loud, usize)) -> (Loud, usize) {
+    (name, size + 1)
+}
+
+#[unsugar::unsugar]
+async fn grows() -> Loud {
+    let mut pair = (Loud("grown"), 0);
+    while later(pair.1 < 2).await {
+        grow!(pair);
+    }
+    pair.0
+}
+
 fn main() {
     for polls in 0..5 {
         cancel(sorts(vec![Loud("first"), Loud("second"), Loud("third")]), polls);
         cancel(finds(), polls);
+        cancel(grows(), polls);
     }
 }

@@ -41,6 +41,20 @@ macro_rules! double {
     }};
 }
 
+macro_rules! letters {
+    ($text:expr) => {
+        $text.chars().filter(|it| *it != 'e')
+    };
+}
+
+trait Everything: Sized {
+    fn runs(self) {}
+    fn finds(self) {}
+    fn variable(self) {}
+}
+
+impl<T> Everything for T {}
+
 struct Builder {
     head: Loud,
     name: Option<Loud>,
@@ -103,6 +117,12 @@ impl Builder {
         later(size).await
     }
 
+    async fn only_read(self) -> usize {
+        pause().await;
+        let letters = letters!(self.head.0);
+        letters.count()
+    }
+
     fn returned(self) -> impl Future<Output = Result<usize, usize>> {
         async move {
             pause().await;
@@ -139,5 +159,6 @@ fn main() {
     drive(|size| Arc::new(builder(size)).shared(size > 0));
     drive(|size| builder(size).returned());
     drive(|size| Unit.close(size > 0));
-    println!("{}", run(builder(3).changed()));
+    println!("{} {}", run(builder(3).changed()), run(builder(3).only_read()));
+    (().runs(), ().finds(), ().variable());
 }

@@ -56,3 +56,26 @@ holding!(dyn Debug);
 pub fn varies_too<'a>(future: HoldsAFragmentFuture<&'static u8>) -> HoldsAFragmentFuture<&'a u8> {
     future //~ error: lifetime may not live long enough
 }
+
+pub trait Lends {
+    type Loan;
+}
+
+impl<'a> Lends for dyn Debug + 'a {
+    type Loan = std::cell::Cell<&'a str>;
+}
+
+#[unsugar(Unpin)]
+pub async fn projects<'a, F: Future>(text: &'a str, wait: F) -> &'a str {
+    let loan: <dyn Debug as Lends>::Loan = std::cell::Cell::new(text); //~ error: lifetime may not live long enough
+    wait.await;
+    loan.get()
+}
+
+#[unsugar]
+pub async fn is_given_a_shorter_one<F: Future>(number: u8, mut object: Option<*const dyn Debug>, wait: F) {
+    assert!(object.is_none());
+    object = Some(&&number as &dyn Debug); //~ error: E0597
+    wait.await;
+    assert!(object.is_some());
+}

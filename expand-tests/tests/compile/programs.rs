@@ -66,6 +66,7 @@ programs! {
         a_published_struct_hides_its_enum_and_no_lifetime: "published_struct.rs",
         trap_a_listed_bound_cannot_change_a_fields_type: "listed_bound.rs",
         trap_an_object_in_a_let_is_not_static: "lifetime_of_an_object.rs",
+        trap_a_type_cannot_hide_its_lifetimes_or_its_meaning: "hidden_lifetimes.rs",
         no_shape_of_future_is_send_with_an_rc: "not_send.rs",
     }
     diagnostics by check {

@@ -49,10 +49,19 @@ pub struct Errand<T> {
     surroundings: *const (),
 }
 
+// Its methods take it by value, so that none of a user's blanket trait comes before them.
+impl<T> Copy for Errand<T> {}
+
+impl<T> Clone for Errand<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<T> Errand<T> {
     /// The call makes the block capture all of the variable.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn finds(&self, variable: &T) {
+    pub fn finds(self, variable: &T) {
         if size_of::<T>() > 0 && !ptr::eq(variable, self.place) {
             moved_twice()
         }
@@ -60,13 +69,13 @@ impl<T> Errand<T> {
 
     /// What a replay of moves needs.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn variable(&self) -> (*mut T, Gone) {
+    pub fn variable(self) -> (*mut T, Gone) {
         (self.place, self.gone)
     }
 
     /// The poll loop's variables that this macro's code names, if it is to run. `A` is their type, but for lifetimes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn runs<A: Copy>(&self, turn: usize, _: Ty<A>) -> Option<A> {
+    pub unsafe fn runs<A: Copy>(self, turn: usize, _: Ty<A>) -> Option<A> {
         // SAFETY: `visit` has given them for that turn.
         (self.turn == Some(turn)).then(|| unsafe { self.surroundings.cast::<A>().read() })
     }

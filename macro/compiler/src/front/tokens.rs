@@ -202,11 +202,6 @@ pub fn within(around: Option<Span>, tokens: TokenStream) -> TokenStream {
     around.into_iter().fold(tokens, |tokens, span| parens(span, tokens))
 }
 
-/// Whether the tokens seem to have a closure or an `async` block. Each copy of one has a type of its own.
-pub fn may_make_a_closure(code: TokenStream) -> bool {
-    flatten(code).any(|(_, it)| is_mark(&it, "|") || it.to_string() == "async")
-}
-
 /// Makes errors about generated tokens point at the user's code. Their hygiene stays.
 pub fn respanned(tokens: TokenStream, at: Span) -> TokenStream {
     let respan = |mut token: TokenTree| {

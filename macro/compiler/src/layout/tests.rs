@@ -38,6 +38,18 @@ fn what_lives_longest_comes_first() {
 }
 
 #[test]
+fn an_argument_that_only_the_first_poll_reads_leaves_no_hole() {
+    let (variants, _) = layout(quote!(
+        async fn f(mut length: usize) -> usize {
+            let buffer = g();
+            length = g(&buffer, length).await;
+            length
+        }
+    ));
+    assert_eq!(variants, ["length", "buffer fut1"]);
+}
+
+#[test]
 fn a_hole_keeps_a_later_field_in_place() {
     let (variants, _) = layout(quote!(
         async fn f(early: u8) -> u8 {

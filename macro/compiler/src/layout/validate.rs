@@ -23,14 +23,17 @@ impl Layout {
         self.check_offsets(graph)?;
         let states: HashMap<_, _> = graph.suspensions.iter().copied().zip(0..).collect();
         let paths: Vec<_> = (0..graph.slots.len()).map(|it| self.path_to(SlotId(it))).collect();
+        let is_in_the_enum = |slot: SlotId, node| {
+            self.is_field(slot)
+                && !(self.placements[slot.0].is_evicted && node > graph.suspensions[0])
+        };
         let fate = |node: NodeId, slot: SlotId| match (states.get(&node), graph.flow.event(node)) {
             (Some(&state), _) => {
                 let field = self.variants[state].iter().find(|it| it.slot == slot && !it.is_hole);
                 fate_in(field.map(|it| it.phase))
             }
-            _ if self.placements[slot.0].is_evicted && node > graph.suspensions[0] => Fate::Kept,
             (_, Some((set, Action::Set)))
-                if set != slot && self.is_field(set) && self.is_field(slot) =>
+                if set != slot && is_in_the_enum(set, node) && is_in_the_enum(slot, node) =>
             {
                 let phase_before = |a: SlotId, b: SlotId| {
                     paths[b.0].iter().find(|it| it.slot == a).map(|it| it.phase)

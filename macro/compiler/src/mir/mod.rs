@@ -50,8 +50,6 @@ pub struct Graph {
     pub carries: Vec<Ident>,
     /// Other declarations that all arms share.
     pub shared: Vec<TokenStream>,
-    /// Statements that never run, and stand where the arms have given every slot its type.
-    pub after_the_loop: TokenStream,
     /// Statements for the probe that must stand after the shared items, and before the macros.
     pub confirmations: TokenStream,
     pub exits: build::Exits,

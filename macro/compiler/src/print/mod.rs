@@ -184,7 +184,8 @@ impl Compiled<'_> {
         let checks = self.body.inner_imports.iter().map(trait_scope::keep_to_its_block);
         let ours = syn::Expr::Verbatim(quote!(#shim #(#checks)*));
         stmts.insert(0, syn::Stmt::Expr(ours, None));
-        let block = syn::Block { brace_token: function.block.brace_token, stmts };
+        let mut block = syn::Block { brace_token: function.block.brace_token, stmts };
+        self.keep_remote_objects_static(&mut block);
         let mut block = coverage::uncovered(block, function.options.build);
         let checks = self.keep_hidden_lifetimes();
         if !(checks.is_empty() || function.options.build.is_clippy()) {

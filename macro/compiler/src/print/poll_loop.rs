@@ -212,10 +212,10 @@ impl Compiled<'_> {
                 quote!(return #frame.leave(#run, || { #finished });)
             }
         };
+        // By then the arms have given every slot its type.
         let keepers = machine.slots.iter().filter(|it| !it.turns.is_empty()).filter_map(|slot| {
             Some(slot.define_keeper(&self.body.variable(slot.variable_id?).name, support))
         });
-        let after_the_loop = &machine.after_the_loop;
         let run = quote! {
             #slots
             #checks
@@ -223,7 +223,6 @@ impl Compiled<'_> {
             #(#shared)*
             let ::core::option::Option::Some(#cx) = #call.context() else { #cancelled return #frame.cancel() };
             #run
-            #after_the_loop
             #(#keepers)*
         };
         // The body's items must not change what the signature's names mean.

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Error, GenericArgument, PathArguments, Type};
 
 use crate::front::function::Function;
-use crate::front::tokens::idents;
+use crate::front::signature::has_elided_lifetime;
+use crate::front::tokens::{idents, text};
 use crate::hir::Body;
 use crate::layout::Layout;
 use crate::mir::SlotId;
@@ -146,7 +146,7 @@ fn pinned_type(ty: &Type) -> Option<Type> {
     (!is_unsized).then(|| (*reference.elem).clone())
 }
 
-/// Whether the type leaves nothing to inference, lifetimes apart.
+/// Whether the type leaves nothing to inference but lifetimes, and none of those in a projection.
 fn is_complete(ty: &Type) -> bool {
     struct Complete(bool);
 
@@ -162,6 +162,11 @@ fn is_complete(ty: &Type) -> bool {
         fn visit_macro(&mut self, _: &syn::Macro) {
             self.0 = false;
         }
+
+        fn visit_type_path(&mut self, path: &syn::TypePath) {
+            self.0 &= path.qself.is_none() || !has_elided_lifetime(&Type::Path(path.clone()));
+            visit::visit_type_path(self, path);
+        }
     }
 
     let mut complete = Complete(true);
@@ -172,13 +177,14 @@ fn is_complete(ty: &Type) -> bool {
 /// The names that items in the body may declare. The enum stands outside, and cannot see them.
 #[derive(Default)]
 struct InnerNames {
-    names: HashSet<Ident>,
+    names: HashSet<String>,
     has_glob: bool,
 }
 
 impl InnerNames {
     fn may_affect(&self, ty: &Type) -> bool {
-        self.has_glob || idents(ty.to_token_stream()).any(|ident| self.names.contains(&ident))
+        self.has_glob
+            || idents(ty.to_token_stream()).any(|ident| self.names.contains(&text(&ident)))
     }
 }
 
@@ -192,7 +198,7 @@ impl Visit<'_> for InnerNames {
             | Item::Struct(ItemStruct { ident, .. })
             | Item::Trait(ItemTrait { ident, .. })
             | Item::Type(ItemType { ident, .. })
-            | Item::Union(ItemUnion { ident, .. }) => self.names.extend([ident.clone()]),
+            | Item::Union(ItemUnion { ident, .. }) => self.names.extend([text(ident)]),
             Item::Use(item) => visit::visit_item_use(self, item),
             _ => {}
         }
@@ -201,11 +207,11 @@ impl Visit<'_> for InnerNames {
     fn visit_use_tree(&mut self, tree: &syn::UseTree) {
         match tree {
             syn::UseTree::Glob(_) => self.has_glob = true,
-            syn::UseTree::Name(it) => self.names.extend([it.ident.clone()]),
-            syn::UseTree::Rename(it) => self.names.extend([it.rename.clone()]),
+            syn::UseTree::Name(it) => self.names.extend([text(&it.ident)]),
+            syn::UseTree::Rename(it) => self.names.extend([text(&it.rename)]),
             // With `self` in the group, the path's last segment is imported too.
             syn::UseTree::Path(it) if matches!(*it.tree, syn::UseTree::Group(_)) => {
-                self.names.insert(it.ident.clone());
+                self.names.insert(text(&it.ident));
             }
             _ => {}
         }

@@ -156,7 +156,6 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             overruled: Vec::new(),
             carries: Vec::new(),
             shared: Vec::new(),
-            after_the_loop: TokenStream::new(),
             confirmations: TokenStream::new(),
             exits: arrays::Exits::default(),
             // Only in the probe does a hidden await fail to compile.

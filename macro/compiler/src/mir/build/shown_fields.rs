@@ -9,7 +9,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Lowerer;
 use super::capture::{ClosureCopy, Groups};
-use crate::front::tokens::{local, may_make_a_closure, member};
+use crate::front::tokens::{flatten, is_mark, local, member};
 use crate::hir::{Access, UseId};
 
 impl Lowerer<'_> {
@@ -46,7 +46,10 @@ impl Lowerer<'_> {
         let (name, value) = (&self.body.use_(id).ident, local("value"));
         let (only, code) =
             (losing_the_rest(name, place, shown, self.support), self.unweighed(code.clone()));
-        let leave = (!may_make_a_closure(code.clone())).then(|| quote!(break #label #value));
+        // Each copy of a closure has a type of its own.
+        let has_closure =
+            flatten(code.clone()).any(|(_, it)| is_mark(&it, "|") || it.to_string() == "async");
+        let leave = (!has_closure).then(|| quote!(break #label #value));
         Some(quote!(if false {
             #only
             match #code { #value => { loop {} #leave } }

@@ -1,4 +1,4 @@
-//! Hands the poll loop's variables to code that stands after the loop, and takes its value back.
+//! Hands the poll loop's variables to code that stands outside the loop, and takes its value back.
 
 use std::collections::BTreeSet;
 
@@ -47,6 +47,19 @@ impl Surroundings {
     pub fn pattern(&self) -> TokenStream {
         let ([frame, result], names) = (["frame", "result"].map(local), &self.names);
         quote!((#frame, #result, #(#names,)*))
+    }
+
+    /// Statements that give the token its type, for code that stands before the loop.
+    pub fn typed_in_advance(&self, support: &TokenStream) -> TokenStream {
+        let ([result, expected, broken], ty) =
+            (["result", "expected", "broken_type"].map(local), &self.ty);
+        let (tokens, tuple) =
+            ([expected, broken].into_iter().filter(|it| self.names.contains(it)), self.pattern());
+        quote! {
+            #(let #tokens = #support::Ty::new();)*
+            let #result = &#support::Lent::new();
+            #ty.is_like(#support::Ty::of(&#tuple));
+        }
     }
 
     /// An expression for what the code puts into `result`. `call` gets the tuple as `arguments`, and gives what the

@@ -1,7 +1,7 @@
 //! Lets a macro move a field of a stored variable, or `self`, by a visit to its [keeper](super::keeper).
 
-use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
 
 use super::hidden_jumps::Catch;
 use super::loan::{Loan, Moving, Terms, filling_the_result};
@@ -9,8 +9,8 @@ use super::question::tie_closure;
 use super::region::Region;
 use super::surroundings::{Detached, untied};
 use super::{Lowerer, ScopeId, Turn};
-use crate::front::tokens::{local, may_make_a_closure, respanned, rewrite};
-use crate::hir::{Access, Expr, MacroHint, UnknownMacro, could_name_variable};
+use crate::front::tokens::{local, respanned};
+use crate::hir::{Access, Expr, MacroHint, UnknownMacro, Use};
 use crate::mir::{Action, SlotId};
 
 /// The form of a region in which a variable's keeper runs it.
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             _ if self.is_probe() => {
                 return self.asking_about(&visits, (region, expr), (&usual, code, catch));
             }
-            Some(visit) => self.apart_from_self(visit, region, &usual, &detached),
+            Some(visit) => self.apart_from_self(visit, &usual, &detached),
             None => usual,
         };
         quote!((#(if #modes.moves() { #modes.only_if_moved(); #forms } else)* { #(#modes.unless_moved();)* #usual }))
@@ -73,7 +73,12 @@ impl Lowerer<'_> {
         let mut visited: Vec<_> = loans.filter(|it| it.slot.is_some()).cloned().collect();
         // No other keeper could capture `self`.
         if region.loans.iter().any(|it| self.lent_name(it) == "self") {
-            visited.retain(|it| self.lent_name(it) == "self");
+            // The code then stands where only the parameters have their types.
+            let is_given = |it: &Use| {
+                it.variable >= expr.first_variable
+                    || self.body.parameters.iter().any(|to| to.variable == it.variable)
+            };
+            visited.retain(|it| self.lent_name(it) == "self" && uses.iter().all(is_given));
         }
         if visited.is_empty() || !self.can_run_in_a_keeper(region) {
             return Vec::new();
@@ -117,8 +122,6 @@ impl Lowerer<'_> {
         (call.hint == MacroHint::None || call.hint == MacroHint::Fails && is_given)
             && call.has_operands
             && may_go
-            // A copy gives the type of a macro on `self`, and no two closures have the same.
-            && !(variable.name == "self" && may_make_a_closure(call.tokens.clone()))
             && self.context.liveness.is_last(loan.id)
             && variable.initialised
             && loan.slot.is_some_and(|it| self.is_new_each_round(&self.out.slots[it.0]))
@@ -225,12 +228,11 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Runs `usual` in a closure after the poll loop. In the loop, even code that never runs must not move `self`,
-    /// which has no value: the closures around it would take that. A copy on a stand-in gives the type.
+    /// Runs `usual` in a closure that stands before the poll loop. In the loop, even code that never runs must not
+    /// move `self`, which has no value: the closures around it would take that.
     fn apart_from_self(
         &mut self,
         Visit { slot, mode, .. }: &Visit,
-        region: &Region,
         usual: &TokenStream,
         detached: &Detached<'_>,
     ) -> TokenStream {
@@ -240,30 +242,18 @@ impl Lowerer<'_> {
             (filling_the_result(usual), self.returning_alike(), quote!(#mode.unless_moved();));
         let block = quote!(async { #guard #returns #fill ::core::future::pending().await });
         let surroundings = self.surroundings(&block, detached);
-        let (ty, pattern) = (&surroundings.ty, surroundings.pattern());
-        self.out.shared.push(quote!(let #lender = #support::Ty::new();));
-        self.out.after_the_loop.extend(quote! {
-            #lender.takes(#ty.any(), #support::Ty::new(), |#pattern| { #guard #support::polled_once(#block) });
-        });
-
-        let stand_in = |name: &Ident| {
-            if name == "self" { self.body.guest("this", name.span()) } else { name.clone() }
-        };
-        let caught =
-            detached.catch.as_ref().map_or(detached.code.clone(), |it| it.flow_of(detached.code));
-        let copy = rewrite(caught, &mut |tokens, at| match &tokens[at] {
-            TokenTree::Ident(name) if name == "self" && could_name_variable(tokens, at) => {
-                Some(stand_in(name).into_token_stream())
+        let (ty, pattern, typing) =
+            (&surroundings.ty, surroundings.pattern(), surroundings.typed_in_advance(support));
+        self.out.shared.push(quote! {
+            let #lender = #support::Ty::new();
+            if false {
+                loop {}
+                #typing
+                #lender.takes(#ty.any(), #support::Ty::new(), |#pattern| { #guard #support::polled_once(#block) });
             }
-            _ => None,
         });
-        let (names, places): (Vec<_>, Vec<_>) =
-            region.loans.iter().map(|it| (stand_in(self.lent_name(it)), &it.place)).unzip();
-        let (fill, slot) = (filling_the_result(&copy), self.name(*slot));
-        let call = quote!({
-            if false { loop {} #(let mut #names = #support::read(&#places);)* #fill }
-            #support::call_borrowing(#mode, (#lender, #ty), #slot.place(), &#given)
-        });
+        let slot = self.name(*slot);
+        let call = quote!(#support::call_borrowing(#mode, (#lender, #ty), #slot.place(), &#given));
         surroundings.around(&call, support)
     }
 }

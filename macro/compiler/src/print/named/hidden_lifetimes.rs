@@ -3,14 +3,14 @@
 //! A type may be `Send` only for some lifetimes. So the enum also has a marker with the auto traits that
 //! the type has for all of them.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, Lifetime, Pat, Type, TypeParamBound, parse_quote};
+use syn::{Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
-use crate::front::signature::{inferring_impl_trait, replace_self};
-use crate::front::tokens::rewrite;
+use super::objects::{unwrapped, with_static_remote_objects};
+use crate::front::signature::{Lifetimes, has_elided_lifetime, inferring_impl_trait, replace_self};
 use crate::layout::{Shape, WrittenType};
 use crate::stages::Compiled;
 
@@ -85,54 +85,6 @@ impl VisitMut for Freeing {
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
-fn unwrapped(ty: &mut Type) -> &mut Type {
-    match ty {
-        Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => {
-            unwrapped(elem)
-        }
-        _ => ty,
-    }
-}
-
-/// The type of a `let` in our edition, in which an object needs `dyn`. Nothing else would show that it is one.
-pub(super) fn without_bare_objects(ty: &Type) -> TokenStream {
-    rewrite(ty.to_token_stream(), &mut |tokens, at| {
-        let mut token = tokens[at].clone();
-        // `$crate` needs its hygiene, and `gen` its edition.
-        let is_ordinary = matches!(&token, TokenTree::Ident(it) if it != "$crate" && it != "gen");
-        token.set_span(token.span().resolved_at(Span::call_site()));
-        (is_ordinary || matches!(token, TokenTree::Punct(_))).then(|| token.into())
-    })
-}
-
-/// The type of a `let`, with `'_` for each lifetime of an object that inference chooses.
-pub(super) fn with_inferred_objects(ty: &Type) -> Type {
-    struct Objects;
-
-    impl VisitMut for Objects {
-        fn visit_generic_argument_mut(&mut self, argument: &mut GenericArgument) {
-            visit_mut::visit_generic_argument_mut(self, argument);
-            let GenericArgument::Type(ty) = argument else { return };
-            let Type::TraitObject(object) = unwrapped(ty) else { return };
-            if !object.bounds.iter().any(|it| matches!(it, TypeParamBound::Lifetime(_))) {
-                object.bounds.push(parse_quote!('_));
-            }
-        }
-
-        // These have binders of their own.
-        fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
-        fn visit_parenthesized_generic_arguments_mut(
-            &mut self,
-            _: &mut syn::ParenthesizedGenericArguments,
-        ) {
-        }
-    }
-
-    let mut ty = ty.clone();
-    Objects.visit_type_mut(&mut ty);
-    ty
-}
-
 impl Compiled<'_> {
     /// Statements for the witness, by which the body can shorten only the lifetimes that a parameter's type shows.
     pub(in crate::print) fn keep_hidden_lifetimes(&self) -> TokenStream {
@@ -147,7 +99,8 @@ impl Compiled<'_> {
             }
             let ty = inferring_impl_trait(&argument.ty).into_token_stream();
             let ty = replace_self(ty, function.self_type());
-            let (mut ty, name) = (syn::parse2(ty).ok()?, &variable.name);
+            let (mut ty, name) =
+                (with_static_remote_objects(&syn::parse2(ty).ok()?), &variable.name);
             Inferring.visit_type_mut(&mut ty);
             Some(quote!(let _: &#ty = &#name;))
         });
@@ -196,6 +149,21 @@ impl Named<'_> {
         });
         let markers: Vec<_> = markers.collect();
         (!markers.is_empty()).then(|| quote!((#(#markers,)*)))
+    }
+
+    /// Statements that fail to compile if a field's type hides a lifetime beside one that it leaves out. In the field,
+    /// both would be taken for one.
+    pub(super) fn no_hidden_lifetimes(&self) -> TokenStream {
+        let Shape::Written(types) = &self.compiled.shape else { return TokenStream::new() };
+        let checks = self.compiled.fields().filter_map(|slot| match types.get(slot)? {
+            WrittenType::Variable(ty) | WrittenType::Awaited(ty) if has_elided_lifetime(ty) => {
+                let mut ty = ty.clone();
+                Lifetimes::filling(|| parse_quote!('__shown)).visit_type_mut(&mut ty);
+                Some(quote!(let _: for<'__shown> fn(&'__shown (), &()) -> (#ty,);))
+            }
+            _ => None,
+        });
+        checks.collect()
     }
 
     fn for_all_lifetimes(&self, mut ty: Type, open: Open) -> Option<TokenStream> {

@@ -3,6 +3,7 @@
 mod auto_traits;
 mod hidden_lifetimes;
 mod measured;
+mod objects;
 mod parameters;
 mod written;
 
@@ -229,8 +230,13 @@ impl<'a> Named<'a> {
         });
         let checks = [self.room_checks(), self.replay_checks()].into_iter().collect();
         let (room, witness) = (self.room_token(), quote!(#witness(#anys)));
-        let body =
-            compiled.poll_loop(&quote!(#modes #room), &witness, &|it| self.twin(it), &checks);
+        let lifetimes = self.no_hidden_lifetimes();
+        let body = compiled.poll_loop(
+            &quote!(#modes #room #lifetimes),
+            &witness,
+            &|it| self.twin(it),
+            &checks,
+        );
         let capture = compiled.capture_self();
         let (ty, written) = (self.header().ty, self.doubtful_types().into_iter());
         let same_types = quote!(#(let _: #support::Ty<#written> = <#ty>::__written_types();)*);

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Generics, Type};
 
 use super::Named;
-use super::hidden_lifetimes::{with_inferred_objects, without_bare_objects};
+use super::objects::{with_inferred_objects, without_bare_objects};
 use super::parameters::{is_a_future, of_the_type, with_their_bounds};
 use crate::front::signature::has_elided_lifetime;
 use crate::front::tokens::{idents, local, respanned};

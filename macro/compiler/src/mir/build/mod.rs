@@ -4,67 +4,20 @@
 //! expression with an await is lowered to steps, which go into arms, and a *residual*: the tokens
 //! that finish it in the last of those arms, and must be evaluated next.
 
-mod anchor;
-mod arrays;
-mod assign;
-mod awaiting_macro;
-mod block;
-mod branch;
-mod call;
-mod capture;
-mod capture_order;
-mod changing_macro;
-mod compose;
-mod compound;
-mod dismantle;
-mod doubtful_capture;
-mod early_copy;
-mod enclosing;
-mod expectation;
-mod extension;
-mod guard;
-mod held_call;
-mod held_macro;
-mod hidden_jumps;
-mod keeper;
-mod keeping;
-mod loan;
-mod local_macro;
-mod looping;
-mod macro_call;
-mod macro_copies;
-mod macro_scrutinee;
-mod move_closure;
-mod moving_pattern;
-mod operand;
-mod operand_block;
-mod parted_capture;
-mod parts;
-mod pattern;
-mod place;
+mod closures;
+mod control;
+mod macro_moves;
+mod macros;
+mod moves;
+mod operands;
 mod question;
-mod real_self;
-mod refills;
-mod region;
-mod replayed_pattern;
-mod repointing;
 mod shortening;
-mod shown_fields;
 mod slots;
-mod spending;
-mod statement;
 mod steps;
-mod surroundings;
-mod suspend;
 mod temps;
-mod tested_variants;
 #[cfg(test)]
 pub mod tests;
-mod unwinding;
-mod update;
-mod using_up;
 mod view;
-mod visit;
 
 use std::collections::{HashMap, HashSet};
 
@@ -79,19 +32,19 @@ use crate::front::options::Dispatch;
 use crate::front::tokens::{local, parens};
 use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId};
 use crate::mir::{Flow, NodeId, SlotId};
-pub use arrays::Exits;
-use early_copy::Owners;
-use expectation::{Branch, Expected, Untyped};
-pub use extension::beside_ballasts;
-use held_macro::Holding;
-pub use keeper::{Demand, Turn};
-pub use parts::Part;
+pub use closures::shown_fields::{losing_the_rest, only_fields};
+use control::expectation::{Branch, Expected, Untyped};
+pub use control::suspend::PollFn;
+pub use macro_moves::keeper::{Demand, Turn};
+pub use macros::extension::beside_ballasts;
+use macros::held_macro::Holding;
+use macros::region::{Ending, Region};
+pub use moves::arrays::Exits;
+pub use moves::parts::Part;
+use operands::early_copy::Owners;
 pub use question::{ask_if_copy, confirm_answers, copy_question};
-use region::{Ending, Region};
-pub use shown_fields::{losing_the_rest, only_fields};
 use slots::Names;
 use steps::Dest;
-pub use suspend::PollFn;
 use temps::{TempScope, Temps};
 pub use view::Viewer;
 
@@ -157,7 +110,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             carries: Vec::new(),
             shared: Vec::new(),
             confirmations: TokenStream::new(),
-            exits: arrays::Exits::default(),
+            exits: moves::arrays::Exits::default(),
             // Only in the probe does a hidden await fail to compile.
             has_checks: context.returns == Returns::Output,
             has_idle_bindings: false,
@@ -190,7 +143,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         untyped_carries: Vec::new(),
         doubts_in_closures: HashMap::new(),
         doubtful_calls: 0,
-        arrays: arrays::opened(copy),
+        arrays: moves::arrays::opened(copy),
         array_sites: Vec::new(),
         array_doubts: Vec::new(),
         changes: Vec::new(),
@@ -232,17 +185,17 @@ struct Lowerer<'a> {
     homes: Vec<Home>,
     /// How many variables in scope, and expressions that hold values, are on the stack.
     native_values: usize,
-    captures: HashMap<UseId, capture::Capture>,
+    captures: HashMap<UseId, closures::capture::Capture>,
     /// For each use by a macro, the use before which its loan is made.
     lent_from: HashMap<UseId, UseId>,
     /// The statements before a closure among the operands of `join!`, by its first capture.
     unparking: HashMap<UseId, TokenStream>,
-    in_closure: Option<capture::ClosureCopy>,
+    in_closure: Option<closures::capture::ClosureCopy>,
     /// Whether the closure being lowered is known to move nothing that it captures.
     captures_borrow: bool,
     /// The temporaries that the residual drops only at the end of their statement.
     unguarded: Vec<SlotId>,
-    targets: Vec<looping::Target>,
+    targets: Vec<control::looping::Target>,
     /// For each macro so far that may hide a jump, how many targets are around it.
     doubtful_jumps: Vec<usize>,
     /// How many macros so far have a name that tells nothing of how they leave.
@@ -264,16 +217,16 @@ struct Lowerer<'a> {
     /// Those of which none is.
     untyped_carries: Vec<Untyped>,
     /// The question about each variable that a `move` closure inside another names only in macros.
-    doubts_in_closures: HashMap<UseId, doubtful_capture::Doubt>,
+    doubts_in_closures: HashMap<UseId, closures::doubtful_capture::Doubt>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
     doubtful_calls: usize,
     /// The slots with an array out of which a pattern may move elements.
     arrays: Vec<SlotId>,
-    array_sites: Vec<arrays::Site>,
+    array_sites: Vec<moves::arrays::Site>,
     /// Each holds if its mode moves.
-    array_doubts: Vec<(SlotId, arrays::Doubt, TokenStream)>,
-    changes: Vec<refills::Change>,
-    weighed: Vec<extension::Weighed>,
+    array_doubts: Vec<(SlotId, moves::arrays::Doubt, TokenStream)>,
+    changes: Vec<macro_moves::refills::Change>,
+    weighed: Vec<macros::extension::Weighed>,
     /// The bare names that are called after such a pattern.
     later_callees: Vec<Ident>,
     /// Statements that confirm each `Some`, `Ok` and `Err` there to be a variant.

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::looping::Target;
+use super::control::looping::Target;
 use super::{Copy, Lowerer, Retention, ScopeId};
 use crate::front::edition::Edition;
 use crate::front::tokens::local;

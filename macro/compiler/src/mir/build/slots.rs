@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::arrays::Way;
+use super::moves::arrays::Way;
 use super::{Home, Lowerer};
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{hygienic, is_reserved, local, text};

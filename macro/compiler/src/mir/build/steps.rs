@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use super::arrays::Way;
+use super::moves::arrays::Way;
 use super::{Lowerer, Returns, ScopeId};
 use crate::front::tokens::{local, passing};
 use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};

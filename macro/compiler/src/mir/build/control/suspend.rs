@@ -1,0 +1,120 @@
+//! Lowers `.await`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use crate::front::tokens::idents;
+use crate::hir::{Compose, Expr, Form, Kind, Operand};
+use crate::mir::build::macros::awaiting_macro::Awaiting;
+use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
+use crate::mir::{Action, Polled, SlotId, Step};
+
+/// Which paths are taken to name core's `poll_fn`. If one does not, the build fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PollFn {
+    /// `std::future::poll_fn` and `core::future::poll_fn`.
+    FullPath,
+    /// Those, and `poll_fn`.
+    Bare,
+    /// Any that ends in `poll_fn`.
+    AnyPath,
+}
+
+impl PollFn {
+    /// Whether this is a call of `poll_fn` that holds nothing but borrows. Its closure is `FnMut`,
+    /// so without `move` it takes nothing from the variables around it.
+    fn is_stateless(self, awaited: &Expr) -> bool {
+        let Kind::Compose(Compose { form: Form::Function, operands, template }) =
+            &awaited.without_parens().kind
+        else {
+            return false;
+        };
+        let [Operand::Value(Expr { kind: Kind::Closure(closure), .. })] = &operands[..] else {
+            return false;
+        };
+        let path: Vec<_> = idents(template(&[])).map(|ident| ident.to_string()).collect();
+        let is_poll_fn = match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["std" | "core", "future", "poll_fn"] => true,
+            ["poll_fn"] => self != Self::FullPath,
+            [.., "poll_fn"] => self == Self::AnyPath,
+            _ => false,
+        };
+        is_poll_fn && !closure.is_move
+    }
+}
+
+impl Lowerer<'_> {
+    pub fn suspend(&mut self, awaited: &Expr, site: (usize, Span), temps: Temps) -> TokenStream {
+        let end = awaited.next_use;
+        let value = match awaited.as_macro().filter(|it| it.awaited().is_some()) {
+            Some(call) => self
+                .await_macro(&Awaiting { call, around: &|it| it, others: Vec::new(), site }, temps),
+            None if self.context.poll_fn.is_stateless(awaited) => self.await_anew(awaited, site),
+            None => {
+                self.unguarded.clear();
+                let source = (self.whole_variable(awaited), awaited.syntax);
+                self.awaited = Some(awaited.id);
+                let future = self.value(awaited, temps.inner().held());
+                self.await_stored(future, site, Some(source))
+            }
+        };
+        self.resumed_at = end;
+        value
+    }
+
+    /// Made anew for each poll, it needs no field.
+    fn await_anew(&mut self, awaited: &Expr, site: (usize, Span)) -> TokenStream {
+        let support = self.support;
+        self.unguarded.clear();
+        self.enter_state(site.0);
+        self.captures_borrow = true;
+        let mut callee = Vec::from_iter(self.value(awaited.without_parens(), Temps::NATIVE));
+        self.captures_borrow = false;
+        let arguments = callee.pop();
+        let future =
+            quote!(#support::core_poll_fn(::core::future::poll_fn, #(#callee)*) #arguments);
+        self.wait(Polled::Anew(future), site)
+    }
+
+    /// `source` is the variable and the expression that the future is made from.
+    pub fn await_stored(
+        &mut self,
+        awaited: TokenStream,
+        (site, start): (usize, Span),
+        source: Option<(Option<SlotId>, Option<*const syn::Expr>)>,
+    ) -> TokenStream {
+        let scope = self.open_scope();
+        let slot = self.add_slot(scope, Role::Future(site));
+        (self.slot(slot).source, self.slot(slot).made_from) = source.unwrap_or_default();
+        self.act(slot, Action::Set);
+        self.push(Step::Start { future: slot, awaited, span: self.body.awaits[site].span });
+        self.enter_state(site);
+        let is_ended_in_place =
+            self.body.awaits[site].stands_alone && !matches!(self.copy, Copy::View(_));
+        let polled = if is_ended_in_place { Polled::Ending(slot) } else { Polled::Stored(slot) };
+        let value = self.wait(polled, (site, start));
+        let future = self.act(slot, Action::Take);
+        self.scopes.pop();
+        match is_ended_in_place {
+            true if self.is_probe() => quote!(#future.output()),
+            true => quote!(#future.end(#value)),
+            false => value,
+        }
+    }
+
+    /// Emits the poll that opens a state, and gives its result, which stands at `start`.
+    pub fn wait(&mut self, future: Polled, (site, start): (usize, Span)) -> TokenStream {
+        let (output, span) = (self.body.guest("value", start), self.body.awaits[site].span);
+        self.push(Step::Suspend { future, output: output.clone(), span });
+        quote!(#output)
+    }
+
+    fn whole_variable(&self, expr: &Expr) -> Option<SlotId> {
+        let Kind::Read(place) = &expr.without_parens().kind else { return None };
+        let id = place.variable().filter(|_| place.projections.is_empty())?;
+        match self.homes[self.body.use_(id).variable.0] {
+            Home::Slot(slot) => Some(slot),
+            Home::Native | Home::Alias(_) => None,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Places whose way leads through a pointer that a later operand may replace.
+//!
+//! Only the types tell whether rustc follows such a pointer before that operand or after it.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::held_call::Reach;
+use super::place::{Base, Resolved, Step};
+use crate::front::tokens::{local, respanned};
+use crate::hir::{Access, Use, UseId};
+use crate::mir::build::Lowerer;
+
+impl Lowerer<'_> {
+    /// For a place whose next index has the uses from `first` on. The borrow checker lets an index of an
+    /// array do anything to the variable.
+    pub fn refuse_repointing_index(&mut self, place: &Resolved, first: UseId) {
+        let Base::Variable(_, id) = place.base else { return };
+        let use_ = self.body.use_(id);
+        let may_change = |it: &Use| {
+            it.variable == use_.variable
+                && !it.only_reads()
+                && (it.location.overlaps(&use_.location) || it.access == Access::Macro)
+        };
+        if self.body.uses[first.0..id.0].iter().any(may_change) {
+            let (support, ways) = (self.support, self.replaceable(place, id, Reach::Beyond));
+            let route = self.passing_no_pointer(&ways, quote!(#support::DIRECT));
+            let verdict = respanned(local("verdict").into_token_stream(), use_.ident.span());
+            let check = respanned(quote!(#support::stays_put(#verdict);), use_.ident.span());
+            let check = self.check(quote!({ let #verdict = #route; #check }));
+            self.emit(check);
+        }
+    }
+
+    /// Whether the uses up to `end` may assign to a pointer on the way. They can do no more while the
+    /// place is borrowed.
+    pub fn may_be_repointed(&self, place: &Resolved, end: UseId) -> bool {
+        let Base::Variable(_, id) = place.base else { return false };
+        let assigns = |it: &Use| match it.access {
+            Access::Assign => it.location.overlaps(&self.body.use_(id).location),
+            access => access == Access::Macro,
+        };
+        !place.is_indexed() && self.later_changes(id, end).any(assigns)
+    }
+
+    /// For the left side of `+=`, the verdict on the pointers that the uses up to `end` may replace.
+    pub fn repointed_way(&self, place: &Resolved, end: UseId) -> Option<TokenStream> {
+        let Base::Variable(_, id) = place.base else { return None };
+        let (ways, support) = (self.replaceable(place, id, Reach::Place), self.support);
+        (!ways.is_empty() && self.may_be_repointed(place, end))
+            .then(|| self.passing_no_pointer(&ways, quote!(#support::DIRECT)))
+    }
+
+    /// The places on the way that can be assigned.
+    fn replaceable(&self, place: &Resolved, id: UseId, reach: Reach) -> Vec<TokenStream> {
+        let lengths = usize::from(!self.body.variable_of(id).mutable)
+            ..place.steps.len() + usize::from(reach == Reach::Beyond);
+        let lengths = lengths.filter(|&at| !matches!(place.steps.get(at), Some(Step::Parens(_))));
+        let way = |at| Resolved { steps: place.steps[..at].to_vec(), ..place.clone() };
+        lengths.map(|at| self.unrecorded(&way(at))).collect()
+    }
+
+    /// The `earlier` verdict, unless one of these places is a reference or a `Box`.
+    pub fn passing_no_pointer(&self, ways: &[TokenStream], earlier: TokenStream) -> TokenStream {
+        let frame = local("frame");
+        ways.iter()
+            .fold(earlier, |earlier, way| quote!(#frame.passing(&raw const #way).__after(#earlier)))
+    }
+}

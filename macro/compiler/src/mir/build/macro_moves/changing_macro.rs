@@ -14,7 +14,7 @@ use crate::mir::SlotId;
 use crate::mir::build::macros::hidden_jumps::Catch;
 use crate::mir::build::macros::loan::{Loan, Moving, Terms};
 use crate::mir::build::macros::region::Region;
-use crate::mir::build::{Home, Lowerer, ScopeId, Slot};
+use crate::mir::build::{Copy, Home, Lowerer, ScopeId, Slot};
 
 /// The loans whose variables can go to the stack, and the others.
 pub fn by_mobility(loans: &[Loan]) -> (Vec<Loan>, Vec<Loan>) {
@@ -38,7 +38,8 @@ impl Lowerer<'_> {
         let loans = &region.loans;
         let caught = catch.map_or(code.clone(), |it| it.flow_of(code));
         // The borrow checker looks into a closure even where that is never made.
-        let has_closure = !self.is_probe() && loans.iter().any(|it| it.terms == Terms::InPlace);
+        let has_closure = matches!(self.copy, Copy::Machine(_))
+            && loans.iter().any(|it| it.terms == Terms::InPlace);
         let read = match has_closure && !keepers.is_empty() {
             true => {
                 let guard = quote!(#(#keepers.unless_moved();)*);

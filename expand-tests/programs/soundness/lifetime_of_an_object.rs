@@ -79,3 +79,25 @@ pub async fn is_given_a_shorter_one<F: Future>(number: u8, mut object: Option<*c
     wait.await;
     assert!(object.is_some());
 }
+
+#[unsugar(Unpin)]
+pub async fn holds_a_tuple<T>(_: PhantomData<T>) {
+    let _object: PhantomData<(dyn Debug,)> = PhantomData;
+    let future: std::future::Ready<()> = std::future::ready(());
+    future.await;
+}
+
+pub fn varies_in_a_tuple<'a>(future: HoldsATupleFuture<&'static u8>) -> HoldsATupleFuture<&'a u8> {
+    future //~ error: lifetime may not live long enough
+}
+
+/// Neither of these objects is made `'static`.
+#[unsugar]
+pub async fn is_left_alone<F: Future>(mut show: Box<dyn FnMut(std::cell::Ref<'_, dyn Debug>)>, wait: F) {
+    let stored: Option<Box<dyn Iterator<Item = Box<dyn Debug>>>> = None;
+    wait.await;
+    let number = std::cell::RefCell::new(stored.is_some());
+    show(number.borrow());
+    let each: Box<dyn Iterator<Item = Box<dyn Debug>>> = Box::new([Box::new(&number) as _].into_iter());
+    each.for_each(drop);
+}

@@ -29,3 +29,13 @@ pub async fn first<I: Iterator<Item = Item>, Item, F: Future>(mut items: I, wait
     wait.await;
     drop(item);
 }
+
+pub struct Other;
+
+/// The list is as long as that of the parameters, and still lacks one.
+#[unsugar::unsugar(name = Second<F, Other>)] //~ error: E0308
+pub async fn second<F: Future<Output = Item>, Item>(first: F, wait: F) {
+    let item: Item = first.await;
+    wait.await;
+    drop(item);
+}

@@ -10,6 +10,7 @@ pub mod grouping;
 #[cfg(feature = "outline")]
 pub mod hygiene;
 pub mod limits;
+pub mod objects;
 pub mod options;
 pub mod recursion;
 pub mod signature;

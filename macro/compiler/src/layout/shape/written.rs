@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Error, GenericArgument, PathArguments, Type};
 
 use crate::front::function::Function;
+use crate::front::objects::has_doubtful_object;
 use crate::front::signature::has_elided_lifetime;
 use crate::front::tokens::{idents, text};
 use crate::hir::Body;
@@ -171,7 +172,7 @@ fn is_complete(ty: &Type) -> bool {
 
     let mut complete = Complete(true);
     complete.visit_type(ty);
-    complete.0
+    complete.0 && !has_doubtful_object(ty)
 }
 
 /// The names that items in the body may declare. The enum stands outside, and cannot see them.

@@ -3,13 +3,15 @@
 //! A type may be `Send` only for some lifetimes. So the enum also has a marker with the auto traits that
 //! the type has for all of them.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 use super::Named;
-use super::objects::{unwrapped, with_static_remote_objects};
+use crate::front::objects::{unbounded, with_static_remote_objects};
 use crate::front::signature::{Lifetimes, has_elided_lifetime, inferring_impl_trait, replace_self};
 use crate::layout::{Shape, WrittenType};
 use crate::stages::Compiled;
@@ -37,6 +39,17 @@ impl Freeing {
         self.names.push(name.clone());
         name
     }
+
+    /// A trait's arguments are invariant, so only those that inference chooses can differ.
+    fn visit_arguments(&mut self, object: &mut syn::TypeTraitObject) {
+        for bound in
+            object.bounds.iter_mut().filter(|_| self.open == Open::Elided).collect::<Vec<_>>()
+        {
+            if let TypeParamBound::Trait(bound) = bound {
+                self.visit_path_mut(&mut bound.path);
+            }
+        }
+    }
 }
 
 impl VisitMut for Freeing {
@@ -53,8 +66,9 @@ impl VisitMut for Freeing {
         let lifetime = reference.lifetime.get_or_insert_with(|| parse_quote!('_));
         self.visit_lifetime_mut(lifetime);
         // An object has the lifetime of the reference.
-        if !matches!(unwrapped(&mut reference.elem), Type::TraitObject(_)) {
-            self.visit_type_mut(&mut reference.elem);
+        match unbounded(&mut reference.elem) {
+            Some(object) => self.visit_arguments(object),
+            None => self.visit_type_mut(&mut reference.elem),
         }
     }
 
@@ -71,6 +85,7 @@ impl VisitMut for Freeing {
             }
             None => {}
         }
+        self.visit_arguments(object);
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
@@ -79,13 +94,44 @@ impl VisitMut for Freeing {
         }
     }
 
-    // These have binders of their own, and a raw pointer has no place for a bound.
+    fn visit_type_ptr_mut(&mut self, pointer: &mut syn::TypePtr) {
+        if self.open == Open::Elided {
+            visit_mut::visit_type_ptr_mut(self, pointer);
+        }
+    }
+
+    // These have binders of their own.
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
-    fn visit_type_ptr_mut(&mut self, _: &mut syn::TypePtr) {}
+    fn visit_parenthesized_generic_arguments_mut(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
 impl Compiled<'_> {
+    /// Holds the body to what the enum says of its remote objects.
+    pub(in crate::print) fn keep_remote_objects_static(&self, witness: &mut syn::Block) {
+        /// The stored types, as text.
+        struct Lets(HashSet<String>);
+
+        impl VisitMut for Lets {
+            fn visit_pat_type_mut(&mut self, typed: &mut syn::PatType) {
+                if self.0.contains(&typed.ty.to_token_stream().to_string()) {
+                    *typed.ty = with_static_remote_objects(&typed.ty);
+                }
+            }
+
+            fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+        }
+
+        let slots = self.machine.slots.iter().filter(|_| matches!(self.shape, Shape::Written(_)));
+        let types =
+            slots.filter_map(|it| it.ty.as_ref()).map(|it| it.to_token_stream().to_string());
+        Lets(types.collect()).visit_block_mut(witness);
+    }
+
     /// Statements for the witness, by which the body can shorten only the lifetimes that a parameter's type shows.
     pub(in crate::print) fn keep_hidden_lifetimes(&self) -> TokenStream {
         let (function, body) = (self.function, &self.body);
@@ -142,7 +188,8 @@ impl Named<'_> {
             }
             None => match types.get(slot)? {
                 WrittenType::Variable(ty) | WrittenType::Awaited(ty) => {
-                    self.for_all_lifetimes(syn::parse2(self.outside(ty)).ok()?, Open::Elided)
+                    let ty = syn::parse2(self.outside(with_static_remote_objects(ty))).ok()?;
+                    self.for_all_lifetimes(ty, Open::Elided)
                 }
                 WrittenType::AwaitedArgument(_) => None,
             },

@@ -3,7 +3,6 @@
 mod auto_traits;
 mod hidden_lifetimes;
 mod measured;
-mod objects;
 mod parameters;
 mod written;
 

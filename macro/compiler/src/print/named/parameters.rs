@@ -73,7 +73,7 @@ pub fn is_a_future(all: &Generics, ty: &TokenStream) -> bool {
     })
 }
 
-fn name(parameter: &GenericParam) -> &Ident {
+pub fn name(parameter: &GenericParam) -> &Ident {
     match parameter {
         GenericParam::Lifetime(it) => &it.lifetime.ident,
         GenericParam::Type(it) => &it.ident,

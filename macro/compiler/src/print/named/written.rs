@@ -7,8 +7,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Generics, Type};
 
 use super::Named;
-use super::objects::{with_inferred_objects, without_bare_objects};
-use super::parameters::{is_a_future, of_the_type, with_their_bounds};
+use super::parameters::{is_a_future, name, of_the_type, with_their_bounds};
+use crate::front::objects::{with_inferred_objects, without_bare_objects};
 use crate::front::signature::has_elided_lifetime;
 use crate::front::tokens::{idents, local, respanned};
 use crate::layout::{Phase, Position};
@@ -118,7 +118,11 @@ impl Named<'_> {
             self.compiled.function.options.parameters().filter(|_| self.cancels_by_itself)?;
         let fields = self.compiled.layout.positions().into_iter();
         let fields = fields.filter_map(|it| self.written_type(it)).map(|it| it.ty);
-        let is_doubtful = listed.params.len() < self.generics.params.len()
+        let is_doubtful = self
+            .generics
+            .params
+            .iter()
+            .any(|it| listed.params.iter().all(|listed| name(listed) != name(it)))
             || listed.type_params().any(|it| !it.bounds.is_empty());
         is_doubtful.then(|| quote!((#(#fields,)*)))
     }

@@ -91,9 +91,10 @@ pub fn ask_if_copy(probe: &mut Graph, machine: &mut Graph, slot: SlotId) {
 }
 
 /// Within a trait, rustc hides the probe's auto traits, and so every use would seem to move. This
-/// adds a question whose answer is known, if there are others.
+/// adds a question whose answer is known, if there are others. A keeper is right for a macro that moves nothing too.
 pub fn confirm_answers(probe: &mut Graph, machine: &mut Graph, support: &TokenStream, span: Span) {
-    if machine.questions.len() == machine.weighings {
+    let turns: usize = machine.slots.iter().map(|it| it.turns.len()).sum();
+    if machine.questions.len() == machine.weighings + turns {
         return;
     }
     let control = local("control");

@@ -42,9 +42,10 @@ impl Freeing {
 
     /// A trait's arguments are invariant, so only those that inference chooses can differ.
     fn visit_arguments(&mut self, object: &mut syn::TypeTraitObject) {
-        for bound in
-            object.bounds.iter_mut().filter(|_| self.open == Open::Elided).collect::<Vec<_>>()
-        {
+        if self.open != Open::Elided {
+            return;
+        }
+        for bound in &mut object.bounds {
             if let TypeParamBound::Trait(bound) = bound {
                 self.visit_path_mut(&mut bound.path);
             }
@@ -126,10 +127,11 @@ impl Compiled<'_> {
             fn visit_item_mut(&mut self, _: &mut syn::Item) {}
         }
 
-        let slots = self.machine.slots.iter().filter(|_| matches!(self.shape, Shape::Written(_)));
-        let types =
-            slots.filter_map(|it| it.ty.as_ref()).map(|it| it.to_token_stream().to_string());
-        Lets(types.collect()).visit_block_mut(witness);
+        if matches!(self.shape, Shape::Written(_)) {
+            let types = self.machine.slots.iter().filter_map(|it| it.ty.as_ref());
+            Lets(types.map(|it| it.to_token_stream().to_string()).collect())
+                .visit_block_mut(witness);
+        }
     }
 
     /// Statements for the witness, by which the body can shorten only the lifetimes that a parameter's type shows.

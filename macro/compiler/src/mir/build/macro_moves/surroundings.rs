@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use crate::front::tokens::{idents, local, outer_label, text};
+use crate::front::tokens::{idents, local, text};
 use crate::mir::build::Lowerer;
 use crate::mir::build::macros::hidden_jumps::Catch;
+use crate::mir::build::macros::loan::with_a_result;
 
 /// A region's code, which may name only its [`Surroundings`].
 pub struct Detached<'c> {
@@ -61,21 +62,15 @@ impl Surroundings {
     /// An expression for what the code puts into `result`. `call` gets the tuple as `arguments`, and gives what the
     /// code returns instead.
     pub fn around(&self, call: &TokenStream, support: &TokenStream) -> TokenStream {
-        let [frame, result, given, step, value] =
-            ["frame", "result", "arguments", "step", "value"].map(local);
-        let (Self { ty, names, declaration }, typed) = (self, outer_label("typed", call.clone()));
-        quote!(#typed: {
-            let #result = #support::Lent::new();
-            if false { loop {} break #typed #result.ty().any() }
+        let [frame, result, given, step] = ["frame", "result", "arguments", "step"].map(local);
+        let Self { ty, names, declaration } = self;
+        let statements = quote! {
             #declaration
             let #given = (#frame, &#result, #(#names,)*);
             if false { loop {} #ty.is_like(#support::Ty::of(&#given)) }
             let #step = #call;
-            match #result.or(#step) {
-                ::core::result::Result::Ok(#value) => #value,
-                ::core::result::Result::Err(#step) => return #step.unwrap(),
-            }
-        })
+        };
+        with_a_result(&statements, &quote!(#step.unwrap()), support)
     }
 }
 

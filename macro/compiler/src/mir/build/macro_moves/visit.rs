@@ -70,7 +70,7 @@ impl Lowerer<'_> {
             uses.iter().all(|it| it.variable != variable || it.access == Access::Macro)
         };
         let loans = region.loans.iter().filter(|it| it.may_need_a_keeper).filter(is_only_lent);
-        let mut visited: Vec<_> = loans.filter(|it| it.slot.is_some()).cloned().collect();
+        let mut visited: Vec<_> = loans.cloned().collect();
         // No other keeper could capture `self`.
         if region.loans.iter().any(|it| self.lent_name(it) == "self") {
             // The code then stands where only the parameters have their types.

@@ -81,6 +81,26 @@ pub enum Capturing {
     ForAwait(SlotId, Span),
 }
 
+/// An expression for what `statements` put into a `Lent` called `result`. They bind `step`, and if they have put
+/// nothing there, the poll loop returns `returned`.
+pub fn with_a_result(
+    statements: &TokenStream,
+    returned: &TokenStream,
+    support: &TokenStream,
+) -> TokenStream {
+    let ([result, step, value], typed) =
+        (["result", "step", "value"].map(local), outer_label("typed", statements.clone()));
+    quote!(#typed: {
+        let #result = #support::Lent::new();
+        if false { loop {} break #typed #result.ty().any() }
+        #statements
+        match #result.or(#step) {
+            ::core::result::Result::Ok(#value) => #value,
+            ::core::result::Result::Err(#step) => return #returned,
+        }
+    })
+}
+
 /// Statements that put the value of `code` into a `Lent` called `result`.
 pub fn filling_the_result(code: &TokenStream) -> TokenStream {
     // The variable has the expected type, but its lifetimes begin only with its value.
@@ -366,7 +386,7 @@ impl Lowerer<'_> {
         code: &TokenStream,
     ) -> TokenStream {
         let (support, frame, returns) = (self.support, local("frame"), self.returning_alike());
-        let [result, closure, step, value] = ["result", "closure", "step", "value"].map(local);
+        let [closure, step] = ["closure", "step"].map(local);
         let fill = filling_the_result(code);
         let guards = loans.iter().filter_map(|it| it.guard.as_ref()).take(1);
         let (body, returned) = match self.context.returns {
@@ -381,17 +401,7 @@ impl Lowerer<'_> {
             && loans.iter().any(|it| it.is_shown && it.terms == Terms::InPlace);
         let kind = if is_pointer_only { Capturing::Pointer } else { Capturing::Borrows };
         let made = self.closure_on_slots(variables, kind, &body);
-        let typed = outer_label("typed", code.clone());
-        quote!(#typed: {
-            let #result = #support::Lent::new();
-            if false { loop {} break #typed #result.ty().any() }
-            #made
-            let #step = #closure();
-            match #result.or(#step) {
-                ::core::result::Result::Ok(#value) => #value,
-                ::core::result::Result::Err(#step) => return #returned,
-            }
-        })
+        with_a_result(&quote!(#made let #step = #closure();), &returned, support)
     }
 
     /// Statements that bind `closure`. It borrows stand-ins with the variables' names, and those

@@ -105,7 +105,7 @@ pub use values::{
     Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
     read, replace_unaligned, sides,
 };
-pub use witness::{without_auto_traits, witness, witness_of};
+pub use witness::{tether, without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};
 
 pub use crate::{

@@ -5,6 +5,7 @@
 //! type that cannot be inferred. rustc has seen the error type by then, so it says nothing about
 //! that, nor about any code that depends on the frame.
 
+use core::marker::PhantomData;
 use core::ops::Deref;
 use core::pin::Pin;
 use core::task::{Context, Poll};
@@ -21,6 +22,11 @@ pub fn witness<N>(_: &impl FnOnce() -> N) -> Witness<N> {
 /// For code that never runs.
 pub fn witness_of<N>(_: N) -> Witness<N> {
     Witness::new()
+}
+
+/// A token that keeps the variable's lifetimes alive, and has every auto trait.
+pub fn tether<T: ?Sized>(_: &T) -> PhantomData<fn() -> *const T> {
+    PhantomData
 }
 
 /// Stands for a block in the function whose future is `N`. That has auto traits of its own.

@@ -107,6 +107,12 @@ pub fn same_hygiene(a: Span, b: Span) -> bool {
     describe(a) == describe(b)
 }
 
+/// Whether both are copies of one token of the source, which a macro may write several times. Stable Rust can
+/// compare two spans only by their text.
+pub fn is_same_token(a: &Ident, b: &Ident) -> bool {
+    same_name(a, b) && format!("{:?}", a.span()) == format!("{:?}", b.span())
+}
+
 /// Whether two identifiers would name the same variable.
 pub fn same_name(a: &Ident, b: &Ident) -> bool {
     text(a) == text(b) && same_hygiene(a.span(), b.span())

@@ -350,6 +350,10 @@ pub struct Closure {
     pub span: Span,
     /// Everything before the body.
     pub head: TokenStream,
+    /// All of it but its attributes, if the user has written it without `move`.
+    pub borrowing_source: Option<TokenStream>,
+    /// How many closures are around its body.
+    pub depth: usize,
     pub kind: ClosureKind,
     pub is_move: bool,
     pub body: Expr,
@@ -361,6 +365,12 @@ pub struct Closure {
     pub surely_captures: bool,
     /// If it is only our block around `join!` or `select!`, the `captures` of each closure in it.
     pub inner_closures: Option<Vec<Vec<UseId>>>,
+}
+
+impl Closure {
+    pub fn needs_a_signature(&self) -> bool {
+        matches!(self.kind, ClosureKind::Function { needs_a_signature: true, .. })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -26,8 +26,8 @@ pub use build::Viewer;
 #[cfg(test)]
 pub use build::tests::graph_of;
 pub use build::{
-    Context, Copy, Keeps, PollFn, Returns, ask_if_copy, beside_ballasts, build, confirm_answers,
-    copy_question, losing_the_rest, only_fields,
+    Context, Copy, Hold, Keeps, PollFn, Returns, Tether, ask_if_copy, beside_ballasts, build,
+    confirm_answers, copy_question, losing_the_rest, only_fields,
 };
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use jumps::{Jumps, OnBreak};
@@ -65,6 +65,8 @@ pub struct Graph {
     pub has_split_guard: bool,
     /// The expressions that must be barriers. It is not valid unless the tree has them as such.
     pub barriers: HashSet<ExprId>,
+    /// What the witness's closures must borrow.
+    pub tethers: Vec<Tether>,
 }
 
 impl Graph {

@@ -38,7 +38,9 @@ fn witness(compiled: &Compiled<'_>, Origin { function, block, .. }: Origin<'_>) 
     let is_stated = blocks::states_its_output(block)
         && idents(function.signature.output.to_token_stream()).all(|it| it != "impl");
     let imports = &compiled.body.inner_imports;
-    let has_checks = !(imports.is_empty() && compiled.unpromoted().is_empty());
+    let has_checks = !(imports.is_empty()
+        && compiled.unpromoted().is_empty()
+        && compiled.machine.tethers.is_empty());
     if function.signature.asyncness.is_some() && is_wrapped && is_stated && !has_checks {
         let (support, hidden) = (&compiled.support, Hidden::of(function));
         let is_opaque = !matches!(Plan::of(function), Ok(Plan::Measured));

@@ -22,6 +22,7 @@ mod poll_loop;
 mod probe;
 #[cfg(feature = "outline")]
 pub mod reveal;
+mod tethers;
 mod trait_scope;
 mod unpromoted;
 

@@ -13,7 +13,7 @@ use syn::{Block, Error, Expr, Local, Pat, ReturnType, Safety, Signature, Stmt, p
 
 use super::Pieces;
 use crate::front::signature::{self, Argument};
-use crate::front::tokens::{local, respanned, same_name};
+use crate::front::tokens::{is_same_token, local, respanned, same_name};
 use crate::hir::bound_names;
 use crate::mir::{Origin, Sizing, SlotId};
 use crate::stages::Compiled;
@@ -175,10 +175,7 @@ impl Tying {
     /// Those of the pattern's variables that a state may keep, each with a new token.
     fn tokens_for(&mut self, pattern: &Pat) -> Vec<(Ident, Ident)> {
         let ties = bound_names(pattern).into_iter().filter_map(|name| {
-            // Stable Rust can compare two spans only by their text. A macro may write one several times.
-            let is_it = |it: &Ident| {
-                same_name(it, name) && format!("{:?}", it.span()) == format!("{:?}", name.span())
-            };
+            let is_it = |it: &Ident| is_same_token(it, name);
             self.kept.iter().any(is_it).then(|| {
                 self.untied.retain(|it| !is_it(it));
                 (name.clone(), self.next_token())

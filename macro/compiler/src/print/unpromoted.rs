@@ -36,6 +36,7 @@ impl Compiled<'_> {
             let verdicts = search.verdicts.into_iter();
             Demotion { verdicts, support: &self.support }.visit_block_mut(&mut block);
         }
+        self.tether_closures(&mut block);
         block
     }
 }

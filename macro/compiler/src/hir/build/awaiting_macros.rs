@@ -136,6 +136,8 @@ impl Builder {
         let closure = Closure {
             span: call.delimiter.span().join(),
             head: quote!(async),
+            borrowing_source: None,
+            depth: self.closure_depth + 1,
             kind,
             is_move: false,
             may_yield_closure: body.may_yield_closure(),
@@ -190,6 +192,8 @@ impl Builder {
         Ok(Kind::Closure(Box::new(Closure {
             span,
             head,
+            borrowing_source: None,
+            depth: self.closure_depth + 1,
             kind,
             is_move: true,
             may_yield_closure: false,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::Result;
 
 use super::Builder;
@@ -13,11 +13,16 @@ use crate::hir::{
     Access, Closure, ClosureKind, Compose, Expr, Form, Kind, Operand, Refutability, Use, UseId,
 };
 
+fn with_body(head: &TokenStream, body: &impl ToTokens) -> TokenStream {
+    quote!(#head #body)
+}
+
 impl Builder {
     pub fn function_closure(&mut self, closure: &syn::ExprClosure) -> Result<Kind> {
         let syn::ExprClosure { lifetimes, asyncness, capture, inputs, output, .. } = closure;
         let (open, close) = (&closure.inputs_begin, &closure.inputs_end);
         let head = quote!(#lifetimes #asyncness #capture #open #inputs #close #output);
+        let source = capture.is_none().then(|| with_body(&head, &closure.body));
         let mut untyped = Vec::new();
         let (body, captures) = self.capturing(capture.is_some(), |this| {
             for input in inputs {
@@ -46,6 +51,8 @@ impl Builder {
         Ok(Kind::Closure(Box::new(Closure {
             span,
             head,
+            borrowing_source: source,
+            depth: self.closure_depth + 1,
             kind,
             is_move,
             body,
@@ -60,11 +67,14 @@ impl Builder {
         let (keyword, capture) = (&block.async_token, &block.capture);
         let (span, head, is_move) = (keyword.span, quote!(#keyword #capture), capture.is_some());
         let (body, captures) = self.capturing(is_move, |this| this.block_expr(&block.block))?;
+        let source = (!is_move).then(|| with_body(&head, &block.block));
         self.async_blocks.insert(block, captures.clone());
         self.has_nested_block |= self.closure_depth > 0;
         let closure = Closure {
             span,
             head,
+            borrowing_source: source,
+            depth: self.closure_depth + 1,
             kind: ClosureKind::AsyncBlock,
             is_move,
             may_yield_closure: body.may_yield_closure(),
@@ -116,6 +126,7 @@ impl Builder {
         })?;
         Ok(Closure {
             head: TokenStream::new(),
+            borrowing_source: None,
             kind: ClosureKind::Macro,
             may_yield_closure: false,
             body,

@@ -147,6 +147,8 @@ impl Builder {
         Ok(Kind::Closure(Box::new(Closure {
             span: name_of(it.call).span(),
             head: quote!(async),
+            borrowing_source: None,
+            depth: self.closure_depth + 1,
             kind: ClosureKind::AsyncBlock,
             is_move: false,
             may_yield_closure: false,

@@ -30,8 +30,9 @@ use crate::analysis::Liveness;
 use crate::front::edition::Edition;
 use crate::front::options::Dispatch;
 use crate::front::tokens::{local, parens};
-use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId};
+use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId, VarId};
 use crate::mir::{Flow, NodeId, SlotId};
+pub use closures::reborrows::{Hold, Tether};
 pub use closures::shown_fields::{losing_the_rest, only_fields};
 use control::expectation::{Branch, Expected, Untyped};
 pub use control::suspend::PollFn;
@@ -117,6 +118,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
             has_split_guard: false,
             reserved_flags: if body.wraps_a_block { 8 } else { 0 },
             barriers: HashSet::new(),
+            tethers: Vec::new(),
         },
         segment: None,
         names: Names::new(body),
@@ -127,6 +129,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         lent_from: HashMap::new(),
         unparking: HashMap::new(),
         in_closure: None,
+        shown_to_closure: Vec::new(),
         captures_borrow: false,
         unguarded: Vec::new(),
         targets: Vec::new(),
@@ -191,6 +194,8 @@ struct Lowerer<'a> {
     /// The statements before a closure among the operands of `join!`, by its first capture.
     unparking: HashMap<UseId, TokenStream>,
     in_closure: Option<closures::capture::ClosureCopy>,
+    /// The variables that are lent around that closure, and so seem to be on the stack.
+    shown_to_closure: Vec<VarId>,
     /// Whether the closure being lowered is known to move nothing that it captures.
     captures_borrow: bool,
     /// The temporaries that the residual drops only at the end of their statement.

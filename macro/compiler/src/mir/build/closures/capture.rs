@@ -70,7 +70,9 @@ impl Capture {
 impl Lowerer<'_> {
     pub fn closure(&mut self, closure: &Closure) -> TokenStream {
         let mut before = self.confirm_variants(closure);
-        let homes = self.lend_to_closure(closure);
+        let mut homes = self.lend_to_closure(closure);
+        let (loans, shown) = self.show_to_closure(closure);
+        homes.extend(shown);
         let mut variables = self.body.by_variable(&closure.captures);
         variables.retain(|variable, _| self.homes[variable.0] != Home::Native);
         before.extend(closure.captures.first().and_then(|it| self.unparking.remove(it)));
@@ -83,7 +85,9 @@ impl Lowerer<'_> {
         };
         self.regions = outer;
         self.confirm_capture_order(closure);
+        self.shown_to_closure.retain(|it| homes.iter().all(|(variable, _)| variable != it));
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
+        let code = if loans.is_empty() { code } else { self.lend(&loans, code) };
         if before.is_empty() { code } else { quote!({ #before #code }) }
     }
 
@@ -93,6 +97,7 @@ impl Lowerer<'_> {
         closure: &Closure,
         variables: &BTreeMap<VarId, Vec<UseId>>,
     ) -> TokenStream {
+        self.tether_mentions(closure);
         if closure.is_move {
             self.move_closure(closure, variables)
         } else if variables.is_empty() && self.names_self {
@@ -120,7 +125,14 @@ impl Lowerer<'_> {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
             (ClosureCopy::Asking, _) if closure.may_yield_closure => {
-                quote!(#head { loop {} ::core::mem::forget(#body); loop {} })
+                let (support, result) = (self.support, local("result"));
+                quote!(#head {
+                    loop {}
+                    let #result = #support::Ty::new();
+                    if false { return #result.any() }
+                    #support::twins(|| #result, #body).__unify();
+                    loop {}
+                })
             }
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
             (_, ClosureKind::AsyncBlock)
@@ -214,6 +226,9 @@ impl Lowerer<'_> {
             parted = parted.or(bound.parted.map(|it| (bindings.len(), it)));
             bindings.push(bound.code);
         }
+        if let Some((_, parted)) = &parted {
+            self.tether(closure, |_, id| parted.holds_the_slot_for(id));
+        }
         let code = self.capturing_places(closure, ClosureCopy::Real);
         let code = self.with_questions(closure, code);
         match parted.filter(|_| !self.is_probe()) {
@@ -264,7 +279,7 @@ impl Lowerer<'_> {
         let is_lent_receiver =
             self.names_self && variable.name == "self" && variable.class.is_reference();
         self.homes[use_.variable.0] == Home::Native
-            && !is_lent_receiver
+            && !(is_lent_receiver || self.shown_to_closure.contains(&use_.variable))
             && (may_move && is_partial || use_.access == Access::Macro)
     }
 

@@ -104,19 +104,29 @@ impl<'a> Lowerer<'a> {
         let mut own = Vec::new();
         let (mode, check) = self.doubt_capture(closure, slot, uses, &mut own);
         self.doubts_in_closures.extend(own.into_iter().map(|it| (uses[0], it)));
-        let (support, slot) = (self.support, self.name(slot));
-        let span = first.ident.span();
         let confirmation = match expected {
             Expected::Whole => {
-                let taken = respanned(quote!((#mode, #slot.ty())), span);
-                check.map(|it| quote!(#it #support::takes_or_copies(#taken);))
+                let taken = self.confirm_taken_or_copied(&mode, slot, uses[0]);
+                check.map(|it| quote!(#it #taken))
             }
             Expected::Copies => {
-                let mode = respanned(mode, span);
+                let (support, mode) = (self.support, respanned(mode, first.ident.span()));
                 check.map(|_| quote!(#support::only_borrows(#mode);))
             }
         };
         self.out.shared.extend(confirmation);
+    }
+
+    /// For the machine: a statement that fails to compile at this use, unless the mode moves or the value is `Copy`.
+    pub fn confirm_taken_or_copied(
+        &self,
+        mode: &TokenStream,
+        slot: SlotId,
+        id: UseId,
+    ) -> Option<TokenStream> {
+        let (support, slot) = (self.support, self.name(slot));
+        let taken = respanned(quote!((#mode, #slot.ty())), self.body.use_(id).ident.span());
+        (!self.is_probe()).then(|| quote!(#support::takes_or_copies(#taken);))
     }
 
     /// A use of `self`, if the closure sees it under that name.

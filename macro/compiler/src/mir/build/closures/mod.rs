@@ -7,5 +7,6 @@ pub mod move_closure;
 pub mod operand_block;
 pub mod parted_capture;
 pub mod real_self;
+pub mod reborrows;
 pub mod shown_fields;
 pub mod tested_variants;

@@ -62,6 +62,11 @@ impl Lowerer<'_> {
                     let copy = quote!({ #check #copy });
                     match is_shown {
                         true => receiver = Some(Receiver::Copy(copy)),
+                        // Only at the end of a plain block does it learn that, and there nothing may be left of the copy.
+                        false if takes_whole && closure.needs_a_signature() => {
+                            let check = self.confirm_taken_or_copied(&mode, *slot, uses[0]);
+                            wholes.extend(quote!(#check let mut #name = #copy;));
+                        }
                         false => copies.extend(quote!(let mut #name = #copy;)),
                     }
                 }

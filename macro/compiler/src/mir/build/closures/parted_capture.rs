@@ -1,7 +1,7 @@
 //! Lets a closure without `move` take a variable apart.
 //!
 //! It drops the parts in an order that only rustc knows, so it must capture them from a value of the
-//! variable's own type. That is a copy, from which a `move` closure takes just those parts. The machine
+//! variable's own type. That is a copy, from which the closure takes just those parts. The machine
 //! has this form beside the usual one, and the modes pick one of the two types.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -27,6 +27,8 @@ pub struct Parted {
     moved: Vec<UseId>,
     /// The modes that must move if `mode` does.
     required: Vec<TokenStream>,
+    /// Whether some of those parts may be `Copy`, which only a `move` closure takes along.
+    may_copy: bool,
     /// Statements that flag the parts as gone.
     flags: TokenStream,
     pub checks: TokenStream,
@@ -43,9 +45,15 @@ impl Parted {
             borrowed: None,
             moved: Vec::new(),
             required: Vec::new(),
+            may_copy: false,
             flags,
             checks,
         }
+    }
+
+    /// A `move` closure takes the very pointer through which this use borrows.
+    pub fn holds_the_slot_for(&self, id: UseId) -> bool {
+        self.may_copy && !self.moved.contains(&id)
     }
 }
 
@@ -128,6 +136,7 @@ impl Lowerer<'_> {
                 && self.body.use_(id).path.len() == 1
                 && !self.body.use_(id).indirect
         };
+        parted.may_copy |= uses.iter().all(is_read) || self.leaves_a_rest(path, uses);
         if !uses.iter().all(is_read) {
             parted.required.push(respanned(mode.clone(), self.body.use_(uses[0]).ident.span()));
         }
@@ -141,7 +150,8 @@ impl Lowerer<'_> {
         usual: TokenStream,
         parted: Parted,
     ) -> TokenStream {
-        let Parted { binding, slot, mode, borrowed, moved, required, flags, checks } = parted;
+        let Parted { binding, slot, mode, borrowed, moved, required, may_copy, flags, checks } =
+            parted;
         let (support, slot, usual_bindings) = (self.support, self.name(slot), bindings.clone());
         let (borrowed, borrowing) = borrowed.unwrap_or((quote!(()), Vec::new()));
         for (uses, source) in [(borrowing, quote!(#binding.0)), (moved, quote!(#binding.1))] {
@@ -154,8 +164,10 @@ impl Lowerer<'_> {
 
         let mut apart: Vec<_> =
             self.capturing_places(closure, ClosureCopy::Real).into_iter().collect();
-        let keyword = Ident::new("move", Span::call_site());
-        apart.insert(usize::from(matches!(closure.kind, ClosureKind::AsyncBlock)), keyword.into());
+        if may_copy {
+            let position = usize::from(matches!(closure.kind, ClosureKind::AsyncBlock));
+            apart.insert(position, Ident::new("move", Span::call_site()).into());
+        }
         let [first, second, outlet, made] = ["ty0", "ty1", "outlet", "made"].map(local);
         let alike = match closure.kind {
             ClosureKind::AsyncBlock => quote!(#first.like_block(#second.any())),

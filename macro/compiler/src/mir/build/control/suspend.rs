@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::front::tokens::idents;
-use crate::hir::{Compose, Expr, Form, Kind, Operand};
+use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, UseId};
 use crate::mir::build::macros::awaiting_macro::Awaiting;
 use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
 use crate::mir::{Action, Polled, SlotId, Step};
@@ -21,16 +21,16 @@ pub enum PollFn {
 }
 
 impl PollFn {
-    /// Whether this is a call of `poll_fn` that holds nothing but borrows. Its closure is `FnMut`,
-    /// so without `move` it takes nothing from the variables around it.
-    fn is_stateless(self, awaited: &Expr) -> bool {
+    /// The closure, if this is a call of `poll_fn` that holds nothing but borrows. It is `FnMut`, so without
+    /// `move` it takes nothing from the variables around it, but in code that never runs.
+    fn stateless<'e>(self, awaited: &'e Expr, body: &Body) -> Option<&'e Closure> {
         let Kind::Compose(Compose { form: Form::Function, operands, template }) =
             &awaited.without_parens().kind
         else {
-            return false;
+            return None;
         };
         let [Operand::Value(Expr { kind: Kind::Closure(closure), .. })] = &operands[..] else {
-            return false;
+            return None;
         };
         let path: Vec<_> = idents(template(&[])).map(|ident| ident.to_string()).collect();
         let is_poll_fn = match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -39,18 +39,26 @@ impl PollFn {
             [.., "poll_fn"] => self == Self::AnyPath,
             _ => false,
         };
-        is_poll_fn && !closure.is_move
+        let may_be_taken =
+            |&id: &UseId| body.use_(id).in_move_closure && !body.variable_of(id).class.is_plain();
+        (is_poll_fn && !closure.is_move && !closure.captures.iter().any(may_be_taken))
+            .then_some(closure)
     }
 }
 
 impl Lowerer<'_> {
     pub fn suspend(&mut self, awaited: &Expr, site: (usize, Span), temps: Temps) -> TokenStream {
         let end = awaited.next_use;
-        let value = match awaited.as_macro().filter(|it| it.awaited().is_some()) {
-            Some(call) => self
+        let stateless = self.context.poll_fn.stateless(awaited, self.body);
+        let value = match (awaited.as_macro().filter(|it| it.awaited().is_some()), stateless) {
+            (Some(call), _) => self
                 .await_macro(&Awaiting { call, around: &|it| it, others: Vec::new(), site }, temps),
-            None if self.context.poll_fn.is_stateless(awaited) => self.await_anew(awaited, site),
-            None => {
+            (None, Some(closure)) => {
+                // Each poll follows the references again, and the closure may have changed what they borrow.
+                self.tether(closure, |this, id| this.may_hold_a_borrow_of(id, awaited.uses()));
+                self.await_anew(awaited, site)
+            }
+            (None, None) => {
                 self.unguarded.clear();
                 let source = (self.whole_variable(awaited), awaited.syntax);
                 self.awaited = Some(awaited.id);

@@ -8,7 +8,7 @@ use super::operand::{Coercion, OperandRef, Operands};
 use super::place::{Base, Purpose, Resolved, Step, without_destructors};
 use crate::front::spelling::changes_its_receiver;
 use crate::front::tokens::{idents, located, located_within, parens, postfix, respanned, within};
-use crate::hir::{Access, Call, ClosureKind, Kind, Place, Projection, Root, UseId};
+use crate::hir::{Access, Call, Kind, Place, Projection, Root, UseId};
 use crate::mir::build::moves::parts::Replay;
 use crate::mir::build::question::{Ties, stand_in};
 use crate::mir::build::{Lowerer, Operand, Retention, Role, ScopeId, Sizing, Temps};
@@ -41,10 +41,7 @@ fn invoke(call: &Call, receiver: TokenStream, arguments: &[TokenStream]) -> Toke
 
 fn has_an_untyped_closure(call: &Call) -> bool {
     let mut arguments = call.arguments.iter().map(|it| &it.without_parens().kind);
-    arguments.any(|it| {
-        matches!(it, Kind::Closure(closure)
-        if matches!(closure.kind, ClosureKind::Function { needs_a_signature: true, .. }))
-    })
+    arguments.any(|it| matches!(it, Kind::Closure(closure) if closure.needs_a_signature()))
 }
 
 impl Lowerer<'_> {
@@ -160,11 +157,12 @@ impl Lowerer<'_> {
             self.emit(check);
         }
         let may_change = idents(call.method.clone()).take(1).any(|it| changes_its_receiver(&it));
-        let place = self.resolve(
-            receiver,
-            temps,
-            if may_change { Purpose::Either } else { Purpose::Shared },
-        );
+        let purpose = match end {
+            _ if may_change => Purpose::Either,
+            Some(_) => Purpose::Delayed,
+            None => Purpose::Shared,
+        };
+        let place = self.resolve(receiver, temps, purpose);
         let scope = self.open_scope();
         let must_reserve = end.is_some_and(|end| !self.can_wait(&place, end));
         let question = match place.base.clone() {

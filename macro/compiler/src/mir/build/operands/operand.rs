@@ -184,7 +184,7 @@ impl Lowerer<'_> {
         for ((&operand, &slot), scope) in early.iter().zip(&slots).zip(scopes) {
             waiting.push(match (operand, slot) {
                 (OperandRef::Inspected(source), _) => {
-                    let place = self.resolve(source, temps.inner().held(), Purpose::Shared);
+                    let place = self.resolve(source, temps.inner().held(), Purpose::Delayed);
                     let reservation = match coercion {
                         Coercion::None if self.may_lose_its_owner(source, end) => {
                             self.reserve_compared(place, scope)

@@ -50,6 +50,8 @@ pub enum Base {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Shared,
+    /// As `Shared`, after an await. Even a value of constants may run a `Deref` or an operator, or panic.
+    Delayed,
     /// A constant is not promoted for this.
     Unique,
     /// It needs a slot, and may be promoted all the same: a scrutinee that is borrowed, or the receiver of a
@@ -193,6 +195,8 @@ impl Lowerer<'_> {
 
         let is_projected = temps.is_projected || !place.projections.is_empty();
         let root_temps = Temps { is_projected, ..temps.held_if(last_await.is_some()) };
+        let is_delayed = purpose == Purpose::Shared && last_await.is_some();
+        let purpose = if is_delayed { Purpose::Delayed } else { purpose };
         let mut resolved = match &place.root {
             Root::Variable(id) => self.variable(*id),
             Root::Value(value) => self
@@ -260,14 +264,14 @@ impl Lowerer<'_> {
         let promotion = match purpose {
             Purpose::Unique if !is_path => Promotion::Never,
             // No borrow of a call's result is left behind.
-            Purpose::Shared
+            Purpose::Shared | Purpose::Delayed
                 if value.is_call()
                     && !matches!(access, Access::Shared | Access::Receiver | Access::Cloned) =>
             {
                 Promotion::Never
             }
             _ if is_path || value.is_literal() => value.promotion(),
-            Purpose::Either => value.promotion().max(Promotion::Possible),
+            Purpose::Either | Purpose::Delayed => value.promotion().max(Promotion::Possible),
             // It may copy a `static mut`, and no borrow checker minds a raw pointer to it.
             _ if self.body.pointer_signs.any()
                 && (access == Access::Receiver || !value.is_all_literals()) =>
@@ -285,7 +289,7 @@ impl Lowerer<'_> {
         // A constant that is changed is a temporary, and no borrow checker minds a raw pointer to that.
         let may_point_at_it = access == Access::Modify
             || self.body.pointer_signs.any()
-                && purpose != Purpose::Shared
+                && matches!(purpose, Purpose::Unique | Purpose::Either)
                 && matches!(access, Access::Unique | Access::Receiver);
         if let (Some(path), true) =
             (value.as_path(), is_path && may_point_at_it && temps.slot_scope().is_some())

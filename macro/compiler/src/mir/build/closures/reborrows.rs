@@ -1,0 +1,105 @@
+//! Closures that natively capture what a variable points to, and so do not depend on the variable.
+//!
+//! `|| name.len()` captures `*name`. It may outlive `name`, which may also be assigned meanwhile. Our closure does
+//! the same, unless it holds the variable's slot. Then the witness must borrow the variable as well.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+
+use crate::hir::{Access, Closure, Use, UseId, VarId};
+use crate::mir::build::macros::loan::{Loan, Terms};
+use crate::mir::build::{Home, Lowerer};
+
+/// A variable that a closure of the witness must borrow.
+pub struct Tether {
+    /// The closure, as the user wrote it.
+    pub closure: TokenStream,
+    /// How many token trees come before its body.
+    pub head: usize,
+    pub variable: VarId,
+    pub hold: Hold,
+}
+
+pub enum Hold {
+    Whole,
+    /// Other fields may be moved or changed. The closure borrows these, and a token with the variable's scope and type.
+    Fields(BTreeSet<String>),
+}
+
+impl Lowerer<'_> {
+    /// Loans for around a closure, of the variables that it only reads and that its macros name. It then
+    /// captures those as it does natively. Gives the homes that they have outside it.
+    pub fn show_to_closure(&mut self, closure: &Closure) -> (Vec<Loan>, Vec<(VarId, Home)>) {
+        let (body, mut loans, mut homes) = (self.body, Vec::new(), Vec::new());
+        if closure.is_move || self.in_closure.is_some() {
+            return (loans, homes);
+        }
+        for (variable, uses) in body.by_variable(&closure.captures) {
+            let (declared, home) = (body.variable(variable), self.homes[variable.0]);
+            let is_read = |it: &Use| {
+                it.only_reads()
+                    || !it.in_move_closure
+                        && (it.access == Access::Macro || declared.is_read_only())
+            };
+            let mut all = uses.iter().map(|&id| body.use_(id));
+            let is_shown = all.clone().all(is_read) && all.any(|it| it.access == Access::Macro);
+            if is_shown && home != Home::Native && declared.name != "self" {
+                loans.push(self.loan(uses[0], Terms::Alias));
+                homes.push((variable, home));
+                self.homes[variable.0] = Home::Native;
+                self.shown_to_closure.push(variable);
+            }
+        }
+        (loans, homes)
+    }
+
+    /// A macro in the closure gets any other variable from its slot, whenever it runs.
+    pub fn tether_mentions(&mut self, closure: &Closure) {
+        self.tether(closure, |this, id| {
+            let use_ = this.body.use_(id);
+            use_.access == Access::Macro && use_.closure_depth == closure.depth
+        });
+    }
+
+    /// Has the witness's closure borrow each stored variable with a use that goes through the slot.
+    pub fn tether(&mut self, closure: &Closure, needs_the_slot: impl Fn(&Self, UseId) -> bool) {
+        let Some(source) = &closure.borrowing_source else { return };
+        for (variable, uses) in self.body.by_variable(&closure.captures) {
+            let is_held = |&id: &UseId| {
+                let use_ = self.body.use_(id);
+                self.is_stored(use_) && !use_.in_move_closure && needs_the_slot(self, id)
+            };
+            let held: Vec<_> = uses.iter().copied().filter(is_held).collect();
+            if !held.is_empty() {
+                let (head, hold) =
+                    (closure.head.clone().into_iter().count(), self.hold_on(&uses, &held));
+                self.out.tethers.push(Tether { closure: source.clone(), head, variable, hold });
+            }
+        }
+    }
+
+    /// `uses` are all of one variable in a closure. A pointer on the way of those that are `held` must stay as it is.
+    fn hold_on(&self, uses: &[UseId], held: &[UseId]) -> Hold {
+        let (body, id) = (self.body, self.body.use_(uses[0]).variable);
+        let start = if self.targets.is_empty() { uses[0].0 } else { 0 };
+        let others = (start..body.uses.len()).map(UseId).filter(|it| !uses.contains(it));
+        let changes: Vec<_> = others
+            .map(|it| body.use_(it))
+            .filter(|it| it.variable == id && !it.only_reads())
+            .collect();
+        let may_be_replaced = body.variable(id).mutable && changes.iter().any(|it| it.is_whole());
+        let is_whole = |&id: &UseId| {
+            body.use_(id).path.is_empty() && (held.contains(&id) || !body.use_(id).takes_apart())
+        };
+        if may_be_replaced || uses.iter().any(is_whole) {
+            return Hold::Whole;
+        }
+        let may_change = |field: &&String| {
+            changes.iter().any(|it| it.path.first().is_none_or(|it| it == *field))
+        };
+        Hold::Fields(
+            held.iter().map(|&id| &body.use_(id).path[0]).filter(may_change).cloned().collect(),
+        )
+    }
+}

@@ -26,7 +26,7 @@ impl<Code: ::unsugar::machine::Resume> ::core::future::Future for CallTwiceFutur
     ) -> ::core::task::Poll<Self::Output> {
         let _step = unsafe {
             ::unsugar::machine::Unmade::<Code>::for_polling(&*self)
-                .get()(::unsugar::machine::Call::poll(&mut self, _context))
+                .as_poll_loop()(::unsugar::machine::Call::poll(&mut self, _context))
         };
         ::unsugar::machine::polled(_step, self, _context)
     }

@@ -10,7 +10,7 @@ macro_rules! tri {
 #[unsugar::unsugar]
 async fn first(pair: (Result<Loud, ()>, Loud)) -> Result<(), ()> {
     let _first = tri!(later(pair.0).await); //~ error: cannot let this macro move a variable
-    pause().await;
+    later(pair.1).await;
     Ok(())
 }
 

@@ -39,5 +39,5 @@ async fn divided() -> u8 {
 fn main() {
     print_panics();
     run(coerced());
-    cancel(divided(), 1);
+    println!("{}", std::panic::catch_unwind(|| cancel(divided(), 1)).is_ok());
 }

@@ -11,6 +11,18 @@ trait Blanket: Sized {
     fn set<T>(self, _: T) {}
 
     fn finish<T>(self, _: T) {}
+
+    fn context(self) {}
+
+    fn fill(self) {}
+
+    fn get(&self) {}
+}
+
+macro_rules! double {
+    ($number:ident) => {
+        $number *= 2
+    };
 }
 
 impl<T> Blanket for T {}
@@ -43,6 +55,10 @@ async fn labels<T: Into<String>>(content: T, content_type: T, old: Loud, mut pai
     }
     std::mem::drop(pair.0);
     pair.0 = later(old).await;
+    let mut count = later(1).await;
+    pause().await;
+    double!(count);
+    println!("{count}");
     println!("{content_given} {} {}", content_type.into(), pair.0.0);
 }
 
@@ -51,6 +67,9 @@ fn main() {
     0.take();
     0.set(0);
     0.finish(0);
+    0.context();
+    0.fill();
+    0.get();
     println!("{:?}", run(Node(1).ids(&Handle(2, Node(3)))));
     run(labels("a", "b", Loud("old"), (Loud("left"), Loud("right"))));
 }

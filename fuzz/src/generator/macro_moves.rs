@@ -1,4 +1,4 @@
-//! Unknown macros that move a field, `self`, or a variable that they assign again.
+//! Unknown macros that move a field, `self`, a variable that they assign again, or one beside an await.
 //!
 //! Each entry point is a production for a statement, and may declare variables.
 
@@ -59,6 +59,51 @@ impl Generator<'_> {
             let steps = form.replace("GAP ", &self.gap()).replace("STEP", &step);
             declaration + &steps + &self.use_of_rest(at)
         })
+    }
+
+    /// A macro awaits, and syntax does not tell what it does with a variable.
+    pub(super) fn macro_awaits_on_a_variable(&mut self, (): ()) -> Option<String> {
+        self.can_await_and_leave().then(|| {
+            let ty = self.pick(&[Type::Noisy, Type::Fragile, Type::Pair, Type::Boxed]);
+            let (mut text, at) = self.owner(ty, |own, it| own.allows(it, Access::Unique));
+            let place = self.own.places_of(at).swap_remove(0);
+            text.extend(self.percent(40).then(|| format!("{}.look(0); ", place.text)));
+            text.extend(
+                self.percent(50).then(|| format!("let _late = {}; ", self.fresh(Type::Fragile))),
+            );
+            let call = self.awaiting_macro_on(&place);
+            let form = self.pick(&[
+                "CALL; ",
+                "let _given = CALL; ",
+                "if flip() { CALL; }; ",
+                "pause_with(CALL).await; ",
+                "both(&fragile(\"operand\"), CALL); ",
+            ]);
+            text + &form.replace("CALL", &call) + &self.gap() + &self.use_of_rest(at)
+        })
+    }
+
+    /// It gives a number.
+    fn awaiting_macro_on(&mut self, place: &Place) -> String {
+        if !self.is_in_a_loop() && self.percent(20) {
+            return format!("or_return!(attempt(pause_with(0).await), {})", place.text);
+        }
+        let (method, access) = self.pick(&[("look", Access::Shared), ("poke", Access::Unique)]);
+        let (method, access) =
+            if self.percent(70) { ("eat", Access::Move) } else { (method, access) };
+        let variable = place.path.variable;
+        let part = self.place(|own, it| {
+            it.path.variable == variable && it.reach == Reach::Direct && own.allows(it, access)
+        });
+        let used = part.as_ref().filter(|_| self.percent(30)).unwrap_or(place);
+        self.own.access(&used.path, if access == Access::Move { used.by_value() } else { access });
+        let value = self.pick(&[
+            "pause_with(USE).await",
+            "pause_with(0).await + USE",
+            "if pause_with(flip()).await { USE } else { 0 }",
+        ]);
+        let call = self.pick(&["or_leave!(attempt(VALUE))", "take!(amid!(VALUE))"]);
+        call.replace("VALUE", value).replace("USE", &format!("{}.{method}(0)", tight(&used.text)))
     }
 
     /// A hidden `return` needs the output that a signature gives.

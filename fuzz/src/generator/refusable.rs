@@ -19,6 +19,7 @@ pub enum Move {
     Fields,
     Receiver,
     Step,
+    Awaited,
 }
 
 impl Move {
@@ -30,7 +31,7 @@ impl Move {
     fn all_on(menu: &Menu) -> &'static [Self] {
         match menu.pinning {
             _ if !menu.topics.contains(&Topic::Macros) => &[],
-            Pinning::Pinned => &[Self::Fields, Self::Receiver, Self::Step],
+            Pinning::Pinned => &[Self::Fields, Self::Receiver, Self::Step, Self::Awaited],
             // No method is movable.
             Pinning::Movable => &[Self::Fields, Self::Step],
         }
@@ -43,7 +44,32 @@ const GAP: &str = "GAP ";
 /// The topic, an import for the function's module, and the statements.
 pub type Form = (Topic, &'static str, &'static str);
 
-static FORMS: [Form; 65] = [
+static FORMS: [Form; 70] = [
+    (
+        Topic::Macros,
+        "",
+        "let all = [noisy(\"a\"), noisy(\"b\")]; let mut jobs = Vec::new(); for kept in &all { GAP jobs.push(|| show!(*kept)); } GAP for job in jobs { job(); }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let (a, b) = (noisy(\"a\"), fragile(\"b\")); let mut seen = &a; let job = async { take!(seen.look(0)) }; let other = noisy(\"other\"); seen = &other; GAP job.await; seen.look(b.look(0));",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "while again() { let kept = fragile(\"kept\"); let _late = noisy(\"late\"); GAP let n = or_continue!(attempt(kept.eat(pause_with(0).await))); GAP both(&n, 0); }",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = attempt(fragile(\"kept\")); let _late = noisy(\"late\"); both(&kept.is_ok(), 0); GAP let kept = or_report!(kept); GAP kept.look(0);",
+    ),
+    (
+        Topic::Macros,
+        "",
+        "let kept = fragile(\"kept\"); let _late = noisy(\"late\"); GAP let job = take!(move || kept.look(0)); GAP if flip() { job(); }",
+    ),
     (
         Topic::Macros,
         "",
@@ -326,6 +352,7 @@ impl Generator<'_> {
             Refusable::WantedMove(Move::Fields) => self.macros_move_fields(()),
             Refusable::WantedMove(Move::Receiver) => self.macro_moves_self(()),
             Refusable::WantedMove(Move::Step) => self.macro_steps(()),
+            Refusable::WantedMove(Move::Awaited) => self.macro_awaits_on_a_variable(()),
             Refusable::Barred | Refusable::Written => None,
         };
         if text.is_none() {

@@ -46,7 +46,7 @@ impl<Code: Resume> Unmade<Code> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn get(&mut self) -> &mut Code::Loop {
+    pub unsafe fn as_poll_loop(&mut self) -> &mut Code::Loop {
         // SAFETY: it reads nothing that it has not written.
         unsafe { &mut *self.0.as_mut_ptr() }
     }
@@ -55,7 +55,7 @@ impl<Code: Resume> Unmade<Code> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn cancel<F: Machine>(self, future: &mut F) {
         // SAFETY: the caller passes the enum of this loop.
-        unsafe { super::cancel(future, |call| Self::new().get()(call)) }
+        unsafe { super::cancel(future, |call| Self::new().as_poll_loop()(call)) }
     }
 }
 

@@ -89,6 +89,15 @@ pub struct Call<E = ()> {
     cx: Option<NonNull<Context<'static>>>,
 }
 
+// Its methods take it by value, so that none of a user's blanket trait comes before them.
+impl<E> Copy for Call<E> {}
+
+impl<E> Clone for Call<E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<E> Call<E> {
     #[inline(always)]
     pub unsafe fn poll<F>(future: &mut Pin<&mut F>, cx: &mut Context<'_>) -> Self {
@@ -98,8 +107,7 @@ impl<E> Call<E> {
     }
 
     #[inline(always)]
-    #[allow(clippy::mut_from_ref, reason = "the loop asks once")]
-    pub unsafe fn context(&self) -> Option<&mut Context<'_>> {
+    pub unsafe fn context<'a>(self) -> Option<&'a mut Context<'a>> {
         match self.cx {
             // SAFETY: the call does not outlast the poll, and no future can tell the context's lifetime.
             Some(cx) => Some(unsafe { cx.cast().as_mut() }),

@@ -60,6 +60,8 @@ pub unsafe fn redirected<Closure, Free, const N: usize>(
 }
 
 /// Takes a value out of such a closure, whose own result is for a `return` that a macro hides.
+///
+/// A blanket trait's method would come before those that borrow it, so they have rare names.
 pub struct Lent<T>(Cell<Option<T>>);
 
 impl<T> Lent<T> {
@@ -69,13 +71,13 @@ impl<T> Lent<T> {
         Self(Cell::new(None))
     }
 
-    pub fn ty(&self) -> Ty<T> {
+    pub fn lent_type(&self) -> Ty<T> {
         Ty::new()
     }
 
     /// `U` is `T`, but for its lifetimes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn fill<U>(&self, value: U) {
+    pub unsafe fn fill_lent<U>(&self, value: U) {
         // SAFETY: the caller's contract.
         self.0.set(Some(unsafe { unbound(value, |_| super::any()) }));
     }

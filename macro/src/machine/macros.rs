@@ -69,6 +69,15 @@ impl<T> AwaitedOutlet<T> {
     }
 }
 
+/// Stands for `.await` in a copy that never runs, and must not suspend.
+pub trait Awaitable: IntoFuture + Sized {
+    fn __awaited(self) -> Self::Output {
+        super::any()
+    }
+}
+
+impl<F: IntoFuture> Awaitable for F {}
+
 /// Gives the closure around such a macro its types. A bound would also decide its kind.
 pub fn macro_output<T, R>(_: Ty<Given<T>>, _: AwaitedOutlet<T>, output: Ty<R>) -> R {
     output.any()
@@ -132,7 +141,7 @@ impl<T> Handover<T> {
         Self { values: ManuallyDrop::new(values), drop_later: Cell::new(None) }
     }
 
-    pub fn values(&self) -> &T {
+    pub fn taken_values(&self) -> &T {
         &self.values
     }
 

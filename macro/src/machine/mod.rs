@@ -74,11 +74,13 @@ pub use lending::{
     Lent, borrowing, call_capturing, kind_of, leaves_in_place, redirected, redirection, stays_whole,
 };
 pub use macros::{
-    Flow, Given, Handover, call_macro, macro_output, only_borrowing, unit, until_given,
+    Awaitable, Flow, Given, Handover, call_macro, macro_output, only_borrowing, unit, until_given,
 };
 pub use margin::{Beside, Margin, in_place};
 pub use measure::{Layout, Measure, layouts};
-pub use mode::{Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique};
+pub use mode::{
+    ByMode, Copied, Lend, MOVED, Mode, Moved, Place, Reserved, SHARED, Shared, UNIQUE, Unique,
+};
 pub use movable::{IsUnpin, Pinned, is_unpin, leaves_nothing, may_be_unpin, require_unpin};
 pub use offset::Offset;
 pub use parked::{Parked, Spot, only_borrowed_by_operand};

@@ -216,6 +216,19 @@ macro_rules! lend_by_value {
 lend_by_value!(Moved);
 lend_by_value!(Copied);
 
+/// The value of a macro's form for one mode.
+pub enum ByMode<A, B, C> {
+    Moved(A),
+    Unique(B),
+    Shared(C),
+}
+
+impl<A, B, C> ByMode<A, B, C> {
+    pub fn first_type(&self) -> Ty<A> {
+        Ty::new()
+    }
+}
+
 /// A mode's operations. They are on `Ty<M>`, so that calling them needs no trait in scope.
 impl<M: Mode> Ty<M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -265,6 +278,20 @@ impl<M: Mode> Ty<M> {
         unsafe { transmute_copy(&ManuallyDrop::new(value)) }
     }
 
+    /// The value for a field that a move does not need, in another mode.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn if_left<T>(self, value: T) -> M::Remains<T> {
+        assert!(!M::MOVES);
+        // SAFETY: in these modes the result is `T`.
+        unsafe { transmute_copy(&ManuallyDrop::new(value)) }
+    }
+
+    /// The first place if this mode moves, and else the second.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn either_place<A, B>(self, moved: *mut A, left: *mut B) -> *mut M::Pick<A, B, B> {
+        if M::MOVES { moved.cast() } else { left.cast() }
+    }
+
     /// Undoes [`if_moved`](Self::if_moved).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn was_moved<T>(self, _: Ty<T>, value: M::Pick<T, (), ()>) -> T {
@@ -282,6 +309,22 @@ impl<M: Mode> Ty<M> {
             match made {
                 Ok(value) => transmute_copy(&ManuallyDrop::new(value)),
                 Err(value) => transmute_copy(&ManuallyDrop::new(value)),
+            }
+        }
+    }
+
+    /// The value of the form for this mode.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn picked<A, B, C>(self, made: ByMode<A, B, C>) -> M::Pick<A, B, C> {
+        // SAFETY: the mode picks the type that is there.
+        unsafe {
+            match made {
+                ByMode::Moved(value) if M::MOVES => transmute_copy(&ManuallyDrop::new(value)),
+                ByMode::Unique(value) if M::UNIQUE => transmute_copy(&ManuallyDrop::new(value)),
+                ByMode::Shared(value) if !(M::MOVES || M::UNIQUE) => {
+                    transmute_copy(&ManuallyDrop::new(value))
+                }
+                _ => unreachable!("only the form for the mode runs"),
             }
         }
     }

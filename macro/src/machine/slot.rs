@@ -150,6 +150,13 @@ impl<'f, T, F: Fullness, R: Rest<T>> Slot<'f, T, F, R> {
         self.place()
     }
 
+    /// Notes that a macro has taken the value, if the mode moves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn leave_if<M: Mode>(&self, mode: Ty<M>) {
+        // SAFETY: the caller's contract.
+        unsafe { self.used(mode) };
+    }
+
     /// Borrows or moves the value, as the mode says.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn by<'a, M: Lend<T>>(&self, mode: Ty<M>) -> M::Access<'a> {

@@ -88,8 +88,16 @@ pub enum InnerImport {
 pub struct AwaitSite {
     pub span: Span,
     pub awaited: String,
-    /// Whether it is all of a statement, or of the value of a `let` that binds it with no type.
-    pub stands_alone: bool,
+    pub standing: Standing,
+}
+
+/// How much of its statement an await is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Statement,
+    /// All of the value of a `let` that binds it with no type.
+    Bound,
+    Within,
 }
 
 pub struct Parameter {

@@ -24,10 +24,14 @@ pub struct UnknownMacro {
     pub passed: Vec<(UseId, Passing)>,
     /// The variables that are all of an argument, however often it names them.
     pub arguments: Vec<VarId>,
-    /// Whether its arguments read as expressions, and none as a format string.
+    /// Whether its arguments read as expressions, and the first as no format string.
     pub has_operands: bool,
+    /// Whether they seem to make a closure, of which each copy has a type of its own.
+    pub has_a_closure: bool,
     /// Whether its name or an argument suggests that it moves a variable only on its way out.
     pub seems_to_leave: bool,
+    /// The variable that is its first argument, if its name suggests that it moves out a part.
+    pub unwrapped: Option<VarId>,
     /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.
     pub definitions: TokenStream,
     pub position: MacroPosition,

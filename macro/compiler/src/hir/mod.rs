@@ -20,7 +20,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Lifetime, Member, Type};
 
 use crate::front::edition::Edition;
-pub use body::{AwaitSite, Body, InnerImport, Parameter};
+pub use body::{AwaitSite, Body, InnerImport, Parameter, Standing};
 #[cfg(feature = "outline")]
 pub use build::{awaiting_macros as select, start_and_mark};
 pub use build::{build, could_name_variable, is_key, is_statement_at};

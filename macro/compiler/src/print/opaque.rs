@@ -107,7 +107,7 @@ pub(super) fn enum_and_impls(
     let definition =
         compiled.definition(visibility, &Declared::like(&header), field_type, [Some(seal), None]);
     let unmade = quote!(#support::Unmade::<Code>::new());
-    let resume = quote!(#support::Unmade::<Code>::for_polling(&*self).get());
+    let resume = quote!(#support::Unmade::<Code>::for_polling(&*self).as_poll_loop());
     let implementation = compiled.impl_future(&header, &quote!(Code::Output), &resume, |poll| poll);
 
     let cancel = quote!(#unmade.cancel(self));

@@ -110,9 +110,23 @@ pub fn defers(call: &Macro) -> bool {
 
 /// Hint: a macro that moves a variable only on its way out. rustc confirms that, or the opposite.
 pub fn leaves(call: &Macro) -> bool {
-    const WORDS: &str = "abort assert bail check ensure exit expect fail guard if or quit reject \
-                         require return unless verify";
-    text(name_of(call)).split('_').any(|word| WORDS.split(' ').any(|it| it == word))
+    let words = "abort assert bail check ensure exit expect fail guard if or quit reject require return \
+                 unless verify";
+    has_a_word(name_of(call), words)
+}
+
+/// Whether the macro seems to take the value out of an `Option` or a `Result`, and so to leave a rest.
+pub fn unwraps(call: &Macro) -> bool {
+    has_a_word(name_of(call), "expect ok or require some tri try unwrap")
+}
+
+/// Whether the macro of this name seems to use up a sender, if it moves one.
+pub fn answers(name: &Ident) -> bool {
+    has_a_word(name, "answer complete finish reply respond send")
+}
+
+fn has_a_word(name: &Ident, words: &str) -> bool {
+    text(name).split('_').any(|word| words.split(' ').any(|it| it == word))
 }
 
 /// A statement macro that expands to items, if [`only_items`] confirms it.

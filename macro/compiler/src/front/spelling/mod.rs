@@ -19,6 +19,9 @@
 //! | [`takes_its_receiver`], on a macro that names `self` | A use by value | Hint: it is treated as any other receiver |
 //! | Any other method there | A borrow, or a copy | The value has a destructor |
 //! | [`is_a_test`], in a macro's argument | A macro that moves another only on its way out | Hint: rustc confirms either way |
+//! | [`macros::leaves`] | The same | Hint: rustc confirms either way |
+//! | [`macros::answers`] | A macro that uses up an argument beside a later one | Hint: rustc confirms either way |
+//! | [`macros::unwraps`] | A macro that moves a part of its first argument | Hint: a keeper is right for any move |
 //! | `len`, or [`is_a_test`], as the value of a `let` | A number, which holds no borrow | The bound fails |
 //! | `log!`, given a variable that can change | A macro of the user's | Hint: it is treated as any unknown one |
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |

@@ -11,7 +11,8 @@ use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::variable::seems_a_number;
 use crate::hir::{
-    Access, Block, Class, Destructure, Expr, Extent, Kind, Place, Refutability, Stmt, StmtKind,
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Place, Refutability, Standing, Stmt,
+    StmtKind,
 };
 
 /// Whether it is an expression with no semicolon.
@@ -139,16 +140,16 @@ impl Builder {
             }
         };
         if has_semicolon {
-            self.note_lone_await(&expr);
+            self.note_lone_await(&expr, Standing::Statement);
         }
         let awaits = expr.awaits;
         let kind = if has_semicolon { StmtKind::Semi(expr) } else { StmtKind::Unit(expr) };
         Ok(vec![Stmt { kind, awaits }])
     }
 
-    fn note_lone_await(&mut self, expr: &Expr) {
-        if let (Kind::Await(_, site), None) = (&expr.kind, expr.as_awaited_macro()) {
-            self.awaits[*site].stands_alone = true;
+    fn note_lone_await(&mut self, expr: &Expr, standing: Standing) {
+        if let Kind::Await(_, site) = &expr.kind {
+            self.awaits[*site].standing = standing;
         }
     }
 
@@ -198,7 +199,9 @@ impl Builder {
                 self.confirm_scalar(ty.as_ref(), value);
             }
             let init = value.map(|value| self.expr(value)).transpose()?;
-            init.iter().filter(|_| ty.is_none()).for_each(|it| self.note_lone_await(it));
+            init.iter()
+                .filter(|_| ty.is_none())
+                .for_each(|it| self.note_lone_await(it, Standing::Bound));
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
             if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
                 self.variables[variable.0].is_pinned = true;

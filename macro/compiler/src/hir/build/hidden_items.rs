@@ -40,9 +40,7 @@ impl Builder {
             self.scopes.resolve(it).is_none() && !items.contains(it) && may_be_named(it, after)
         };
         // Each copy of a closure has a type of its own.
-        let tokens = call.tokens.clone();
-        if names_where(tokens.clone(), |_| true).iter().any(is_unchecked)
-            || may_have_a_closure(tokens)
+        if names_where(call.tokens.clone(), |_| true).iter().any(is_unchecked) || call.has_a_closure
         {
             return None;
         }
@@ -101,7 +99,7 @@ impl Builder {
 }
 
 /// Whether there is an `async`, or a `|` where an expression begins.
-fn may_have_a_closure(tokens: TokenStream) -> bool {
+pub fn may_have_a_closure(tokens: TokenStream) -> bool {
     let mut is_found = false;
     rewrite(tokens, &mut |tokens, at| {
         let follows_an_operand = match tokens[..at].last() {

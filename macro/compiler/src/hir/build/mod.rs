@@ -30,7 +30,7 @@ use syn::{Error, Lifetime, Pat, Result};
 
 use super::{
     Access, AwaitSite, Body, Class, Expr, ExprId, Kind, LoopType, Parameter, Refutability,
-    TargetId, Use, UseId, VarId, Variable, names_in_strings,
+    Standing, TargetId, Use, UseId, VarId, Variable, names_in_strings,
 };
 use crate::front::attributes::confirm_inert;
 use crate::front::function::Function;
@@ -279,7 +279,7 @@ impl Builder {
             return Err(Error::new(span, message));
         }
         self.stop_count += 1;
-        self.awaits.push(AwaitSite { span, awaited, stands_alone: false });
+        self.awaits.push(AwaitSite { span, awaited, standing: Standing::Within });
         Ok(self.awaits.len() - 1)
     }
 }

@@ -14,7 +14,7 @@ pub fn arguments(call: &Macro) -> Vec<Expr> {
     list.into_iter().flatten().collect()
 }
 
-fn name(expr: &Expr) -> Option<&Ident> {
+pub fn name(expr: &Expr) -> Option<&Ident> {
     match expr {
         Expr::Path(path) => path.path.get_ident(),
         Expr::Group(inner) => name(&inner.expr),

@@ -8,9 +8,10 @@ use syn::{Error, Macro, Result};
 
 use super::awaited_places::may_be_a_place;
 use super::declaring_macros::values;
+use super::hidden_items::may_have_a_closure;
 use super::macros::recall;
 use super::{Builder, passing};
-use crate::front::spelling::macros::{Grammar, leaves, name_of};
+use crate::front::spelling::macros::{Grammar, leaves, name_of, unwraps};
 use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
@@ -138,6 +139,8 @@ impl Builder {
             passing::whole(call, &arguments).into_iter().filter(|it| it.1 == Passing::Whole);
         let mut whole: Vec<_> = whole.filter_map(|it| self.scopes.resolve(&it.0)).collect();
         whole.retain(|&variable| reached.iter().all(|it| it.variable != variable));
+        let first =
+            arguments.first().and_then(passing::name).and_then(|it| self.scopes.resolve(it));
         let reaches = (self.uses.len()..).map(UseId).take(reached.len()).collect();
         for use_ in reached {
             self.meetings.note(use_.variable);
@@ -188,8 +191,10 @@ impl Builder {
             jumps,
             passed,
             arguments: whole,
-            has_operands: !(arguments.is_empty() || arguments.iter().any(passing::is_a_format)),
+            has_operands: arguments.first().is_some_and(|it| !passing::is_a_format(it)),
+            has_a_closure: may_have_a_closure(tokens.clone()),
             seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
+            unwrapped: first.filter(|_| unwraps(call)),
             definitions,
             position,
             hint,

@@ -131,6 +131,7 @@ fn statements() -> TokenStream {
         { $_.only_if_unique(); } => {}
         { $_.only_if_moved(); } => {}
         { $_.uses(@_); } => {}
+        { $_.leave_if(@_); } => {}
         { let @_ = __support::read(@_); } => {}
         { let mut $_ = $_.get(); } => {}
         { $_ = $_.get(); } => {}

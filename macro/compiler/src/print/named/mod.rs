@@ -351,7 +351,11 @@ impl<'a> Named<'a> {
         let (poll_loop, cancel, resume) = if compiled.body.shows_self {
             let (machine, anys) = (self.helper("machine"), self.anys());
             let unmade = quote!(#support::Unmade::of(&|| { #machine(#anys) }));
-            (self.method_around_the_loop(), quote!(#unmade.cancel(self)), quote!(#unmade.get()))
+            (
+                self.method_around_the_loop(),
+                quote!(#unmade.cancel(self)),
+                quote!(#unmade.as_poll_loop()),
+            )
         } else {
             let path = self.helper("resume");
             (self.resume(), quote!(#support::cancel(self, #path)), path)

@@ -87,7 +87,7 @@ impl Lowerer<'_> {
         self.confirm_capture_order(closure);
         self.shown_to_closure.retain(|it| homes.iter().all(|(variable, _)| variable != it));
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
-        let code = if loans.is_empty() { code } else { self.lend(&loans, code) };
+        let code = self.shown_around(loans, code);
         if before.is_empty() { code } else { quote!({ #before #code }) }
     }
 

@@ -6,8 +6,9 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
+use quote::quote;
 
-use crate::hir::{Access, Closure, Use, UseId, VarId};
+use crate::hir::{Access, Class, Closure, Use, UseId, VarId};
 use crate::mir::build::macros::loan::{Loan, Terms};
 use crate::mir::build::{Home, Lowerer};
 
@@ -28,8 +29,8 @@ pub enum Hold {
 }
 
 impl Lowerer<'_> {
-    /// Loans for around a closure, of the variables that it only reads and that its macros name. It then
-    /// captures those as it does natively. Gives the homes that they have outside it.
+    /// Loans for around a closure, of the variables that its macros name, if it only reads one or goes through a
+    /// `&mut`. It then captures those as it does natively. Gives the homes that they have outside it.
     pub fn show_to_closure(&mut self, closure: &Closure) -> (Vec<Loan>, Vec<(VarId, Home)>) {
         let (body, mut loans, mut homes) = (self.body, Vec::new(), Vec::new());
         if closure.is_move || self.in_closure.is_some() {
@@ -42,16 +43,35 @@ impl Lowerer<'_> {
                     || !it.in_move_closure
                         && (it.access == Access::Macro || declared.is_read_only())
             };
-            let mut all = uses.iter().map(|&id| body.use_(id));
-            let is_shown = all.clone().all(is_read) && all.any(|it| it.access == Access::Macro);
+            let all = || uses.iter().map(|&id| body.use_(id));
+            let is_reborrowed = declared.class == Class::UniqueRef
+                && declared.initialised
+                && matches!(home, Home::Slot(_))
+                && uses.iter().any(|it| body.changing_mentions.contains(it))
+                && all().all(|it| !(it.path.is_empty() || it.in_move_closure));
+            let is_shown =
+                (is_reborrowed || all().all(is_read)) && all().any(|it| it.access == Access::Macro);
             if is_shown && home != Home::Native && declared.name != "self" {
-                loans.push(self.loan(uses[0], Terms::Alias));
+                loans.push(
+                    self.loan(uses[0], if is_reborrowed { Terms::Copied } else { Terms::Alias }),
+                );
                 homes.push((variable, home));
                 self.homes[variable.0] = Home::Native;
                 self.shown_to_closure.push(variable);
             }
         }
         (loans, homes)
+    }
+
+    /// Makes those loans. Only at the end of a block does the closure learn its parameters' types.
+    pub fn shown_around(&self, loans: Vec<Loan>, code: TokenStream) -> TokenStream {
+        let (copies, aliases): (Vec<_>, Vec<_>) =
+            loans.into_iter().partition(|it| it.terms == Terms::Copied);
+        let code = if aliases.is_empty() { code } else { self.lend(&aliases, code) };
+        let (names, slots) =
+            (copies.iter().map(|it| self.lent_name(it)), copies.iter().filter_map(|it| it.slot));
+        let slots = slots.map(|it| self.name(it));
+        if copies.is_empty() { code } else { quote!({ #(let mut #names = #slots.get();)* #code }) }
     }
 
     /// A macro in the closure gets any other variable from its slot, whenever it runs.

@@ -234,6 +234,18 @@ impl Lowerer<'_> {
                 });
                 self.deliver(dest, value);
             }
+            // Its temporaries end with the statement that the block is, and outlive nothing of the block.
+            Some(tail @ Expr { kind: Kind::Macro(_), .. })
+                if matches!(dest, Dest::Discard)
+                    && block.edition == Edition::Before2024
+                    && !temps.usual.outlasts
+                    && self.native_values == outer_values
+                    && self.slots_from(scope).is_empty() =>
+            {
+                self.emit(rest.statements);
+                let value = self.whole_value(tail, rest.tail_temps, Ending::Nested);
+                self.deliver(dest, value);
+            }
             _ => {
                 let is_bare = rest.statements.is_empty();
                 let value = self.ending(outer_values, |this| {

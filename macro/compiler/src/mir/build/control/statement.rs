@@ -116,8 +116,9 @@ impl Lowerer<'_> {
         temps: Temps,
         bindings: Bindings,
     ) -> TokenStream {
+        let region = self.regions.last_mut().expect("the `let` has opened one");
+        (region.is_stored, region.binds_untyped) = (bindings != Bindings::Native, ty.is_none());
         if let Bindings::Stored(scope) = bindings {
-            self.regions.last_mut().expect("the `let` has opened one").is_stored = true;
             if let Some(value) = self.extending_macro(init, temps, scope) {
                 return value;
             }

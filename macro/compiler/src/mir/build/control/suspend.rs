@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::front::tokens::idents;
-use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, UseId};
+use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, Standing, UseId};
 use crate::mir::build::macros::awaiting_macro::Awaiting;
 use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
 use crate::mir::{Action, Polled, SlotId, Step};
@@ -97,8 +97,8 @@ impl Lowerer<'_> {
         self.act(slot, Action::Set);
         self.push(Step::Start { future: slot, awaited, span: self.body.awaits[site].span });
         self.enter_state(site);
-        let is_ended_in_place =
-            self.body.awaits[site].stands_alone && !matches!(self.copy, Copy::View(_));
+        let stands_alone = source.is_some() && self.body.awaits[site].standing != Standing::Within;
+        let is_ended_in_place = stands_alone && !matches!(self.copy, Copy::View(_));
         let polled = if is_ended_in_place { Polled::Ending(slot) } else { Polled::Stored(slot) };
         let value = self.wait(polled, (site, start));
         let future = self.act(slot, Action::Take);

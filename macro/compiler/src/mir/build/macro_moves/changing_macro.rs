@@ -6,14 +6,17 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::forms::{Forms, apart, twinned};
 use super::macro_copies::Using;
 use super::spending::Proof;
+use crate::front::spelling::macros::answers;
 use crate::front::tokens::{local, respanned, text};
 use crate::hir::{Access, Expr, Location, MacroHint, Passing, UnknownMacro, Use, UseId};
 use crate::mir::SlotId;
 use crate::mir::build::macros::hidden_jumps::Catch;
 use crate::mir::build::macros::loan::{Loan, Moving, Terms};
 use crate::mir::build::macros::region::Region;
+use crate::mir::build::question::tie_closure;
 use crate::mir::build::{Copy, Home, Lowerer, ScopeId, Slot};
 
 /// The loans whose variables can go to the stack, and the others.
@@ -63,18 +66,30 @@ impl Lowerer<'_> {
         let mode = self.new_question(first);
         self.out.overruled.extend(keepers.iter().map(|it| (mode.clone(), it.clone())));
         loans.iter().filter(|it| it.is_doubtful).for_each(|it| self.note_change(it, quote!(#mode)));
-        let kept = self.keeping_the_rest(region, &mode, &self.unweighed(code.clone()), catch);
-        let is_result = self.is_the_result(expr);
+        let (keeping, is_result) = (self.keeping(loans), self.is_the_result(expr));
         let (support, made) = (self.support, local("made"));
-        let using = |copy: &TokenStream| quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made })));
-        let copy = (&self.unweighed(caught.clone()), &using as Using<'_>);
-        let (spent, mut weighings) = match kept.is_none() && !is_result {
-            true => {
-                let value = catch.map_or(code.clone(), |it| it.value(code));
-                self.spent_variables((region, expr), &mode, (&self.unweighed(value), &using))
-            }
-            false => Default::default(),
+        let has_own_types =
+            region.binds_untyped && expr.as_macro().is_some_and(|it| it.has_a_closure);
+        let using = |copy: &TokenStream| match has_own_types {
+            true => twinned(&made, &apart(copy, catch, support), support),
+            false => quote!(::core::mem::forget(#support::alike(#copy, || { loop {} #made }))),
         };
+        let copy = (&self.unweighed(caught.clone()), &using as Using<'_>);
+        let is_an_answer = expr.as_macro().is_some_and(|it| answers(&it.name));
+        let may_be_spent = |it: &Loan| {
+            keeping.as_ref().map_or(!is_result, |keeping| is_an_answer && keeping.returns(it))
+        };
+        let value = self.unweighed(catch.map_or(code.clone(), |it| it.value(code)));
+        let (spent, mut weighings) =
+            self.spent_variables((region, expr), (&mode, &may_be_spent), (&value, &using));
+        let kept = keeping.map(|it| {
+            self.keeping_the_rest(
+                (region, it),
+                (&mode, &spent),
+                &self.unweighed(code.clone()),
+                catch,
+            )
+        });
         weighings.extend(self.confirm_unguarded(loans, (&spent, &mode), expr, copy));
         if self.is_probe() {
             let mut asking = self.ask_kind((&mode, &|it| it.is_doubtful), loans, expr, copy);
@@ -82,7 +97,12 @@ impl Lowerer<'_> {
                 asking.extend(self.ask_kind((own, &|it| it.id == loan.id), loans, expr, copy));
             }
             asking.extend(weighings);
-            let kept = kept.into_iter();
+            let kept = kept.iter();
+            if has_own_types {
+                let kept = kept.map(using);
+                let typed = tie_closure(&read, &made, &quote!(#asking #(#kept;)*));
+                return quote!(({ let #made = #support::Ty::new(); #typed }));
+            }
             return quote!(({
                 let #made = #support::Ty::new();
                 if false { #made.any() } else { #asking #(if false { #kept } else)* { #read } }
@@ -97,8 +117,6 @@ impl Lowerer<'_> {
         let guarded =
             |it: &Loan| Loan { guard: Some(quote!(#mode.only_if_unique();)), ..it.to_change() };
         let change = self.lend(&loans.iter().map(guarded).collect::<Vec<_>>(), hidden);
-        let mut whole = quote!(if #mode.changes() { #mode.only_if_unique(); #change });
-        let mut last = quote!(#mode.unless_unique(););
         let on_the_stack = || match is_result {
             true => self.returning_from_the_stack(loans, caught),
             false
@@ -108,15 +126,18 @@ impl Lowerer<'_> {
             }
             false => self.spending((region, &mode), &spent, code, catch),
         };
-        if let Some(moving) = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack)) {
-            whole.extend(quote!(else if #mode.moves() { #mode.only_if_moved(); #moving }));
-            last.extend(quote!(#mode.unless_moved();));
-        } else {
+        let moving = kept.or_else(|| can_use_the_stack(loans).then(on_the_stack));
+        if moving.is_none() {
             let span = expr.as_macro().map_or(expr.start, |it| it.name.span());
             let answer = respanned(quote!(#mode), span);
             self.out.shared.push(respanned(quote!(#support::leaves_in_place(#answer);), span));
         }
-        quote!((#whole else { #last #read }))
+        let forms = Forms { moving, change, read };
+        if has_own_types {
+            forms.of_their_own_types(&mode, catch, support)
+        } else {
+            forms.by(&mode)
+        }
     }
 
     /// Whether a macro seems to move a variable, before which others on the stack would have to drop. A barrier
@@ -195,28 +216,31 @@ impl Lowerer<'_> {
             return Moving::Never;
         };
         let (body, slot) = (self.body, &self.out.slots[slot.0]);
-        let (id, variable) = (body.use_(loan.id).variable, body.variable_of(loan.id));
+        let id = body.use_(loan.id).variable;
         let region = self.regions.last().map_or(0..0, |it| it.uses.clone());
         if call.reaches_a_borrow(id, &body.uses[region])
             || call.may_be_guarded(id) && !self.seems_to_move(loan.id, call)
         {
             return Moving::Never;
         }
-        let mut others = body
-            .uses
-            .iter()
-            .enumerate()
-            .filter(|(at, it)| it.variable == id && !call.mentions.contains(&UseId(*at)));
-        let is_alone = others.all(|(at, it)| {
-            at < loan.id.0 && !it.could_borrow(variable) && it.access != Access::Pattern
-        });
-
-        let can_be_kept = call.hint == MacroHint::None && !(slot.plain || variable.is_captured);
-        if is_alone && self.is_new_each_round(slot) && can_be_kept {
+        let can_be_kept = call.hint == MacroHint::None && !slot.plain;
+        if self.is_unshared(loan, call) && self.is_new_each_round(slot) && can_be_kept {
             Moving::ForGood
         } else {
             Moving::OnTheWayOut
         }
+    }
+
+    /// Whether nothing has seen the variable's address before the macro, and nothing uses it afterwards.
+    pub fn is_unshared(&self, loan: &Loan, call: &UnknownMacro) -> bool {
+        let (id, variable) = (self.body.use_(loan.id).variable, self.body.variable_of(loan.id));
+        let uses = self.body.uses.iter().enumerate();
+        let mut others =
+            uses.filter(|(at, it)| it.variable == id && !call.mentions.contains(&UseId(*at)));
+        !variable.is_captured
+            && others.all(|(at, it)| {
+                at < loan.id.0 && !it.could_borrow(variable) && it.access != Access::Pattern
+            })
     }
 
     /// Whether a hidden `break` or `continue` would end the slot's scope.
@@ -274,11 +298,12 @@ impl Lowerer<'_> {
     fn spent_variables(
         &mut self,
         (region, expr): (&Region, &Expr),
-        mode: &Ident,
+        (mode, may_be_spent): (&Ident, &dyn Fn(&Loan) -> bool),
         copy: (&TokenStream, Using<'_>),
     ) -> (Vec<(Loan, Ident)>, TokenStream) {
         let (loans, mut spent, mut weighings) = (&region.loans, Vec::new(), TokenStream::new());
-        let movable: Vec<_> = loans.iter().filter(|it| it.moving != Moving::Never).collect();
+        let movable: Vec<_> =
+            loans.iter().filter(|it| it.moving != Moving::Never && may_be_spent(it)).collect();
         if !(can_use_the_stack(loans) && self.all_end_with_the_round(loans)) {
             return (spent, weighings);
         }

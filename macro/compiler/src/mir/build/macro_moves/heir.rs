@@ -14,32 +14,45 @@ use crate::mir::build::{Lowerer, Role, ScopeId, Sizing};
 use crate::mir::{Action, SlotId};
 
 /// What becomes of the variables of a macro that runs in a held block.
-struct Keeping {
+pub struct Keeping {
     /// The block keeps what is left of these.
     kept: Vec<Loan>,
-    /// It takes these too, and puts them back.
+    /// It takes these too, and puts back those that the macro does not use up.
     returned: Vec<Loan>,
     others: Vec<Loan>,
+    /// The one of the kept in whose turn the block drops.
+    last: SlotId,
+}
+
+impl Keeping {
+    pub fn returns(&self, loan: &Loan) -> bool {
+        self.returned.iter().any(|it| it.id == loan.id)
+    }
 }
 
 impl Lowerer<'_> {
     /// Moves variables into a held block, which keeps what the macro leaves of them until they are due.
     pub fn keeping_the_rest(
         &mut self,
-        region: &Region,
-        mode: &Ident,
+        (region, Keeping { kept, returned, others, last }): (&Region, Keeping),
+        (mode, spent): (&Ident, &[(Loan, Ident)]),
         code: &TokenStream,
         catch: Option<&Catch>,
-    ) -> Option<TokenStream> {
-        if self.wants_written_types() || self.body.may_open_array() || self.holding > 0 {
-            return None;
-        }
-        let Keeping { kept, returned, others } = self.keeping(&region.loans)?;
+    ) -> TokenStream {
         let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
-        let (last, taken) = (self.last_of_a_row(&slots)?, [kept, returned.clone()].concat());
+        let taken = [kept, returned.clone()].concat();
         let (before, mut after) = self.checking_out(&taken);
-        after.extend(returned.iter().map(|it| ending_borrows(self.lent_name(it))));
-        after.extend(self.putting_in_their_slots(&returned));
+        after.extend(returned.iter().map(|loan| {
+            let (ending, set) = (
+                ending_borrows(self.lent_name(loan)),
+                self.putting_in_their_slots(std::slice::from_ref(loan)),
+            );
+            match spent.iter().find(|it| it.0.id == loan.id) {
+                None => quote!(#ending #set),
+                Some((_, own)) if self.is_probe() => quote!(let _captured = &#own; #ending #set),
+                Some((_, own)) => quote!(if !#own.moves() { #own.unless_moved(); #ending #set }),
+            }
+        }));
 
         let heir = self.add_heir(last);
         self.slot(heir).sizing = Sizing::IfMoved(quote!(#mode));
@@ -75,21 +88,23 @@ impl Lowerer<'_> {
         } else {
             quote!(#mode.only_if_moved();)
         };
-        Some(self.run_held(&held, &held.room, code, &guard))
+        self.run_held(&held, &held.room, code, &guard)
     }
 
     /// All the variables that can be kept, if those drop together and the macro seems to move no other.
     /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`, or else all
     /// that are not needed again, as in `or_return!(option, fallback)`.
-    fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
+    pub fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
+        if self.wants_written_types() || self.body.may_open_array() || self.holding > 0 {
+            return None;
+        }
         let (kept, others): (Vec<_>, Vec<_>) =
             loans.iter().cloned().partition(|it| it.moving == Moving::ForGood);
         let may_be_moved = |it: &Loan| {
             it.moving != Moving::Never && (it.may_leave || self.context.liveness.is_final(it.id))
         };
-        let slots: Vec<_> = kept.iter().filter_map(|it| it.slot).collect();
-        if self.last_of_a_row(&slots).is_some() && !others.iter().any(may_be_moved) {
-            return Some(Keeping { kept, returned: Vec::new(), others });
+        if let Some(last) = self.last_of_a_row(&kept).filter(|_| !others.iter().any(may_be_moved)) {
+            return Some(Keeping { kept, returned: Vec::new(), others, last });
         }
         let is_later = |it: &Loan| it.moving == Moving::ForGood && it.handing == Handing::Later;
         let is_needed = |it: &Loan| !self.context.liveness.is_final(it.id);
@@ -103,11 +118,13 @@ impl Lowerer<'_> {
             !it.is_passed_on()
                 && it.slot.is_some_and(|it| self.is_new_each_round(&self.out.slots[it.0]))
         };
-        returned.iter().all(can_return).then_some(Keeping { kept, returned, others })
+        let last = self.last_of_a_row(&kept)?;
+        returned.iter().all(can_return).then_some(Keeping { kept, returned, others, last })
     }
 
-    /// The last of these slots, if they always drop together and no other drops among them.
-    fn last_of_a_row(&self, slots: &[SlotId]) -> Option<SlotId> {
+    /// The last of these variables' slots, if they always drop together and no other drops among them.
+    fn last_of_a_row(&self, loans: &[Loan]) -> Option<SlotId> {
+        let slots: Vec<_> = loans.iter().filter_map(|it| it.slot).collect();
         let mut open = self.slots_from(ScopeId::OUTERMOST);
         open.retain(|it| !self.out.slots[it.0].plain);
         let row = open[open.iter().position(|it| slots.contains(it))?..].get(..slots.len())?;

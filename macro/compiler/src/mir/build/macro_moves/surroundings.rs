@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::forms::apart;
 use crate::front::tokens::{idents, local, text};
 use crate::mir::build::Lowerer;
 use crate::mir::build::macros::hidden_jumps::Catch;
@@ -27,9 +28,7 @@ impl<'c> Detached<'c> {
 
 /// The code with its jumps caught, as a copy whose type is its own.
 pub fn untied(code: &TokenStream, catch: Option<&Catch>, support: &TokenStream) -> TokenStream {
-    let (expected, Some(catch)) = (local("expected"), catch) else { return code.clone() };
-    let flow = catch.flow_of(code);
-    quote!(({ let #expected = #support::Ty::new(); #flow }))
+    apart(&catch.map_or(code.clone(), |it| it.flow_of(code)), catch, support)
 }
 
 pub struct Surroundings {

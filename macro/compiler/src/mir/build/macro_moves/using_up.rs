@@ -10,7 +10,7 @@ use quote::quote;
 use super::macro_copies::Using;
 use crate::front::tokens::{local, parens};
 use crate::hir::{Expr, MacroHint, Passing, UnknownMacro};
-use crate::mir::build::macros::extension::{beside_ballasts, taking_jumps};
+use crate::mir::build::macros::extension::beside_ballasts;
 use crate::mir::build::macros::held_macro::{Around, Held, Taking};
 use crate::mir::build::macros::loan::Loan;
 use crate::mir::build::{Copy, Lowerer, Retention};
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         let weighed =
             beside_ballasts(support, &quote!(let mut #name = #support::read(&#place); #statement;));
         let jumps = expr.as_macro().map_or(&[][..], |it| &it.jumps);
-        let round = taking_jumps(jumps, &quote!(#others #weighed));
+        let round = self.taking_jumps(jumps, &quote!(#others #weighed));
         self.check(quote!({
             #types
             #question.is_like(#support::weighed(async { #returns #round loop {} }));

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
+use super::forms::twinned;
 use super::surroundings::{Detached, untied};
 use crate::front::tokens::{local, respanned};
 use crate::hir::{Access, Expr, MacroHint, UnknownMacro, Use};
@@ -113,7 +114,12 @@ impl Lowerer<'_> {
         let (body, variable) = (self.body, self.body.variable_of(loan.id));
         let may_go = match body.use_(loan.id).is_whole() {
             true if variable.name == "self" => !variable.class.is_plain(),
-            true => variable.may_lose_a_part() && loan.is_doubtful && loan.moving == Moving::Never,
+            true => {
+                let is_unwrapped = call.unwrapped == Some(body.use_(loan.id).variable);
+                let must_stay =
+                    loan.moving == Moving::Never || is_unwrapped && loan.moving != Moving::ForGood;
+                variable.may_lose_a_part() && loan.is_doubtful && must_stay
+            }
             false => variable.may_lose_a_part() && loan.moving != Moving::ForGood,
         };
         // Any other variable goes to the stack for a macro that fails.
@@ -152,8 +158,7 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (support, made) = (self.support, local("made"));
         let copy = self.unweighed(untied(code, catch, support));
-        let using =
-            |copy: &TokenStream| quote!(#support::twins(|| { loop {} #made }, #copy).__unify());
+        let using = |copy: &TokenStream| twinned(&made, copy, support);
         let ask = |mode: &Ident, loans: &[Loan]| {
             let is_asked = |it: &Loan| loans.iter().any(|asked| asked.id == it.id);
             self.ask_kind((mode, &is_asked), &region.loans, expr, (&copy, &using))
@@ -214,7 +219,7 @@ impl Lowerer<'_> {
             self.putting_in_their_slots(on_the_stack),
         );
         let (mode, twins) =
-            (&visit.mode, quote!(#support::twins(|| #result.ty(), #lent).__unify()));
+            (&visit.mode, quote!(#support::twins(|| #result.lent_type(), #lent).__unify()));
         let check = respanned(
             quote!(#support::gives_the_same((#mode, #twins))),
             self.lent_name(&visit.loan).span(),
@@ -222,7 +227,7 @@ impl Lowerer<'_> {
         quote! {
             #before
             let #lent;
-            match (#lent = #code) { () => { if false { loop {} #check } #result.fill(#lent) } };
+            match (#lent = #code) { () => { if false { loop {} #check } #result.fill_lent(#lent) } };
             #after
             #sets
         }

@@ -27,14 +27,18 @@ pub fn beside_ballasts(support: &TokenStream, statements: &TokenStream) -> Token
     }
 }
 
-/// A statement whose loops take the jumps that a macro among the statements hides, and those to these labels.
-pub fn taking_jumps(jumps: &[Jump], statements: &TokenStream) -> TokenStream {
-    let labels: BTreeSet<_> = jumps.iter().filter_map(|it| it.label.as_ref()).collect();
-    let innermost = quote!(loop { #statements };);
-    labels.into_iter().fold(innermost, |round, it| quote!(#it: loop { #round loop {} };))
-}
-
 impl Lowerer<'_> {
+    /// A statement whose loops take the jumps that a macro among the statements hides, and those to these labels.
+    pub fn taking_jumps(&self, jumps: &[Jump], statements: &TokenStream) -> TokenStream {
+        let labels: BTreeSet<_> = jumps.iter().filter_map(|it| it.label.as_ref()).collect();
+        let ty = self.targets.len().checked_sub(1).filter(|_| self.can_catch_a_jump());
+        let innermost = match ty.and_then(|it| self.type_of_a_break(it)) {
+            Some(ty) => quote!(::core::mem::forget(#ty.tie(loop { #statements }));),
+            None => quote!(loop { #statements };),
+        };
+        labels.into_iter().fold(innermost, |round, it| quote!(#it: loop { #round loop {} };))
+    }
+
     /// The call of a macro that is not held. Its value may have a type that no second copy could
     /// have or infer, so the block is the probe's only copy.
     pub fn unextended(&mut self, call: &UnknownMacro, temps: Temps) -> TokenStream {
@@ -126,7 +130,7 @@ impl Lowerer<'_> {
         let stand_ins = stand_ins.filter(|it| it.0 != "self");
         let (names, places): (Vec<_>, Vec<_>) = stand_ins.unzip();
         let (support, returns) = (self.support, self.returning_alike());
-        let round = taking_jumps(
+        let round = self.taking_jumps(
             &call.jumps,
             &quote!(let (#(mut #names,)*) = (#(#support::like(|| { loop {} #names }).any(),)*); #end),
         );

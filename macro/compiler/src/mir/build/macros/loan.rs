@@ -77,8 +77,9 @@ pub enum Capturing {
     Borrows,
     /// It names nothing else that could move, so it may also take its one variable, which is a `&mut`.
     Pointer,
-    /// As `Borrows`. It awaits, and has an `outlet` into this slot. The span is that of the macro's name.
-    ForAwait(SlotId, Span),
+    /// As `Borrows`. It awaits, and has an `outlet` into this slot. With the span of the macro's name, rustc
+    /// confirms there that it only borrows.
+    ForAwait(SlotId, Option<Span>),
 }
 
 /// An expression for what `statements` put into a `Lent` called `result`. They bind `step`, and if they have put
@@ -92,7 +93,7 @@ pub fn with_a_result(
         (["result", "step", "value"].map(local), outer_label("typed", statements.clone()));
     quote!(#typed: {
         let #result = #support::Lent::new();
-        if false { loop {} break #typed #result.ty().any() }
+        if false { loop {} break #typed #result.lent_type().any() }
         #statements
         match #result.or(#step) {
             ::core::result::Result::Ok(#value) => #value,
@@ -107,8 +108,8 @@ pub fn filling_the_result(code: &TokenStream) -> TokenStream {
     let [lent, result] = ["lent", "result"].map(local);
     quote! {
         let #lent;
-        if false { loop {} #lent = #result.ty().any() }
-        match (#lent = #code) { () => #result.fill(#lent) };
+        if false { loop {} #lent = #result.lent_type().any() }
+        match (#lent = #code) { () => #result.fill_lent(#lent) };
     }
 }
 
@@ -425,8 +426,11 @@ impl Lowerer<'_> {
             Capturing::Pointer => quote!(|| #body),
             Capturing::ForAwait(given, span) => {
                 let (given, frame) = (self.name(given), local("frame"));
-                let made = respanned(local("made").to_token_stream(), span);
-                let checked = respanned(quote!(#support::only_borrowing(#made)), span);
+                let made =
+                    respanned(local("made").to_token_stream(), span.unwrap_or(Span::call_site()));
+                let checked = span.map_or(made.clone(), |it| {
+                    respanned(quote!(#support::only_borrowing(#made)), it)
+                });
                 quote!({
                     let #made = async |#outlet| {
                         if false { loop {} return #support::macro_output(#given.ty(), #outlet, #frame.output()) }

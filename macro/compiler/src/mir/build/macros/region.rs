@@ -34,6 +34,8 @@ pub struct Region {
     pub has_macro_as_place: bool,
     /// Whether it is the value of a stored `let`.
     pub is_stored: bool,
+    /// Whether it is the value of a `let` with no type.
+    pub binds_untyped: bool,
     /// Whether a macro in it may hide a jump out of it.
     may_jump: bool,
     /// Whether its code can be written several times: it has no question and no slot of its own.
@@ -97,6 +99,7 @@ impl Lowerer<'_> {
             }),
             has_macro_as_place,
             is_stored: false,
+            binds_untyped: false,
             may_jump: false,
             can_repeat: false,
         });

@@ -4,6 +4,7 @@
 //! expression with an await is lowered to steps, which go into arms, and a *residual*: the tokens
 //! that finish it in the last of those arms, and must be evaluated next.
 
+mod awaiting_macros;
 mod closures;
 mod control;
 mod macro_moves;

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::front::tokens::idents;
 use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, Standing, UseId};
-use crate::mir::build::macros::awaiting_macro::Awaiting;
+use crate::mir::build::awaiting_macros::Awaiting;
 use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
 use crate::mir::{Action, Polled, SlotId, Step};
 

@@ -1,6 +1,5 @@
 //! Unknown macros that change or move a stored variable. `changing_macro` and `visit` choose among the ways.
 
-pub mod awaited_move;
 pub mod changing_macro;
 pub mod forms;
 pub mod heir;

@@ -9,9 +9,9 @@ use std::ptr;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::awaiting_macro::Awaiting;
 use super::held_macro::{Holding, path_after_macro};
 use crate::hir::{Access, Destructure, Expr, Kind, Pattern, Place, Root, UnknownMacro, UseId};
+use crate::mir::build::awaiting_macros::Awaiting;
 use crate::mir::build::control::pattern::{Strategy, Subject, Test};
 use crate::mir::build::{Home, Lowerer, Temps};
 

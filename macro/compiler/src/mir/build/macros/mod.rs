@@ -1,6 +1,5 @@
 //! Unknown macros: how they see variables, and what they may hide.
 
-pub mod awaiting_macro;
 pub mod enclosing;
 pub mod extension;
 pub mod held_macro;

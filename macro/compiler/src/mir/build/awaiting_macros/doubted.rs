@@ -6,11 +6,12 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::spending::ending_borrows;
+use super::Awaiting;
+use super::copies::Copies;
 use crate::front::tokens::{is_mark, local, rewrite, same_name};
 use crate::hir::{Awaited, Class, Passing, Standing, UnknownMacro, could_name_variable};
 use crate::mir::SlotId;
-use crate::mir::build::macros::awaiting_macro::{Awaiting, Copies};
+use crate::mir::build::macro_moves::spending::ending_borrows;
 use crate::mir::build::macros::extension::beside_ballasts;
 use crate::mir::build::macros::loan::Loan;
 use crate::mir::build::{Lowerer, Retention};
@@ -61,7 +62,7 @@ fn without_awaits(code: TokenStream) -> TokenStream {
 
 impl<'a> Lowerer<'a> {
     /// Chooses the variable that the macro is most likely to move, among those that stay in their slots.
-    pub fn doubted(&mut self, it: &Awaiting<'_>, loans: &[Loan]) -> Option<Doubted<'a>> {
+    pub(super) fn doubted(&mut self, it: &Awaiting<'_>, loans: &[Loan]) -> Option<Doubted<'a>> {
         // The two forms must give one type.
         if self.wants_written_types()
             || it.call.has_a_closure && it.call.awaited() != Some(Awaited::Call)
@@ -117,7 +118,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Statements for the probe, which ask whether the macro moves the variable, and confirm its fate.
-    pub fn ask_about(
+    pub(super) fn ask_about(
         &mut self,
         doubted: &Doubted<'_>,
         it: &Awaiting<'_>,
@@ -157,14 +158,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A statement that marks the slot as empty, if the second form has run.
-    pub fn leaving(&self, Doubted { slot, mode, .. }: &Doubted<'_>) -> TokenStream {
+    pub(super) fn leaving(&self, Doubted { slot, mode, .. }: &Doubted<'_>) -> TokenStream {
         let slot = self.name(*slot);
         if self.is_probe() { TokenStream::new() } else { quote!(#slot.leave_if(#mode);) }
     }
 
     /// Statements that begin the first form inside the loop that catches a jump. Were the macro to move the variable,
     /// the borrow checker would see it do so twice.
-    pub fn in_each_round(&self, Doubted { name, mode, .. }: &Doubted<'_>) -> TokenStream {
+    pub(super) fn in_each_round(&self, Doubted { name, mode, .. }: &Doubted<'_>) -> TokenStream {
         let support = self.support;
         match self.is_probe() {
             true => quote!(let _captured = &#mode; #name = #support::any();),
@@ -173,7 +174,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Statements that begin the second form, and others for when the macro has its value.
-    pub fn reading_out(
+    pub(super) fn reading_out(
         &self,
         Doubted { name, fate, .. }: &Doubted<'_>,
     ) -> (TokenStream, TokenStream) {

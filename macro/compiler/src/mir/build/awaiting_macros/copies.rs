@@ -1,0 +1,111 @@
+//! Copies of a macro that awaits, which never run. They confirm what it does with the variables that it takes.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Awaiting, Ending, Taken};
+use crate::front::tokens::local;
+use crate::hir::Awaited;
+use crate::mir::SlotId;
+use crate::mir::build::macro_moves::spending::{Proof, borrowing_no_copy};
+use crate::mir::build::{Lowerer, Temps};
+
+/// What a copy of the macro needs, which never runs.
+pub struct Copies<'a> {
+    /// The name and the slot of each variable.
+    pub variables: Vec<(&'a Ident, Ident)>,
+    /// Where the real one leaves its value.
+    pub given: SlotId,
+    pub ending: Ending,
+}
+
+impl Lowerer<'_> {
+    /// A statement that uses a copy of the macro's value, and gives it the type of the real one.
+    pub(super) fn like_the_value(
+        &self,
+        it: &Awaiting<'_>,
+        call: TokenStream,
+        copies: &Copies<'_>,
+    ) -> TokenStream {
+        let (support, given) = (self.support, self.name(copies.given));
+        let code = copies.ending.around((it.around)(call), support);
+        quote!(::core::mem::forget(#support::alike(#code, || { loop {} #given.ty().given() }));)
+    }
+
+    /// A block in which these statements can make the macro's jumps, and see its variables but for one.
+    pub(super) fn block_for_a_copy(
+        &self,
+        copies: &Copies<'_>,
+        but: Option<&Ident>,
+        statements: &TokenStream,
+    ) -> TokenStream {
+        let others = copies.variables.iter().filter(|it| it.0 != "self" && Some(it.0) != but);
+        let (names, slots): (Vec<_>, Vec<_>) = others.map(|it| (it.0, &it.1)).unzip();
+        let round = self.taking_jumps(
+            &[],
+            &quote!(#(let mut #names = #slots.ty().any();)* #statements loop {}),
+        );
+        let frame = local("frame");
+        quote!(async { if false { return #frame.output().any() } #round loop {} })
+    }
+
+    /// Statements for the probe, which confirm that the macro takes all of what it seems to.
+    pub(super) fn confirm_all_taken(
+        &mut self,
+        it: &Awaiting<'_>,
+        taken: &[Taken<'_>],
+        copies: &Copies<'_>,
+    ) -> TokenStream {
+        let (definitions, copy) =
+            (&it.call.definitions, self.like_the_value(it, it.call.tokens.clone(), copies));
+        let statements = quote!(loop {} #definitions #copy);
+        let weighings = taken.iter().map(|Taken { name, slot, mode }| {
+            let (block, slot) =
+                (self.block_for_a_copy(copies, Some(name), &statements), self.name(*slot));
+            self.confirm_taken_whole((name, &quote!(*#slot.place())), mode, &block)
+        });
+        weighings.collect()
+    }
+
+    /// A statement for the machine, with a copy of the macro that never runs. It proves that nothing is
+    /// left of what is taken, and that the value borrows no temporary that `let` would extend.
+    pub(super) fn checking_copy(
+        &self,
+        it: &Awaiting<'_>,
+        taken: &[Taken<'_>],
+        copies @ &Copies { given, ending, .. }: &Copies<'_>,
+        temps: Temps,
+    ) -> TokenStream {
+        let may_extend = match it.call.awaited() {
+            Some(Awaited::Use) => false,
+            Some(Awaited::Borrow) => temps.extended.is_some(),
+            _ => temps.extended.is_some() || self.doubtful_calls > 0,
+        };
+        if self.is_probe() || !may_extend && taken.is_empty() {
+            return TokenStream::new();
+        }
+        let proofs: Vec<_> = taken.iter().map(|it| Proof::of(it.name, self.body)).collect();
+        let declarations = proofs.iter().map(Proof::declaration);
+        let checks = proofs.iter().zip(taken).map(|(proof, it)| proof.check(&it.mode));
+        let marked = proofs.iter().fold(it.call.tokens.clone(), |code, proof| proof.marking(code));
+        let (support, value) = (self.support, local("value"));
+        let typed = |call| self.like_the_value(it, call, copies);
+        // A pattern may leave out the borrow for which the temporary is extended.
+        let statements = match may_extend {
+            true => {
+                let typed = typed(quote!(#value));
+                quote!(let mut #value = #support::then(#marked, ()); ::core::mem::forget(&#value); #typed)
+            }
+            false => typed(marked),
+        };
+        let definitions = &it.call.definitions;
+        let unmarked = (!taken.is_empty()).then(|| {
+            let (code, given) = (ending.around((it.around)(it.call.tokens.clone()), support), self.name(given));
+            let value = borrowing_no_copy(&code, taken.iter().map(|it| (it.name, &it.mode)), support);
+            quote!(if false { ::core::mem::forget(#support::alike(#value, || { loop {} #given.ty().given() })); loop {} })
+        });
+        let statements = quote!(#definitions #unmarked #(#declarations)* #statements #(#checks)*);
+        let block = self.block_for_a_copy(copies, None, &statements);
+        quote!(if false { let _ = #block; })
+    }
+}

@@ -162,7 +162,19 @@ fn case_only_else(d: &Driver) {
     d.run(selects_nothing());
 }
 
+// Each copy of the block gives a closure of its own.
+#[unsugar]
+async fn joins_an_adapter(numbers: Vec<i32>) -> i32 {
+    let (doubled, ()) = tokio::join!(async { numbers.iter().map(|it| it * 2) }, pause("other"));
+    doubled.sum()
+}
+
+fn case_adapter(d: &Driver) {
+    d.run(joins_an_adapter(vec![1, 2]));
+}
+
 cases![
+    case_adapter,
     case_panic_or_cancellation_before_a_move,
     case_fields,
     case_some_path,

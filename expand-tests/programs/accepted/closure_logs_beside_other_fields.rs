@@ -72,7 +72,23 @@ fn of_a_block(request: Request) -> impl Future<Output = u32> {
     }
 }
 
+#[unsugar::unsugar]
+async fn is_returned_later(mut lists: (Vec<u8>, (usize, usize))) -> (Vec<u8>, (usize, usize)) {
+    let mut add = || { lists.0.push(1); show!(lists.0.len()) };
+    lists.1.0 += later(1).await;
+    add();
+    lists
+}
+
+#[unsugar::unsugar]
+async fn inside_a_known_macro(mut list: Vec<u8>, numbers: ((usize, usize), u8)) {
+    pause().await;
+    println!("{}", (|| { list.push(1); show!(list.len()); numbers.0.1 })());
+}
+
 fn main() {
+    println!("{:?}", run(is_returned_later((Vec::new(), (0, 0)))));
+    run(inside_a_known_macro(Vec::new(), ((1, 2), 3)));
     show!(run(of_a_parameter(request())));
     run(of_each_kind_of_binding());
     run(another_field_changes(request()));

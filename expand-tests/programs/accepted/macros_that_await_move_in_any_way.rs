@@ -163,6 +163,15 @@ async fn with_a_hidden_await(_response: Response, other: Loud) {
     pause().await;
 }
 
+// Each form has a closure of its own.
+#[unsugar::unsugar]
+async fn gives_an_adapter(response: Response, _other: Loud) -> Result<(), u8> {
+    for length in tri!(later(Ok::<_, u8>(response.peek().await.into_iter().map(|it| it.len()))).await) {
+        println!("{length}");
+    }
+    Ok(())
+}
+
 macro_rules! cancel_each {
     ($($function:ident)*) => {$(
         for (is_ok, polls) in [true, false].into_iter().flat_map(|it| (0..7).map(move |polls| (it, polls))) {
@@ -174,5 +183,5 @@ macro_rules! cancel_each {
 
 fn main() {
     cancel_each!(receiver borrowed_before in_the_tail only_borrowed only_changed a_field_on_one_path);
-    cancel_each!(on_the_way_out in_a_loop leaves_a_loop whole_argument with_a_hidden_await);
+    cancel_each!(on_the_way_out in_a_loop leaves_a_loop whole_argument with_a_hidden_await gives_an_adapter);
 }

@@ -45,7 +45,14 @@ async fn freed() -> String {
     all.concat()
 }
 
+#[unsugar::unsugar]
+async fn ends_with_its_block() -> usize {
+    let pair: (&str, u8) = ({ let words = vec!["word"]; pause().await; &words[0] }, later(1).await); //~ error: cannot run a `Deref` on this value as early as native code does
+    pair.0.len()
+}
+
 fn main() {
+    println!("{}", run(ends_with_its_block()));
     println!(
         "{:?}",
         (run(array()), run(assigned()), run(freed()), run(named(1, std::future::ready("w"))))

@@ -286,6 +286,11 @@ impl<M: Mode> Ty<M> {
         unsafe { transmute_copy(&ManuallyDrop::new(value)) }
     }
 
+    /// The first type if this mode moves, and else the second.
+    pub fn either_type<A, B>(self, _moved: Ty<A>, _left: Ty<B>) -> Ty<M::Pick<A, B, B>> {
+        Ty::new()
+    }
+
     /// The first place if this mode moves, and else the second.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn either_place<A, B>(self, moved: *mut A, left: *mut B) -> *mut M::Pick<A, B, B> {

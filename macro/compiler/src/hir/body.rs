@@ -97,6 +97,8 @@ pub enum Standing {
     Statement,
     /// All of the value of a `let` that binds it with no type.
     Bound,
+    /// It is a macro that such a `let` borrows, or a field of which it does.
+    Borrowed,
     Within,
 }
 

@@ -36,11 +36,27 @@ struct Tethering<'a> {
     missing: Vec<&'a Tether>,
 }
 
-/// The text of a tree, however it is spaced.
-fn words(tree: TokenTree) -> impl Iterator<Item = String> {
-    flatten(tree.into())
-        .filter(|it| !matches!(it.1, TokenTree::Group(_)))
-        .map(|it| it.1.to_string())
+/// The text of a tree, however it is spaced. syn prints the `0.1` of `pair.0.1` as three tokens.
+fn spelling(tree: TokenStream) -> String {
+    flatten(tree)
+        .map(|it| if let TokenTree::Group(_) = it.1 { "(".into() } else { it.1.to_string() })
+        .collect()
+}
+
+/// How many of the first tokens spell this closure, if some do.
+fn length_of(closure: &TokenStream, tokens: &[TokenTree]) -> Option<usize> {
+    if closure.clone().into_iter().next()?.to_string() != spelling(tokens[0].clone().into()) {
+        return None;
+    }
+    let wanted = spelling(closure.clone());
+    let mut rest = &wanted[..];
+    for (at, token) in tokens.iter().enumerate() {
+        rest = rest.strip_prefix(&spelling(token.clone().into()))?;
+        if rest.is_empty() {
+            return Some(at + 1);
+        }
+    }
+    None
 }
 
 impl<'a> Tethering<'a> {
@@ -107,13 +123,7 @@ impl<'a> Tethering<'a> {
 
     /// The tethers of the closure with which these tokens begin.
     fn tethers_at(&mut self, tokens: &[TokenTree]) -> Vec<&'a Tether> {
-        let is_there = |it: &&Tether| {
-            let mut found = tokens.iter().cloned();
-            it.closure
-                .clone()
-                .into_iter()
-                .all(|it| found.next().is_some_and(|found| words(found).eq(words(it))))
-        };
+        let is_there = |it: &&Tether| length_of(&it.closure, tokens).is_some();
         let tethers: Vec<_> = self.compiled.machine.tethers.iter().filter(is_there).collect();
         self.missing.retain(|it| !is_there(it));
         tethers
@@ -142,7 +152,8 @@ impl<'a> Tethering<'a> {
         let (mut code, mut at, mut is_changed) = (TokenStream::new(), 0, false);
         while at < tokens.len() {
             let tethers = self.tethers_at(&tokens[at..]);
-            let length = tethers.first().map_or(1, |it| it.closure.clone().into_iter().count());
+            let length =
+                tethers.first().and_then(|it| length_of(&it.closure, &tokens[at..])).unwrap_or(1);
             let edited = match (tethers.first(), &tokens[at]) {
                 (Some(first), _) => {
                     let (head, body) = tokens[at..at + length].split_at(first.head);

@@ -11,8 +11,8 @@ use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::variable::seems_a_number;
 use crate::hir::{
-    Access, Block, Class, Destructure, Expr, Extent, Kind, Place, Refutability, Standing, Stmt,
-    StmtKind,
+    Access, Awaited, Block, Class, Destructure, Expr, Extent, Kind, Place, Projection,
+    Refutability, Standing, Stmt, StmtKind,
 };
 
 /// Whether it is an expression with no semicolon.
@@ -148,8 +148,17 @@ impl Builder {
     }
 
     fn note_lone_await(&mut self, expr: &Expr, standing: Standing) {
-        if let Kind::Await(_, site) = &expr.kind {
-            self.awaits[*site].standing = standing;
+        let is_direct = |it: &Projection| !matches!(it, Projection::Index(..));
+        match &expr.kind {
+            Kind::Await(_, site) => self.awaits[*site].standing = standing,
+            Kind::Borrow { place, .. }
+                if standing == Standing::Bound && place.projections.iter().all(is_direct) =>
+            {
+                let root =
+                    place.awaited_root().filter(|it| it.1.awaited() == Some(Awaited::Borrow));
+                root.into_iter().for_each(|it| self.note_lone_await(it.0, Standing::Borrowed));
+            }
+            _ => {}
         }
     }
 

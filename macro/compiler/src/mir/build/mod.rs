@@ -158,6 +158,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         resumed_at: UseId(0),
         evaluated_first: UseId(0),
         assigned_last: None,
+        pending_from: None,
         names_self: false,
         in_constant: false,
         error: None,
@@ -245,6 +246,8 @@ struct Lowerer<'a> {
     evaluated_first: UseId,
     /// The place of the assignment whose value is being lowered. It is listed before that, and used after.
     assigned_last: Option<UseId>,
+    /// The first use in the outermost call or assignment around this code. Such a use may take effect only later.
+    pending_from: Option<UseId>,
     /// Whether the closure being lowered has the real `self`.
     names_self: bool,
     /// Whether the expression being lowered is taken for a constant, and gets no slot.
@@ -311,8 +314,12 @@ impl Lowerer<'_> {
         let outer_values = self.native_values;
         self.native_values += usize::from(expr.holds_values() && !is_split(expr));
         let lower = |this: &mut Self| this.noting_unwinds(expr, |it| it.residual_of(expr, temps));
+        let pending_from = self.pending_from;
+        if matches!(expr.kind, Kind::Call(_) | Kind::Compose(_) | Kind::Assign(_)) {
+            self.pending_from.get_or_insert(expr.first_use);
+        }
         let residual = self.as_written(expr, lower);
-        self.native_values = outer_values;
+        (self.native_values, self.pending_from) = (outer_values, pending_from);
         if !matches!(expr.kind, Kind::Assign(_)) {
             self.out.flow.end_expression();
         }

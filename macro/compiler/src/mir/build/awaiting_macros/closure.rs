@@ -45,14 +45,14 @@ impl<'a> Lowerer<'a> {
     pub(super) fn begin_macro(
         &mut self,
         lent: &[(Ident, Ident)],
-        (capturing, given): (Capturing, SlotId),
+        (capturing, given): (Capturing<'_>, SlotId),
         body: &TokenStream,
     ) -> TokenStream {
         let variables: Vec<_> = lent.iter().map(|(name, slot)| (name, slot.clone())).collect();
         let (made, closure) =
             (self.closure_on_slots(&variables, capturing, body), local("closure"));
         let (support, given) = (self.support, self.act(given, Action::Use));
-        quote!({ #made #support::call_macro(#closure, #given.place()) })
+        quote!({ #made #support::call_macro(#closure, #given.place().cast()) })
     }
 
     /// A form whose turns count from `first`. It has none if all that it drops is due before all slots. The macro's
@@ -110,7 +110,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn closure_body(
         &self,
         it: &Awaiting<'_>,
-        form: &Form<'_, '_>,
+        (form, is_extended): (&Form<'_, '_>, bool),
         catch: Option<&Catch>,
     ) -> TokenStream {
         let ending = if catch.is_some() { Ending::Flow } else { Ending::Value };
@@ -158,8 +158,8 @@ impl<'a> Lowerer<'a> {
             }
         }
         let give = |value| quote!(#outlet.give(#value, |#it| { loop {} #it }).await);
-        let given = match form.doubted.is_some_and(|it| it.fate == Fate::Kept) {
-            // The closure outlives the handover.
+        let given = match is_extended || form.doubted.is_some_and(|it| it.fate == Fate::Kept) {
+            // The closure outlives the statement, and so the handover.
             true => {
                 let given = give(ending.around(quote!(#value), support));
                 quote!(let #value = #code; ::core::mem::forget((#(#guards,)*)); #given)

@@ -7,6 +7,7 @@ use super::{Awaiting, Ending, Taken};
 use crate::front::tokens::local;
 use crate::hir::Awaited;
 use crate::mir::SlotId;
+use crate::mir::build::macro_moves::forms::twinned;
 use crate::mir::build::macro_moves::spending::{Proof, borrowing_no_copy};
 use crate::mir::build::{Lowerer, Temps};
 
@@ -20,7 +21,7 @@ pub struct Copies<'a> {
 }
 
 impl Lowerer<'_> {
-    /// A statement that uses a copy of the macro's value, and gives it the type of the real one.
+    /// A statement that uses a copy of the macro's value, and gives it the type of the real one if it can have that.
     pub(super) fn like_the_value(
         &self,
         it: &Awaiting<'_>,
@@ -29,7 +30,8 @@ impl Lowerer<'_> {
     ) -> TokenStream {
         let (support, given) = (self.support, self.name(copies.given));
         let code = copies.ending.around((it.around)(call), support);
-        quote!(::core::mem::forget(#support::alike(#code, || { loop {} #given.ty().given() }));)
+        let twins = twinned(&quote!(#given.ty().given()), &code, support);
+        quote!(#twins;)
     }
 
     /// A block in which these statements can make the macro's jumps, and see its variables but for one.
@@ -100,9 +102,12 @@ impl Lowerer<'_> {
         };
         let definitions = &it.call.definitions;
         let unmarked = (!taken.is_empty()).then(|| {
-            let (code, given) = (ending.around((it.around)(it.call.tokens.clone()), support), self.name(given));
-            let value = borrowing_no_copy(&code, taken.iter().map(|it| (it.name, &it.mode)), support);
-            quote!(if false { ::core::mem::forget(#support::alike(#value, || { loop {} #given.ty().given() })); loop {} })
+            let (code, given) =
+                (ending.around((it.around)(it.call.tokens.clone()), support), self.name(given));
+            let value =
+                borrowing_no_copy(&code, taken.iter().map(|it| (it.name, &it.mode)), support);
+            let twins = twinned(&quote!(#given.ty().given()), &value, support);
+            quote!(if false { #twins; loop {} })
         });
         let statements = quote!(#definitions #unmarked #(#declarations)* #statements #(#checks)*);
         let block = self.block_for_a_copy(copies, None, &statements);

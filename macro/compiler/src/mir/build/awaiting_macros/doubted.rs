@@ -100,7 +100,8 @@ impl<'a> Lowerer<'a> {
             return None;
         }
         let is_final = self.context.liveness.is_final(loan.id);
-        let stands_alone = self.body.awaits[it.site.0].standing != Standing::Within;
+        let stands_alone =
+            matches!(self.body.awaits[it.site.0].standing, Standing::Statement | Standing::Bound);
         if is_final && stands_alone && self.is_unshared(loan, call) {
             Some(Fate::Kept)
         } else if is_argument && (call.seems_to_leave || !is_final) {

@@ -13,6 +13,7 @@ mod doubted;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::macro_moves::forms::twinned;
 use super::macros::loan::{Capturing, Terms};
 use super::{Copy, Lowerer, Retention, Role, ScopeId, Sizing, Temps};
 use crate::front::tokens::local;
@@ -85,6 +86,9 @@ impl<'a> Lowerer<'a> {
             false => Awaiting { others: it.others.clone(), ..*it },
         };
 
+        let is_borrowed = self.body.awaits[site].standing == Standing::Borrowed;
+        let extended = temps.extended.filter(|_| is_borrowed).map(|it| it.scope);
+
         let given = self.add_plain_slot(scope, quote!(#support::Given::new()));
         let values = self.take_for_macro(it.call, &taken);
         let handover =
@@ -94,23 +98,31 @@ impl<'a> Lowerer<'a> {
         let owned = taken.iter().map(|it| (it.name, self.name(it.slot)));
         let variables = lent.iter().map(|(name, slot)| (name, slot.clone())).chain(owned).collect();
         let copies = Copies { variables, given, ending };
-        let mut checks = self.checking_copy(it, &taken, &copies, temps);
+        let mut checks = self.checking_copy(
+            it,
+            &taken,
+            &copies,
+            if is_borrowed { temps.inner() } else { temps },
+        );
         checks.extend(self.confirm_all_taken(it, &taken, &copies));
         checks.extend(doubted.as_ref().map(|doubted| self.ask_about(doubted, it, &copies)));
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
+        let types = self.types_of_the_forms(given, doubted.as_ref());
         let made: Vec<_> = forms()
-            .map(|form| {
+            .zip(&types)
+            .map(|(form, ty)| {
                 // If the form that moves one variable moves no other, nor does the usual one.
                 let is_checked = form.doubted.is_some() || doubted.is_none();
-                let capturing = Capturing::ForAwait(given, is_checked.then(|| it.call.name.span()));
-                self.begin_macro(
-                    &lent,
-                    (capturing, given),
-                    &self.closure_body(it, form, catch.as_ref()),
-                )
+                let capturing = Capturing::ForAwait(ty, is_checked.then(|| it.call.name.span()));
+                let body = self.closure_body(it, (form, is_borrowed), catch.as_ref());
+                self.begin_macro(&lent, (capturing, given), &body)
             })
             .collect();
-        let (begun, place) = self.store_forms(made, doubted.as_ref(), scope);
+        let (begun, place) = self.store_forms(made, doubted.as_ref(), extended.unwrap_or(scope));
+        if let [usual, moving] = &types[..] {
+            let twins = twinned(usual, &quote!(#moving.any()), support);
+            self.emit(quote!(if false { loop {} #twins; }));
+        }
         self.emit(checks);
 
         let given_name = self.name(given);
@@ -178,6 +190,24 @@ impl<'a> Lowerer<'a> {
         self.emit(quote! {
             let mut #output = match #output { #arms ::core::result::Result::Err(#value) => #returned };
         });
+    }
+
+    /// For each form, an expression for the `Ty` of its `Given`. If they make closures, only one is that of the slot.
+    fn types_of_the_forms(
+        &mut self,
+        given: SlotId,
+        doubted: Option<&Doubted<'_>>,
+    ) -> Vec<TokenStream> {
+        let given = self.name(given);
+        let Some(Doubted { mode, .. }) = doubted else { return vec![quote!(#given.ty())] };
+        let (usual, moving) = (self.shared_tie(), self.shared_tie());
+        let real = if self.is_probe() {
+            quote!(#usual)
+        } else {
+            quote!(#mode.either_type(#moving, #usual))
+        };
+        self.emit(quote!(if false { loop {} #given.ty().is_like(#real) }));
+        vec![quote!(#usual), quote!(#moving)]
     }
 
     /// Puts the future of each form into a slot, of which only one has any size. Gives those, and the future's place.

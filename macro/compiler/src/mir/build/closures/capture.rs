@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         closure: &Closure,
         variables: &BTreeMap<VarId, Vec<UseId>>,
     ) -> TokenStream {
-        self.tether_mentions(closure);
+        self.tether_late_reads(closure);
         if closure.is_move {
             self.move_closure(closure, variables)
         } else if variables.is_empty() && self.names_self {
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
-            (ClosureCopy::Asking, _) if closure.may_yield_closure => {
+            (ClosureCopy::Asking, ClosureKind::Function { .. }) if closure.may_yield_closure => {
                 let (support, result) = (self.support, local("result"));
                 quote!(#head {
                     loop {}
@@ -133,6 +133,10 @@ impl Lowerer<'_> {
                     #support::twins(|| #result, #body).__unify();
                     loop {}
                 })
+            }
+            // A block learns the type of its output only afterwards.
+            (ClosureCopy::Asking, _) if closure.may_yield_closure => {
+                quote!(#head { loop {} ::core::mem::forget(#body); loop {} })
             }
             (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
             (_, ClosureKind::AsyncBlock)

@@ -74,11 +74,13 @@ impl Lowerer<'_> {
         if copies.is_empty() { code } else { quote!({ #(let mut #names = #slots.get();)* #code }) }
     }
 
-    /// A macro in the closure gets any other variable from its slot, whenever it runs.
-    pub fn tether_mentions(&mut self, closure: &Closure) {
+    /// A macro in the closure gets any other variable from its slot, whenever it runs. So does any use of a guard's
+    /// binding.
+    pub fn tether_late_reads(&mut self, closure: &Closure) {
         self.tether(closure, |this, id| {
             let use_ = this.body.use_(id);
-            use_.access == Access::Macro && use_.closure_depth == closure.depth
+            let is_alias = matches!(this.homes[use_.variable.0], Home::Alias(_));
+            (use_.access == Access::Macro || is_alias) && use_.closure_depth == closure.depth
         });
     }
 
@@ -102,13 +104,24 @@ impl Lowerer<'_> {
     /// `uses` are all of one variable in a closure. A pointer on the way of those that are `held` must stay as it is.
     fn hold_on(&self, uses: &[UseId], held: &[UseId]) -> Hold {
         let (body, id) = (self.body, self.body.use_(uses[0]).variable);
-        let start = if self.targets.is_empty() { uses[0].0 } else { 0 };
+        let start =
+            if self.targets.is_empty() { self.pending_from.unwrap_or(uses[0]).0 } else { 0 };
         let others = (start..body.uses.len()).map(UseId).filter(|it| !uses.contains(it));
         let changes: Vec<_> = others
             .map(|it| body.use_(it))
             .filter(|it| it.variable == id && !it.only_reads())
             .collect();
-        let may_be_replaced = body.variable(id).mutable && changes.iter().any(|it| it.is_whole());
+        // A borrow of a field rules out most changes to the whole, unless a shared reference leads to it.
+        let is_writable = body.uses.iter().any(|it| {
+            it.variable == id
+                && !it.path.is_empty()
+                && matches!(it.access, Access::Assign | Access::Modify | Access::Unique)
+        });
+        let may_replace = |it: &&Use| match it.access {
+            Access::Assign | Access::Macro if it.is_whole() && body.variable(id).mutable => true,
+            _ => it.path.is_empty() && !is_writable,
+        };
+        let may_be_replaced = changes.iter().any(may_replace);
         let is_whole = |&id: &UseId| {
             body.use_(id).path.is_empty() && (held.contains(&id) || !body.use_(id).takes_apart())
         };

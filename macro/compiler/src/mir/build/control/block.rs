@@ -235,8 +235,9 @@ impl Lowerer<'_> {
                 self.deliver(dest, value);
             }
             // Its temporaries end with the statement that the block is, and outlive nothing of the block.
-            Some(tail @ Expr { kind: Kind::Macro(_), .. })
+            Some(tail @ Expr { kind: Kind::Macro(call), .. })
                 if matches!(dest, Dest::Discard)
+                    && call.mentions.iter().any(|&id| self.may_need_more(id, call))
                     && block.edition == Edition::Before2024
                     && !temps.usual.outlasts
                     && self.native_values == outer_values

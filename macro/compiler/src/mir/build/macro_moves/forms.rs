@@ -1,7 +1,7 @@
 //! Joins the machine's forms of a macro, of which a mode picks one.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::front::tokens::local;
 use crate::mir::build::macros::hidden_jumps::Catch;
@@ -19,7 +19,7 @@ pub fn apart(code: &TokenStream, catch: Option<&Catch>, support: &TokenStream) -
 }
 
 /// An expression that gives a value the type of this token, unless each has a closure of its own.
-pub fn twinned(token: &Ident, value: &TokenStream, support: &TokenStream) -> TokenStream {
+pub fn twinned(token: &impl ToTokens, value: &TokenStream, support: &TokenStream) -> TokenStream {
     quote!(#support::twins(|| { loop {} #token }, #value).__unify())
 }
 

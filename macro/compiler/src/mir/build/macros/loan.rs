@@ -73,13 +73,13 @@ pub enum Terms {
 
 /// What the closure around a macro may capture.
 #[derive(Clone, Copy)]
-pub enum Capturing {
+pub enum Capturing<'t> {
     Borrows,
     /// It names nothing else that could move, so it may also take its one variable, which is a `&mut`.
     Pointer,
-    /// As `Borrows`. It awaits, and has an `outlet` into this slot. With the span of the macro's name, rustc
+    /// As `Borrows`. It awaits, and has an `outlet` into a `Given` with this `Ty`. With the span of the macro's name, rustc
     /// confirms there that it only borrows.
-    ForAwait(SlotId, Option<Span>),
+    ForAwait(&'t TokenStream, Option<Span>),
 }
 
 /// An expression for what `statements` put into a `Lent` called `result`. They bind `step`, and if they have put
@@ -410,7 +410,7 @@ impl Lowerer<'_> {
     pub fn closure_on_slots(
         &self,
         variables: &[(&Ident, Ident)],
-        capturing: Capturing,
+        capturing: Capturing<'_>,
         body: &TokenStream,
     ) -> TokenStream {
         let (support, [closure, it, outlet]) =
@@ -425,7 +425,7 @@ impl Lowerer<'_> {
             Capturing::Borrows => quote!(#support::borrowing(|| #body)),
             Capturing::Pointer => quote!(|| #body),
             Capturing::ForAwait(given, span) => {
-                let (given, frame) = (self.name(given), local("frame"));
+                let frame = local("frame");
                 let made =
                     respanned(local("made").to_token_stream(), span.unwrap_or(Span::call_site()));
                 let checked = span.map_or(made.clone(), |it| {
@@ -433,7 +433,7 @@ impl Lowerer<'_> {
                 });
                 quote!({
                     let #made = async |#outlet| {
-                        if false { loop {} return #support::macro_output(#given.ty(), #outlet, #frame.output()) }
+                        if false { loop {} return #support::macro_output(#given, #outlet, #frame.output()) }
                         #body
                     };
                     #checked

@@ -5,6 +5,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use super::early_copy::Owners;
 use super::place::{Base, Purpose, Resolved};
 use crate::front::tokens::{located, respanned, within};
 use crate::hir::{Access, Class, Expr, Kind, Place, Use, UseId};
@@ -62,6 +63,16 @@ pub struct Operands {
     pub is_terminal: bool,
     /// The user's parentheses around the whole expression.
     pub around: Option<Span>,
+}
+
+/// Whether its value may be coerced inside a scope of its own, and so before the variables of that drop.
+fn may_end_a_scope(value: &Expr) -> bool {
+    let value = value.without_parens();
+    value.as_awaited_macro().is_some()
+        || matches!(
+            value.kind,
+            Kind::Block(_) | Kind::If(_) | Kind::Match(_) | Kind::Loop(_) | Kind::Macro(_)
+        )
 }
 
 /// Lowers what follows the operands.
@@ -245,8 +256,12 @@ impl Lowerer<'_> {
             let OperandRef::Value(value) = operand else { continue };
             if at < early && !value.is_inert() {
                 has_waited = true;
-                let owners =
-                    self.owners_during(value.next_use.0..operands[operands.len() - 1].next_use().0);
+                let later = value.next_use.0..operands[operands.len() - 1].next_use().0;
+                let owners = if may_end_a_scope(value) {
+                    Owners::MayChange
+                } else {
+                    self.owners_during(later)
+                };
                 *tokens = self.coerced_late(value, owners, std::mem::take(tokens));
             } else if at >= early && has_waited && self.is_probe() {
                 // In a block, a later element cannot have the earlier ones coerced to its own type.

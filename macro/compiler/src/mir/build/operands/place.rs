@@ -6,7 +6,7 @@ use syn::Member;
 
 use crate::front::tokens::{group, local, located, located_within, member, parens, postfix};
 use crate::hir::{
-    Access, Expr, IndexSpans, Kind, Location, Place, Projection, Promotion, Root, UseId,
+    Access, Awaited, Expr, IndexSpans, Kind, Location, Place, Projection, Promotion, Root, UseId,
     member_name,
 };
 use crate::mir::build::moves::parts::Replay;
@@ -297,7 +297,8 @@ impl Lowerer<'_> {
             let check = self.check(quote_spanned!(value.start=> let _ = &raw const #path;));
             self.emit(check);
         }
-        let is_reborrowed = matches!(value.without_parens().kind, Kind::Borrow { .. });
+        let is_reborrowed = matches!(value.without_parens().kind, Kind::Borrow { .. })
+            || value.as_awaited_macro().is_some_and(|it| it.awaited() == Some(Awaited::Borrow));
         let inside = match temps.is_projected && !is_reborrowed {
             true => Temps { is_terminal: temps.is_terminal, ..temps.inner() },
             false => temps,

@@ -22,13 +22,13 @@ async fn by_a_pattern() {
 }
 
 #[unsugar::unsugar]
-async fn as_a_slice() {
-    let text = &same!(fetch().await).1[..]; //~ error: E0716
+async fn with_a_type() {
+    let text: &str = &same!(fetch().await).1; //~ error: E0716
     println!("{}", later(text).await);
 }
 
 fn main() {
     run(in_a_tuple());
     run(by_a_pattern());
-    run(as_a_slice());
+    run(with_a_type());
 }

@@ -97,7 +97,7 @@ pub enum Standing {
     Statement,
     /// All of the value of a `let` that binds it with no type.
     Bound,
-    /// It is a macro that such a `let` borrows, or a field of which it does.
+    /// As `Bound`, for a borrow of a macro or of a part of one.
     Borrowed,
     Within,
 }

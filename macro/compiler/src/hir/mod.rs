@@ -367,6 +367,14 @@ pub struct Closure {
     pub inner_closures: Option<Vec<Vec<UseId>>>,
 }
 
+impl Compose {
+    pub fn is_cast(&self) -> bool {
+        let first =
+            || (self.template)(&vec![TokenStream::new(); self.operands.len()]).into_iter().next();
+        self.form == Form::Aggregate && first().is_some_and(|it| it.to_string() == "as")
+    }
+}
+
 impl Closure {
     pub fn needs_a_signature(&self) -> bool {
         matches!(self.kind, ClosureKind::Function { needs_a_signature: true, .. })

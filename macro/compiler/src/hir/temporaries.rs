@@ -154,6 +154,8 @@ impl Expr {
             Kind::Pin(_, value) => value.early_borrowed_macro(is_followed),
             Kind::Compose(it) if self.extends_visibly() => {
                 let last_active = it.operands.iter().rposition(|it| !it.is_inert());
+                // A cast may run a `Deref`.
+                let is_followed = is_followed || it.is_cast();
                 it.operands.iter().enumerate().find_map(|(at, operand)| {
                     let Operand::Value(value) = operand else { return None };
                     value.early_borrowed_macro(is_followed || Some(at) < last_active)

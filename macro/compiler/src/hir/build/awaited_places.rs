@@ -1,7 +1,7 @@
 //! A macro that awaits may expand to a place, and only the closure that runs it could tell. So what is
 //! done to that place is done in the closure too.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Expr as Syntax, Macro, Result};
 
@@ -14,6 +14,10 @@ use crate::hir::{Access, Awaited, Expr, Kind};
 
 fn awaits(syntax: &impl ToTokens) -> bool {
     bare_await(syntax.to_token_stream()).is_some()
+}
+
+fn has_a_jump(tokens: &TokenStream) -> bool {
+    idents(tokens.clone()).any(|it| it == "break" || it == "continue")
 }
 
 pub fn may_be_a_place(name: &Ident) -> Error {
@@ -55,10 +59,21 @@ impl Builder {
         };
         let Some(call) = call else { return Ok(None) };
         let tokens = whole.to_token_stream();
-        if idents(tokens.clone()).any(|it| it == "break" || it == "continue") {
+        if has_a_jump(&tokens) {
             return Err(may_be_a_place(name_of(call)));
         }
         self.awaited(Written { call, tokens, around: Some(whole) }, Awaited::Use).map(Some)
+    }
+
+    /// A borrow of such a place, as one state.
+    pub fn awaited_whole_borrow(&mut self, whole: &Syntax) -> Result<Option<Expr>> {
+        let Syntax::Reference(borrow) = whole else { return Ok(None) };
+        let (tokens, (start, mark)) = (whole.to_token_stream(), super::start_and_mark(whole));
+        let Some(call) = self.awaiting_root(&borrow.expr).filter(|_| !has_a_jump(&tokens)) else {
+            return Ok(None);
+        };
+        let written = Written { call, tokens, around: Some(whole) };
+        Ok(Some(Expr { start, mark, ..self.node(|this| this.awaited(written, Awaited::Borrow))? }))
     }
 
     /// A reference to the macro at the root of a place, if the place is borrowed or changed.

@@ -11,8 +11,8 @@ use crate::front::spelling::macros::{only_items, only_pins};
 use crate::hir::MacroPosition as Position;
 use crate::hir::variable::seems_a_number;
 use crate::hir::{
-    Access, Awaited, Block, Class, Destructure, Expr, Extent, Kind, Place, Projection,
-    Refutability, Standing, Stmt, StmtKind,
+    Access, Block, Class, Destructure, Expr, Extent, Kind, Place, Refutability, Standing, Stmt,
+    StmtKind,
 };
 
 /// Whether it is an expression with no semicolon.
@@ -148,18 +148,19 @@ impl Builder {
     }
 
     fn note_lone_await(&mut self, expr: &Expr, standing: Standing) {
-        let is_direct = |it: &Projection| !matches!(it, Projection::Index(..));
-        match &expr.kind {
-            Kind::Await(_, site) => self.awaits[*site].standing = standing,
-            Kind::Borrow { place, .. }
-                if standing == Standing::Bound && place.projections.iter().all(is_direct) =>
-            {
-                let root =
-                    place.awaited_root().filter(|it| it.1.awaited() == Some(Awaited::Borrow));
-                root.into_iter().for_each(|it| self.note_lone_await(it.0, Standing::Borrowed));
-            }
-            _ => {}
+        if let Kind::Await(_, site) = &expr.kind {
+            self.awaits[*site].standing = standing;
         }
+    }
+
+    /// The value of a `let` that binds it with no type.
+    fn untyped_value(&mut self, value: &syn::Expr) -> Result<Expr> {
+        let (value, standing) = match self.awaited_whole_borrow(value)? {
+            Some(borrow) => (borrow, Standing::Borrowed),
+            None => (self.expr(value)?, Standing::Bound),
+        };
+        self.note_lone_await(&value, standing);
+        Ok(value)
     }
 
     fn pinning(&mut self, local: &syn::Local) -> Result<Stmt> {
@@ -207,10 +208,9 @@ impl Builder {
             if class == Class::Scalar {
                 self.confirm_scalar(ty.as_ref(), value);
             }
-            let init = value.map(|value| self.expr(value)).transpose()?;
-            init.iter()
-                .filter(|_| ty.is_none())
-                .for_each(|it| self.note_lone_await(it, Standing::Bound));
+            let init =
+                value.map(|it| if ty.is_none() { self.untyped_value(it) } else { self.expr(it) });
+            let init = init.transpose()?;
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
             if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
                 self.variables[variable.0].is_pinned = true;

@@ -345,9 +345,9 @@ impl Lowerer<'_> {
                     this.residual_of(expr, Temps::NATIVE)
                 })
             }
-            Kind::Borrow { operator, mutable, place } => {
-                self.borrow(operator, *mutable, place, temps)
-            }
+            Kind::Borrow { operator, mutable, place } => self
+                .extended_borrow(expr, None, temps)
+                .unwrap_or_else(|| self.borrow(operator, *mutable, place, temps)),
             Kind::Pin(path, value) => self.pin(path, value, temps),
             Kind::Compose(compose) if compose.form.is_scope() => {
                 self.lending(expr, temps.inner(), Ending::Nested, |this| {

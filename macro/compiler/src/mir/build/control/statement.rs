@@ -119,7 +119,8 @@ impl Lowerer<'_> {
         let region = self.regions.last_mut().expect("the `let` has opened one");
         (region.is_stored, region.binds_untyped) = (bindings != Bindings::Native, ty.is_none());
         if let Bindings::Stored(scope) = bindings {
-            if let Some(value) = self.extending_macro(init, temps, scope) {
+            let borrow = ty.and_then(|ty| self.extended_borrow(init, Some(ty), temps));
+            if let Some(value) = borrow.or_else(|| self.extending_macro(init, temps, scope)) {
                 return value;
             }
         }

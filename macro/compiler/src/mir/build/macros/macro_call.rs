@@ -8,8 +8,7 @@ use super::loan::Terms;
 use super::region::Extent;
 use crate::front::edition::Edition;
 use crate::hir::{
-    Access, Expr, Kind, MacroHint, MacroPosition, Passing, Place, Root, Stmt, StmtKind,
-    UnknownMacro, UseId,
+    Access, Expr, Kind, MacroHint, MacroPosition, Passing, Place, Root, UnknownMacro, UseId,
 };
 use crate::mir::Action;
 use crate::mir::build::control::pattern::Bindings;
@@ -229,13 +228,24 @@ impl Lowerer<'_> {
             // Then the `let` is stored, and a held block can extend the temporary.
             self.require_barrier(expr);
         }
+        if extended.is_some() {
+            self.refuse_borrowed_macro(expr);
+        }
         let operator = if is_changed { quote!(&mut) } else { quote!(&) };
-        let holding = extended.map_or(Holding::Operand, Holding::Extended);
-        let reference = self.hold(expr, temps.inner(), holding, |this| {
+        let reference = self.hold(expr, temps.inner(), Holding::Operand, |this| {
             let call = this.lent_by_region(call);
             this.regions.last_mut().expect("`hold` has opened one").has_macro_as_place = is_changed;
             quote!(#operator #call)
         });
+        Some(self.behind_reference(reference, place, temps))
+    }
+
+    pub fn behind_reference(
+        &mut self,
+        reference: TokenStream,
+        place: &Place,
+        temps: Temps,
+    ) -> Resolved {
         let base = match temps.slot_scope() {
             None => Base::Native(reference),
             Some(scope) => {
@@ -245,24 +255,7 @@ impl Lowerer<'_> {
                 Base::Temporary(slot, Some(reference))
             }
         };
-        Some(Resolved::behind(base, place.start))
-    }
-
-    /// The block that keeps what a stored `let` extends drops the macro's other temporaries at once.
-    pub fn refuse_early_borrowed_macro(&mut self, stmt: &Stmt) {
-        let (value, is_taken_apart) = match &stmt.kind {
-            StmtKind::Bind { init: Some(init), .. } => (init, false),
-            StmtKind::Destructure(it) => {
-                let Some(Place { root: Root::Value(root), .. }) = &it.init else { return };
-                (&**root, !matches!(root.without_parens().kind, Kind::Borrow { .. }))
-            }
-            _ => return,
-        };
-        if let Some(call) = value.early_borrowed_macro(is_taken_apart) {
-            let message = "#[unsugar] cannot keep this macro's temporaries to the end of a `let` \
-                           that borrows it; borrow it in a `let` of its own";
-            self.refuse(call.start, message);
-        }
+        Resolved::behind(base, place.start)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Unknown macros: how they see variables, and what they may hide.
 
 pub mod enclosing;
+pub mod extended_borrow;
 pub mod extension;
 pub mod held_macro;
 pub mod hidden_jumps;

@@ -184,6 +184,9 @@ impl Lowerer<'_> {
 
     /// Only a borrow passes `temps.extended` on to this.
     pub fn resolve(&mut self, place: &Place, temps: Temps, purpose: Purpose) -> Resolved {
+        if let Some(resolved) = self.extended_place(place, temps) {
+            return resolved;
+        }
         let awaits = |it: &Projection| matches!(it, Projection::Index(_, index) if index.awaits);
         let last_await = place.projections.iter().rposition(awaits);
         let before = &place.projections[..last_await.unwrap_or(0)];

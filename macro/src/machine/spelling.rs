@@ -208,45 +208,11 @@ pub const fn none<T>(value: Option<T>) -> Option<T> {
 
 /// Shortens a borrow to the life of a temporary, so that what is made of it cannot be kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn briefly<'a, R: Reference<'a>>(reference: R, _: &'a mut ()) -> R::Shorter {
-    reference.shorter()
+pub fn briefly<'a, T: ?Sized>(reference: &'a T, _: &'a mut ()) -> &'a T {
+    reference
 }
 
-pub trait Reference<'a> {
-    type Shorter;
-
-    fn shorter(self) -> Self::Shorter;
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn briefly_mut<'a, T: ?Sized>(reference: &'a mut T, _: &'a mut ()) -> &'a mut T {
+    reference
 }
-
-impl<'a, 'b: 'a, T: ?Sized> Reference<'a> for &'b T {
-    type Shorter = &'a T;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shorter(self) -> &'a T {
-        self
-    }
-}
-
-impl<'a, 'b: 'a, T: ?Sized> Reference<'a> for &'b mut T {
-    type Shorter = &'a mut T;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shorter(self) -> &'a mut T {
-        self
-    }
-}
-
-macro_rules! pointers {
-    ($($pointer:ty),*) => {$(
-        impl<T: ?Sized> Reference<'_> for $pointer {
-            type Shorter = Self;
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn shorter(self) -> Self {
-                self
-            }
-        }
-    )*};
-}
-
-pointers!(*const T, *mut T);

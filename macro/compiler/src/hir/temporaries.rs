@@ -69,6 +69,16 @@ impl Expr {
         self.extends(&|it| it.as_macro().is_some())
     }
 
+    /// Whether its value may be coerced inside a scope of its own, and so before the variables of that drop.
+    pub fn may_end_a_scope(&self) -> bool {
+        let value = self.without_parens();
+        value.as_awaited_macro().is_some()
+            || matches!(
+                value.kind,
+                Kind::Block(_) | Kind::If(_) | Kind::Match(_) | Kind::Loop(_) | Kind::Macro(_)
+            )
+    }
+
     /// As `extends_temporaries`, but for those that a macro may hide.
     pub fn extends_visibly(&self) -> bool {
         self.extends(&|_| false)

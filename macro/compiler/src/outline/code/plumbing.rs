@@ -93,6 +93,7 @@ fn expressions() -> TokenStream {
         { __support::then($value, @_) } => { $value }
         { __support::alike($value, @_) } => { $value }
         { __support::briefly($value, @_) } => { $value }
+        { __support::briefly_mut($value, @_) } => { $value }
         { 'tied: { break 'tied $closure; @_ } } => { $closure }
         { const { @_ __support::timeless($path) } } => { $path }
         { const { __support::none($path) } } => { $path }

@@ -65,10 +65,12 @@ impl Lowerer<'_> {
             let (stored, taken) = self.while_the_place_waits(assign, made, &name);
             self.emit_set(slot, stored);
             value = taken;
-            if !assign.compound {
-                value =
-                    self.coerced_late(&assign.value, Owners::MayChange, std::mem::take(&mut value));
-            }
+            value = match assign.compound {
+                true => self.stored_right_side(&assign.value, std::mem::take(&mut value)),
+                false => {
+                    self.coerced_late(&assign.value, Owners::MayChange, std::mem::take(&mut value))
+                }
+            };
             slot
         });
         let temps = if is_terminal && waiting.is_some() { temps.within(scope) } else { temps };

@@ -3,7 +3,9 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 
+use super::early_copy::Owners;
 use super::operand::{Coercion, OperandRef, Operands, Signature};
+use super::place::is_raw;
 use crate::front::tokens::{importable, leading, respanned, without_arguments};
 use crate::hir::{Compose, ExprId, Form, Kind, Operand, Promotion};
 use crate::mir::build::question::Ties;
@@ -49,7 +51,8 @@ impl Lowerer<'_> {
             Form::Other | Form::Arguments | Form::InclusiveRange => {
                 (temps.inner(), Coercion::ByContext)
             }
-            Form::Operator | Form::Repeat { .. } | Form::Try => (temps.inner(), Coercion::None),
+            Form::Operator => (temps.inner(), Coercion::Operator),
+            Form::Repeat { .. } | Form::Try => (temps.inner(), Coercion::None),
             Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
             Form::FailsWith { first, is_scope } => {
                 let (tested, on_failure) = operands.split_at(first);
@@ -129,13 +132,27 @@ impl Lowerer<'_> {
 
     /// Were the function a constructor, `let` would extend the temporaries that these borrow. They
     /// end with the statement, and so must the borrows.
-    fn shorten_borrows(&self, operands: &[OperandRef<'_>], tokens: &mut [TokenStream]) {
+    fn shorten_borrows(&mut self, operands: &[OperandRef<'_>], tokens: &mut [TokenStream]) {
         for (operand, tokens) in operands.iter().zip(tokens) {
             let OperandRef::Value(value) = operand else { continue };
-            let Kind::Borrow { place, .. } = &value.without_parens().kind else { continue };
-            if place.variable().is_none() && value.promotion() != Promotion::Likely {
+            let Kind::Borrow { operator, mutable, place } = &value.without_parens().kind else {
+                continue;
+            };
+            if place.variable().is_none()
+                && !is_raw(operator)
+                && value.promotion() != Promotion::Likely
+            {
                 let (support, brief) = (self.support, respanned(quote!(&mut ()), place.span));
-                *tokens = quote!(#support::briefly(#tokens, #brief));
+                let briefly = if *mutable { quote!(briefly_mut) } else { quote!(briefly) };
+                *tokens = quote!(#support::#briefly(#tokens, #brief));
+                // If a shared reference is expected, its type no longer reaches the value.
+                if *mutable
+                    && place
+                        .as_value()
+                        .is_some_and(|it| it.as_macro().is_none() && it.may_end_a_scope())
+                {
+                    *tokens = self.coerced_late(value, Owners::MayChange, std::mem::take(tokens));
+                }
             }
         }
     }

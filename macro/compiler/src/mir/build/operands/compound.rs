@@ -106,6 +106,7 @@ impl Lowerer<'_> {
         let asking =
             self.check(quote!(#order.is_like(#support::sides(#pointer.ty(), #value.ty()));));
         self.emit(asking);
-        apply(assign, parens(assign.place.start, quote!(*#pointer.take())), quote!(#value.take()))
+        let value = self.stored_right_side(&assign.value, quote!(#value.take()));
+        apply(assign, parens(assign.place.start, quote!(*#pointer.take())), value)
     }
 }

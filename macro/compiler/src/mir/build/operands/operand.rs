@@ -21,6 +21,8 @@ pub type Signature<'s> = &'s dyn Fn(&[TokenStream]) -> TokenStream;
 #[derive(Clone, Copy)]
 pub enum Coercion<'s> {
     None,
+    /// That of the left side may decide the type of the right one.
+    Operator,
     By(Signature<'s>),
     /// The type that is expected of the whole, which only rustc knows.
     ByContext,
@@ -63,16 +65,6 @@ pub struct Operands {
     pub is_terminal: bool,
     /// The user's parentheses around the whole expression.
     pub around: Option<Span>,
-}
-
-/// Whether its value may be coerced inside a scope of its own, and so before the variables of that drop.
-fn may_end_a_scope(value: &Expr) -> bool {
-    let value = value.without_parens();
-    value.as_awaited_macro().is_some()
-        || matches!(
-            value.kind,
-            Kind::Block(_) | Kind::If(_) | Kind::Match(_) | Kind::Loop(_) | Kind::Macro(_)
-        )
 }
 
 /// Lowers what follows the operands.
@@ -197,7 +189,9 @@ impl Lowerer<'_> {
                 (OperandRef::Inspected(source), _) => {
                     let place = self.resolve(source, temps.inner().held(), Purpose::Delayed);
                     let reservation = match coercion {
-                        Coercion::None if self.may_lose_its_owner(source, end) => {
+                        Coercion::None | Coercion::Operator
+                            if self.may_lose_its_owner(source, end) =>
+                        {
                             self.reserve_compared(place, scope)
                         }
                         _ => self.reserve_inspected((place, source), end, scope),
@@ -223,8 +217,20 @@ impl Lowerer<'_> {
         let mut tokens: Vec<_> = waiting.into_iter().map(|it| self.residual(it, temps)).collect();
         tokens.extend(last);
         tokens.extend(late.iter().skip(1).map(|&operand| self.operand(operand, temps)));
-        if let Coercion::ByContext = coercion {
-            self.coerce_by_context(operands, early.len(), &mut tokens);
+        match (coercion, operands, &mut tokens[..]) {
+            (Coercion::ByContext, ..) => self.coerce_by_context(operands, early.len(), &mut tokens),
+            (Coercion::Operator, [_, right], [_, tokens]) => {
+                let source = match *right {
+                    OperandRef::Value(it) => Some(it).filter(|_| late.is_empty()),
+                    OperandRef::Inspected(it) => {
+                        it.as_value().filter(|_| late.is_empty() || temps.slot_scope().is_some())
+                    }
+                };
+                source
+                    .into_iter()
+                    .for_each(|it| *tokens = self.stored_right_side(it, std::mem::take(tokens)));
+            }
+            _ => {}
         }
         if !is_terminal {
             self.leave_scope(scope);
@@ -244,6 +250,15 @@ impl Lowerer<'_> {
         Operands { tokens, result, is_terminal, around: None }
     }
 
+    /// The right side of an operator, which has had a slot with no type. An only `impl` would natively have it coerced.
+    pub fn stored_right_side(&mut self, source: &Expr, value: TokenStream) -> TokenStream {
+        if source.may_end_a_scope() {
+            self.coerced_late(source, Owners::MayChange, value)
+        } else {
+            value
+        }
+    }
+
     /// Has rustc confirm that no `Deref` runs on the first `early` operands, which are coerced late.
     fn coerce_by_context(
         &mut self,
@@ -257,7 +272,7 @@ impl Lowerer<'_> {
             if at < early && !value.is_inert() {
                 has_waited = true;
                 let later = value.next_use.0..operands[operands.len() - 1].next_use().0;
-                let owners = if may_end_a_scope(value) {
+                let owners = if value.may_end_a_scope() {
                     Owners::MayChange
                 } else {
                     self.owners_during(later)

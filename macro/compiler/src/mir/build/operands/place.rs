@@ -59,6 +59,11 @@ pub enum Purpose {
     Either,
 }
 
+/// Whether a borrow's operator is `&raw const` or `&raw mut`.
+pub fn is_raw(operator: &TokenStream) -> bool {
+    operator.clone().into_iter().count() == 3
+}
+
 pub fn field_steps(path: &[String]) -> Vec<Step> {
     path.iter().map(|name| Step::Field(member(name))).collect()
 }
@@ -460,9 +465,8 @@ impl Lowerer<'_> {
             (place.start, place.as_value().is_none_or(Expr::needs_expected_type));
         let place =
             self.resolve(place, temps, if mutable { Purpose::Unique } else { Purpose::Shared });
-        let is_raw = operator.clone().into_iter().count() == 3;
         match &place.base {
-            Base::Temporary(slot, Some(value)) if place.steps.is_empty() && !is_raw => {
+            Base::Temporary(slot, Some(value)) if place.steps.is_empty() && !is_raw(operator) => {
                 let slot = self.name(*slot);
                 let lent = if mutable {
                     quote!(#slot.lend_mut(#value))

@@ -3,7 +3,6 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 
-use super::early_copy::Owners;
 use super::operand::{Coercion, OperandRef, Operands, Signature};
 use super::place::is_raw;
 use crate::front::tokens::{importable, leading, respanned, without_arguments};
@@ -146,12 +145,8 @@ impl Lowerer<'_> {
                 let briefly = if *mutable { quote!(briefly_mut) } else { quote!(briefly) };
                 *tokens = quote!(#support::#briefly(#tokens, #brief));
                 // If a shared reference is expected, its type no longer reaches the value.
-                if *mutable
-                    && place
-                        .as_value()
-                        .is_some_and(|it| it.as_macro().is_none() && it.may_end_a_scope())
-                {
-                    *tokens = self.coerced_late(value, Owners::MayChange, std::mem::take(tokens));
+                if let Some(root) = place.as_value().filter(|_| *mutable) {
+                    *tokens = self.loaded_late(root, std::mem::take(tokens));
                 }
             }
         }

@@ -8,9 +8,8 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::call::Reservation;
-use super::early_copy::Owners;
 use super::place::{Base, Resolved, Step};
-use crate::front::tokens::{local, outer_label, parens, postfix, respanned};
+use crate::front::tokens::{local, parens, postfix, respanned};
 use crate::hir::{Access, Class, Expr, Kind, Place, Root, UseId};
 use crate::mir::build::{Keeps, Lowerer, Retention, Role, ScopeId, Sizing};
 use crate::mir::{Action, SlotId};
@@ -66,7 +65,7 @@ impl Lowerer<'_> {
         self.begins_at_a_reference(place) && matches!(place.steps.first(), Some(Step::Deref(_)))
     }
 
-    fn verdict(&self, way: TokenStream, earlier: TokenStream) -> TokenStream {
+    pub fn verdict(&self, way: TokenStream, earlier: TokenStream) -> TokenStream {
         quote! {
             #way.__behind().__behind().__behind()
                 .but_for(<[_]>::into_vec, <::core::primitive::str>::into_string)
@@ -117,39 +116,6 @@ impl Lowerer<'_> {
             self.require_no_load((source, &place), later);
         }
         is_early
-    }
-
-    /// An operand that is coerced only after the await. rustc confirms that this runs no `Deref`.
-    pub fn coerced_late(
-        &mut self,
-        operand: &Expr,
-        owners: Owners,
-        value: TokenStream,
-    ) -> TokenStream {
-        if operand.is_all_literals() {
-            return value;
-        }
-        let (support, coerced) = (self.support, outer_label("coerced", value.clone()));
-        let [it, expected, frame] = ["it", "expected", "frame"].map(local);
-        let way = quote!(#frame.coercion(&#it, #expected));
-        let earlier = match owners {
-            Owners::Stay => quote!(#support::DIRECT),
-            Owners::MayChange => quote!(#way.__trail().__on().__on().__on().__loads()),
-        };
-        let verdict = self.verdict(way, earlier);
-        let answer = respanned(local("verdict").to_token_stream(), operand.start);
-        let check = respanned(quote!(#support::runs_no_deref(#answer);), operand.start);
-        let check =
-            self.check(quote!(use #support::WithoutAlloc as _; let #answer = #verdict; #check));
-        if !self.is_probe() {
-            return value;
-        }
-        quote!((#coerced: {
-            let (#it, #expected) = (::core::convert::identity(#value), #support::Ty::new());
-            if false { break #coerced #expected.any() }
-            #check
-            #it
-        }))
     }
 
     /// What is called is named only after the await in its arguments. rustc confirms that it is not

@@ -6,6 +6,7 @@ pub mod compose;
 pub mod compound;
 pub mod early_copy;
 pub mod held_call;
+pub mod late_coercion;
 pub mod operand;
 pub mod place;
 pub mod repointing;

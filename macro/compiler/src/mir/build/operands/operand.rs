@@ -5,9 +5,8 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::early_copy::Owners;
 use super::place::{Base, Purpose, Resolved};
-use crate::front::tokens::{located, respanned, within};
+use crate::front::tokens::{respanned, within};
 use crate::hir::{Access, Class, Expr, Kind, Place, Use, UseId};
 use crate::mir::build::control::expectation::{Expected, needs_a_type};
 use crate::mir::build::question::{is_closure, tie_closure};
@@ -35,7 +34,7 @@ pub enum OperandRef<'e> {
 }
 
 impl OperandRef<'_> {
-    fn next_use(self) -> UseId {
+    pub fn next_use(self) -> UseId {
         match self {
             Self::Value(value) => value.next_use,
             Self::Inspected(place) => place.next_use,
@@ -248,42 +247,6 @@ impl Lowerer<'_> {
             }
         }
         Operands { tokens, result, is_terminal, around: None }
-    }
-
-    /// The right side of an operator, which has had a slot with no type. An only `impl` would natively have it coerced.
-    pub fn stored_right_side(&mut self, source: &Expr, value: TokenStream) -> TokenStream {
-        if source.may_end_a_scope() {
-            self.coerced_late(source, Owners::MayChange, value)
-        } else {
-            value
-        }
-    }
-
-    /// Has rustc confirm that no `Deref` runs on the first `early` operands, which are coerced late.
-    fn coerce_by_context(
-        &mut self,
-        operands: &[OperandRef<'_>],
-        early: usize,
-        tokens: &mut [TokenStream],
-    ) {
-        let mut has_waited = false;
-        for (at, (operand, tokens)) in operands.iter().zip(tokens).enumerate() {
-            let OperandRef::Value(value) = operand else { continue };
-            if at < early && !value.is_inert() {
-                has_waited = true;
-                let later = value.next_use.0..operands[operands.len() - 1].next_use().0;
-                let owners = if value.may_end_a_scope() {
-                    Owners::MayChange
-                } else {
-                    self.owners_during(later)
-                };
-                *tokens = self.coerced_late(value, owners, std::mem::take(tokens));
-            } else if at >= early && has_waited && self.is_probe() {
-                // In a block, a later element cannot have the earlier ones coerced to its own type.
-                let element = located(std::mem::take(tokens), value.start);
-                *tokens = quote!(({ #element }));
-            }
-        }
     }
 
     fn operand_slot(

@@ -461,6 +461,7 @@ impl Lowerer<'_> {
         place: &Place,
         temps: Temps,
     ) -> TokenStream {
+        let root = place.as_value();
         let (start, is_guided) =
             (place.start, place.as_value().is_none_or(Expr::needs_expected_type));
         let place =
@@ -476,10 +477,13 @@ impl Lowerer<'_> {
                 // A bare call passes the expected type on to the value, but leaves no room for a `Deref`.
                 let (place, first) =
                     (parens(start, lent.clone()), operator.clone().into_iter().next());
-                match is_guided {
+                let borrow = match is_guided {
                     true => located_within(lent, first.map_or(start, |it| it.span())),
                     false => quote_spanned!(start=> #operator *#place),
-                }
+                };
+                // Nor does that of a shared reference pass through `lend_mut`.
+                let unguided = root.filter(|_| mutable || !is_guided);
+                unguided.map_or(borrow.clone(), |it| self.loaded_late(it, borrow))
             }
             _ => {
                 let place = located(self.in_place(&place), start);

@@ -318,6 +318,26 @@ fn case_macro_as_value_of_break(d: &Driver) {
     d.run(macro_as_value_of_break());
 }
 
+macro_rules! doubled {
+    ($number:expr) => {
+        2 * noisy("temporary").peek() * $number
+    };
+}
+
+// Only rustc knows that these receivers move. The second has been borrowed.
+#[unsugar]
+async fn awaits_in_a_macro_and_moves(kept: Noisy, used_up: Noisy, _other: Noisy) -> i32 {
+    let first = doubled!(pause_with(1).await + kept.consume());
+    used_up.peek();
+    let second = 1 + doubled!(pause_with(used_up.consume()).await);
+    let borrowed: &i32 = &doubled!(first);
+    pause_with(second).await + borrowed
+}
+
+fn case_awaits_in_a_macro_and_moves(d: &Driver) {
+    d.run(awaits_in_a_macro_and_moves(noisy("kept"), noisy("used up"), noisy("other")));
+}
+
 cases![
     case_two_of_one_name,
     case_two_labels_of_one_name,
@@ -333,4 +353,5 @@ cases![
     case_quoted_condition,
     case_aliased_result,
     case_macro_as_value_of_break,
+    case_awaits_in_a_macro_and_moves,
 ];

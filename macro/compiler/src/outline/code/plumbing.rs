@@ -158,6 +158,7 @@ fn statements() -> TokenStream {
 
         // A macro that awaits is shown where its future starts.
         { $_.set(__support::Given @_); } => {}
+        { $_.set(__support::Handover @_); } => {}
         { $_.set({ @_ __support::call_macro(@_) }); } => {}
         { $slot.set($[{ @_ { @call; __support::export(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
         { let @_ = __support::exports_of(@_); } => {}

@@ -107,12 +107,17 @@ impl<'a> Lowerer<'a> {
         checks.extend(self.confirm_all_taken(it, &taken, &copies));
         checks.extend(doubted.as_ref().map(|doubted| self.ask_about(doubted, it, &copies)));
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));
+        // With no future of ours around it, the view has the closure's slot stand for the macro.
+        let is_shown_as_written = has_turns && matches!(self.copy, Copy::View(_));
         let types = self.types_of_the_forms(given, doubted.as_ref());
         let made: Vec<_> = forms()
             .zip(&types)
             .map(|(form, ty)| {
                 // If the form that moves one variable moves no other, nor does the usual one.
                 let is_checked = form.doubted.is_some() || doubted.is_none();
+                if is_shown_as_written {
+                    return it.call.tokens.clone();
+                }
                 let capturing = Capturing::ForAwait(ty, is_checked.then(|| it.call.name.span()));
                 let body = self.closure_body(it, (form, is_borrowed), catch.as_ref());
                 self.begin_macro(&lent, (capturing, given), &body)
@@ -142,7 +147,10 @@ impl<'a> Lowerer<'a> {
                     self.act(slot, Action::Use);
                 }
                 let name = self.name(handover);
-                let future = quote!(#support::Handover::polling(#name.place(), &#due, #future));
+                let future = match is_shown_as_written {
+                    true => quote!((*#place)),
+                    false => quote!(#support::Handover::polling(#name.place(), &#due, #future)),
+                };
                 self.wait(Polled::Anew(future), it.site)
             }
         };

@@ -10,7 +10,7 @@ use super::held_macro::Holding;
 use crate::hir::{Access, Expr, Kind, Place, Projection, Root, Stmt, StmtKind};
 use crate::mir::build::operands::early_copy::Owners;
 use crate::mir::build::operands::place::{Base, Resolved, Step};
-use crate::mir::build::{Lowerer, Temps};
+use crate::mir::build::{Copy, Lowerer, Temps};
 
 impl Lowerer<'_> {
     /// `None` unless `expr` is such a borrow. `ty` is that of the `let`, if this is all of its value.
@@ -23,7 +23,7 @@ impl Lowerer<'_> {
         let Kind::Borrow { operator, mutable, place } = &expr.without_parens().kind else {
             return None;
         };
-        let support = self.support;
+        let (support, ty) = (self.support, ty.filter(|_| !matches!(self.copy, Copy::View(_))));
         let held = self.hold_extended((place, *mutable), temps, |place| match ty {
             Some(ty) => quote!(#support::Expecting { ty: #support::Ty::<#ty>::new(), extended: #operator #place }),
             None => quote!(#operator #place),

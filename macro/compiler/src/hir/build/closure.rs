@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::Result;
 
 use super::Builder;
@@ -13,16 +13,12 @@ use crate::hir::{
     Access, Closure, ClosureKind, Compose, Expr, Form, Kind, Operand, Refutability, Use, UseId,
 };
 
-fn with_body(head: &TokenStream, body: &impl ToTokens) -> TokenStream {
-    quote!(#head #body)
-}
-
 impl Builder {
     pub fn function_closure(&mut self, closure: &syn::ExprClosure) -> Result<Kind> {
         let syn::ExprClosure { lifetimes, asyncness, capture, inputs, output, .. } = closure;
-        let (open, close) = (&closure.inputs_begin, &closure.inputs_end);
+        let (open, close, written) = (&closure.inputs_begin, &closure.inputs_end, &closure.body);
         let head = quote!(#lifetimes #asyncness #capture #open #inputs #close #output);
-        let source = capture.is_none().then(|| with_body(&head, &closure.body));
+        let source = capture.is_none().then(|| quote!(#head #written));
         let mut untyped = Vec::new();
         let (body, captures) = self.capturing(capture.is_some(), |this| {
             for input in inputs {
@@ -67,7 +63,8 @@ impl Builder {
         let (keyword, capture) = (&block.async_token, &block.capture);
         let (span, head, is_move) = (keyword.span, quote!(#keyword #capture), capture.is_some());
         let (body, captures) = self.capturing(is_move, |this| this.block_expr(&block.block))?;
-        let source = (!is_move).then(|| with_body(&head, &block.block));
+        let written = &block.block;
+        let source = (!is_move).then(|| quote!(#head #written));
         self.async_blocks.insert(block, captures.clone());
         self.has_nested_block |= self.closure_depth > 0;
         let closure = Closure {

@@ -70,12 +70,10 @@ impl Lowerer<'_> {
     /// The projections of a place, unless an index is more than literals.
     fn constant_steps(&mut self, place: &Place) -> Option<Vec<Step>> {
         let steps = place.projections.iter().map(|it| match it {
-            Projection::Field(member) => Some(Step::Field(member.clone())),
-            Projection::Deref(span) => Some(Step::Deref(*span)),
-            Projection::Parens(span) => Some(Step::Parens(*span)),
             Projection::Index(span, index) => index
                 .is_all_literals()
                 .then(|| Step::Index(*span, self.value(index, Temps::NATIVE))),
+            _ => Step::without_operand(it),
         });
         steps.collect()
     }

@@ -9,7 +9,7 @@ use super::region::Extent;
 use crate::front::edition::Edition;
 use crate::front::spelling::takes_its_receiver;
 use crate::front::tokens::{braces, idents, local, outer_label, respanned};
-use crate::hir::{Call, Class, Expr, Place, Projection, Root, UseId};
+use crate::hir::{Call, Class, Expr, Place, Root, UseId};
 use crate::mir::build::macro_moves::using_up::{Likeness, Offer};
 use crate::mir::build::operands::call::Reservation;
 use crate::mir::build::operands::place::{Base, Resolved, Step};
@@ -42,12 +42,8 @@ pub enum Holding {
 
 /// The projections of a place that begins with a macro, and has no index.
 pub fn path_after_macro(place: &Place) -> Resolved {
-    let steps = place.projections.iter().map(|it| match it {
-        Projection::Field(member) => Step::Field(member.clone()),
-        Projection::Deref(span) => Step::Deref(*span),
-        Projection::Parens(span) => Step::Parens(*span),
-        Projection::Index(..) => unreachable!("what is indexed is borrowed"),
-    });
+    let step = |it| Step::without_operand(it).expect("what is indexed is borrowed");
+    let steps = place.projections.iter().map(step);
     Resolved { steps: steps.collect(), ..Resolved::at(Base::Native(quote!()), place.start) }
 }
 

@@ -1,5 +1,6 @@
 //! Places, calls and assignments, whose operands must keep their order across an await.
 
+mod access;
 pub mod assign;
 pub mod call;
 pub mod compose;
@@ -10,4 +11,5 @@ pub mod late_coercion;
 pub mod operand;
 pub mod place;
 pub mod repointing;
+mod resolve;
 pub mod update;

@@ -105,8 +105,7 @@ fn __call_twice_machine<S: Service>(
                             let Poll::Ready(value) = Future::poll(fut2.pin(), cx) else {
                                 return frame.suspend()
                             };
-                            let mut value = fut2.end(value);
-                            return frame.finish(value);
+                            return frame.finish(fut2.end(value));
                         }
                         State::Done => frame.polled_again(&"call_twice"),
                     }
@@ -236,8 +235,7 @@ fn __call_twice_probe<S: Service>(
                             }),
                         ),
                 );
-                let mut value = fut2.output();
-                return frame.finish(value);
+                return frame.finish(fut2.output());
             });
         (first_use, fut1.ty(), first.ty(), fut2.ty())
     }

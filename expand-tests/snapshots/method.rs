@@ -99,9 +99,8 @@ impl Connection {
                             fut1.pin(),
                             cx,
                         ) else { return frame.suspend() };
-                        let mut value = fut1.end(value);
                         {
-                            value?;
+                            fut1.end(value)?;
                         };
                         state = State::Loop1;
                     }
@@ -157,9 +156,8 @@ impl Connection {
                             (*this.place()).stream.read_into(&mut (*this.place()).buffer),
                         );
                     }
-                    let mut value = fut1.output();
                     {
-                        value?;
+                        fut1.output()?;
                     };
                 });
             ((fut1.ty(), _witness),)

@@ -32,4 +32,26 @@ fn case_cfg_if(d: &Driver) {
     d.run(branches(noisy("value")));
 }
 
-cases![case_cfg_if];
+#[unsugar]
+async fn in_handlers_and_operands(value: Noisy) -> i32 {
+    let (first,) = tokio::join!(async {
+        #[cfg(any())]
+        missing().await;
+        value.wait().await
+    });
+    tokio::select! {
+        second = value.wait() => {
+            #[cfg(any())]
+            missing().await;
+            #[cfg(test)]
+            let third = pause_with(noisy("third")).await;
+            first + second + third.consume()
+        }
+    }
+}
+
+fn case_cfg_in_select_and_join(d: &Driver) {
+    d.run(in_handlers_and_operands(noisy("value")));
+}
+
+cases![case_cfg_if, case_cfg_in_select_and_join];

@@ -1,9 +1,9 @@
 // `let` extends the tuple, and not what that borrows. A field cannot hold the dangling reference.
 #[unsugar::unsugar]
-async fn projects() {
-    let number = &(&Loud("inner"), 5).1; //~ error: E0716
+async fn projects(name: &'static str) {
+    let number = &(&Loud(name), 5).1; //~ error: E0716
     pause().await;
     println!("{number}");
 }
 
-fn main() { run(projects()) }
+fn main() { run(projects("inner")) }

@@ -1,3 +1,5 @@
+use std::mem::size_of as width_of;
+
 const SEVEN: u64 = 7;
 
 macro_rules! pass {
@@ -20,7 +22,7 @@ async fn held() -> &'static [u64; 2] {
 
 #[unsugar::unsugar]
 async fn awaiting() -> &'static usize {
-    let promoted = &size_of::<u64>(); //~ error: temporary value dropped while borrowed
+    let promoted = &width_of::<u64>(); //~ error: temporary value dropped while borrowed
     pass!(later(promoted).await)
 }
 

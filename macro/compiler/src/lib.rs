@@ -33,6 +33,7 @@ use syn::{Item, Result};
 
 pub use front::edition::Edition;
 use front::edition::Editions;
+use front::invocation::Invocation;
 pub use front::options::Dispatch;
 use front::options::{Build, Options, Reader};
 use front::{cfg, grouping, limits};
@@ -68,7 +69,7 @@ pub fn expand_with(
     edition: Edition,
     dispatch: Dispatch,
 ) -> TokenStream {
-    expand_for(options, item, Editions::only(edition), Build { dispatch, reader: Reader::Rustc })
+    expand_for(options, item, Editions::only(edition), Build { dispatch, ..Build::default() })
 }
 
 fn expand_for(
@@ -160,7 +161,8 @@ pub fn resume(arguments: TokenStream, item: TokenStream) -> TokenStream {
             true => Reader::Clippy,
             false => Reader::Rustc,
         };
-        Ok(expand_for(&input.parse()?, &item, editions, Build { dispatch, reader }))
+        let build = Build { dispatch, reader, invocation: Some(Invocation::current()) };
+        Ok(expand_for(&input.parse()?, &item, editions, build))
     };
     parse.parse2(arguments).unwrap_or_else(|error| beside(error, &item))
 }

@@ -12,7 +12,9 @@ use crate::front::signature::{self, Argument};
 use crate::front::tokens::{EVERYDAY_NAMES, idents};
 use crate::hir::{self, Body, ExprId};
 use crate::layout::{Layout, Plan, Release, Shape, Types, WrittenTypes};
-use crate::mir::{self, Context, Copy, Graph, Keeps, PollFn, Returns, Role, Sizing, SlotId};
+use crate::mir::{
+    self, Context, Copy, Graph, Keeps, OutputType, PollFn, Returns, Role, Sizing, SlotId,
+};
 
 /// Everything that printing needs.
 pub struct Compiled<'a> {
@@ -63,6 +65,7 @@ impl<'a> Compiled<'a> {
             state: &state,
             poll_fn: PollFn::FullPath,
             returns,
+            output: OutputType::of(function),
             dispatch: function.options.build.dispatch,
             keeps: if plan == Plan::Written { Keeps::WhatIsWritten } else { Keeps::Anything },
         };

@@ -63,7 +63,7 @@ pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;
 pub use early_copy::{Behind, Owned};
 pub use entry::{Call, Machine, NeverUnpin, Source, cancel, polled};
-pub use exports::{export, exports_of, until_exported};
+pub use exports::{Exporter, export, exported_at_once, exports_of, until_exported};
 pub use extension::{AnyAwait, Ballast, Expecting, Weight, ballasts, weighed};
 pub use field::{Field, Flags, Hole, Movable, Private, Seal};
 pub use frame::{Frame, cancelling, idle};
@@ -89,7 +89,7 @@ pub use parts::{
 };
 pub use poll_fn::{core_poll_fn, poll_anew};
 pub use probe::{
-    Ty, alike, any, conjure, conjure_result, inspected, is_answered, like, then, yields_alike,
+    Hint, Ty, alike, any, conjure, conjure_result, inspected, is_answered, like, then, yields_alike,
 };
 pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref, stays_put};

@@ -21,6 +21,17 @@ impl<T: ?Sized> Clone for Ty<T> {
 
 impl<T: ?Sized> Copy for Ty<T> {}
 
+/// Passes an expected type on to its value. As the result of `!` has any type, it learns nothing in return.
+pub struct Hint<T>(pub T);
+
+impl<T> core::ops::Not for Hint<T> {
+    type Output = super::Never;
+
+    fn not(self) -> Self::Output {
+        any()
+    }
+}
+
 impl<T: ?Sized> Ty<T> {
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -51,6 +62,9 @@ impl<T> Ty<T> {
         T: FnOnce(A) -> R,
     {
     }
+
+    /// Takes `!Hint(value)`, and so has `value` coerced to `T` if that is known by now.
+    pub fn hints(self, _: Hint<T>) {}
 
     /// Makes `T` the type that the other token stands for.
     pub fn is_like(self, _: Self) {}

@@ -146,6 +146,23 @@ impl<T: ?Sized> Different<T> {
     }
 }
 
+macro_rules! references {
+    ($($level:ty => $verdict:ty;)*) => {$(
+        impl<T: ?Sized> $level {
+            /// Only a reference can be the result of a coercion by `Deref`.
+            pub fn __unless_a_reference(&self) -> Ty<$verdict> {
+                Ty::new()
+            }
+        }
+    )*};
+}
+
+references! {
+    Way<&T> => ();
+    Way<&mut T> => ();
+    ToSlice<T> => Direct;
+}
+
 /// The verdict on a way with no steps.
 pub const DIRECT: Ty<Direct> = Ty::new();
 

@@ -301,6 +301,15 @@ impl<S> Scope<'_, S> {
     }
 }
 
+impl<T, F: Fullness, R: Rest<T>> Scope<'_, Slot<'_, T, F, R>> {
+    /// As [`Slot::end`]. If the output's coercion panics, this drops the future before any earlier operand.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn end<Output>(self, output: Output) -> Output {
+        // SAFETY: the caller's contract.
+        unsafe { ManuallyDrop::new(self).slot.end(output) }
+    }
+}
+
 impl<S> Drop for Scope<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {

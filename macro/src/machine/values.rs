@@ -68,17 +68,19 @@ pub unsafe fn read<T>(binding: &T) -> T {
 /// A binding as a match guard sees it, for a guard that awaits.
 /// A borrow of it cannot outlast that of the scrutinee, which matters if that is a promoted value natively.
 pub enum Alias<'s, T> {
-    /// A part of the scrutinee. The guard may change it through a `Cell`, so a copy will not do.
+    /// A part of the scrutinee, or of what that points to. The guard may keep a borrow of it, so a copy will not do.
     Within(*const T, PhantomData<&'s ()>),
-    /// A reference that the pattern made, or a `Copy` value behind one.
+    /// A reference that the pattern made.
     Copied(ManuallyDrop<T>),
 }
 
 impl<'s, T> Alias<'s, T> {
+    /// `is_behind` tells whether a `&` in the pattern leads to the binding's own place.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &'s S) -> Self {
+    pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &'s S, is_behind: bool) -> Self {
         let offset = ptr::from_ref(binding).addr().wrapping_sub(ptr::from_ref(scrutinee).addr());
-        if offset < size_of_val(scrutinee) {
+        // With no size, it is no reference.
+        if offset < size_of_val(scrutinee) || is_behind || size_of::<T>() == 0 {
             Self::Within(binding, PhantomData)
         } else {
             // SAFETY: the copy is only lent, and never dropped.

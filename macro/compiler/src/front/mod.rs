@@ -5,10 +5,12 @@ pub mod blocks;
 pub mod cfg;
 pub mod describe;
 pub mod edition;
+pub mod forbidden;
 pub mod function;
 pub mod grouping;
 #[cfg(feature = "outline")]
 pub mod hygiene;
+pub mod invocation;
 pub mod limits;
 pub mod objects;
 pub mod options;

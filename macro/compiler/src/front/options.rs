@@ -11,7 +11,9 @@ use syn::{
     parenthesized,
 };
 
+use super::attributes::{Kind, kind};
 use super::edition::Editions;
+use super::invocation::Invocation;
 use super::tokens::{idents, text};
 
 /// How the poll loop gets from one state's arm to the next.
@@ -41,6 +43,7 @@ impl Dispatch {
 pub struct Build {
     pub dispatch: Dispatch,
     pub reader: Reader,
+    pub invocation: Option<&'static Invocation>,
 }
 
 /// The program that has asked for the expansion.
@@ -53,6 +56,22 @@ pub enum Reader {
 }
 
 impl Build {
+    /// Attributes that allow these lints in code of ours, which has these attributes of the user's.
+    pub fn allow<'a>(
+        self,
+        lints: &[&str],
+        attributes: impl IntoIterator<Item = &'a Attribute>,
+    ) -> TokenStream {
+        let levels = attributes.into_iter().filter(|it| kind(&it.meta) == Kind::Lint);
+        let in_the_crate = self.invocation.map(|it| it.forbidden.clone()).unwrap_or_default();
+        levels.fold(in_the_crate, |all, it| all.and_in(&quote!(#it).to_string())).allow(lints)
+    }
+
+    /// Whether the crate surely has no dependency of this name.
+    pub fn lacks(self, dependency: &str) -> bool {
+        self.invocation.is_some_and(|it| it.lacks(dependency))
+    }
+
     pub fn is_clippy(self) -> bool {
         self.reader == Reader::Clippy
     }

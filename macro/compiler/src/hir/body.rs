@@ -91,7 +91,7 @@ pub struct AwaitSite {
     pub standing: Standing,
 }
 
-/// How much of its statement an await is.
+/// Where an await stands in its statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     Statement,
@@ -99,6 +99,9 @@ pub enum Standing {
     Bound,
     /// As `Bound`, for a borrow of a macro or of a part of one.
     Borrowed,
+    /// What stands before `?`, `.` or `[`, of which no type is expected.
+    Examined,
+    /// Anywhere else, its output may be coerced before its future drops.
     Within,
 }
 

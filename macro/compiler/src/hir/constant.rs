@@ -5,7 +5,8 @@
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::{Compose, Expr, Form, Kind, MacroHint, Operand, Place, Projection, Root};
-use crate::front::spelling::is_capitalised;
+use crate::front::spelling::{is_capitalised, is_promotable_function};
+use crate::front::tokens::idents;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Promotion {
@@ -60,6 +61,7 @@ impl Expr {
                     }
                     Form::Paren
                     | Form::Aggregate
+                    | Form::Cast
                     | Form::Operator
                     | Form::InclusiveRange
                     | Form::Repeat { .. } => Promotion::Likely,
@@ -87,9 +89,12 @@ impl Expr {
     /// `format_args!` makes some of its own.
     pub fn hides_temporaries(&self) -> bool {
         match &self.kind {
-            Kind::Borrow { mutable: false, place, .. } => place
-                .as_value()
-                .is_some_and(|it| it.is_constructed() && it.promotion() == Promotion::Possible),
+            Kind::Borrow { mutable: false, place, .. } => place.may_be_promoted_data(),
+            Kind::Call(call) => {
+                call.receiver.may_be_promoted_data()
+                    && self.uses().is_empty()
+                    && !self.awaits_inside()
+            }
             Kind::Compose(it) => it.form == Form::Arguments && !self.awaits_inside(),
             _ => false,
         }
@@ -106,11 +111,15 @@ impl Expr {
                 it.base.as_value().is_some_and(Self::is_constructed)
                     && it.values.iter().all(Self::is_constructed)
             }
+            Kind::Compose(it) if it.form == Form::Function && it.operands.is_empty() => {
+                is_promotable_function(idents((it.template)(&[])))
+            }
             Kind::Compose(Compose { form, operands, .. }) => {
                 let is_data = matches!(
                     form,
                     Form::Paren
                         | Form::Aggregate
+                        | Form::Cast
                         | Form::Struct
                         | Form::Constructor { .. }
                         | Form::Operator
@@ -153,6 +162,7 @@ impl Expr {
                     it.form,
                     Form::Paren
                         | Form::Aggregate
+                        | Form::Cast
                         | Form::Operator
                         | Form::InclusiveRange
                         | Form::Repeat { .. }
@@ -219,6 +229,14 @@ fn may_have_destructor(constant: &TokenStream) -> bool {
 impl Place {
     pub fn is_constructed(&self) -> bool {
         matches!(&self.root, Root::Value(root) if root.is_constructed())
+    }
+
+    /// Whether it is a part of a value of constants and constructors, whose types decide whether it is promoted.
+    fn may_be_promoted_data(&self) -> bool {
+        let is_a_field = |it: &Projection| matches!(it, Projection::Field(_));
+        matches!(&self.root, Root::Value(root) if root.promotion() == Promotion::Possible)
+            && self.is_constructed()
+            && self.projections.iter().all(is_a_field)
     }
 
     /// Its root, if that is spelled like a function but may be a constant or a unit struct.

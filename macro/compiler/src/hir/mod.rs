@@ -3,6 +3,7 @@
 //! Names are resolved, places are told from values, and macros of known grammar are opened up. All
 //! other syntax is a [`Template`] that puts the user's own tokens back around rewritten operands.
 
+mod assertion;
 mod body;
 mod build;
 mod constant;
@@ -161,8 +162,10 @@ pub struct Compose {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Paren,
-    /// A tuple, an array, a cast or `a..b`. `let` extends the temporaries that it borrows.
+    /// A tuple, an array or `a..b`. `let` extends the temporaries that it borrows.
     Aggregate,
+    /// `as`, through which `let` extends too.
+    Cast,
     /// A struct literal.
     Struct,
     /// A call of a tuple struct or variant, as far as its name tells.
@@ -249,6 +252,8 @@ pub struct Place {
     pub start: Span,
     /// See [`build::start_and_mark`].
     pub mark: Span,
+    /// Those around the root, if a field of it is taken. A `Deref` is located there.
+    pub root_parens: Option<Span>,
     pub awaits: bool,
     pub next_use: UseId,
 }
@@ -365,14 +370,6 @@ pub struct Closure {
     pub surely_captures: bool,
     /// If it is only our block around `join!` or `select!`, the `captures` of each closure in it.
     pub inner_closures: Option<Vec<Vec<UseId>>>,
-}
-
-impl Compose {
-    pub fn is_cast(&self) -> bool {
-        let first =
-            || (self.template)(&vec![TokenStream::new(); self.operands.len()]).into_iter().next();
-        self.form == Form::Aggregate && first().is_some_and(|it| it.to_string() == "as")
-    }
 }
 
 impl Closure {

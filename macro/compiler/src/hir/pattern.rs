@@ -93,6 +93,22 @@ impl Pattern {
         search.0
     }
 
+    /// Whether some alternative has this binding under a `&`, and without `ref`.
+    pub fn has_a_reference_above(&self, name: &Ident) -> bool {
+        struct Search<'a>(&'a Pattern, &'a Ident, bool);
+
+        impl Visit<'_> for Search<'_> {
+            fn visit_pat_reference(&mut self, reference: &syn::PatReference) {
+                let mut inside = self.0.bindings_in(&reference.pat).into_iter();
+                self.2 |= inside.any(|it| same_name(&it.ident, self.1) && !it.by_ref);
+            }
+        }
+
+        let mut search = Search(self, name, false);
+        search.visit_pat(&self.syntax);
+        search.2
+    }
+
     pub fn has_ref_mut(&self) -> bool {
         self.refs().any(|it| it.mutability.is_some())
     }

@@ -38,6 +38,19 @@ impl Expr {
             }
     }
 
+    /// The innermost expressions that give it its value, through parentheses, blocks and branches.
+    pub fn ends(&self) -> Vec<&Expr> {
+        let expr = self.without_parens();
+        match &expr.kind {
+            Kind::Block(it) => it.block.tail.iter().flat_map(|tail| tail.ends()).collect(),
+            Kind::If(it) => {
+                [&it.then].into_iter().chain(&it.otherwise).flat_map(|it| it.ends()).collect()
+            }
+            Kind::Match(it) => it.arms.iter().flat_map(|arm| arm.body.ends()).collect(),
+            _ => vec![expr],
+        }
+    }
+
     /// The macro, if this is the await of one.
     pub fn as_awaited_macro(&self) -> Option<&UnknownMacro> {
         let Kind::Await(awaited, _) = &self.without_parens().kind else { return None };
@@ -98,7 +111,10 @@ impl Expr {
             Kind::Compose(it) => {
                 matches!(
                     it.form,
-                    Form::Aggregate | Form::Other | Form::Constructor { is_prelude: true }
+                    Form::Aggregate
+                        | Form::Cast
+                        | Form::Other
+                        | Form::Constructor { is_prelude: true }
                 )
             }
             _ => false,
@@ -119,7 +135,11 @@ impl Expr {
     pub fn is_unique_borrow(&self) -> bool {
         match &self.kind {
             Kind::Borrow { mutable, .. } => *mutable,
-            Kind::Compose(Compose { form: Form::Paren | Form::Aggregate, operands, .. }) => {
+            Kind::Compose(Compose {
+                form: Form::Paren | Form::Aggregate | Form::Cast,
+                operands,
+                ..
+            }) => {
                 operands.iter().any(|it| matches!(it, Operand::Value(it) if it.is_unique_borrow()))
             }
             _ => false,

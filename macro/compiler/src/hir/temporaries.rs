@@ -165,7 +165,7 @@ impl Expr {
             Kind::Compose(it) if self.extends_visibly() => {
                 let last_active = it.operands.iter().rposition(|it| !it.is_inert());
                 // A cast may run a `Deref`.
-                let is_followed = is_followed || it.is_cast();
+                let is_followed = is_followed || it.form == Form::Cast;
                 it.operands.iter().enumerate().find_map(|(at, operand)| {
                     let Operand::Value(value) = operand else { return None };
                     value.early_borrowed_macro(is_followed || Some(at) < last_active)
@@ -191,7 +191,11 @@ impl Expr {
             Kind::Compose(it) => {
                 matches!(
                     it.form,
-                    Form::Paren | Form::Aggregate | Form::Struct | Form::Constructor { .. }
+                    Form::Paren
+                        | Form::Aggregate
+                        | Form::Cast
+                        | Form::Struct
+                        | Form::Constructor { .. }
                 ) && it
                     .operands
                     .iter()

@@ -26,8 +26,8 @@ pub use build::Viewer;
 #[cfg(test)]
 pub use build::tests::graph_of;
 pub use build::{
-    Context, Copy, Hold, Keeps, PollFn, Returns, Tether, ask_if_copy, beside_ballasts, build,
-    confirm_answers, copy_question, losing_the_rest, only_fields,
+    Context, Copy, Hold, Keeps, OutputType, PollFn, Returns, Tether, ask_if_copy, beside_ballasts,
+    build, confirm_answers, copy_question, losing_the_rest, only_fields,
 };
 pub use flow::{Action, Cursor, Flow, NodeId, Reach, Region, SlotId};
 pub use jumps::{Jumps, OnBreak};

@@ -1,7 +1,7 @@
 //! Gives each copy of the function the lint levels under which it says what native code says.
 //!
 //! The witness reports the lints of the body, and the constructor those of the item. An `allow` of
-//! ours is an error under the user's `forbid`, so it names as few lints as it can.
+//! ours is at odds with the user's `forbid`, so it names as few lints as it can.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -91,18 +91,17 @@ impl Compiled<'_> {
         let mut inner = Inner(Vec::new());
         inner.visit_signature(self.function.signature);
         inner.visit_block(self.function.block);
-        let (inner, provoked) = (allowances(inner.0), self.provoked_lints());
-        let fallback =
-            self.may_leave_a_type_open().then(|| quote!(, never_type_fallback_flowing_into_unsafe));
+        let (inner, allowed) = (allowances(inner.0), self.allow(&self.provoked_lints()));
         // Slots drop where this block ends, as variables do where the user's does.
         let end = on_line_of(self.function.block.brace_token.span.close());
         let body = quote_spanned!(end=> unsafe { #body });
-        quote! {
-            #[allow(warnings, unreachable_code, unused_parens, path_statements)]
-            #[allow(dangerous_implicit_autorefs #fallback)]
-            #provoked
-            #inner #body
-        }
+        quote!(#allowed #inner #body)
+    }
+
+    /// Attributes that allow these lints, whatever the user forbids.
+    pub(super) fn allow(&self, lints: &[&str]) -> TokenStream {
+        let options = self.function.options;
+        options.build.allow(lints, options.outer_attributes.iter().chain(self.function.attributes))
     }
 
     /// A value that diverges leaves the type of its slot open, and so does a `?` that is refused.
@@ -115,36 +114,40 @@ impl Compiled<'_> {
             || self.body.has_mentions
     }
 
-    /// More lints that this copy may trip where the user's code does not. The user may have denied them.
-    fn provoked_lints(&self) -> TokenStream {
+    /// The lints that this copy may trip where the user's code does not. The user may have denied them.
+    fn provoked_lints(&self) -> Vec<&'static str> {
         let (body, slots) = (&self.body, &self.machine.slots);
-        let mut lints = Vec::new();
+        let mut lints = vec!["warnings", "unreachable_code", "unused_parens", "path_statements"];
+        lints.push("dangerous_implicit_autorefs");
+        if self.may_leave_a_type_open() {
+            lints.push("never_type_fallback_flowing_into_unsafe");
+        }
         let has_blocks = self.function.origin.is_some() || !self.function.replaced.is_empty();
         let has_closure = has_blocks || body.has_closure || slots.iter().any(|it| it.is_held);
         if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {
-            lints.push(quote!(unused_assignments, unused_braces, unused_mut, unused_variables));
+            lints.extend(["unused_assignments", "unused_braces", "unused_mut", "unused_variables"]);
         } else if body.has_block_on_one_line {
-            lints.push(quote!(unused_braces));
+            lints.push("unused_braces");
         }
         if self.machine.has_split_guard {
-            lints.push(quote!(unreachable_patterns));
+            lints.push("unreachable_patterns");
         }
         if body.gives_a_macro_a_label {
-            lints.push(quote!(unused_labels));
+            lints.push("unused_labels");
         }
         if body.has_bound_macro {
-            lints.push(quote!(unused_results));
+            lints.push("unused_results");
         }
         if body.has_closure || slots.iter().any(|it| !it.parts.is_empty()) {
-            lints.push(quote!(non_shorthand_field_patterns));
+            lints.push("non_shorthand_field_patterns");
         }
         if body.has_statement_macro || body.has_bound_macro {
-            lints.push(quote!(semicolon_in_expressions_from_macros));
+            lints.push("semicolon_in_expressions_from_macros");
         }
         if body.pointer_signs.any() {
-            lints.push(quote!(unused_unsafe));
+            lints.push("unused_unsafe");
         }
-        quote!(#(#[allow(#lints)])*)
+        lints
     }
 }
 

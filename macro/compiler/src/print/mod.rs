@@ -111,7 +111,7 @@ impl Compiled<'_> {
         let output = self.function.signature.output.to_token_stream();
         let refines = matches!(self.function.site, Site::Trait { .. })
             && idents(output).any(|it| it == "use");
-        refines.then(|| quote!(#[allow(refining_impl_trait)]))
+        refines.then(|| self.allow(&["refining_impl_trait"]))
     }
 
     /// For a hidden function with the user's signature.
@@ -202,14 +202,14 @@ impl Compiled<'_> {
             // A `pub use` of the function leaves this behind.
             let is_exported =
                 matches!((function.site, visibility), (Site::Free, Visibility::Public(_)));
-            let unreachable = is_exported.then(|| quote!(#[allow(unreachable_pub)]));
+            let unreachable = is_exported.then(|| self.allow(&["unreachable_pub"]));
             quote!(#spare #unreachable #(#docs)* #visibility)
         });
         let refines = self.allow_refinement();
         // There the trait keeps the method as it is written.
         let is_repeated =
             function.options.build.is_clippy() && matches!(function.site, Site::Provided { .. });
-        let quiet = is_repeated.then(|| quote!(#[allow(warnings)]));
+        let quiet = is_repeated.then(|| self.allow(&["warnings"]));
         quote!(#lints #quiet #refines #as_written #signature #block)
     }
 

@@ -61,8 +61,9 @@ pub fn pieces(compiled: &Compiled<'_>) -> Pieces {
         Site::Trait { .. } => {
             let (check, declarations) =
                 (compiled.keep_from_inner_impls(), declaration(compiled, signature));
-            let constructor = constructor(quote!(#check #start));
-            let constructor = quote!(#[allow(refining_impl_trait)] #constructor);
+            let (allowed, constructor) =
+                (compiled.allow(&["refining_impl_trait"]), constructor(quote!(#check #start)));
+            let constructor = quote!(#allowed #constructor);
             Pieces { future, constructor, members: machine, declarations, hidden }
         }
         _ if is_exposed => {

@@ -15,7 +15,8 @@ use syn::{
 };
 
 use super::attributes::{Kind, is_ours, kind};
-use super::tokens::{idents, text};
+use super::spelling::macros::{Grammar, Known, name_of};
+use super::tokens::{idents, rewrite_trees, text};
 use selection::Selection;
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
@@ -190,6 +191,22 @@ impl VisitMut for Resolver {
         visit_mut::visit_expr_mut(self, expr);
     }
 
+    /// The blocks among the operands and handlers of `join!` and `select!` are ordinary code.
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        let grammar = Known::named(&text(name_of(call))).map(|it| it.grammar);
+        if !matches!(grammar, Some(Grammar::Join | Grammar::TryJoin | Grammar::Select)) {
+            return;
+        }
+        call.tokens = rewrite_trees(call.tokens.clone(), &mut |tokens, at| {
+            let TokenTree::Group(group) = &tokens[at] else { return None };
+            let has_a_condition = idents(group.stream()).any(|it| text(&it).starts_with("cfg"));
+            let block = has_a_condition.then(|| syn::parse2(group.to_token_stream()).ok());
+            let mut block = block.flatten()?;
+            self.visit_block_mut(&mut block);
+            Some(block.into_token_stream())
+        });
+    }
+
     fn visit_pat_struct_mut(&mut self, pattern: &mut syn::PatStruct) {
         self.filter(&mut pattern.fields, |field| Some(&mut field.attrs));
         visit_mut::visit_pat_struct_mut(self, pattern);
@@ -218,7 +235,9 @@ fn attributes_of(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
         // syn gives a statement's attributes to its leftmost operand.
         Expr::Assign(syn::ExprAssign { attrs, left, .. })
         | Expr::Binary(syn::ExprBinary { attrs, left, .. })
-        | Expr::Cast(syn::ExprCast { attrs, expr: left, .. }) => {
+        | Expr::Cast(syn::ExprCast { attrs, expr: left, .. })
+        // And those of a macro's fragment are inside it.
+        | Expr::Group(syn::ExprGroup { attrs, expr: left, .. }) => {
             if attrs.is_empty() {
                 attributes_of(left)
             } else {
@@ -228,7 +247,7 @@ fn attributes_of(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
         _ => own_attributes! {
             expr: Expr in
             Array Async Await Block Break Call Closure Const Continue Field ForLoop
-            Group If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
+            If Index Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat
             Return Struct Try Tuple Unary Unsafe While
         },
     }

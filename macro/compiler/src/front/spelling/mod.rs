@@ -23,16 +23,18 @@
 //! | [`macros::answers`] | A macro that uses up an argument beside a later one | Hint: rustc confirms either way |
 //! | [`macros::unwraps`] | A macro that moves a part of its first argument | Hint: a keeper is right for any move |
 //! | `len`, or [`is_a_test`], as the value of a `let` | A number, which holds no borrow | The bound fails |
-//! | `log!`, given a variable that can change | A macro of the user's | Hint: it is treated as any unknown one |
+//! | `log!`, or any log with no such dependency, given a variable that can change | A macro of the user's | Hint: it is treated as any unknown one |
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
 //! | [`allocates`] | A branch that is coerced | Hint: it only has an arm of its own |
+//! | [`is_promotable_function`] | A constant, if its call is borrowed | Hint: rustc decides, in a native block |
 //! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
 //! | [`is_constructed`] | Another type of the future's name | Hint: the future has another name |
 //! | Two names, in alternatives under a guard | Two variants | The second is unreachable |
 //! | `Some` or `Enum::Variant`, in a closure's pattern | One of several variants | A closure that tests only that captures nothing |
 //! | Two such names, in a block that becomes a machine, or behind `*` | Two variants | Only two names for one struct, in a capitalised module, could be spelled so |
+//! | `Ok` without `Err`, or one variant alone, in a `match` | Some variant is left out | Hint: it only has one more arm |
 //! | `clippy::` and the like, in an attribute | A tool | It cannot stand on a match arm |
 //! | `sqlx`, in an attribute's path | That crate | It is ambiguous with the crate |
 //! | `poll_fn` | core's | It is another function |
@@ -134,6 +136,11 @@ pub fn is_pointer(ty: &str) -> bool {
 /// Whether a call of this path looks as if it made a pointer that could be unsized.
 pub fn allocates(mut path: impl Iterator<Item = Ident>) -> bool {
     path.any(|it| it == "Box" || it == "Arc" || it == "Rc")
+}
+
+/// Whether this path looks like one of the few functions whose calls rustc promotes.
+pub fn is_promotable_function(mut path: impl Iterator<Item = Ident>) -> bool {
+    path.any(|it| ["align_of", "null", "null_mut", "size_of"].iter().any(|name| it == name))
 }
 
 pub fn is_fallible(ty: &str) -> bool {

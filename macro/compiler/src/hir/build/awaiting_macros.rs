@@ -339,6 +339,7 @@ impl Builder {
             (winner.awaits, winner.next_use, Root::Value(Box::new(winner)));
         let scrutinee = Place {
             mark: span,
+            root_parens: None,
             root,
             projections: vec![],
             access: Access::Pattern,

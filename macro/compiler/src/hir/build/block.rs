@@ -140,14 +140,14 @@ impl Builder {
             }
         };
         if has_semicolon {
-            self.note_lone_await(&expr, Standing::Statement);
+            self.note_standing(&expr, Standing::Statement);
         }
         let awaits = expr.awaits;
         let kind = if has_semicolon { StmtKind::Semi(expr) } else { StmtKind::Unit(expr) };
         Ok(vec![Stmt { kind, awaits }])
     }
 
-    fn note_lone_await(&mut self, expr: &Expr, standing: Standing) {
+    pub fn note_standing(&mut self, expr: &Expr, standing: Standing) {
         if let Kind::Await(_, site) = &expr.kind {
             self.awaits[*site].standing = standing;
         }
@@ -159,7 +159,7 @@ impl Builder {
             Some(borrow) => (borrow, Standing::Borrowed),
             None => (self.expr(value)?, Standing::Bound),
         };
-        self.note_lone_await(&value, standing);
+        self.note_standing(&value, standing);
         Ok(value)
     }
 

@@ -7,13 +7,14 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit::Visit;
-use syn::{Macro, Result};
+use syn::{Macro, Result, parse_quote};
 
 use super::Builder;
 use super::unknown_macros::{bare_await, could_name_variable};
+use crate::front::function::Function;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, defers, name_of};
-use crate::front::tokens::{idents, importable, local, respanned, rewrite, text};
+use crate::front::tokens::{idents, importable, is_mark, local, respanned, rewrite, text};
 use crate::hir::{
     Class, Closure, ClosureKind, Kind, MacroHint, MacroPosition, Stmt, StmtKind, bound_names,
     names_in_strings,
@@ -26,11 +27,33 @@ struct Declaring<'a> {
     block: &'a [syn::Stmt],
     /// The names that it has as callees or members, and that later code uses.
     functions: Vec<Ident>,
-    /// The variable by which it hands out its own, if it awaits.
+    /// The variable by which it hands out its own, if it awaits or may return.
     outlet: Option<&'a Ident>,
+    awaits: bool,
+    /// What it may return.
+    output: &'a syn::Type,
     exports: TokenStream,
     /// Makes the check that it binds no earlier variable anew.
     same: &'a dyn Fn(&TokenStream) -> Option<TokenStream>,
+}
+
+/// The block of such a macro must be told the type, and a `return` of ours must not change how an array drops.
+pub fn can_hide_a_return(function: &Function<'_>, output: &syn::Type) -> bool {
+    struct SlicePatterns(bool);
+
+    impl Visit<'_> for SlicePatterns {
+        fn visit_pat_slice(&mut self, _: &syn::PatSlice) {
+            self.0 = true;
+        }
+    }
+
+    if function.options.declares.is_empty() || function.origin.is_some() {
+        return false;
+    }
+    let mut search = SlicePatterns(false);
+    search.visit_signature(function.signature);
+    search.visit_block(function.block);
+    !search.0 && idents(output.to_token_stream()).all(|it| it != "impl")
 }
 
 impl Builder {
@@ -57,10 +80,11 @@ impl Builder {
         if declared.is_empty() && !has_guard {
             return Ok(None);
         }
-        let later = Names::of(rest);
+        let later = Names::of(rest, is_listed.then_some(&self.options.declares));
         // After the last await, it is an expression only if a stored variable must be lent to it.
         let is_lent_to = is_listed && !given.is_empty() && self.stop_count > 0;
-        let is_followed = idents(quote!(#(#rest)*)).any(|it| it == "await");
+        let is_followed =
+            idents(quote!(#(#rest)*)).any(|it| it == "await" || self.options.awaits.contains(&it));
         if !declared.iter().any(|it| later.values.contains(it)) && !has_guard
             || !(is_followed || is_lent_to || awaits)
         {
@@ -86,14 +110,27 @@ impl Builder {
             true => quote!((#(#used,)*)),
             false => respanned(quote!(#support::in_any_order!((#(#used,)*))), name_of(call).span()),
         };
-        let outlet = awaits.then(|| local("outlet"));
-        let mut stmts =
-            outlet.as_ref().map(|it| self.declare_outlet(it)).transpose()?.unwrap_or_default();
+        let returned = self.hidden_output.clone().filter(|_| is_listed);
+        let outlet = (awaits || returned.is_some()).then(|| local("outlet"));
+        let mut stmts = outlet
+            .as_ref()
+            .map(|it| self.declare_outlet(it, awaits))
+            .transpose()?
+            .unwrap_or_default();
         let same =
             |call: &TokenStream| (!kept.is_empty()).then(|| binds_none_of(&kept, &used, call));
         let (span, functions) = (name_of(call).span(), functions.cloned().collect());
-        let declaring =
-            Declaring { call, block, functions, outlet: outlet.as_ref(), exports, same: &same };
+        let output = &returned.clone().unwrap_or(parse_quote!(::core::convert::Infallible));
+        let declaring = Declaring {
+            call,
+            block,
+            functions,
+            outlet: outlet.as_ref(),
+            awaits,
+            output,
+            exports,
+            same: &same,
+        };
         let init = Some(self.node(|this| this.block_around(declaring))?);
 
         let holder = local(&format!("{name}_scope"));
@@ -103,13 +140,20 @@ impl Builder {
             kind: StmtKind::Bind { variable, pattern, ty: None, init },
             awaits: false,
         });
-        let exports = match &outlet {
-            Some(outlet) => {
-                quote_spanned!(span=> #support::until_exported(#outlet, &mut #holder).await)
-            }
-            None => quote!(#support::exports_of(&mut #holder)),
-        };
-        stmts.push(self.own_let(quote!(let (#(mut #used,)*) = #exports;))?);
+        let (pattern, value) = (quote!((#(mut #used,)*)), local("value"));
+        let leaving =
+            if returned.is_some() { quote!(return #value) } else { quote!(match #value {}) };
+        let outcome = outlet.map(|outlet| match awaits {
+            true => quote_spanned!(span=> #support::until_exported(#outlet, &mut #holder).await),
+            false => quote!(#support::exported_at_once(#outlet, &mut #holder)),
+        });
+        let exports = outcome.map_or(quote!(#support::exports_of(&mut #holder)), |outcome| {
+            quote!(match #outcome {
+                ::core::result::Result::Ok(#value) => #value,
+                ::core::result::Result::Err(#value) => #leaving,
+            })
+        });
+        stmts.push(self.own_let(quote!(let #pattern = #exports;))?);
         if let Some(site) = self.awaits.last_mut().filter(|_| awaits) {
             site.awaited = format!("{name}!(..)");
         }
@@ -119,9 +163,12 @@ impl Builder {
     /// The `async` block in which the macro runs.
     fn block_around(&mut self, it: Declaring<'_>) -> Result<Kind> {
         let (support, value) = (self.support.clone(), local("value"));
-        let (copy, export) = match it.outlet {
-            Some(outlet) => (quote!(async), quote!(#outlet.give)),
-            None => (quote!(||), quote!(#support::export)),
+        let (copy, output) = (if it.awaits { quote!(async) } else { quote!(||) }, it.output);
+        let (export, typed) = match it.outlet {
+            Some(outlet) => {
+                (quote!(#outlet.give), quote!(if false { return #support::any::<#output>() }))
+            }
+            None => (quote!(#support::export), TokenStream::new()),
         };
         let (body, captures) = self.capturing(false, |this| {
             this.node(|this| {
@@ -137,7 +184,8 @@ impl Builder {
                     ((it.same)(&call.tokens), &it.exports, &mut call.tokens);
                 // The copy fails to compile if the macro hides an item that the block names, or an await.
                 *call = quote!({
-                    let _ = #copy { loop {} #call; #(#items)* };
+                    #typed
+                    let _ = #copy { loop {} #typed #call; #(#items)* loop {} };
                     #same
                     { #call; #export(#exports, |#value| { loop {} #value }).await }
                 });
@@ -159,9 +207,12 @@ impl Builder {
         })))
     }
 
-    /// A macro that awaits is polled with the task's waker, and so hands out its variables by this.
-    fn declare_outlet(&mut self, outlet: &Ident) -> Result<Vec<Stmt>> {
+    /// A macro that awaits is polled with the task's waker, and so needs room for its variables.
+    fn declare_outlet(&mut self, outlet: &Ident, awaits: bool) -> Result<Vec<Stmt>> {
         let (support, given) = (self.support.clone(), local("made"));
+        if !awaits {
+            return Ok(vec![self.own_let(quote!(let #outlet = #support::Exporter::NEW;))?]);
+        }
         Ok(vec![
             self.own_let(quote!(let mut #given = #support::Given::new();))?,
             self.own_let(quote!(let #outlet = #support::Given::outlet(&mut #given);))?,
@@ -232,11 +283,13 @@ struct Names {
     /// Those that are called, or among a macro's tokens, and so may well be no variables.
     others: Vec<Ident>,
     bound: Vec<Ident>,
+    /// The macros that are listed as declaring, if the names are for one of them.
+    listed: Option<Vec<Ident>>,
 }
 
 impl Names {
-    fn of(statements: &[syn::Stmt]) -> Self {
-        let mut names = Self::default();
+    fn of(statements: &[syn::Stmt], listed: Option<&Vec<Ident>>) -> Self {
+        let mut names = Self { listed: listed.cloned(), ..Self::default() };
         statements.iter().for_each(|stmt| names.visit_stmt(stmt));
         names
     }
@@ -264,13 +317,17 @@ impl Visit<'_> for Names {
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        // Another call of a macro that declares may well have the same words.
-        if Known::named(&text(name_of(call))).is_some() {
-            let names = names_where(call.tokens.clone(), |_| true)
-                .into_iter()
-                .chain(names_in_strings(call.tokens.clone()));
-            self.others.extend(names.filter(|it| !self.bound.contains(it)));
-        }
+        let is_known = Known::named(&text(name_of(call))).is_some();
+        let names = match &self.listed {
+            // Another call of a macro that declares may well have the same words.
+            Some(listed) if listed.contains(name_of(call)) => {
+                names_where(call.tokens.clone(), |next| next.is_some_and(|it| is_mark(it, ".")))
+            }
+            None if !is_known => return,
+            _ => names_where(call.tokens.clone(), |_| true),
+        };
+        let names = names.into_iter().chain(names_in_strings(call.tokens.clone()));
+        self.others.extend(names.filter(|it| !self.bound.contains(it)));
     }
 
     fn visit_local(&mut self, local: &syn::Local) {

@@ -14,8 +14,8 @@ use crate::front::describe::describe;
 use crate::front::spelling::{constructs, is_clone, is_exit, is_like_a_static, is_prelude_variant};
 use crate::front::tokens::{braces, group, hygienic, located, parens, postfix};
 use crate::hir::{
-    Access, Assign, Call, Compose, Expr, Extent, Form, Kind, MacroPosition, Operand, Template,
-    Update, UseId,
+    Access, Assign, Call, Compose, Expr, Extent, Form, Kind, MacroPosition, Operand, Standing,
+    Template, Update, UseId,
 };
 
 impl Builder {
@@ -89,7 +89,7 @@ impl Builder {
             }
             Syntax::Cast(cast) => {
                 let (keyword, ty) = (cast.as_token, cast.ty.clone());
-                self.compose(Form::Aggregate, [&*cast.expr], move |x| quote!(#(#x)* #keyword #ty))
+                self.compose(Form::Cast, [&*cast.expr], move |x| quote!(#(#x)* #keyword #ty))
             }
             Syntax::Unary(unary) => {
                 let (operator, start) = (unary.op, start_of(&unary.expr));
@@ -142,11 +142,13 @@ impl Builder {
     }
 
     fn suffixed(&mut self, form: Form, operand: &Syntax, suffix: TokenStream) -> Result<Kind> {
-        let start = start_of(operand);
-        self.compose(form, [operand], move |x| {
+        let (start, operand) = (start_of(operand), self.expr(operand)?);
+        self.note_standing(&operand, Standing::Examined);
+        let template = Rc::new(move |x: &[TokenStream]| {
             let operand = located(postfix(x[0].clone()), start);
             quote!(#operand #suffix)
-        })
+        });
+        Ok(Kind::Compose(Compose { form, operands: vec![Operand::Value(operand)], template }))
     }
 
     fn borrow(&mut self, operator: TokenStream, mutable: bool, operand: &Syntax) -> Result<Kind> {

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -14,9 +14,11 @@ use syn::{Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token
 use super::Builder;
 use super::awaited_places::may_be_a_place;
 use super::unknown_macros::bare_await;
+use crate::front::options::Options;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
 use crate::front::tokens::{group, hygienic, idents, named, text};
+use crate::hir::assertion::condition_text;
 use crate::hir::format_string::names;
 use crate::hir::{Access, Class, Compose, Form, Kind, MacroPosition, Operand};
 
@@ -56,30 +58,6 @@ fn string_literal(value: &Syntax) -> Option<&LitStr> {
     }
 }
 
-/// An expression for the text of an `assert!`'s condition.
-///
-/// rustc formats it much as rustfmt does. Tokens have lost their spacing, so the source comes closer.
-fn condition_text(call: &Macro) -> TokenStream {
-    let mut tokens: Vec<_> = call.tokens.clone().into_iter().collect();
-    if matches!(tokens.last(), Some(TokenTree::Punct(last)) if last.as_char() == ',') {
-        tokens.pop();
-    }
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let source = call.delimiter.span().join().source_text().unwrap_or_default();
-    match source
-        .get(1..source.len().saturating_sub(1))
-        .map(|inside| inside.trim().trim_end_matches(','))
-    {
-        Some(line)
-            if !line.contains('\n')
-                && squeezed(line) == squeezed(&quote!(#(#tokens)*).to_string()) =>
-        {
-            quote!(#line)
-        }
-        _ => quote!(::core::stringify!(#(#tokens)*)),
-    }
-}
-
 /// Gives a function that calls the same macro with other tokens.
 pub fn recall(call: &Macro) -> impl Fn(TokenStream) -> TokenStream + use<> {
     let (path, bang) = (&call.path, &call.bang_token);
@@ -114,16 +92,20 @@ impl Builder {
     }
 
     fn is_listed_as_own(&self, call: &Macro) -> bool {
-        call.path.get_ident().is_some_and(|it| self.options.own.contains(it))
+        let Options { own, declares, .. } = &self.options;
+        call.path.get_ident().is_some_and(|it| own.contains(it) || declares.contains(it))
     }
 
     /// The known macro that the call seems to be like. `log!` has a level first, and no list to push to.
     pub fn namesake_of(&self, call: &Macro) -> Option<Known> {
         let first = idents(call.tokens.clone().into_iter().take(1).collect()).next();
         let first = first.and_then(|it| self.scopes.resolve(&it)).map(|it| &self.variables[it.0]);
-        let keeps_a_log = name_of(call) == "log"
+        let (known, build) = (Known::named(&text(name_of(call)))?, self.options.build);
+        let has_no_logger = build.lacks("log") && build.lacks("tracing");
+        let keeps_a_log = known.grammar == Grammar::Logging
+            && (name_of(call) == "log" || has_no_logger)
             && first.is_some_and(|it| it.mutable || it.class == Class::UniqueRef);
-        Known::named(&text(name_of(call))).filter(|_| !(self.is_listed_as_own(call) || keeps_a_log))
+        (!(self.is_listed_as_own(call) || keeps_a_log)).then_some(known)
     }
 
     /// The known macro of this name, unless the source shows that the call is of another.
@@ -198,7 +180,7 @@ impl Builder {
             }
             (Grammar::Assert, [condition]) => {
                 // rustc folds the literal into the format, so the payload is a `&str`, as natively.
-                let text = condition_text(call);
+                let text = condition_text(call, &condition.value);
                 let failure = quote_spanned!(span=> ::core::panic!("assertion failed: {}", #text));
                 self.rewritten(quote_spanned!(span=> if !(#condition) { #failure }))?
             }
@@ -278,8 +260,8 @@ impl Builder {
         Ok(Some(kind))
     }
 
-    /// Many crates have a `bail!` or an `ensure!`. One is taken for anyhow's only if, as an unknown
-    /// macro, it would be refused: it awaits, or it moves a variable and goes on.
+    /// Many crates have a `bail!` or an `ensure!`. One is taken for anyhow's only if it may be, and is
+    /// hard to lower as an unknown macro: it awaits, or it moves a variable and goes on.
     fn needs_anyhow(&self, call: &Macro, grammar: Grammar, arguments: &[Argument]) -> bool {
         let names_variable = |it: &Argument| {
             idents(it.to_token_stream()).any(|name| self.scopes.resolve(&name).is_some())
@@ -287,6 +269,7 @@ impl Builder {
         let may_move = name_of(call) == "anyhow" && matches!(arguments, [it] if names_variable(it));
         matches!(grammar, Grammar::Error | Grammar::Bail | Grammar::Ensure)
             && (may_move || self.has_await(arguments))
+            && !self.options.build.lacks("anyhow")
     }
 
     /// Whether these arguments await in the function itself.

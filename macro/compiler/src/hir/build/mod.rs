@@ -35,10 +35,10 @@ use super::{
 use crate::front::attributes::confirm_inert;
 use crate::front::function::Function;
 use crate::front::options::Options;
-use crate::front::signature::Argument;
-use crate::front::spelling::PointerSigns;
-use crate::front::spelling::is_narrow;
+use crate::front::signature::{self, Argument};
+use crate::front::spelling::{PointerSigns, is_narrow, may_be_result};
 use crate::front::tokens::{hygienic, idents, text};
+use declaring_macros::can_hide_a_return;
 pub use place::start_and_mark;
 use scopes::Scopes;
 pub use unknown_macros::{could_name_variable, is_key, is_statement_at};
@@ -54,9 +54,12 @@ pub fn build(
 ) -> Result<Body> {
     let (safety, block, generics) =
         (&function.signature.safety, function.block, function.generic_names());
+    let output = signature::output(function.signature, support);
     let mut builder = Builder {
         generics,
         barriers,
+        may_fail: signature::type_name(&output).is_some_and(|it| may_be_result(&it)),
+        hidden_output: can_hide_a_return(function, &output).then_some(output),
         whole_body: block.to_token_stream(),
         support: support.clone(),
         options: function.options.clone(),
@@ -139,6 +142,10 @@ struct Builder {
     options: Options,
     /// The names of the type and const parameters in scope, if they are all known.
     generics: Option<Vec<Ident>>,
+    /// Whether the output is spelled like a `Result`.
+    may_fail: bool,
+    /// The output, if a macro that declares variables may return one.
+    hidden_output: Option<syn::Type>,
     scopes: Scopes,
     /// Those of the innermost block so far.
     confirmations: Vec<TokenStream>,

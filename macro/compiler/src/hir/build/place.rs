@@ -7,7 +7,9 @@ use syn::{Result, UnOp};
 
 use super::Builder;
 use crate::hir::pattern::member_name;
-use crate::hir::{Access, Extent, IndexSpans, Pattern, Place, Projection, Root, Use, UseId, VarId};
+use crate::hir::{
+    Access, Extent, IndexSpans, Pattern, Place, Projection, Root, Standing, Use, UseId, VarId,
+};
 
 impl Builder {
     /// The variable that an expression names, if it is just a name.
@@ -59,6 +61,9 @@ impl Builder {
             None => variable.is_none().then(|| self.expr(root)).transpose()?,
         };
         self.roots.extend(value.iter().map(|it| it.without_parens().id));
+        if let (Some(root), true) = (&value, !steps.is_empty() || access == Access::Receiver) {
+            self.note_standing(root, Standing::Examined);
+        }
         let is_indexed = steps.iter().any(|it| matches!(it, syn::Expr::Index(_)));
         value.iter().try_for_each(|root| self.check_awaiting_root(root, access, is_indexed))?;
         for &step in steps.iter().rev() {
@@ -96,7 +101,13 @@ impl Builder {
         }
         let (awaits, next_use) = (self.stop_count > before, UseId(self.uses.len()));
         let (start, mark) = start_and_mark(expr);
-        Ok(Place { root, projections, access, span, start, mark, awaits, next_use })
+        let root_parens =
+            match steps.iter().rfind(|it| !matches!(it, syn::Expr::Paren(_) | syn::Expr::Group(_)))
+            {
+                Some(syn::Expr::Field(field)) => parens_of(&field.base),
+                _ => None,
+            };
+        Ok(Place { root, projections, access, span, start, mark, root_parens, awaits, next_use })
     }
 
     /// Notes what a pattern does to its scrutinee.

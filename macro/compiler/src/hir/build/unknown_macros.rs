@@ -164,8 +164,10 @@ impl Builder {
 
         self.changing_mentions.extend(mentions.iter().filter(|_| !hint.only_reads()));
         self.has_unknown_macro |= self.closure_depth == 0;
-        self.has_unhinted_macro |=
-            self.closure_depth == 0 && hint == MacroHint::None && !is_awaited;
+        // Where no error can be returned, the user's own `bail!` returns something else.
+        let returns_anything =
+            hint == MacroHint::None || hint == MacroHint::Fails && !self.may_fail;
+        self.has_unhinted_macro |= self.closure_depth == 0 && returns_anything && !is_awaited;
         // A statement may hide a jump with a value.
         self.frees_lifetimes |= position != MacroPosition::Statement
             || self.closure_depth > 0
@@ -194,6 +196,7 @@ impl Builder {
             has_operands: arguments.first().is_some_and(|it| !passing::is_a_format(it)),
             has_a_closure: may_have_a_closure(tokens.clone()),
             seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
+            seems_a_try: unwraps(call) && !leaves(call),
             unwrapped: first.filter(|_| unwraps(call)),
             definitions,
             position,

@@ -29,13 +29,16 @@ use syn::{Error, Result};
 use super::{Arms, Graph, Operand, Retention, Role, ScopeId, SegmentId, Sizing, Slot};
 use crate::analysis::Liveness;
 use crate::front::edition::Edition;
+use crate::front::function::Function;
 use crate::front::options::Dispatch;
+use crate::front::signature;
 use crate::front::tokens::{local, parens};
 use crate::hir::{Body, Expr, ExprId, Kind, LoopKind, UseId, VarId};
 use crate::mir::{Flow, NodeId, SlotId};
 pub use closures::reborrows::{Hold, Tether};
 pub use closures::shown_fields::{losing_the_rest, only_fields};
-use control::expectation::{Branch, Expected, Untyped};
+use control::expectation::Expected;
+use control::late_branches::{Branch, Doubt, LateBranches};
 pub use control::suspend::PollFn;
 pub use macro_moves::keeper::{Demand, Turn};
 pub use macros::extension::beside_ballasts;
@@ -73,6 +76,26 @@ pub struct Context<'a> {
     pub dispatch: Dispatch,
     pub keeps: Keeps,
     pub returns: Returns,
+    pub output: OutputType,
+}
+
+/// Where the type of the output comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputType {
+    Written,
+    /// It is an `impl Trait`.
+    Inferred,
+    OfABlock,
+}
+
+impl OutputType {
+    pub fn of(function: &Function<'_>) -> Self {
+        match signature::output(function.signature, &TokenStream::new()) {
+            _ if function.origin.is_some() => Self::OfABlock,
+            syn::Type::ImplTrait(_) => Self::Inferred,
+            _ => Self::Written,
+        }
+    }
 }
 
 /// What a `return` in the poll loop takes.
@@ -133,6 +156,8 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         shown_to_closure: Vec::new(),
         captures_borrow: false,
         unguarded: Vec::new(),
+        block_checks: Vec::new(),
+        coercing: None,
         targets: Vec::new(),
         doubtful_jumps: Vec::new(),
         jumping_macros: 0,
@@ -144,7 +169,8 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         holding: 0,
         awaited: None,
         expected: HashMap::new(),
-        untyped_carries: Vec::new(),
+        late_branches: Vec::new(),
+        has_returned: false,
         doubts_in_closures: HashMap::new(),
         doubtful_calls: 0,
         arrays: moves::arrays::opened(copy),
@@ -202,6 +228,10 @@ struct Lowerer<'a> {
     captures_borrow: bool,
     /// The temporaries that the residual drops only at the end of their statement.
     unguarded: Vec<SlotId>,
+    /// For each block without an await around this point, the checks that must see its items.
+    block_checks: Vec<TokenStream>,
+    /// The future that the residual drops only after it has coerced the output.
+    coercing: Option<SlotId>,
     targets: Vec<control::looping::Target>,
     /// For each macro so far that may hide a jump, how many targets are around it.
     doubtful_jumps: Vec<usize>,
@@ -221,8 +251,10 @@ struct Lowerer<'a> {
     awaited: Option<ExprId>,
     /// The type that is expected of each expression that needs one.
     expected: HashMap<ExprId, Expected>,
-    /// Those of which none is.
-    untyped_carries: Vec<Untyped>,
+    /// The control flow around this point whose branches may natively be coerced after their drops.
+    late_branches: Vec<LateBranches>,
+    /// Whether a `return` comes earlier in the source.
+    has_returned: bool,
     /// The question about each variable that a `move` closure inside another names only in macros.
     doubts_in_closures: HashMap<UseId, closures::doubtful_capture::Doubt>,
     /// How many calls around this code may be of constructors, through which `let` would extend.
@@ -305,6 +337,15 @@ impl Lowerer<'_> {
         if self.is_probe() { statements } else { TokenStream::new() }
     }
 
+    /// Has the probe run statements that name no variable, where the items in scope are those of this point.
+    fn check_items(&mut self, statements: TokenStream) {
+        let check = self.check(statements);
+        match self.block_checks.last_mut() {
+            Some(checks) => checks.extend(check),
+            None => self.emit(check),
+        }
+    }
+
     /// Lowers an expression, and gives its residual.
     fn value(&mut self, expr: &Expr, temps: Temps) -> TokenStream {
         self.held_whole(expr, temps).unwrap_or_else(|| self.unheld(expr, temps))
@@ -335,6 +376,10 @@ impl Lowerer<'_> {
             _ if is_split(expr) => self.carried(expr, temps),
             Kind::Constant(tokens) => tokens.clone(),
             Kind::Read(place) => self.read(place, temps),
+            // `let` extends nothing through a method call.
+            Kind::Call(_) if temps.extended.is_some() => {
+                self.residual_of(expr, Temps { extended: None, ..temps })
+            }
             _ if temps.slot_scope().is_some()
                 && expr.hides_temporaries()
                 && self.can_be_held(expr) =>
@@ -394,14 +439,15 @@ impl Lowerer<'_> {
             return self.deliver(dest, value);
         }
         let temps = temps.nested();
-        match &expr.kind {
-            Kind::If(branch) => self.split_if(branch, dest, temps),
-            Kind::Match(choice) => self.split_match(choice, dest, temps),
-            Kind::Loop(it) => self.split_loop(it, dest),
-            Kind::Block(block) => self.split_block(block, dest, temps),
-            Kind::Lazy { left, operator, right } => self.split_lazy(left, *operator, right, dest),
+        let doubt = self.doubt_about_branches(dest, expr);
+        self.with_late_branches(dest, doubt, |this| match &expr.kind {
+            Kind::If(branch) => this.split_if(branch, dest, temps),
+            Kind::Match(choice) => this.split_match(choice, dest, temps),
+            Kind::Loop(it) => this.split_loop(it, dest),
+            Kind::Block(block) => this.split_block(block, dest, temps),
+            Kind::Lazy { left, operator, right } => this.split_lazy(left, *operator, right, dest),
             _ => unreachable!("nothing else is split"),
-        }
+        });
     }
 
     /// Lowers split control flow whose value is needed after its branches have joined.
@@ -416,14 +462,12 @@ impl Lowerer<'_> {
             return quote!(());
         }
         let (carry, expected) = (self.names.numbered("result"), self.expected.remove(&expr.id));
-        match &expected {
-            Some(Expected::Token(ty)) => {
-                self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }))
-            }
-            Some(Expected::Written(_)) => {}
-            None => self.untyped_carries.push(Untyped { carry: carry.clone(), branch: None }),
+        if let Some(Expected::Token(ty)) = &expected {
+            self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }));
         }
-        self.deliver_to(&Dest::Carry(carry.clone()), expr, temps.held());
+        let (dest, doubt) =
+            (Dest::Carry(carry.clone()), expected.is_none().then_some(Doubt::Untyped));
+        self.with_late_branches(&dest, doubt, |this| this.deliver_to(&dest, expr, temps.held()));
         let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());
         let ty = match &expected {
             Some(Expected::Written(ty)) => quote!(::<#ty>),
@@ -454,7 +498,7 @@ impl Lowerer<'_> {
                 self.handing(&Dest::Return, value)
             }
         };
-        self.returning = outer;
+        (self.returning, self.has_returned) = (outer, true);
         residual
     }
 }

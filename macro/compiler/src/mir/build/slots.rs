@@ -119,7 +119,8 @@ impl Lowerer<'_> {
         let mut slots = self.leave_scope(scope);
         self.end(&slots);
         slots.retain(|slot| !self.out.slots[slot.0].plain);
-        let names: Vec<_> = slots.iter().map(|&slot| self.name(slot)).collect();
+        let future = self.coercing.filter(|_| !slots.is_empty());
+        let names: Vec<_> = future.iter().chain(&slots).map(|&slot| self.name(slot)).collect();
         let guard = local("_scope");
         (!names.is_empty()).then(|| quote!(let #guard = (#(#names.scope(),)*);))
     }

@@ -9,7 +9,7 @@ use crate::front::tokens::{local, passing};
 use crate::mir::{Action, Cursor, LabelId, NodeId, SegmentId, SlotId, Step};
 
 /// What becomes of the value of split control flow.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Dest {
     /// It is `()`.
     Discard,
@@ -48,6 +48,7 @@ impl Lowerer<'_> {
         let segment = self.segment();
         self.out.arms.segments[segment.0].push(step);
         self.out.flow.end_statement();
+        self.coercing = None;
     }
 
     pub(super) fn emit(&mut self, code: TokenStream) {

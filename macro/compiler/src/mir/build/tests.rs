@@ -17,6 +17,7 @@ fn graph_in(edition: Edition, function: &str) -> Graph {
         dispatch: Dispatch::Match,
         keeps: super::Keeps::Anything,
         returns: super::Returns::Step,
+        output: super::OutputType::Written,
     };
     let probe = build(&context, Copy::Probe).unwrap();
     let machine = build(&context, Copy::Machine(&probe)).unwrap();
@@ -52,7 +53,7 @@ fn the_edition_decides_how_a_tail_unwinds() {
     let function = "async fn f() { let a = g(); g(g(), g(&g()).await) }";
     let order = |edition| drop_order(&graph_in(edition, function));
     assert_eq!(order(Edition::Before2024), ["fut1", "operand1", "a", "temp1"]);
-    assert_eq!(order(Edition::Since2024), ["fut1", "temp1", "operand1", "a"]);
+    assert_eq!(order(Edition::Since2024), ["fut1", "operand2", "temp1", "operand1", "a"]);
 }
 
 #[test]

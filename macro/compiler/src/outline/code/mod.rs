@@ -113,6 +113,7 @@ fn lower(compiled: &Compiled<'_>, source: &Source) -> Result<Graph> {
         keeps,
         dispatch: Dispatch::Match,
         returns: Returns::Output,
+        output: mir::OutputType::of(compiled.function),
     };
     mir::build(&context, Copy::View(source))
 }

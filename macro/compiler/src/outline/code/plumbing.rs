@@ -83,7 +83,7 @@ fn expressions() -> TokenStream {
         { 'matched: { @head { @arms _ => ::core::unreachable @_ } } } => { @head { @arms } }
         { let @_ = match $value { @pattern => ::core @_ Some(@_), _ => @_ } } => { let @pattern = $value }
         { __support::read(&$binding) } => { $binding }
-        { __support::Alias::new(&$binding, @_) } => { __alias!($binding) }
+        { __support::Alias::new(&$binding, @_, @_) } => { __alias!($binding) }
         { { let _base; match (@path { @fields __support::then($last, _base = $base), .._base }) @_ } }
             => { @path { @fields $last, ..$base } }
         { match $values { (@names) => { let _base = $base; match (@path { @fields .._base }) @_ } @_ } }
@@ -162,7 +162,9 @@ fn statements() -> TokenStream {
         { $_.set({ @_ __support::call_macro(@_) }); } => {}
         { $slot.set($[{ @_ { @call; __support::export(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
         { let @_ = __support::exports_of(@_); } => {}
+        { let @_ = match __support::exported_at_once(@_) { @_ }; } => {}
         { $_.set(__support::Given::outlet(@_)); } => {}
+        { $_.set(__support::Exporter::NEW); } => {}
         { $slot.set($[{ @_ { @call; _outlet.give(@_).await } }]); } => { store!($slot, scope_of!(@call)); }
     }
 }

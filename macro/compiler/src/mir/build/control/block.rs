@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::expectation::Branch;
+use super::late_branches::Branch;
 use super::pattern::Bindings;
 use super::statement::can_bind_natively;
 use crate::front::edition::Edition;
@@ -129,8 +129,9 @@ impl Lowerer<'_> {
 
     pub fn native_block(&mut self, block: &Block, temps: Temps) -> TokenStream {
         let (outer_values, scope) = (self.native_values, self.open_scope());
-        let mut code = self.check(block.confirmations.clone());
-        code.extend(self.statements(&block.stmts, block, scope));
+        let confirmations = self.check(block.confirmations.clone());
+        self.block_checks.push(confirmations);
+        let mut code = self.statements(&block.stmts, block, scope);
         let ends_in_update =
             block.tail.iter().any(|it| matches!(it.without_parens().kind, Kind::Update(_)));
         let temps = match block.edition {
@@ -142,7 +143,8 @@ impl Lowerer<'_> {
         code.extend(block.tail.as_ref().map(|tail| self.tail(tail, block.edition, temps)));
         self.leave_scope(scope);
         self.native_values = outer_values;
-        braces(block.span, code)
+        let checks = self.block_checks.pop();
+        braces(block.span, quote!(#checks #code))
     }
 
     /// Emits the statements up to the last await.
@@ -232,6 +234,7 @@ impl Lowerer<'_> {
                 let value = self.lending(tail, temps, Ending::Nested, |this| {
                     this.tail(tail, block.edition, temps)
                 });
+                let value = self.branch_value(dest, Branch::Block(block), value);
                 self.deliver(dest, value);
             }
             // Its temporaries end with the statement that the block is, and outlive nothing of the block.

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::BinOp;
 
+use super::empty_variants::impossible;
 use super::pattern::{Bindings, Strategy, Subject};
 use crate::front::edition::Edition;
 use crate::front::tokens::leading;
@@ -138,6 +139,10 @@ impl Lowerer<'_> {
             ends.push(self.out.flow.cursor);
             self.native_values = outer_values;
         }
+        heads.extend(
+            self.head_for_empty_variants(&subject, choice.arms.iter().map(|it| &it.pattern)),
+        );
+        bodies.resize_with(heads.len(), impossible);
         self.wrappers -= wraps;
         self.out.flow.join(ends);
         crate::mir::match_tokens(choice.keyword, &subject.tokens, &heads, &bodies)
@@ -321,7 +326,9 @@ impl Lowerer<'_> {
         };
         self.wrappers -= 1;
 
-        let end = self.new_label("AfterMatch");
+        let (end, patterns) =
+            (self.new_label("AfterMatch"), choice.arms.iter().map(|it| &it.pattern));
+        let may_omit_a_variant = self.head_for_empty_variants(&subject, patterns).is_some();
         // A guard that is split ends one `match`, and the later arms are tried in another.
         for (position, run) in choice.arms.split_inclusive(Arm::has_split_guard).enumerate() {
             let guarded = run.last().filter(|it| it.has_split_guard());
@@ -337,7 +344,7 @@ impl Lowerer<'_> {
                 let others = guarded.map(|_| self.entry());
                 match others {
                     Some(others) => arms.push((Head::wildcard(TokenStream::new()), others)),
-                    None if position > 0 => arms.push(self.impossible_arm()),
+                    None if position > 0 || may_omit_a_variant => arms.push(self.impossible_arm()),
                     None => {}
                 }
                 self.attach_match(parent, &subject, arms);

@@ -3,14 +3,13 @@
 //! Natively each is coerced to that type. But the code that takes their value stands in a later arm,
 //! which rustc checks only after them. So a token for the type is made known first, in dead code.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::front::spelling::allocates;
 use crate::front::tokens::{idents, local};
-use crate::hir::{Assign, Block, Expr, Form, Kind, Operand, StmtKind};
-use crate::mir::build::operands::early_copy::Owners;
-use crate::mir::build::{Dest, Lowerer, Role, ScopeId, is_split};
+use crate::hir::{Assign, Expr, Form, Kind, Operand};
+use crate::mir::build::{Dest, Lowerer, is_split};
 
 pub enum Expected {
     Written(Box<syn::Type>),
@@ -27,30 +26,8 @@ impl Expected {
     }
 }
 
-/// A carry of which no type is expected.
-pub struct Untyped {
-    pub carry: Ident,
-    /// Inside one of its outermost branches: the scope of that, and the values on the stack around it.
-    pub branch: Option<(ScopeId, usize)>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Branch<'e> {
-    Block(&'e Block),
-    Value(&'e Expr),
-}
-
-fn declares(block: &Block) -> bool {
-    block.stmts.iter().any(|it| matches!(it.kind, StmtKind::Bind { .. } | StmtKind::Destructure(_)))
-        || block.tail.as_deref().is_some_and(ends_in_a_block_that_declares)
-}
-
-fn ends_in_a_block_that_declares(expr: &Expr) -> bool {
-    matches!(&expr.without_parens().kind, Kind::Block(it) if declares(&it.block))
-}
-
 /// The expression that gives this one its value, through parentheses and plain blocks.
-fn innermost(expr: &Expr) -> Option<&Expr> {
+pub fn innermost(expr: &Expr) -> Option<&Expr> {
     let expr = expr.without_parens();
     match &expr.kind {
         Kind::Block(it) if it.label.is_none() => innermost(it.block.tail.as_deref()?),
@@ -98,53 +75,6 @@ impl Lowerer<'_> {
             self.expect(&assign.value, || {
                 Expected::Token(quote!(#support::Ty::of_place(|| &raw mut #place)))
             });
-        }
-    }
-
-    /// Lowers a branch of this scope, and notes meanwhile that it is one of a carry with no type.
-    pub fn in_branch(&mut self, dest: &Dest, scope: ScopeId, lower: impl FnOnce(&mut Self)) {
-        let is_open = |it: &Untyped| {
-            it.branch.is_none() && matches!(dest, Dest::Carry(carry) if *carry == it.carry)
-        };
-        let Some(at) = self.untyped_carries.iter().position(is_open) else { return lower(self) };
-        self.untyped_carries[at].branch = Some((scope, self.native_values));
-        lower(self);
-        self.untyped_carries[at].branch = None;
-    }
-
-    /// With no type expected, rustc coerces a branch only once its variables have dropped, and a carry
-    /// does so before. So then no `Deref` may run.
-    pub fn branch_value(
-        &mut self,
-        dest: &Dest,
-        branch: Branch<'_>,
-        value: TokenStream,
-    ) -> TokenStream {
-        let Dest::Carry(carry) = dest else { return value };
-        let untyped = self.untyped_carries.iter().find(|it| it.carry == *carry);
-        let Some((scope, outer_values)) = untyped.and_then(|it| it.branch) else { return value };
-        let (tail, declares) = match branch {
-            Branch::Block(block) => (block.tail.as_deref(), declares(block)),
-            Branch::Value(expr) => (Some(expr), ends_in_a_block_that_declares(expr)),
-        };
-        let mut inside = self.slots_from(scope).into_iter().map(|it| &self.out.slots[it.0]);
-        let has_more_to_drop = declares
-            || self.native_values > outer_values
-            || inside.any(|it| !it.plain && matches!(it.role, Role::Variable | Role::Temporary));
-        let tail = tail.and_then(innermost).filter(|it| match &it.kind {
-            Kind::Read(place) if place.makes_temporaries() => true,
-            Kind::Borrow { .. } | Kind::Read(_) | Kind::Call(_) | Kind::Await(..) => {
-                has_more_to_drop
-            }
-            Kind::If(_) | Kind::Match(_) => has_more_to_drop,
-            Kind::Compose(compose) => {
-                has_more_to_drop && (it.is_call() || compose.form == Form::Try)
-            }
-            _ => false,
-        });
-        match tail.filter(|_| self.out.flow.cursor.is_some()) {
-            Some(tail) => self.coerced_late(tail, Owners::Stay, value),
-            None => value,
         }
     }
 

@@ -8,12 +8,34 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 use super::pattern::{Bindings, Strategy, Subject};
-use crate::front::tokens::respanned;
-use crate::hir::{Arm, Expr, Kind, Pattern};
-use crate::mir::build::moves::replayed_pattern::variant_tests;
+use crate::front::tokens::{label, local, respanned, same_name};
+use crate::hir::{Arm, Expr, Kind, Pattern, Use};
+use crate::mir::build::moves::replayed_pattern::{unbinding, variant_tests};
 use crate::mir::build::steps::Entry;
 use crate::mir::build::{Dest, Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::mir::{Action, Head, LabelId, SlotId};
+
+/// An expression for a guard. It tells whether a `&` in the pattern has the binding name a place outside the
+/// scrutinee. Only types tell that from a reference which the pattern makes, but a second match makes another.
+fn lies_behind_a_reference(
+    name: &Ident,
+    pattern: &Pattern,
+    scrutinee: &TokenStream,
+) -> TokenStream {
+    if !pattern.has_a_reference_above(name) {
+        return quote!(false);
+    }
+    let others = pattern.bindings.iter().map(|it| it.ident.clone());
+    let others: Vec<_> = others.filter(|it| !same_name(it, name)).collect();
+    let (again, first, same) = (unbinding(&pattern.syntax, &others), local("it"), label("same"));
+    quote!(#same: {
+        let #first = &raw const #name;
+        match #scrutinee {
+            #again if ::core::ptr::eq(&raw const #name, #first) && (break #same true) => true,
+            _ => false,
+        }
+    })
+}
 
 impl Lowerer<'_> {
     /// Goes on where the arm has not been taken.
@@ -47,7 +69,12 @@ impl Lowerer<'_> {
         self.continue_in(passed.0, passed.1);
         // What a `let` in the guard binds may borrow from the others, and drops before the arm's own.
         let binds = guard.links().iter().any(|link| link.is_let());
-        if !binds {
+        // A reference that the pattern makes lasts for all of the arm, and so may a borrow of it.
+        let is_borrowed = |it: &Use| {
+            arm.pattern.variables().any(|bound| bound == it.variable)
+                && it.could_borrow(self.body.variable(it.variable))
+        };
+        if !(binds || self.body.uses[guard.uses()].iter().any(is_borrowed)) {
             self.close_scope(guard_scope);
         }
         arm.pattern.bindings.iter().for_each(|it| self.homes[it.variable.0] = Home::Native);
@@ -102,7 +129,10 @@ impl Lowerer<'_> {
         let unmatched = self.entry();
 
         (self.out.has_idle_bindings, self.out.has_split_guard) = (true, true);
-        let alias = |name: &Ident| quote!(#support::Alias::new(&#name, &#scrutinee));
+        let alias = |name: &Ident| {
+            let is_behind = lies_behind_a_reference(name, pattern, scrutinee);
+            quote!(#support::Alias::new(&#name, &#scrutinee, #is_behind))
+        };
         let prologue = self.keep_bindings(pattern, Bindings::Stored(scope), alias);
         for binding in &pattern.bindings {
             if let Home::Slot(slot) = self.homes[binding.variable.0] {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Lifetime;
 
-use super::expectation::Branch;
+use super::late_branches::Branch;
 use crate::front::tokens::{label, located};
 use crate::hir::{Block, BlockExpr, Expr, Jump, Loop, LoopKind, LoopType, TargetId};
 use crate::mir::LabelId;

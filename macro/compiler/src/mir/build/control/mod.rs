@@ -2,8 +2,10 @@
 
 pub mod block;
 pub mod branch;
+pub mod empty_variants;
 pub mod expectation;
 pub mod guard;
+pub mod late_branches;
 pub mod looping;
 pub mod pattern;
 pub mod statement;

@@ -6,6 +6,7 @@ use syn::Pat;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 
+use super::empty_variants::impossible;
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{importable, located_within, named, text};
 use crate::hir::{Access, Match, Pattern, Place, Root};
@@ -46,6 +47,8 @@ pub enum Strategy {
 pub struct Test {
     pub pattern: TokenStream,
     pub value: TokenStream,
+    /// What an `else` of ours has, if the pattern can only seem to fail.
+    pub otherwise: Option<TokenStream>,
     pub is_verbatim: bool,
 }
 
@@ -311,8 +314,16 @@ impl Lowerer<'_> {
         let (outer_values, tested) = (self.native_values, self.out.flow.cursor);
         let head = self.head(&subject, pattern, Bindings::Native);
         self.native_values = outer_values;
+        let last =
+            self.head_for_empty_variants(&subject, [pattern].into_iter()).filter(|_| !can_fail);
         if head.prologue.is_empty() && !matches!(subject.strategy, Strategy::Dismantled(..)) {
-            return Test { pattern: head.pattern, value: subject.tokens, is_verbatim: true };
+            let otherwise = last.map(|_| impossible());
+            return Test {
+                pattern: head.pattern,
+                value: subject.tokens,
+                otherwise,
+                is_verbatim: true,
+            };
         }
 
         // Hand the bindings on in a tuple.
@@ -327,10 +338,12 @@ impl Lowerer<'_> {
             bodies.push(quote!(::core::option::Option::None));
         }
         bodies.insert(0, inner);
+        heads.extend(last);
+        bodies.resize_with(heads.len(), impossible);
         let tokens =
             ty.map_or(subject.tokens.clone(), |ty| self.typed_subject(&subject, ty, &mut heads[0]));
         let value = match_tokens(Span::call_site(), &tokens, &heads, &bodies);
-        Test { pattern: outer, value: quote!((#value)), is_verbatim: false }
+        Test { pattern: outer, value: quote!((#value)), otherwise: None, is_verbatim: false }
     }
 
     /// The subject of a `let` whose written type cannot stand beside its pattern. Only a value is coerced.

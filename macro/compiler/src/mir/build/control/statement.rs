@@ -246,7 +246,8 @@ impl Lowerer<'_> {
                 .retain(|slot| slot.0 >= first_slot && self.out.slots[slot.0].heir_of.is_none());
             self.let_else(quote!(let #pattern #(: #ty)* = #value), otherwise, &temporaries)
         } else {
-            quote!(let #pattern #(: #ty)* = #value;)
+            let otherwise = test.otherwise.iter();
+            quote!(let #pattern #(: #ty)* = #value #(else { #otherwise })*;)
         };
         let keep = self.keep_bindings(&it.pattern, bindings, |name| quote!(#name));
         // Even with no binding, it may keep a temporary.

@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use crate::front::tokens::idents;
+use crate::front::tokens::{idents, located_within};
 use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, Standing, UseId};
 use crate::mir::build::awaiting_macros::Awaiting;
 use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
@@ -97,16 +97,38 @@ impl Lowerer<'_> {
         self.act(slot, Action::Set);
         self.push(Step::Start { future: slot, awaited, span: self.body.awaits[site].span });
         self.enter_state(site);
-        let stands_alone = source.is_some() && self.body.awaits[site].standing != Standing::Within;
-        let is_ended_in_place = stands_alone && !matches!(self.copy, Copy::View(_));
+        let is_ended_in_place = source.is_some() && !matches!(self.copy, Copy::View(_));
         let polled = if is_ended_in_place { Polled::Ending(slot) } else { Polled::Stored(slot) };
-        let value = self.wait(polled, (site, start));
-        let future = self.act(slot, Action::Take);
+        let output = self.wait(polled, (site, start));
+        self.act(slot, Action::Take);
         self.scopes.pop();
-        match is_ended_in_place {
-            true if self.is_probe() => quote!(#future.output()),
-            true => quote!(#future.end(#value)),
-            false => value,
+        if is_ended_in_place { self.ending_the_await(slot, &output, (site, start)) } else { output }
+    }
+
+    /// An expression that drops the future. As natively, a type that is expected of it is given to the output first.
+    fn ending_the_await(
+        &mut self,
+        slot: SlotId,
+        output: &TokenStream,
+        (site, start): (usize, Span),
+    ) -> TokenStream {
+        let (future, standing) = (self.name(slot), self.body.awaits[site].standing);
+        let is_operand = |it: &SlotId| {
+            let slot = &self.out.slots[it.0];
+            slot.role == Role::Operand && !slot.plain
+        };
+        // If a `Deref` panics, the future must drop before the operands, which are on the stack by then.
+        let follows_operands =
+            standing == Standing::Within && self.scopes.iter().flatten().any(is_operand);
+        self.coercing = (standing == Standing::Within).then_some(slot);
+        let call = match follows_operands {
+            _ if self.is_probe() => quote!(#future.output()),
+            true => quote!(#future.scope().end(#output)),
+            false => quote!(#future.end(#output)),
+        };
+        match standing {
+            Standing::Examined | Standing::Within => located_within(call, start),
+            _ => call,
         }
     }
 

@@ -103,17 +103,25 @@ impl Lowerer<'_> {
             (is_given || is_changed) && self.may_need_more(id, call)
         };
         // A held block lets out no jump to a loop of the user's, and lets `let` extend nothing.
-        let can_be_held = self.targets.is_empty()
+        let is_renewed = call.mentions.iter().any(|&id| self.is_assigned_its_value(id, call));
+        let can_be_held = (self.targets.is_empty() || is_renewed && call.seems_a_try)
             && temps.extended.is_none()
             && !self.body.roots.contains(&expr.id)
             && self.can_afford_a_barrier(expr);
-        let is_shown_only =
-            !temps.usual.outlasts && self.regions.last().is_some_and(|it| !it.may_ask);
+        let is_shown_only = !temps.usual.outlasts
+            && self.regions.last().is_some_and(|it| !it.may_ask || is_renewed);
         call.hint == MacroHint::None
             && is_shown_only
             && can_be_held
             && call.reaches.is_empty()
             && call.mentions.iter().any(needs_more)
+    }
+
+    /// Whether the macro passes on the variable to which its value is assigned, as in `state = tri!(step(state))`.
+    fn is_assigned_its_value(&self, id: UseId, call: &UnknownMacro) -> bool {
+        let target = self.assigned_last.map(|it| self.body.use_(it)).filter(|it| it.is_whole());
+        call.passing(id) == Some(Passing::Value)
+            && target.is_some_and(|it| it.variable == self.body.use_(id).variable)
     }
 
     /// The value of a stored `let`, with the temporaries that it extends in the block's `scope`. No

@@ -92,7 +92,12 @@ impl Lowerer<'_> {
         let (sorted, extends) = (Sorted::new(&cases, coverage), it.pattern.has_ref());
         if init.is_awaited_place() {
             let value = self.sort_awaited_let(it, init, &sorted, temps);
-            return Some(Test { pattern: sorted.receive(&it.pattern), value, is_verbatim: false });
+            return Some(Test {
+                pattern: sorted.receive(&it.pattern),
+                value,
+                otherwise: None,
+                is_verbatim: false,
+            });
         }
         let (expr, call) = macro_taken_apart(init, &cases)
             .filter(|it| block.outlasts || self.must_hold(it.1, temps))?;
@@ -111,7 +116,12 @@ impl Lowerer<'_> {
         let value =
             self.hold(expr, temps, holding, |this| this.macro_as_scrutinee(init, call, &cases));
         let value = self.held_unextended((call, it.ty.as_ref()), value, temps);
-        Some(Test { pattern: sorted.receive(&it.pattern), value, is_verbatim: false })
+        Some(Test {
+            pattern: sorted.receive(&it.pattern),
+            value,
+            otherwise: None,
+            is_verbatim: false,
+        })
     }
 
     /// Has the closure of a macro that awaits try the patterns. A guard sees its variables there.

@@ -41,7 +41,7 @@ impl Lowerer<'_> {
 
     fn unwinding_of(&mut self, compose: &Compose) -> Option<Way> {
         match compose.form {
-            Form::Paren | Form::Aggregate | Form::Struct => None,
+            Form::Paren | Form::Aggregate | Form::Cast | Form::Struct => None,
             Form::Constructor { is_prelude: true } => {
                 let (name, support) = (self.callee_after_opening(compose)?, self.support);
                 let ty = match name == "Some" {

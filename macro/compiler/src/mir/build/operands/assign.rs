@@ -174,8 +174,7 @@ impl Lowerer<'_> {
             _ if assign.compound => {}
             // A constant is made only then, and a unit struct at once. Only a destructor could tell.
             Kind::Constant(_) | Kind::Compose(Compose { form: Form::Repeat { .. }, .. }) => {
-                let check = self.check(without_destructors(assign.value.doubtful_constants()));
-                self.emit(check);
+                self.check_items(without_destructors(assign.value.doubtful_constants()));
             }
             Kind::Compose(it) if it.form == Form::Aggregate && it.operands.len() > 1 => {
                 let fields: Vec<_> = (0..it.operands.len())

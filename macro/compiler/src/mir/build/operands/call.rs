@@ -153,8 +153,7 @@ impl Lowerer<'_> {
             self.require_barrier(root);
         }
         if temps.slot_scope().is_some() {
-            let check = self.check(without_destructors(receiver.lower_case_root()));
-            self.emit(check);
+            self.check_items(without_destructors(receiver.lower_case_root()));
         }
         let may_change = idents(call.method.clone()).take(1).any(|it| changes_its_receiver(&it));
         let purpose = match end {

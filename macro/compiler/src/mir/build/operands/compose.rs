@@ -41,7 +41,7 @@ impl Lowerer<'_> {
         };
         let (temps, coercion) = match compose.form {
             Form::Paren => return template(&[self.operand(operands[0], temps)]),
-            Form::Aggregate => (temps, Coercion::ByContext),
+            Form::Aggregate | Form::Cast => (temps, Coercion::ByContext),
             Form::Struct => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } | Form::Function | Form::Exit => {
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         if may_extend {
             self.shorten_borrows(&operands, &mut lowered.tokens);
         }
-        if let (Form::Operator | Form::InclusiveRange | Form::Aggregate, Some(first)) =
+        if let (Form::Operator | Form::InclusiveRange | Form::Aggregate | Form::Cast, Some(first)) =
             (compose.form, lowered.tokens.first_mut())
         {
             *first = leading(std::mem::take(first));

@@ -159,10 +159,8 @@ impl Lowerer<'_> {
         let signature = if let Coercion::By(signature) = coercion { Some(signature) } else { None };
         let (is_terminal, mut temps) = (temps.is_terminal, temps.nested());
         let last_await = operands.iter().rposition(|operand| operand.awaits());
-        let ends_in_await = matches!(operands.last(), Some(OperandRef::Value(last))
-            if matches!(last.without_parens().kind, Kind::Await(..)));
         // Operands on the stack would all drop before the temporaries in slots.
-        let stores_all = is_terminal && last_await.is_some() && !ends_in_await || later.is_some();
+        let stores_all = is_terminal && last_await.is_some() || later.is_some();
         let (early, late) =
             operands.split_at(if stores_all { operands.len() } else { last_await.unwrap_or(0) });
 

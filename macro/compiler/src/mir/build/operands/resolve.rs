@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::place::{Base, Purpose, Resolved, Step, without_destructors};
+use crate::front::tokens::{idents, parens};
 use crate::hir::{Access, Awaited, Expr, Kind, Place, Projection, Promotion, Root, UseId};
 use crate::mir::build::{Home, Lowerer, Retention, Role, Temps};
 use crate::mir::{self, Action, SlotId};
@@ -21,7 +22,8 @@ impl Lowerer<'_> {
     /// The value of an expression in a place context, where it must make a temporary.
     pub fn temporary_value(&mut self, value: &Expr, temps: Temps) -> TokenStream {
         let tokens = self.value(value, temps);
-        let is_variable = matches!(value.without_parens().kind, Kind::Await(..));
+        let is_variable = matches!(value.without_parens().kind, Kind::Await(..))
+            && idents(tokens.clone()).count() == 1;
         if is_variable { quote!({ #tokens }) } else { tokens }
     }
 
@@ -49,6 +51,12 @@ impl Lowerer<'_> {
                 .macro_as_root(place, root_temps)
                 .unwrap_or_else(|| self.temporary((value, place.access), root_temps, purpose)),
         };
+        if let Some(span) = place.root_parens {
+            resolved.start = span;
+            if let Base::Native(root) = &mut resolved.base {
+                *root = parens(span, std::mem::take(root));
+            }
+        }
         if last_await.is_some() {
             self.settle(&mut resolved);
         }
@@ -128,8 +136,7 @@ impl Lowerer<'_> {
         };
         if promotion == Promotion::Likely && temps.slot_scope().is_some() {
             // A path stays inline, for it may name a static. A constant would then drop too early.
-            let check = self.check(without_destructors(value.doubtful_constants()));
-            self.emit(check);
+            self.check_items(without_destructors(value.doubtful_constants()));
             self.in_constant = true;
         }
         // A constant that is changed is a temporary, and no borrow checker minds a raw pointer to that.
@@ -140,8 +147,7 @@ impl Lowerer<'_> {
         if let (Some(path), true) =
             (value.as_path(), is_path && may_point_at_it && temps.slot_scope().is_some())
         {
-            let check = self.check(quote_spanned!(value.start=> let _ = &raw const #path;));
-            self.emit(check);
+            self.check_items(quote_spanned!(value.start=> let _ = &raw const #path;));
         }
         let is_reborrowed = matches!(value.without_parens().kind, Kind::Borrow { .. })
             || value.as_awaited_macro().is_some_and(|it| it.awaited() == Some(Awaited::Borrow));

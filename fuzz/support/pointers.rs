@@ -71,6 +71,12 @@ pub fn inspect(pair: &Pair) -> Watch<'_> {
     pair.watch()
 }
 
+/// Its first operand waits while the second is coerced.
+#[inline(never)]
+pub fn beside(operand: impl Value, pair: &Pair) -> i32 {
+    pair.see(operand.eat(0))
+}
+
 impl PartialEq for Pair {
     #[inline(never)]
     fn eq(&self, other: &Self) -> bool {

@@ -39,7 +39,27 @@ async fn counted(start: u8) -> Result<u8, u8> {
     Ok(count)
 }
 
+macro_rules! get {
+    ($option:expr) => {
+        match $option {
+            Some(value) => value,
+            None => continue,
+        }
+    };
+}
+
+#[unsugar::unsugar]
+async fn skipped() -> u8 {
+    let mut count = later(253).await;
+    for _ in 0..4 {
+        pause().await;
+        count = get!(u8::checked_add(count, 1));
+    }
+    count
+}
+
 fn main() {
+    println!("{}", run(skipped()));
     for last in 0..4 {
         println!("{:?}", run(renewed(last)));
         (1..4).for_each(|polls| cancel(renewed(last), polls));

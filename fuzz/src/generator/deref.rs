@@ -74,6 +74,28 @@ impl Generator<'_> {
         })
     }
 
+    /// The callee's parameter makes `Deref` run on an await's output, or on a branch, before its drops.
+    pub(super) fn coerced_output(&mut self, (): ()) -> Option<String> {
+        if !self.body.can_await {
+            return None;
+        }
+        let ty = self.any_type();
+        let operand = self.value(ty);
+        let (pointer, local) = (self.fresh(Type::Smart), self.fresh(Type::Fragile));
+        let form = self.pick(&[
+            "({ OPERAND }).eat(Pair::see(OUTPUT, 0))",
+            "beside(OPERAND, OUTPUT)",
+            "both(&{ OPERAND }, Pair::see(OUTPUT, 0))",
+            "beside(OPERAND, if flip() { OUTPUT } else { OUTPUT })",
+        ]);
+        let output = match self.percent(70) {
+            true => "pause_with(&pointer).await".into(),
+            false => format!("{{ let _local = {local}; pause(\"block\").await; &pointer }}"),
+        };
+        let call = form.replace("OUTPUT", &output).replace("OPERAND", &operand);
+        Some(format!("{{ let pointer = {pointer}; let number = {call}; number }}"))
+    }
+
     /// Its guards mostly await.
     pub(super) fn matched_pointee(&mut self, (): ()) -> Option<String> {
         let place = self.pointee(Access::Shared, &[Type::Pair, Type::Array, Type::Int])?;

@@ -139,7 +139,7 @@ impl Generator<'_> {
 
     /// The expressions that use variables of every type all give an `i32`.
     pub(super) fn number(&mut self) -> String {
-        let productions: [super::Production<'_, ()>; 23] = [
+        let productions: [super::Production<'_, ()>; 24] = [
             (1, |it, ()| Some(it.rng.u8(..7).to_string())),
             (14, Self::method_of_place),
             (3, Self::guard_temporary),
@@ -148,6 +148,7 @@ impl Generator<'_> {
             (if self.has_impl_trait { 20 } else { 0 }, Self::use_of_opaque),
             (self.about(Topic::Blocks, self.nesting(15)), Self::awaited_machine),
             (self.about(Topic::Deref, self.nesting(6)), Self::coerced_temporary),
+            (self.about(Topic::Deref, self.nesting(6)), Self::coerced_output),
             (self.about(Topic::Macros, 18), Self::macro_number),
             (self.about(Topic::Namesakes, 3 + self.nesting(20)), Self::namesake_number),
             (self.about(Topic::Shadows, 10), Self::shadowed_number),

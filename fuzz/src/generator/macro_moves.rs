@@ -39,7 +39,7 @@ impl Generator<'_> {
         })
     }
 
-    /// A macro moves a variable and assigns it again, perhaps in a loop that awaits.
+    /// A macro moves a variable, and that is assigned again, perhaps in a loop that awaits.
     pub(super) fn macro_steps(&mut self, (): ()) -> Option<String> {
         self.can_await_and_leave().then(|| {
             let ty = self.pick(&[Type::Noisy, Type::Fragile, Type::Pair, Type::Boxed]);
@@ -48,7 +48,10 @@ impl Generator<'_> {
             self.own.assign(&place.path);
             let (name, other) = (&place.text, self.any_type());
             let called = self.pick(&["step", "step", "try_step"]);
-            let step = format!("{called}!({name} = {name}.with({}));", self.fresh(other));
+            let step = match self.percent(25) {
+                true => format!("{name} = or_leave!(attempt({name}));"),
+                false => format!("{called}!({name} = {name}.with({}));", self.fresh(other)),
+            };
             let form = self.pick(&[
                 "GAP STEP GAP ",
                 "STEP GAP STEP ",

@@ -30,8 +30,8 @@ pub struct UnknownMacro {
     pub has_a_closure: bool,
     /// Whether its name or an argument suggests that it moves a variable only on its way out.
     pub seems_to_leave: bool,
-    /// Whether its name suggests that it leaves only by `return`.
-    pub seems_a_try: bool,
+    /// Whether its name suggests a `return`, and no other jump.
+    pub seems_only_to_return: bool,
     /// The variable that is its first argument, if its name suggests that it moves out a part.
     pub unwrapped: Option<VarId>,
     /// For one that awaits, the macros of the body that it calls, whose variables are among `mentions`.

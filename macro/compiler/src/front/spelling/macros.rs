@@ -115,6 +115,12 @@ pub fn leaves(call: &Macro) -> bool {
     has_a_word(name_of(call), words)
 }
 
+/// Hint: a macro that hides no `break` and no `continue`.
+pub fn only_returns(call: &Macro) -> bool {
+    has_a_word(name_of(call), "leave return tri try")
+        && !has_a_word(name_of(call), "break continue")
+}
+
 /// Whether the macro seems to take the value out of an `Option` or a `Result`, and so to leave a rest.
 pub fn unwraps(call: &Macro) -> bool {
     has_a_word(name_of(call), "expect ok or require some tri try unwrap")

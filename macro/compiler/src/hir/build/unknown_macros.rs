@@ -11,7 +11,7 @@ use super::declaring_macros::values;
 use super::hidden_items::may_have_a_closure;
 use super::macros::recall;
 use super::{Builder, passing};
-use crate::front::spelling::macros::{Grammar, leaves, name_of, unwraps};
+use crate::front::spelling::macros::{Grammar, leaves, name_of, only_returns, unwraps};
 use crate::front::tokens::{named, rewrite, text};
 use crate::hir::format_string::{as_string, names};
 use crate::hir::{
@@ -196,7 +196,7 @@ impl Builder {
             has_operands: arguments.first().is_some_and(|it| !passing::is_a_format(it)),
             has_a_closure: may_have_a_closure(tokens.clone()),
             seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
-            seems_a_try: unwraps(call) && !leaves(call),
+            seems_only_to_return: only_returns(call),
             unwrapped: first.filter(|_| unwraps(call)),
             definitions,
             position,

@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         };
         // A held block lets out no jump to a loop of the user's, and lets `let` extend nothing.
         let is_renewed = call.mentions.iter().any(|&id| self.is_assigned_its_value(id, call));
-        let can_be_held = (self.targets.is_empty() || is_renewed && call.seems_a_try)
+        let can_be_held = (self.targets.is_empty() || is_renewed && call.seems_only_to_return)
             && temps.extended.is_none()
             && !self.body.roots.contains(&expr.id)
             && self.can_afford_a_barrier(expr);

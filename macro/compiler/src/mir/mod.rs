@@ -19,7 +19,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Ident, TokenStream};
 
-use crate::hir::ExprId;
+use crate::hir::{Body, ExprId};
 pub use arms::{Arms, LabelId, Polled, SegmentId, Step, state_name};
 #[cfg(feature = "outline")]
 pub use build::Viewer;
@@ -70,6 +70,30 @@ pub struct Graph {
 }
 
 impl Graph {
+    fn new(body: &Body, returns: Returns) -> Self {
+        Self {
+            slots: Vec::new(),
+            flow: Flow::default(),
+            suspensions: vec![NodeId(0); body.awaits.len() + 1],
+            arms: Arms::new(body.awaits.len()),
+            questions: Vec::new(),
+            weighings: 0,
+            overruled: Vec::new(),
+            carries: Vec::new(),
+            shared: Vec::new(),
+            confirmations: TokenStream::new(),
+            exits: build::Exits::default(),
+            // Only in the probe does a hidden await fail to compile.
+            has_checks: returns == Returns::Output,
+            lends_a_copy_of_self: false,
+            reserved_flags: if body.wraps_a_block { 8 } else { 0 },
+            has_idle_bindings: false,
+            has_split_guard: false,
+            barriers: HashSet::new(),
+            tethers: Vec::new(),
+        }
+    }
+
     /// The mode of each use that may move a part out of a slot before an await, and that slot.
     pub fn moves_before_awaits(&self) -> Vec<(SlotId, &TokenStream)> {
         let parts = self

@@ -136,7 +136,7 @@ impl Lowerer<'_> {
     /// `asking`, or in a held block of the probe, both.
     pub(super) fn in_versions(&self, sizing: TokenStream, asking: TokenStream) -> TokenStream {
         let both = Ident::new(BOTH, Span::call_site());
-        if self.is_probe() && self.holding > 0 {
+        if self.is_probe() && self.macros.holding > 0 {
             quote!((#both (#sizing) (#asking)))
         } else {
             asking

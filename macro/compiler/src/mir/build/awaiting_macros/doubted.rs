@@ -9,7 +9,7 @@ use quote::quote;
 use super::Awaiting;
 use super::copies::Copies;
 use crate::front::tokens::{is_mark, local, rewrite, same_name};
-use crate::hir::{Awaited, Class, Passing, Standing, UnknownMacro, could_name_variable};
+use crate::hir::{Class, Passing, Standing, UnknownMacro, could_name_variable};
 use crate::mir::SlotId;
 use crate::mir::build::macro_moves::spending::ending_borrows;
 use crate::mir::build::macros::extension::beside_ballasts;
@@ -63,10 +63,7 @@ fn without_awaits(code: TokenStream) -> TokenStream {
 impl<'a> Lowerer<'a> {
     /// Chooses the variable that the macro is most likely to move, among those that stay in their slots.
     pub(super) fn doubted(&mut self, it: &Awaiting<'_>, loans: &[Loan]) -> Option<Doubted<'a>> {
-        // The two forms must give one type.
-        if self.wants_written_types()
-            || it.call.has_a_closure && it.call.awaited() != Some(Awaited::Call)
-        {
+        if self.wants_written_types() {
             return None;
         }
         let candidates = loans.iter().filter_map(|loan| Some((loan, self.fate_of(loan, it)?)));

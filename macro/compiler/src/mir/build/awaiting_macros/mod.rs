@@ -110,19 +110,16 @@ impl<'a> Lowerer<'a> {
         // With no future of ours around it, the view has the closure's slot stand for the macro.
         let is_shown_as_written = has_turns && matches!(self.copy, Copy::View(_));
         let types = self.types_of_the_forms(given, doubted.as_ref());
-        let made: Vec<_> = forms()
-            .zip(&types)
-            .map(|(form, ty)| {
+        let made = forms().zip(&types).map(|(form, ty)| match is_shown_as_written {
+            true => it.call.tokens.clone(),
+            false => {
                 // If the form that moves one variable moves no other, nor does the usual one.
-                let is_checked = form.doubted.is_some() || doubted.is_none();
-                if is_shown_as_written {
-                    return it.call.tokens.clone();
-                }
-                let capturing = Capturing::ForAwait(ty, is_checked.then(|| it.call.name.span()));
+                let checked_at = form.left.is_none().then(|| it.call.name.span());
                 let body = self.closure_body(it, (form, is_borrowed), catch.as_ref());
-                self.begin_macro(&lent, (capturing, given), &body)
-            })
-            .collect();
+                self.begin_macro(&lent, (Capturing::ForAwait(ty, checked_at), given), &body)
+            }
+        });
+        let made = made.collect();
         let (begun, place) = self.store_forms(made, doubted.as_ref(), extended.unwrap_or(scope));
         if let [usual, moving] = &types[..] {
             let twins = twinned(usual, &quote!(#moving.any()), support);
@@ -138,20 +135,13 @@ impl<'a> Lowerer<'a> {
             None => self.await_stored(future, it.site, None),
             Some(handover) => {
                 self.cancel_in_turns((handover, &due), &begun, site);
-                self.enter_state(site);
-                for slot in [given, handover]
-                    .into_iter()
-                    .chain(begun)
-                    .chain(doubted.iter().map(|it| it.slot))
-                {
-                    self.act(slot, Action::Use);
-                }
                 let name = self.name(handover);
                 let future = match is_shown_as_written {
                     true => quote!((*#place)),
                     false => quote!(#support::Handover::polling(#name.place(), &#due, #future)),
                 };
-                self.wait(Polled::Anew(future), it.site)
+                let slots = [given, handover].into_iter().chain(begun);
+                self.await_using(future, slots.chain(doubted.iter().map(|it| it.slot)), it.site)
             }
         };
         if let Some(doubted) = doubted.as_ref().filter(|it| it.fate != Fate::PutBack) {
@@ -160,6 +150,18 @@ impl<'a> Lowerer<'a> {
         }
         self.go_the_macros_way(&output, ending);
         output
+    }
+
+    /// Awaits a future that each poll makes anew from these slots.
+    fn await_using(
+        &mut self,
+        future: TokenStream,
+        slots: impl Iterator<Item = SlotId>,
+        site: (usize, Span),
+    ) -> TokenStream {
+        self.enter_state(site.0);
+        slots.for_each(|slot| drop(self.act(slot, Action::Use)));
+        self.wait(Polled::Anew(future), site)
     }
 
     /// In the state of this await, cancelling drops the closure first, which has the slots dropped that are due.

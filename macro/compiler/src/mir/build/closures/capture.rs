@@ -75,17 +75,17 @@ impl Lowerer<'_> {
         homes.extend(shown);
         let mut variables = self.body.by_variable(&closure.captures);
         variables.retain(|variable, _| self.homes[variable.0] != Home::Native);
-        before.extend(closure.captures.first().and_then(|it| self.unparking.remove(it)));
-        let outer = std::mem::take(&mut self.regions);
+        before.extend(closure.captures.first().and_then(|it| self.closures.unparking.remove(it)));
+        let outer = std::mem::take(&mut self.macros.regions);
         let code = match self.self_in_macro(closure) {
             Some(id) if !closure.is_move || self.body.variable_of(id).is_constant_ref() => {
                 self.closure_on_self(closure, id, variables)
             }
             _ => self.closure_over(closure, &variables),
         };
-        self.regions = outer;
+        self.macros.regions = outer;
         self.confirm_capture_order(closure);
-        self.shown_to_closure.retain(|it| homes.iter().all(|(variable, _)| variable != it));
+        self.closures.shown.retain(|it| homes.iter().all(|(variable, _)| variable != it));
         homes.into_iter().for_each(|(variable, home)| self.homes[variable.0] = home);
         let code = self.shown_around(loans, code);
         if before.is_empty() { code } else { quote!({ #before #code }) }
@@ -100,11 +100,11 @@ impl Lowerer<'_> {
         self.tether_late_reads(closure);
         if closure.is_move {
             self.move_closure(closure, variables)
-        } else if variables.is_empty() && self.names_self {
-            self.capturing_places(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
+        } else if variables.is_empty() && self.closures.names_self {
+            self.capturing_places(closure, self.closures.inside.unwrap_or(ClosureCopy::Real))
         } else if variables.is_empty() {
-            self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real))
-        } else if let Some(copy) = self.in_closure {
+            self.closure_copy(closure, self.closures.inside.unwrap_or(ClosureCopy::Real))
+        } else if let Some(copy) = self.closures.inside {
             self.capturing_places(closure, copy)
         } else if let Some(inner) = &closure.inner_closures {
             self.operand_block(closure, inner, variables)
@@ -114,13 +114,13 @@ impl Lowerer<'_> {
     }
 
     pub fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
-        let outer = (self.in_closure.replace(copy), self.out.flow.cursor, self.native_values);
+        let outer = (self.closures.inside.replace(copy), self.out.flow.cursor, self.native_values);
         let body = match closure.body.kind {
             crate::hir::Kind::Block(_) => self.block_region(&closure.body, Temps::NATIVE),
             _ => self.whole_value(&closure.body, Temps::NATIVE, Ending::Terminal),
         };
         let head = &closure.head;
-        (self.in_closure, self.out.flow.cursor, self.native_values) = outer;
+        (self.closures.inside, self.out.flow.cursor, self.native_values) = outer;
         match (copy, closure.kind) {
             // The borrow checker looks at each closure by itself, reachable or not.
             (_, ClosureKind::Macro) => body,
@@ -166,7 +166,7 @@ impl Lowerer<'_> {
     }
 
     pub fn may_move_into_closure(&self, id: UseId) -> bool {
-        if self.captures_borrow {
+        if self.closures.only_borrows {
             return false;
         }
         if self.body.use_(id).in_move_closure {
@@ -246,12 +246,12 @@ impl Lowerer<'_> {
     /// The closure's `code`, and in the probe what is asked inside it.
     pub fn with_questions(&mut self, closure: &Closure, code: TokenStream) -> TokenStream {
         let asks = |id| {
-            self.captures.get(id).is_some_and(|it: &Capture| it.question.is_some())
-                || self.doubts_in_closures.contains_key(id)
+            self.closures.captures.get(id).is_some_and(|it: &Capture| it.question.is_some())
+                || self.closures.doubts.contains_key(id)
         };
         if self.is_probe() && closure.captures.iter().any(asks) {
             // A closure in there may have to be `Send`, so it captures only the slots' types.
-            let asked = closure.captures.iter().filter_map(|id| self.captures.get(id));
+            let asked = closure.captures.iter().filter_map(|id| self.closures.captures.get(id));
             let slots: BTreeSet<_> =
                 asked.filter(|it| it.question.is_some()).map(|it| it.slot).collect();
             let names: Vec<_> = slots.into_iter().map(|it| self.name(it)).collect();
@@ -281,9 +281,9 @@ impl Lowerer<'_> {
         let may_move = use_.in_move_closure || use_.could_move(variable);
         let is_partial = !use_.is_whole() || use_.may_take_apart();
         let is_lent_receiver =
-            self.names_self && variable.name == "self" && variable.class.is_reference();
+            self.closures.names_self && variable.name == "self" && variable.class.is_reference();
         self.homes[use_.variable.0] == Home::Native
-            && !(is_lent_receiver || self.shown_to_closure.contains(&use_.variable))
+            && !(is_lent_receiver || self.closures.shown.contains(&use_.variable))
             && (may_move && is_partial || use_.access == Access::Macro)
     }
 
@@ -369,7 +369,8 @@ impl Lowerer<'_> {
             }
             moves = Some(moves.map_or(mode.clone(), |earlier| quote!(#earlier.or(#mode))));
         }
-        self.captures
+        self.closures
+            .captures
             .iter_mut()
             .filter(|it| all.contains(it.0))
             .for_each(|it| it.1.shown.clone_from(&shown));
@@ -425,7 +426,7 @@ impl Lowerer<'_> {
                 }
             });
             let moving = modes.last().filter(|_| may_move).cloned();
-            self.captures.insert(
+            self.closures.captures.insert(
                 id,
                 Capture { source: source.clone(), slot, question, moving, shown: None },
             );

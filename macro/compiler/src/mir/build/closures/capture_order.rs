@@ -48,7 +48,7 @@ impl Lowerer<'_> {
 
     fn captured(&self, uses: &[UseId]) -> Option<Captured> {
         let (body, support, variable) = (self.body, self.support, self.body.variable_of(uses[0]));
-        let modes = uses.iter().filter_map(|&id| match self.captures.get(&id) {
+        let modes = uses.iter().filter_map(|&id| match self.closures.captures.get(&id) {
             Some(capture) => capture.moving.clone(),
             // Nothing is asked about an ordinary variable.
             None => (!self.only_borrows_in_closure(id)).then(|| quote!(#support::MOVED)),
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
             .unwrap_or(&uses[uses.len() - 1]);
         let lent = uses
             .iter()
-            .filter_map(|id| self.lent_from.get(id).copied())
+            .filter_map(|id| self.macros.lent_from.get(id).copied())
             .min()
             .filter(|&it| it <= sure);
         let start = lent.map_or(uses[0], |it| it.min(uses[0]));

@@ -97,13 +97,13 @@ impl<'a> Lowerer<'a> {
         doubts: &mut Vec<Doubt>,
     ) {
         let first = self.body.use_(uses[0]);
-        if let Some(doubt) = self.doubts_in_closures.get(&uses[0]) {
-            let is_asking = self.in_closure == Some(ClosureCopy::Asking);
+        if let Some(doubt) = self.closures.doubts.get(&uses[0]) {
+            let is_asking = self.closures.inside == Some(ClosureCopy::Asking);
             return doubts.extend(is_asking.then(|| doubt.clone()));
         }
         let mut own = Vec::new();
         let (mode, check) = self.doubt_capture(closure, slot, uses, &mut own);
-        self.doubts_in_closures.extend(own.into_iter().map(|it| (uses[0], it)));
+        self.closures.doubts.extend(own.into_iter().map(|it| (uses[0], it)));
         let confirmation = match expected {
             Expected::Whole => {
                 let taken = self.confirm_taken_or_copied(&mode, slot, uses[0]);
@@ -132,7 +132,9 @@ impl<'a> Lowerer<'a> {
     /// A use of `self`, if the closure sees it under that name.
     fn real_self(&self, closure: &Closure) -> Option<&'a Use> {
         let mut uses = closure.captures.iter().map(|&id| self.body.use_(id));
-        uses.find(|it| it.ident == "self" && (it.access == Access::Macro || self.names_self))
+        uses.find(|it| {
+            it.ident == "self" && (it.access == Access::Macro || self.closures.names_self)
+        })
     }
 
     /// In the probe, the closure's `code` with the questions. All that it captures is on the stack.

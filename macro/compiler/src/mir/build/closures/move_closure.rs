@@ -115,11 +115,11 @@ impl Lowerer<'_> {
             }
             self.homes[variable.0] = Home::Native;
         }
-        let outer = self.names_self;
-        self.names_self = outer || shown.is_some();
-        let code = self.closure_copy(closure, self.in_closure.unwrap_or(ClosureCopy::Real));
+        let outer = self.closures.names_self;
+        self.closures.names_self = outer || shown.is_some();
+        let code = self.closure_copy(closure, self.closures.inside.unwrap_or(ClosureCopy::Real));
         let code = self.asking_captures(closure, &doubts, code);
-        self.names_self = outer;
+        self.closures.names_self = outer;
         for (variable, home) in variables.keys().zip(homes) {
             self.homes[variable.0] = home;
         }

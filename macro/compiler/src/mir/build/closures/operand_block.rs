@@ -86,12 +86,13 @@ impl Lowerer<'_> {
                     if moved.is_some() { quote!(#support::Parked::now(&#source)) } else { source }
                 });
                 let unparking = quote!(let mut #name = (#(#sources),*););
-                self.unparking.entry(closure).or_default().extend(unparking);
+                self.closures.unparking.entry(closure).or_default().extend(unparking);
                 return (name, code);
             }
         };
         for id in uses {
-            self.captures.get_mut(&id).expect("it has just been bound").source = source.clone();
+            self.closures.captures.get_mut(&id).expect("it has just been bound").source =
+                source.clone();
         }
         (name, code)
     }

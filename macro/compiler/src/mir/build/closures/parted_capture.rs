@@ -86,7 +86,7 @@ impl Lowerer<'_> {
             && pieces.iter().all(|(_, uses)| only_moves(uses))
             && closure.captures.iter().all(is_stored)
             && takes_nothing
-            && !(self.names_self || closure.may_yield_closure)
+            && !(self.closures.names_self || closure.may_yield_closure)
     }
 
     /// As `source`, for a use that may leave a rest. In the usual form it only borrows.
@@ -155,7 +155,8 @@ impl Lowerer<'_> {
         let (support, slot, usual_bindings) = (self.support, self.name(slot), bindings.clone());
         let (borrowed, borrowing) = borrowed.unwrap_or((quote!(()), Vec::new()));
         for (uses, source) in [(borrowing, quote!(#binding.0)), (moved, quote!(#binding.1))] {
-            self.captures
+            self.closures
+                .captures
                 .iter_mut()
                 .filter(|it| uses.contains(it.0))
                 .for_each(|it| it.1.source = source.clone());

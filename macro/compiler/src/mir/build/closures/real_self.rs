@@ -40,9 +40,9 @@ impl Lowerer<'_> {
         let (variable, name) = (self.body.use_(id).variable, &self.body.use_(id).ident);
         let (loan, home) = (self.loan(id, Terms::InPlace), self.homes[variable.0]);
         variables.remove(&variable);
-        (self.homes[variable.0], self.names_self) = (Home::Native, true);
+        (self.homes[variable.0], self.closures.names_self) = (Home::Native, true);
         let code = self.closure_over(closure, &variables);
-        (self.homes[variable.0], self.names_self) = (home, false);
+        (self.homes[variable.0], self.closures.names_self) = (home, false);
         match home {
             _ if self.is_probe() => code,
             Home::Slot(slot) if closure.is_move => {
@@ -65,8 +65,8 @@ impl Lowerer<'_> {
         syn::parse2(quote!(#head {})).is_ok_and(lacks_a_type)
             && variable.class.is_reference()
             && !(variable.mutable || self.body.pointer_signs.any())
-            && self.holding == 0
-            && self.in_closure.is_none()
+            && self.macros.holding == 0
+            && self.closures.inside.is_none()
     }
 
     /// Makes a `move` closure inside another, which captures only `self` and so is a `self` itself.

@@ -33,7 +33,7 @@ impl Lowerer<'_> {
     /// `&mut`. It then captures those as it does natively. Gives the homes that they have outside it.
     pub fn show_to_closure(&mut self, closure: &Closure) -> (Vec<Loan>, Vec<(VarId, Home)>) {
         let (body, mut loans, mut homes) = (self.body, Vec::new(), Vec::new());
-        if closure.is_move || self.in_closure.is_some() {
+        if closure.is_move || self.closures.inside.is_some() {
             return (loans, homes);
         }
         for (variable, uses) in body.by_variable(&closure.captures) {
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 );
                 homes.push((variable, home));
                 self.homes[variable.0] = Home::Native;
-                self.shown_to_closure.push(variable);
+                self.closures.shown.push(variable);
             }
         }
         (loans, homes)
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
     fn hold_on(&self, uses: &[UseId], held: &[UseId]) -> Hold {
         let (body, id) = (self.body, self.body.use_(uses[0]).variable);
         let start =
-            if self.targets.is_empty() { self.pending_from.unwrap_or(uses[0]).0 } else { 0 };
+            if self.targets.is_empty() { self.order.pending_from.unwrap_or(uses[0]).0 } else { 0 };
         let others = (start..body.uses.len()).map(UseId).filter(|it| !uses.contains(it));
         let changes: Vec<_> = others
             .map(|it| body.use_(it))

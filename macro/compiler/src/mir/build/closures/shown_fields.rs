@@ -41,8 +41,8 @@ impl Lowerer<'_> {
         (id, place): (UseId, &TokenStream),
         (label, code): (&impl ToTokens, &TokenStream),
     ) -> Option<TokenStream> {
-        let is_checked = self.is_probe() && self.in_closure != Some(ClosureCopy::Asking);
-        let shown = self.captures.get(&id)?.shown.as_ref().filter(|_| is_checked)?;
+        let is_checked = self.is_probe() && self.closures.inside != Some(ClosureCopy::Asking);
+        let shown = self.closures.captures.get(&id)?.shown.as_ref().filter(|_| is_checked)?;
         let (name, value) = (&self.body.use_(id).ident, local("value"));
         let (only, code) =
             (losing_the_rest(name, place, shown, self.support), self.unweighed(code.clone()));

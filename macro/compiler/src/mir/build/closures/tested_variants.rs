@@ -13,7 +13,7 @@ use crate::mir::build::{Copy, Lowerer};
 impl Lowerer<'_> {
     /// Statements to stand before the closure.
     pub fn confirm_variants(&self, closure: &Closure) -> TokenStream {
-        if self.in_closure.is_some() || matches!(self.copy, Copy::View(_)) {
+        if self.closures.inside.is_some() || matches!(self.copy, Copy::View(_)) {
             return TokenStream::new();
         }
         let (support, [it, kept]) = (self.support, ["it", "kept"].map(local));

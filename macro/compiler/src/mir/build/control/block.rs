@@ -75,7 +75,8 @@ impl Lowerer<'_> {
         lower: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
         let (code, region) = self.region(None, Extent::Expression, |this| {
-            this.regions.last_mut().expect("it has just been opened").outer_values = outer_values;
+            this.macros.regions.last_mut().expect("it has just been opened").outer_values =
+                outer_values;
             lower(this)
         });
         self.lend_around(region, None, code)

@@ -176,7 +176,7 @@ impl Lowerer<'_> {
     }
 
     pub fn is_in_a_split_target(&self) -> bool {
-        self.in_closure.is_none()
+        self.closures.inside.is_none()
             && self.targets.iter().any(|it| matches!(it.shape, Shape::Split { .. }))
     }
 

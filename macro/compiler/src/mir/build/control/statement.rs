@@ -116,7 +116,7 @@ impl Lowerer<'_> {
         temps: Temps,
         bindings: Bindings,
     ) -> TokenStream {
-        let region = self.regions.last_mut().expect("the `let` has opened one");
+        let region = self.macros.regions.last_mut().expect("the `let` has opened one");
         (region.is_stored, region.binds_untyped) = (bindings != Bindings::Native, ty.is_none());
         if let Bindings::Stored(scope) = bindings {
             let borrow = ty.and_then(|ty| self.extended_borrow(init, Some(ty), temps));

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
                 self.await_stored(future, site, Some(source))
             }
         };
-        self.resumed_at = end;
+        self.order.resumed_at = end;
         value
     }
 
@@ -75,9 +75,9 @@ impl Lowerer<'_> {
         let support = self.support;
         self.unguarded.clear();
         self.enter_state(site.0);
-        self.captures_borrow = true;
+        self.closures.only_borrows = true;
         let mut callee = Vec::from_iter(self.value(awaited.without_parens(), Temps::NATIVE));
-        self.captures_borrow = false;
+        self.closures.only_borrows = false;
         let arguments = callee.pop();
         let future =
             quote!(#support::core_poll_fn(::core::future::poll_fn, #(#callee)*) #arguments);

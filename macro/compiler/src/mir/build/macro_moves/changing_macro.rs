@@ -183,8 +183,8 @@ impl Lowerer<'_> {
             && body.uses.iter().filter(|it| it.variable == item.variable).count() == 1
             && loans.iter().filter(|it| it.is_doubtful).all(is_changed)
             && !(self.wants_written_types() || body.may_open_array())
-            && self.in_closure.is_none()
-            && self.holding == 0
+            && self.closures.inside.is_none()
+            && self.macros.holding == 0
     }
 
     /// Of the variables that a guard may borrow, only that goes to the stack which the macro seems to move: one
@@ -210,14 +210,14 @@ impl Lowerer<'_> {
 
     pub fn how_far_movable(&self, loan: &Loan, call: &UnknownMacro) -> Moving {
         // Later values must drop first, which only slots can be made to do.
-        let is_innermost = self.regions.last().is_some_and(|it| it.outer_values == 0);
+        let is_innermost = self.macros.regions.last().is_some_and(|it| it.outer_values == 0);
         let Some(slot) = loan.slot.filter(|_| is_innermost && self.can_check_out(loan, call))
         else {
             return Moving::Never;
         };
         let (body, slot) = (self.body, &self.out.slots[slot.0]);
         let id = body.use_(loan.id).variable;
-        let region = self.regions.last().map_or(0..0, |it| it.uses.clone());
+        let region = self.macros.regions.last().map_or(0..0, |it| it.uses.clone());
         if call.reaches_a_borrow(id, &body.uses[region])
             || call.may_be_guarded(id) && !self.seems_to_move(loan.id, call)
         {
@@ -281,7 +281,7 @@ impl Lowerer<'_> {
 
     /// Whether nothing but drops follows the expression, in the order of a `return`.
     fn is_the_result(&self, expr: &Expr) -> bool {
-        self.holding == 0
+        self.macros.holding == 0
             && !self.body.may_open_array()
             && self.body.block.tail.iter().any(|it| it.may_end_in(expr))
     }

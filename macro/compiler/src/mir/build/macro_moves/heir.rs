@@ -95,7 +95,7 @@ impl Lowerer<'_> {
     /// Failing that, those that a later argument passes on, as in `send!(sender, Some(value))`, or else all
     /// that are not needed again, as in `or_return!(option, fallback)`.
     pub fn keeping(&self, loans: &[Loan]) -> Option<Keeping> {
-        if self.wants_written_types() || self.body.may_open_array() || self.holding > 0 {
+        if self.wants_written_types() || self.body.may_open_array() || self.macros.holding > 0 {
             return None;
         }
         let (kept, others): (Vec<_>, Vec<_>) =

@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         let demand = Demand { node: loan.node, path: Vec::new(), mode: mode.clone(), span };
         self.slot(slot).demands.push(demand);
         if variable.mutable || !variable.initialised {
-            self.changes.push(Change { slot, node: loan.node, mode, span });
+            self.macros.changes.push(Change { slot, node: loan.node, mode, span });
         }
     }
 
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
     /// the loan is not made.
     pub fn note_change_by_mode(&mut self, loan: &Loan, first: NodeId, mode: &Ident) {
         let Some(slot) = loan.slot else { return };
-        self.changes.retain(|it| it.slot != slot || it.node < first);
+        self.macros.changes.retain(|it| it.slot != slot || it.node < first);
         self.slot(slot).demands.retain(|it| it.node < first);
         self.note_change(loan, quote!(#mode.unless(#mode)));
     }
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
     /// Has rustc confirm that no move reaches such a point.
     pub fn settle_changes(&mut self) {
         let support = self.support;
-        for Change { slot, node, mode, span } in std::mem::take(&mut self.changes) {
+        for Change { slot, node, mode, span } in std::mem::take(&mut self.macros.changes) {
             let variable = self.out.slots[slot.0].variable_id.map(|it| self.body.variable(it));
             if variable.is_some_and(|it| !it.initialised) && self.out.flow.may_be_unset(slot, node)
             {

@@ -40,7 +40,7 @@ impl Lowerer<'_> {
     pub fn is_offered(&self, loan: &Loan, call: &UnknownMacro) -> bool {
         call.passing(loan.id) == Some(Passing::Whole)
             && call.hint == MacroHint::None
-            && (self.holding > 0 || !call.seems_to_leave)
+            && (self.macros.holding > 0 || !call.seems_to_leave)
             && self.can_leave_for_good(loan, call)
     }
 

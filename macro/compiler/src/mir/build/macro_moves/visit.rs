@@ -105,8 +105,8 @@ impl Lowerer<'_> {
         region.loans.iter().all(can_be_lent)
             && !(body.has_confined_item || body.gives_a_macro_a_label || body.may_open_array())
             && !self.wants_written_types()
-            && self.in_closure.is_none()
-            && self.holding == 0
+            && self.closures.inside.is_none()
+            && self.macros.holding == 0
     }
 
     /// Whether the macro seems able to move a field of the variable, or all of one that cannot go to the stack.

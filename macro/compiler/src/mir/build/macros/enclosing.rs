@@ -18,7 +18,7 @@ use crate::mir::build::{Copy, Lowerer};
 impl Lowerer<'_> {
     /// Statements for the probe, if the macro can have a block. Otherwise it must be an expression.
     pub fn confirm_enclosable(&mut self, call: &UnknownMacro) -> Option<TokenStream> {
-        let is_copied = self.holding > 0 || matches!(self.copy, Copy::View(_));
+        let is_copied = self.macros.holding > 0 || matches!(self.copy, Copy::View(_));
         let neighbours = call.neighbours.as_ref().filter(|_| !is_copied)?;
         let Neighbours { items, variables, precede, follow, .. } = neighbours;
         if !(precede | follow) {

@@ -62,7 +62,8 @@ impl Lowerer<'_> {
         let path = Resolved { steps, ..Resolved::at(Base::Native(quote!()), place.start) };
         Some(self.hold(root, temps.inner(), Holding::Extended(scope), |this| {
             let place = path.from(this.lent_by_region(call));
-            this.regions.last_mut().expect("`hold` has opened one").has_macro_as_place = is_changed;
+            this.macros.regions.last_mut().expect("`hold` has opened one").has_macro_as_place =
+                is_changed;
             borrow(place)
         }))
     }

@@ -109,7 +109,7 @@ impl Lowerer<'_> {
     ) -> Ident {
         let (probed, position) = (local("probed"), syn::Index::from(self.out.questions.len()));
         let question = self.new_weighing(stem);
-        self.weighed.push(Weighed(question.clone(), plain));
+        self.macros.weighed.push(Weighed(question.clone(), plain));
         if !self.is_probe() {
             self.out.shared.push(respanned(confirm(quote!(#probed.#position)), span));
         }
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
                 inner.stream().into_iter().next().filter(|_| inner.delimiter() == Delimiter::Brace);
             let is_asked =
                 |it: &&Weighed| matches!(&first, Some(TokenTree::Ident(name)) if *name == it.0);
-            self.weighed.iter().find(is_asked).map(|Weighed(_, call)| call.clone())
+            self.macros.weighed.iter().find(is_asked).map(|Weighed(_, call)| call.clone())
         })
     }
 }

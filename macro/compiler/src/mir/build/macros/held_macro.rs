@@ -101,7 +101,7 @@ impl Lowerer<'_> {
         }
         // As after an await, the operands before it leave their slots only now.
         self.emit(quote!(let #value = #code;));
-        self.resumed_at = expr.next_use;
+        self.order.resumed_at = expr.next_use;
         quote!(({ #value }))
     }
 
@@ -136,7 +136,8 @@ impl Lowerer<'_> {
         };
         let path = path_after_macro(receiver);
         let held = self.held(expr, temps.held(), Holding::Operand, |this| {
-            this.regions.last_mut().expect("`held` has opened one").has_macro_as_place = true;
+            this.macros.regions.last_mut().expect("`held` has opened one").has_macro_as_place =
+                true;
             let place = path.from(this.lent_by_region(call));
             quote!(&#place)
         });
@@ -152,7 +153,7 @@ impl Lowerer<'_> {
             && !idents(method.clone()).take(1).any(|it| takes_its_receiver(&it));
         let reserved = self.by_mode(&held, &mode, is_copied.then(|| call.name.span()));
         self.emit(quote!(#name.set(#reserved);));
-        self.resumed_at = expr.next_use;
+        self.order.resumed_at = expr.next_use;
         let place = Resolved::at(Base::Temporary(operand, None), receiver.start);
         (place, Reservation::ByMode(operand, None), mode)
     }
@@ -218,18 +219,18 @@ impl Lowerer<'_> {
             }
         };
         // Later values must drop before a variable that is taken, which only slots can be made to do.
-        let can_take = self.holding == 0
-            && self.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
+        let can_take = self.macros.holding == 0
+            && self.macros.regions.last().map_or(self.native_values, |it| it.outer_values) == 0
             && !self.body.may_open_array();
         let around = Around { all: earlier_slots, inside: self.slots_inside(temps.usual.scope) };
         let can_take_inside =
             matches!(holding, Holding::Operand) && self.body.block.edition == Edition::Before2024;
         // A copy cannot infer what only the context tells, and cannot have the type of a closure.
         let is_tied = expr.as_macro().is_some_and(|call| self.wants_a_block(expr, call, temps));
-        let (earlier_macros, earlier_calls) = (self.jumping_macros, self.anchored_calls);
-        self.holding += 1;
+        let (earlier_macros, earlier_calls) = (self.macros.jumping, self.macros.anchored_calls);
+        self.macros.holding += 1;
         let (code, region) = self.region(Some(expr), Extent::Enclosable, lower);
-        self.holding -= 1;
+        self.macros.holding -= 1;
         let can_take = |it: &Loan| {
             can_take
                 && self.is_named_once(it, expr)
@@ -269,10 +270,11 @@ impl Lowerer<'_> {
 
         // In a closure it can hide no await. If `let` would extend a temporary that it makes, the
         // borrow checker must object, for the block keeps that only to the end of the statement.
-        let may_jump = self.jumping_macros > earlier_macros
+        let may_jump = self.macros.jumping > earlier_macros
             && self.can_catch_a_jump()
             && self.split_loop_scope().is_some()
-            && (scope.is_some() || self.regions.iter().all(|it| it.extent == Extent::Closed))
+            && (scope.is_some()
+                || self.macros.regions.iter().all(|it| it.extent == Extent::Closed))
             && (operands.is_empty() || matches!(holding, Holding::Operand))
             && spent.is_empty();
         let caught = outer_label("caught", code.clone());
@@ -282,7 +284,7 @@ impl Lowerer<'_> {
         };
         let alone = self.lend(&loans, with_jumps(Version::Asking.of(code.clone())));
         let unchecked = (!may_extend).then(|| quote!(loop {}));
-        let returns = self.in_closure.is_none().then(|| self.returning_alike());
+        let returns = self.closures.inside.is_none().then(|| self.returning_alike());
         let using_copy = |code: &TokenStream| match is_awaited && may_jump {
             true => quote!(match &#value {
                 #support::Flow::Value(#value) => #support::yields_alike(#value, #code),
@@ -291,7 +293,7 @@ impl Lowerer<'_> {
             false => using(code.clone()),
         };
         let copy = using_copy(&alone);
-        let unanchored = (self.anchored_calls > earlier_calls)
+        let unanchored = (self.macros.anchored_calls > earlier_calls)
             .then(|| self.confirm_unanchored(&alone, expr.start));
         let (names, places): (Vec<_>, Vec<_>) =
             spent.iter().map(|it| (self.lent_name(it).clone(), &it.place)).unzip();
@@ -436,10 +438,10 @@ impl Lowerer<'_> {
     /// The slots that must drop before a held expression's temporaries, if it returns or panics.
     /// Nothing on the stack could be made to, so then the expression must be a barrier.
     fn due_before_temporaries(&mut self, expr: &Expr, temps: Temps) -> Vec<Ident> {
-        if self.regions.last().is_some_and(|it| self.native_values > it.outer_values) {
+        if self.macros.regions.last().is_some_and(|it| self.native_values > it.outer_values) {
             self.require_barrier(expr);
         }
-        if temps.usual.scope == ScopeId::OUTERMOST || self.in_closure.is_some() {
+        if temps.usual.scope == ScopeId::OUTERMOST || self.closures.inside.is_some() {
             return Vec::new();
         }
         let slots = self.slots_inside(temps.usual.scope).into_iter();
@@ -455,14 +457,14 @@ impl Lowerer<'_> {
             let use_ = self.body.use_(id);
             use_.variable < expr.first_variable && !self.is_stored(use_)
         };
-        !(self.wants_written_types() || self.body.may_open_array() || self.has_bare_macro)
+        !(self.wants_written_types() || self.body.may_open_array() || self.macros.has_a_bare_one)
             && (expr.is_barrier || !others.any(would_be_stored))
-            && self.in_closure.is_none()
-            && self.holding == 0
+            && self.closures.inside.is_none()
+            && self.macros.holding == 0
     }
 
     pub fn require_barrier(&mut self, expr: &Expr) {
-        if self.in_closure.is_some() {
+        if self.closures.inside.is_some() {
             let message = "#[unsugar] cannot keep the order of this macro's temporaries in a \
                            closure; bind its value with `let` first";
             return self.refuse(expr.start, message);

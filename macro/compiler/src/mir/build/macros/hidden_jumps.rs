@@ -16,7 +16,7 @@ impl Lowerer<'_> {
     /// Adds the ways out of loops and labelled blocks that this macro may take.
     pub fn note_hidden_jumps(&mut self, call: &UnknownMacro) {
         call.jumps.iter().for_each(|jump| self.note_labelled_jump(jump));
-        self.jumping_macros += usize::from(call.hint == MacroHint::None);
+        self.macros.jumping += usize::from(call.hint == MacroHint::None);
         if self.may_hide_a_jump(call) {
             self.note_unlabelled_jumps();
         } else if self.may_jump_uncaught() {
@@ -28,14 +28,16 @@ impl Lowerer<'_> {
     /// user's own, or another macro has it caught in this arm.
     fn may_jump_uncaught(&self) -> bool {
         match self.targets.last().filter(|it| it.loop_type.is_some()).map(|it| &it.shape) {
-            Some(Shape::Native(_)) => self.in_closure.is_none() && self.out.flow.cursor.is_some(),
+            Some(Shape::Native(_)) => {
+                self.closures.inside.is_none() && self.out.flow.cursor.is_some()
+            }
             Some(Shape::Split { .. }) => self.body.has_unhinted_macro && self.can_catch_a_jump(),
             None => false,
         }
     }
 
     pub fn note_unlabelled_jumps(&mut self) {
-        self.doubtful_jumps.push(self.targets.len());
+        self.macros.doubtful_jumps.push(self.targets.len());
         self.suppose_jumps();
         if self.split_loop_scope().is_some() {
             let jumps = self.innermost_jumps();
@@ -53,7 +55,7 @@ impl Lowerer<'_> {
         }
         let is_split = matches!(self.targets[target].shape, Shape::Split { .. });
         // It cannot leave a closure or a held block, and so fails to compile.
-        if is_split && (self.in_closure.is_some() || self.holding > 0) {
+        if is_split && (self.closures.inside.is_some() || self.macros.holding > 0) {
             return;
         }
         self.suppose_jumps_to(target);
@@ -91,8 +93,9 @@ impl Lowerer<'_> {
     }
 
     pub fn can_catch_a_jump(&self) -> bool {
-        let can_be_caught =
-            self.in_closure.is_none() && self.holding == 0 && !self.body.may_open_array();
+        let can_be_caught = self.closures.inside.is_none()
+            && self.macros.holding == 0
+            && !self.body.may_open_array();
         let is_in_loop = self.targets.last().is_some_and(|it| it.loop_type.is_some());
         can_be_caught && is_in_loop && self.out.flow.cursor.is_some()
     }

@@ -174,16 +174,16 @@ impl Lowerer<'_> {
         let variable = body.variable_of(id);
         let may_be_kept = variable.name == "self"
             && variable.class == Class::UniqueRef
-            && self.regions.last().is_some_and(|it| it.is_stored);
+            && self.macros.regions.last().is_some_and(|it| it.is_stored);
         // A copy would end with the block, before a value that borrows it.
-        let is_held_alone = self.holding == 1
+        let is_held_alone = self.macros.holding == 1
             && variable.name != "self"
-            && self.regions.last().is_some_and(|it| it.uses.len() == call.mentions.len());
+            && self.macros.regions.last().is_some_and(|it| it.uses.len() == call.mentions.len());
         call.hint == MacroHint::None
             && (call.passing(id) == Some(Passing::Whole) || may_be_kept || is_held_alone)
             && variable.class.is_reference()
-            && self.regions.last().is_some_and(|it| it.extent == Extent::Enclosable)
-            && (self.holding == 0 || is_held_alone)
+            && self.macros.regions.last().is_some_and(|it| it.extent == Extent::Enclosable)
+            && (self.macros.holding == 0 || is_held_alone)
             && call.reaches.is_empty()
             && call.keys.is_empty()
             && lifetimes(call.tokens.clone()).is_empty()
@@ -196,7 +196,9 @@ impl Lowerer<'_> {
         for &id in &call.mentions {
             let Some(terms) = self.terms(id, call) else { continue };
             let (loan, variable) = (self.loan(id, terms), self.body.use_(id).variable);
-            self.lent_from.insert(id, self.regions.last().map_or(id, |it| UseId(it.uses.start)));
+            self.macros
+                .lent_from
+                .insert(id, self.macros.regions.last().map_or(id, |it| UseId(it.uses.start)));
             let is_doubtful = self.may_need_more(id, call) && loan.slot.is_some();
             let moving =
                 if is_doubtful { self.how_far_movable(&loan, call) } else { Moving::Never };

@@ -61,7 +61,7 @@ impl Lowerer<'_> {
             .retain(|&id| self.is_stored(self.body.use_(id)) || self.body.use_(id).ident == "self");
         let context = Context::Rule { is_statement: it.is_statement };
         if stored.iter().any(|&id| self.needs_anchor(id))
-            && !mem::replace(&mut self.has_anchor, true)
+            && !mem::replace(&mut self.macros.has_anchor, true)
         {
             let (anchor, held, support) = (self.anchor_name(), local("held"), self.support);
             let binding = quote_spanned!(anchor.span()=> mut #anchor);
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
         let (mut anchor, value) = (self.anchor_name(), local("value"));
         anchor.set_span(anchor.span().located_at(at));
         let release = quote_spanned!(at=> &mut #anchor;);
-        let returns = self.in_closure.is_none().then(|| self.returning_alike());
+        let returns = self.closures.inside.is_none().then(|| self.returning_alike());
         self.check(quote! {
             if false {
                 loop {}

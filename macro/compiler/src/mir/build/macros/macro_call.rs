@@ -33,7 +33,7 @@ impl Lowerer<'_> {
         if loans.is_empty() && keys.is_empty() && may_be_bare {
             // It may leave a variable behind, or an item that the code before the await would see.
             self.native_values += usize::from(!call.hint.only_reads());
-            self.has_bare_macro |= !call.hint.only_reads();
+            self.macros.has_a_bare_one |= !call.hint.only_reads();
             let check = self.check(call.item_checks.clone());
             return MacroStatement::Bare(quote!(#check #tokens;));
         }
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         }
         // A pattern may drop the borrow for which `let` extends a temporary. `hold` rules that out.
         let is_destructured = temps.extended.is_some_and(|it| it.outlasts)
-            && self.regions.last().is_some_and(|it| it.extent == Extent::Closed);
+            && self.macros.regions.last().is_some_and(|it| it.extent == Extent::Closed);
         let wants_a_block = self.wants_a_block(expr, call, temps);
         if wants_a_block {
             // Then all that is declared so far has a slot, and can drop before a variable that is taken.
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
             let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
             return self.held_unextended((call, None), held, temps);
         }
-        self.has_bare_macro |= call.hint == MacroHint::None
+        self.macros.has_a_bare_one |= call.hint == MacroHint::None
             && temps.extended.is_some_and(|it| !it.outlasts)
             && call.mentions.is_empty();
         self.lent_by_region(call);
@@ -109,7 +109,7 @@ impl Lowerer<'_> {
             && !self.body.roots.contains(&expr.id)
             && self.can_afford_a_barrier(expr);
         let is_shown_only = !temps.usual.outlasts
-            && self.regions.last().is_some_and(|it| !it.may_ask || is_renewed);
+            && self.macros.regions.last().is_some_and(|it| !it.may_ask || is_renewed);
         call.hint == MacroHint::None
             && is_shown_only
             && can_be_held
@@ -119,7 +119,8 @@ impl Lowerer<'_> {
 
     /// Whether the macro passes on the variable to which its value is assigned, as in `state = tri!(step(state))`.
     fn is_assigned_its_value(&self, id: UseId, call: &UnknownMacro) -> bool {
-        let target = self.assigned_last.map(|it| self.body.use_(it)).filter(|it| it.is_whole());
+        let target =
+            self.order.assigned_last.map(|it| self.body.use_(it)).filter(|it| it.is_whole());
         call.passing(id) == Some(Passing::Value)
             && target.is_some_and(|it| it.variable == self.body.use_(id).variable)
     }
@@ -147,7 +148,7 @@ impl Lowerer<'_> {
         self.note_hidden_jumps(call);
         let support = self.support;
         for &id in &call.reaches {
-            self.anchored_calls += usize::from(self.needs_anchor(id));
+            self.macros.anchored_calls += usize::from(self.needs_anchor(id));
             let loan = self.loan(id, Terms::InPlace);
             self.note_change(&loan, quote!(#support::UNIQUE));
         }
@@ -155,10 +156,10 @@ impl Lowerer<'_> {
 
     pub fn lent_by_region(&mut self, call: &UnknownMacro) -> TokenStream {
         self.note_macro(call);
-        if let Some(region) = self.regions.last_mut() {
+        if let Some(region) = self.macros.regions.last_mut() {
             let mut loans = std::mem::take(&mut region.loans);
             self.add_loans(call, &mut loans);
-            self.regions.last_mut().expect("it is still open").loans = loans;
+            self.macros.regions.last_mut().expect("it is still open").loans = loans;
         }
         call.tokens.clone()
     }
@@ -220,10 +221,10 @@ impl Lowerer<'_> {
         let is_changed = matches!(place.access, Access::Unique | Access::Modify | Access::Assign);
         let extended = temps.extended.filter(|it| it.outlasts).map(|it| it.scope);
         let cannot_change = is_changed
-            && !self.regions.last().is_some_and(|it| it.can_change)
+            && !self.macros.regions.last().is_some_and(|it| it.can_change)
             && call.mentions.iter().any(|&id| self.may_need_more(id, call));
         if extended.is_none() && !cannot_change && !self.must_hold(call, temps) {
-            if let Some(region) = self.regions.last_mut() {
+            if let Some(region) = self.macros.regions.last_mut() {
                 region.has_macro_as_place |= is_changed || place.access == Access::Receiver;
             }
             return None;
@@ -242,7 +243,8 @@ impl Lowerer<'_> {
         let operator = if is_changed { quote!(&mut) } else { quote!(&) };
         let reference = self.hold(expr, temps.inner(), Holding::Operand, |this| {
             let call = this.lent_by_region(call);
-            this.regions.last_mut().expect("`hold` has opened one").has_macro_as_place = is_changed;
+            this.macros.regions.last_mut().expect("`hold` has opened one").has_macro_as_place =
+                is_changed;
             quote!(#operator #call)
         });
         Some(self.behind_reference(reference, place, temps))

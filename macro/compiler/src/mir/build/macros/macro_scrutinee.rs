@@ -182,7 +182,7 @@ impl Lowerer<'_> {
         let around = &|call| around(path_after_macro(scrutinee).from(call));
         let value =
             self.await_macro(&Awaiting { call, around, others, site: (*site, root.start) }, temps);
-        self.resumed_at = root.next_use;
+        self.order.resumed_at = root.next_use;
         value
     }
 
@@ -193,7 +193,8 @@ impl Lowerer<'_> {
         cases: &[Case<'_>],
     ) -> TokenStream {
         let is_changed = cases.iter().any(|it| it.0.has_ref_mut());
-        self.regions.last_mut().expect("`hold` has opened one").has_macro_as_place = is_changed;
+        self.macros.regions.last_mut().expect("`hold` has opened one").has_macro_as_place =
+            is_changed;
         path_after_macro(scrutinee).from(self.lent_by_region(call))
     }
 

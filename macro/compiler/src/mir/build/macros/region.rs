@@ -86,7 +86,7 @@ impl Lowerer<'_> {
         let (can_change, has_macro_as_place) =
             (may_wrap && whole.is_some_and(|it| self.can_enclose(it)), false);
         let outer_values = self.native_values;
-        self.regions.push(Region {
+        self.macros.regions.push(Region {
             uses,
             first_node: NodeId(self.out.flow.len()),
             extent,
@@ -106,11 +106,12 @@ impl Lowerer<'_> {
         self.wrappers += usize::from(may_wrap);
         let made =
             |this: &Self| (this.out.questions.len() - this.out.weighings, this.out.slots.len());
-        let (made_before, jumps_before) = (made(self), self.doubtful_jumps.len());
+        let (made_before, jumps_before) = (made(self), self.macros.doubtful_jumps.len());
         let lowered = lower(self);
         self.wrappers -= usize::from(may_wrap);
-        let (mut region, support) = (self.regions.pop().expect("regions nest"), self.support);
-        region.may_jump = self.doubtful_jumps[jumps_before..].contains(&targets);
+        let (mut region, support) =
+            (self.macros.regions.pop().expect("regions nest"), self.support);
+        region.may_jump = self.macros.doubtful_jumps[jumps_before..].contains(&targets);
         region.can_repeat = made(self) == made_before;
         if let Some(expr) = whole.filter(|_| may_wrap && !region.has_macro_as_place) {
             self.only_show_what_is_used_beside(expr, &mut region.loans);
@@ -197,10 +198,10 @@ impl Lowerer<'_> {
     /// Has the region lend in place what a macro in the closure could change. The closure then captures
     /// that as it does natively. Gives the homes that those variables have outside it.
     pub fn lend_to_closure(&mut self, closure: &Closure) -> Vec<(VarId, Home)> {
-        let can_lend = self.regions.last().is_some_and(|it| it.can_change)
+        let can_lend = self.macros.regions.last().is_some_and(|it| it.can_change)
             && !(closure.is_move || closure.inner_closures.is_some())
-            && self.in_closure.is_none()
-            && self.holding == 0;
+            && self.closures.inside.is_none()
+            && self.macros.holding == 0;
         let (body, support, mut homes) = (self.body, self.support, Vec::new());
         for &id in
             closure.captures.iter().filter(|it| can_lend && body.changing_mentions.contains(it))
@@ -217,7 +218,7 @@ impl Lowerer<'_> {
             }
             let loan = self.loan(id, Terms::InPlace);
             self.note_change(&loan, quote!(#support::UNIQUE));
-            let loans = &mut self.regions.last_mut().expect("it can lend").loans;
+            let loans = &mut self.macros.regions.last_mut().expect("it can lend").loans;
             loans.retain(|it| body.use_(it.id).variable != variable);
             loans.push(loan);
             homes.push((variable, mem::replace(&mut self.homes[variable.0], Home::Native)));
@@ -266,7 +267,8 @@ impl Lowerer<'_> {
     /// Whether the innermost region can make the loans that this macro needs.
     pub fn region_can_lend(&self, call: &UnknownMacro) -> bool {
         let mut lent = call.mentions.iter().filter_map(|&id| Some((id, self.terms(id, call)?)));
-        let Some(region) = self.regions.last().filter(|it| it.extent != Extent::Closed) else {
+        let Some(region) = self.macros.regions.last().filter(|it| it.extent != Extent::Closed)
+        else {
             return lent.next().is_none();
         };
         lent.all(|(id, terms)| {
@@ -274,11 +276,12 @@ impl Lowerer<'_> {
             // The loan is made where the region begins, so the variable must not change meanwhile.
             let (end, assigned_last) = match self.targets.len() > region.targets {
                 true => (region.uses.end, None),
-                false => {
-                    (id.0.max(self.evaluated_first.0).min(region.uses.end), self.assigned_last)
-                }
+                false => (
+                    id.0.max(self.order.evaluated_first.0).min(region.uses.end),
+                    self.order.assigned_last,
+                ),
             };
-            let start = region.uses.start.max(self.resumed_at.0).min(end);
+            let start = region.uses.start.max(self.order.resumed_at.0).min(end);
             let earlier = (start..end).map(UseId).filter(|&it| Some(it) != assigned_last);
             let mut earlier = earlier
                 .map(|it| self.body.use_(it))

@@ -72,16 +72,32 @@ pub struct Exits {
     pub forbids_hidden: bool,
 }
 
-/// The slots with such an array. Only the machine knows them.
-pub fn opened(copy: Copy<'_>) -> Vec<SlotId> {
-    let Copy::Machine(probe) = copy else { return Vec::new() };
-    let slots = (0..probe.slots.len()).map(SlotId);
-    slots.filter(|it| probe.slots[it.0].parts.iter().any(Part::opens_array)).collect()
+/// What lowering knows of such arrays so far.
+#[derive(Default)]
+pub struct Notes {
+    /// The slots that have one. Only the machine knows them.
+    pub opened: Vec<SlotId>,
+    pub sites: Vec<Site>,
+    /// Each holds if its mode moves.
+    pub doubts: Vec<(SlotId, Doubt, TokenStream)>,
+    /// The bare names that are called after such a pattern.
+    pub later_callees: Vec<Ident>,
+    /// Statements that confirm each `Some`, `Ok` and `Err` there to be a variant.
+    pub later_variants: TokenStream,
+}
+
+impl Notes {
+    pub fn new(copy: Copy<'_>) -> Self {
+        let Copy::Machine(probe) = copy else { return Self::default() };
+        let slots = (0..probe.slots.len()).map(SlotId);
+        let opened = slots.filter(|it| probe.slots[it.0].parts.iter().any(Part::opens_array));
+        Self { opened: opened.collect(), ..Self::default() }
+    }
 }
 
 impl Lowerer<'_> {
     fn has_array(&self, slot: SlotId) -> bool {
-        self.arrays.contains(&slot)
+        self.arrays.opened.contains(&slot)
     }
 
     fn arrays_among(&self, mut slots: Vec<SlotId>) -> Vec<SlotId> {
@@ -91,13 +107,13 @@ impl Lowerer<'_> {
 
     fn site(&mut self, slot: SlotId, kind: Way, nodes: impl IntoIterator<Item = NodeId>) -> Ident {
         let is_same = |it: &Site| it.slot == slot && it.kind == kind && kind != Way::Alone;
-        let at = self.array_sites.iter().position(is_same).unwrap_or_else(|| {
+        let at = self.arrays.sites.iter().position(is_same).unwrap_or_else(|| {
             let name = self.names.numbered(&format!("{}_in_pieces", text(&self.name(slot))));
-            self.array_sites.push(Site { slot, kind, nodes: Vec::new(), name });
-            self.array_sites.len() - 1
+            self.arrays.sites.push(Site { slot, kind, nodes: Vec::new(), name });
+            self.arrays.sites.len() - 1
         });
-        self.array_sites[at].nodes.extend(nodes);
-        self.array_sites[at].name.clone()
+        self.arrays.sites[at].nodes.extend(nodes);
+        self.arrays.sites[at].name.clone()
     }
 
     /// All jumps to another arm are one exit to rustc, where natively each target is its own. So a
@@ -191,7 +207,7 @@ impl Lowerer<'_> {
 
     pub fn doubt_array(&mut self, slot: SlotId, doubt: Doubt, mode: TokenStream) {
         if self.has_array(slot) {
-            self.array_doubts.push((slot, doubt, mode));
+            self.arrays.doubts.push((slot, doubt, mode));
         }
     }
 
@@ -199,7 +215,7 @@ impl Lowerer<'_> {
     fn settle_doubts(&mut self, slot: SlotId) {
         let [returning, unwinding] =
             [Way::Return, Way::Unwind].map(|it| self.moves_reaching(slot, self.nodes(slot, it)));
-        for (_, doubt, mode) in self.array_doubts.clone().into_iter().filter(|it| it.0 == slot) {
+        for (_, doubt, mode) in self.arrays.doubts.clone().into_iter().filter(|it| it.0 == slot) {
             if doubt == Doubt::Order {
                 self.require_move(slot, &[mode], &[]);
                 continue;
@@ -223,7 +239,7 @@ impl Lowerer<'_> {
     }
 
     pub fn note_exit(&mut self, inner: ScopeId, way: Way) {
-        if self.arrays.is_empty() || self.in_closure.is_some() {
+        if self.arrays.opened.is_empty() || self.closures.inside.is_some() {
             return;
         }
         for slot in self.arrays_among(self.scopes[..inner.0].concat()) {
@@ -248,7 +264,7 @@ impl Lowerer<'_> {
     }
 
     fn nodes(&self, slot: SlotId, kind: Way) -> &[NodeId] {
-        let site = self.array_sites.iter().find(|it| it.slot == slot && it.kind == kind);
+        let site = self.arrays.sites.iter().find(|it| it.slot == slot && it.kind == kind);
         site.map_or(&[], |it| &it.nodes)
     }
 
@@ -339,12 +355,12 @@ impl Lowerer<'_> {
         let with_variants = [&calls, self.nodes(slot, Way::Variant)].concat();
         if self.moves_reaching(slot, &with_variants).len() > self.moves_reaching(slot, &calls).len()
         {
-            let checks = &self.later_variants;
+            let checks = &self.arrays.later_variants;
             self.out.shared.push(quote!(if false { #checks }));
         }
         if counts[1] > counts[0] {
             // No variable can hide a tuple struct.
-            let names = &self.later_callees;
+            let names = &self.arrays.later_callees;
             self.out.shared.push(quote!(#({ let #names = (); })*));
             self.site(slot, Way::Unwind, calls);
         }
@@ -359,7 +375,7 @@ impl Lowerer<'_> {
 
     /// A node that follows all that has happened so far.
     pub fn here(&mut self) -> Option<NodeId> {
-        let cursor = self.out.flow.cursor.filter(|_| !self.arrays.is_empty())?;
+        let cursor = self.out.flow.cursor.filter(|_| !self.arrays.opened.is_empty())?;
         Some(self.out.flow.node([Some(cursor)]))
     }
 
@@ -395,7 +411,7 @@ impl Lowerer<'_> {
         }
         let finished = if moves_self { TokenStream::new() } else { finished };
         self.out.exits = Exits { finished, cancelled, forbids_hidden };
-        for Site { slot, nodes, name, .. } in std::mem::take(&mut self.array_sites) {
+        for Site { slot, nodes, name, .. } in std::mem::take(&mut self.arrays.sites) {
             let modes = self.moves_reaching(slot, &nodes);
             self.out.shared.push(quote!(let #name = false #(|| #modes.moves())*;));
         }

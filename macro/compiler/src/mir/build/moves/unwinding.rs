@@ -19,7 +19,7 @@ impl Lowerer<'_> {
         expr: &Expr,
         lower: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        if self.arrays.is_empty() {
+        if self.arrays.opened.is_empty() {
             return lower(self);
         }
         if matches!(expr.kind, Kind::If(_) | Kind::Match(_) | Kind::Loop(_) | Kind::Lazy { .. }) {
@@ -48,7 +48,9 @@ impl Lowerer<'_> {
                     true => quote!(::core::option::Option<()>),
                     false => quote!(::core::result::Result<(), ()>),
                 };
-                self.later_variants.extend(quote!(if let #name(..) = #support::any::<#ty>() {}));
+                self.arrays
+                    .later_variants
+                    .extend(quote!(if let #name(..) = #support::any::<#ty>() {}));
                 Some(Way::Variant)
             }
             Form::Try | Form::Scoped | Form::Diverging | Form::FailsWith { .. } => {
@@ -59,7 +61,7 @@ impl Lowerer<'_> {
                 let Some(name) = self.callee_after_opening(compose) else {
                     return Some(Way::MayUnwind);
                 };
-                self.later_callees.push(name);
+                self.arrays.later_callees.push(name);
                 Some(Way::Call)
             }
             _ => Some(Way::MayUnwind),
@@ -71,14 +73,16 @@ impl Lowerer<'_> {
         let is_opened =
             |it: &SlotId| self.out.slots.get(it.0).is_some_and(|it| !it.parts.is_empty());
         match &Vec::from_iter((call.template)(&[]))[..] {
-            [TokenTree::Ident(name), _] if self.arrays.iter().any(is_opened) => Some(name.clone()),
+            [TokenTree::Ident(name), _] if self.arrays.opened.iter().any(is_opened) => {
+                Some(name.clone())
+            }
             _ => None,
         }
     }
 
     /// Notes the destructors that run after this pattern has moved out of a slot.
     pub fn note_later_drops(&mut self, slot: SlotId, pattern: &Pattern) {
-        if !self.arrays.contains(&slot) {
+        if !self.arrays.opened.contains(&slot) {
             return;
         }
         let stays = |binding: &&Binding| {

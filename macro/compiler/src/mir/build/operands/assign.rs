@@ -50,9 +50,9 @@ impl Lowerer<'_> {
         self.expect_assigned(assign);
         let first_node = NodeId(self.out.flow.len());
         let target = assign.place.variable().filter(|_| !(assign.compound || has_effects));
-        let outer = std::mem::replace(&mut self.assigned_last, target);
+        let outer = std::mem::replace(&mut self.order.assigned_last, target);
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
-        self.assigned_last = outer;
+        self.order.assigned_last = outer;
         if assign.compound && has_effects {
             // Unless both sides are primitive, the place is evaluated first.
             self.out.flow.may_come_late(first_node);
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
             slot
         });
         let temps = if is_terminal && waiting.is_some() { temps.within(scope) } else { temps };
-        self.evaluated_first = assign.value.next_use;
+        self.order.evaluated_first = assign.value.next_use;
         let place = self.resolve(&assign.place, temps, Purpose::Unique);
         if let Some(slot) = waiting {
             self.act(slot, Action::Take);

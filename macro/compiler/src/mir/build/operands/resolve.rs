@@ -12,7 +12,7 @@ use crate::mir::{self, Action, SlotId};
 impl Lowerer<'_> {
     /// `self` cannot be the name of an ordinary variable.
     pub fn native_name(&self, ident: &Ident) -> Ident {
-        if ident == "self" && !self.names_self {
+        if ident == "self" && !self.closures.names_self {
             self.body.guest("this", ident.span())
         } else {
             ident.clone()
@@ -95,9 +95,9 @@ impl Lowerer<'_> {
 
     pub fn variable(&self, id: UseId) -> Resolved {
         let use_ = self.body.use_(id);
-        let base = match (self.captures.get(&id), self.homes[use_.variable.0]) {
+        let base = match (self.closures.captures.get(&id), self.homes[use_.variable.0]) {
             (_, Home::Native) => Base::Native(self.native_name(&use_.ident).into_token_stream()),
-            (Some(capture), _) => capture.base(self.in_closure),
+            (Some(capture), _) => capture.base(self.closures.inside),
             (None, Home::Slot(slot) | Home::Alias(slot)) => Base::Variable(slot, id),
         };
         match self.homes[use_.variable.0] {

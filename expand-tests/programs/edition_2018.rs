@@ -48,7 +48,20 @@ impl Pair {
     }
 }
 
+/// Before 2024, `mut` has a binding copy from behind the reference, and the guard sees the original.
+#[unsugar]
+async fn guard_sees_the_original(option: &Option<u64>) -> bool {
+    match option {
+        Some(mut number) if ready(std::ptr::eq(&number, option.as_ref().unwrap())).await => {
+            number += 1;
+            number > 0
+        }
+        _ => false,
+    }
+}
+
 fn main() {
+    assert_eq!(run(guard_sees_the_original(&Some(5))), Poll::Ready(true));
     let pair = || Pair { text: "ab".to_owned(), number: 10 };
     assert_eq!(run(borrows(pair())), Poll::Ready(24));
     assert_eq!(run(pair().keeps_a_closure()), Poll::Ready(Some(2)));

@@ -19,7 +19,7 @@ async fn fail(case: u8) {
         1 => assert!(same::<[u8; 1],>([1,], [2,],)),
         2 => assert!(same((1,), (2,)) || (1, 2,).eq(&(0, 0),)),
         3 => assert!(same(Point { x: 1, }, Point { x: 2 })),
-        _ => assert!(match (case, 0) { (0, _,) => { true }, _ => false }),
+        _ => assert!(match (case, 0) { | (0, _,) | (1, _) => { true }, _ => false }),
     }
 }
 

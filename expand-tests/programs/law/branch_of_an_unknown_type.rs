@@ -35,8 +35,18 @@ async fn in_a_block(smart: &'static Smart, is_plain: bool) {
     println!("{}", block.await);
 }
 
+static SMART: Smart = Smart("smart");
+const POINTER: &Smart = &Smart("constant");
+
+#[unsugar::unsugar]
+async fn in_other_tails(is_plain: bool) {
+    let constant = if is_plain { "plain" } else { let _local = Loud("local"); pause().await; POINTER }; //~ error: cannot run a `Deref`
+    let broken = if is_plain { "plain" } else { pause().await; loop { break &SMART } }; //~ error: cannot run a `Deref`
+    println!("{constant} {broken}");
+}
+
 fn main() {
-    static SMART: Smart = Smart("smart");
+    run(in_other_tails(false));
     run(in_a_generic_call(&SMART, false));
     run(as_an_output(&SMART, false));
     println!("{}", run(inferred(&SMART, false)));

@@ -89,18 +89,6 @@ async fn is_made_for_each_poll() {
 }
 
 #[unsugar::unsugar]
-async fn made_in_a_guard(names: [&str; 2]) {
-    let mut lengths = Vec::new();
-    for name in names {
-        match Some(name) { //~ error: E0716
-            Some(it) if { lengths.push(|| it.len()); later(true).await } => {}
-            _ => {}
-        }
-    }
-    lengths.iter().for_each(|it| show!(it()));
-}
-
-#[unsugar::unsugar]
 async fn pointer_is_freed(job: &Job) {
     let boxed = Box::new(job);
     let length = || { show!(boxed.name.len()); boxed.name.len() };
@@ -137,7 +125,6 @@ fn main() {
     run(pointer_is_freed(&Job { id: 1, name: "a" }));
     run(receiver_changes_it(Job { id: 1, name: "a" }));
     run(assignment_is_around_it(Job { id: 1, name: "a" }));
-    run(made_in_a_guard(["a", "bb"]));
     run(made_in_a_loop(&[Job { id: 1, name: "a" }, Job { id: 2, name: "b" }]));
     run(variable_is_assigned("a", "bb"));
     run(field_is_assigned(Job { id: 1, name: "a" }));

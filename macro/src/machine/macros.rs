@@ -16,6 +16,12 @@ pub enum Flow<T, B> {
     Continue,
 }
 
+impl<T, B> Ty<Flow<T, B>> {
+    pub fn value(self) -> Ty<T> {
+        Ty::new()
+    }
+}
+
 /// The value of a block that has no tail, and whose end only a hidden `break` could lead to. If there is
 /// none, this never runs and `T` may be any type.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -58,6 +64,10 @@ impl<T> Clone for AwaitedOutlet<T> {
 impl<T> Copy for AwaitedOutlet<T> {}
 
 impl<T> AwaitedOutlet<T> {
+    pub fn ty(self) -> Ty<T> {
+        Ty::new()
+    }
+
     /// Never finishes, so that the macro's temporaries stay. `T` is `U` with free lifetimes, for the value
     /// may borrow from them, or from a variable.
     pub fn give<U, R>(self, value: U, same: impl FnOnce(U) -> T) -> impl Future<Output = R> {

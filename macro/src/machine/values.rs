@@ -75,7 +75,7 @@ pub enum Alias<'s, T> {
 }
 
 impl<'s, T> Alias<'s, T> {
-    /// `is_behind` tells whether a `&` in the pattern leads to the binding's own place.
+    /// `is_behind` tells whether the binding names a place that the scrutinee only points to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn new<S: ?Sized>(binding: &T, scrutinee: &'s S, is_behind: bool) -> Self {
         let offset = ptr::from_ref(binding).addr().wrapping_sub(ptr::from_ref(scrutinee).addr());

@@ -12,7 +12,7 @@ use syn::{Expr, Macro, Pat, Token};
 /// closer.
 pub fn condition_text(call: &Macro, condition: &Expr) -> TokenStream {
     let mut condition = condition.clone();
-    CommasOfRustc.visit_expr_mut(&mut condition);
+    MarksOfRustc.visit_expr_mut(&mut condition);
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let source = call.delimiter.span().join().source_text().unwrap_or_default();
     let inside = source.get(1..source.len().saturating_sub(1));
@@ -27,13 +27,14 @@ pub fn condition_text(call: &Macro, condition: &Expr) -> TokenStream {
     }
 }
 
-struct CommasOfRustc;
+/// Leaves of the optional commas and bars those that rustc prints.
+struct MarksOfRustc;
 
 fn trim<T>(list: &mut Punctuated<T, Token![,]>) {
     list.pop_punct();
 }
 
-impl VisitMut for CommasOfRustc {
+impl VisitMut for MarksOfRustc {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Array(it) => trim(&mut it.elems),
@@ -55,6 +56,7 @@ impl VisitMut for CommasOfRustc {
 
     fn visit_pat_mut(&mut self, pattern: &mut Pat) {
         match pattern {
+            Pat::Or(it) => it.leading_vert = None,
             Pat::Slice(it) => trim(&mut it.elems),
             Pat::Struct(it) if it.rest.is_none() => trim(&mut it.fields),
             Pat::Tuple(it) if it.elems.len() > 1 => trim(&mut it.elems),

@@ -92,8 +92,7 @@ impl Expr {
             Kind::Borrow { mutable: false, place, .. } => place.may_be_promoted_data(),
             Kind::Call(call) => {
                 call.receiver.may_be_promoted_data()
-                    && self.uses().is_empty()
-                    && !self.awaits_inside()
+                    && call.arguments.iter().all(Self::is_all_literals)
             }
             Kind::Compose(it) => it.form == Form::Arguments && !self.awaits_inside(),
             _ => false,

@@ -87,6 +87,11 @@ impl UnknownMacro {
         }
     }
 
+    /// Whether it awaits, and its closure can be given the type that is expected of the call.
+    pub fn is_coerced_inside(&self) -> bool {
+        matches!(self.awaited(), Some(Awaited::Call | Awaited::Value)) && !self.has_a_closure
+    }
+
     pub fn passing(&self, id: UseId) -> Option<Passing> {
         self.passed.iter().find(|it| it.0 == id).map(|it| it.1)
     }

@@ -93,20 +93,21 @@ impl Pattern {
         search.0
     }
 
-    /// Whether some alternative has this binding under a `&`, and without `ref`.
-    pub fn has_a_reference_above(&self, name: &Ident) -> bool {
+    /// Whether this binding may copy from behind a reference: under a `&`, or before edition 2024 by its `mut`.
+    pub fn may_copy_from_behind(&self, name: &Ident) -> bool {
         struct Search<'a>(&'a Pattern, &'a Ident, bool);
 
         impl Visit<'_> for Search<'_> {
             fn visit_pat_reference(&mut self, reference: &syn::PatReference) {
                 let mut inside = self.0.bindings_in(&reference.pat).into_iter();
-                self.2 |= inside.any(|it| same_name(&it.ident, self.1) && !it.by_ref);
+                self.2 |= inside.any(|it| same_name(&it.ident, self.1));
             }
         }
 
         let mut search = Search(self, name, false);
         search.visit_pat(&self.syntax);
-        search.2
+        let binding = self.bindings.iter().find(|it| same_name(&it.ident, name));
+        binding.is_some_and(|it| !it.by_ref && (it.mutable || search.2))
     }
 
     pub fn has_ref_mut(&self) -> bool {

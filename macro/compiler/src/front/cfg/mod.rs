@@ -16,7 +16,7 @@ use syn::{
 
 use super::attributes::{Kind, is_ours, kind};
 use super::spelling::macros::{Grammar, Known, name_of};
-use super::tokens::{idents, rewrite_trees, text};
+use super::tokens::{idents, is_mark, rewrite_trees, text};
 use selection::Selection;
 
 /// The first condition in the item, and the item as it is when that holds and when it does not.
@@ -200,6 +200,10 @@ impl VisitMut for Resolver {
         call.tokens = rewrite_trees(call.tokens.clone(), &mut |tokens, at| {
             let TokenTree::Group(group) = &tokens[at] else { return None };
             let has_a_condition = idents(group.stream()).any(|it| text(&it).starts_with("cfg"));
+            if has_a_condition && tokens[..at].last().is_some_and(|it| is_mark(it, "!")) {
+                // They are the tokens of another macro.
+                return Some(group.to_token_stream());
+            }
             let block = has_a_condition.then(|| syn::parse2(group.to_token_stream()).ok());
             let mut block = block.flatten()?;
             self.visit_block_mut(&mut block);

@@ -103,7 +103,7 @@ impl Lowerer<'_> {
             Kind::Break(jump, value) => self.break_(jump, value.as_deref(), temps),
             Kind::Continue(jump) => self.continue_(jump),
             Kind::Return(value) => self.return_(value.as_deref(), expr.start, temps),
-            Kind::Await(awaited, site) => self.suspend(awaited, (*site, expr.start), temps),
+            Kind::Await(awaited, site) => self.suspend((expr, awaited), *site, temps),
             Kind::Closure(closure) => self.closure(closure),
             Kind::Macro(call) => self.unknown_macro(expr, call, temps),
             Kind::Let(pattern, _) => {

@@ -114,9 +114,10 @@ impl<'a> Lowerer<'a> {
         catch: Option<&Catch>,
     ) -> TokenStream {
         let ending = if catch.is_some() { Ending::Flow } else { Ending::Value };
-        let (call, mut code, support, body) =
-            (it.call, (it.around)(it.call.tokens.clone()), self.support, self.body);
-        let [outlet, holder, value, it] = ["outlet", "holder", "value", "it"].map(local);
+        let (call, support, body, outlet) = (it.call, self.support, self.body, local("outlet"));
+        let mut code =
+            (it.around)(it.coerced(call.tokens.clone(), (&quote!(#outlet.ty()), ending), support));
+        let [holder, value, it] = ["holder", "value", "it"].map(local);
         let keys = call.keys.iter().filter(|it| self.homes[it.0.0] != Home::Native).map(|it| &it.1);
         // rustc lets an `async` closure write through a `&mut` that it captures only if it may assign that.
         let pointers =

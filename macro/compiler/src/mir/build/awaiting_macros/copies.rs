@@ -28,9 +28,31 @@ impl Lowerer<'_> {
         call: TokenStream,
         copies: &Copies<'_>,
     ) -> TokenStream {
-        let (support, given) = (self.support, self.name(copies.given));
-        let code = copies.ending.around((it.around)(call), support);
-        let twins = twinned(&quote!(#given.ty().given()), &code, support);
+        self.twinned_with_the_value(&self.value_of_a_copy(it, call, copies), copies)
+    }
+
+    fn value_of_a_copy(
+        &self,
+        it: &Awaiting<'_>,
+        call: TokenStream,
+        copies: &Copies<'_>,
+    ) -> TokenStream {
+        copies.ending.around((it.around)(self.coerced_copy(it, call, copies)), self.support)
+    }
+
+    fn coerced_copy(
+        &self,
+        it: &Awaiting<'_>,
+        call: TokenStream,
+        copies: &Copies<'_>,
+    ) -> TokenStream {
+        let given = self.name(copies.given);
+        it.coerced(call, (&quote!(#given.ty().given()), copies.ending), self.support)
+    }
+
+    fn twinned_with_the_value(&self, code: &TokenStream, copies: &Copies<'_>) -> TokenStream {
+        let given = self.name(copies.given);
+        let twins = twinned(&quote!(#given.ty().given()), code, self.support);
         quote!(#twins;)
     }
 
@@ -75,7 +97,7 @@ impl Lowerer<'_> {
         &self,
         it: &Awaiting<'_>,
         taken: &[Taken<'_>],
-        copies @ &Copies { given, ending, .. }: &Copies<'_>,
+        copies: &Copies<'_>,
         temps: Temps,
     ) -> TokenStream {
         let may_extend = match it.call.awaited() {
@@ -95,19 +117,19 @@ impl Lowerer<'_> {
         // A pattern may leave out the borrow for which the temporary is extended.
         let statements = match may_extend {
             true => {
-                let typed = typed(quote!(#value));
+                let (typed, marked) =
+                    (typed(quote!(#value)), self.coerced_copy(it, marked, copies));
                 quote!(let mut #value = #support::then(#marked, ()); ::core::mem::forget(&#value); #typed)
             }
             false => typed(marked),
         };
         let definitions = &it.call.definitions;
         let unmarked = (!taken.is_empty()).then(|| {
-            let (code, given) =
-                (ending.around((it.around)(it.call.tokens.clone()), support), self.name(given));
+            let code = self.value_of_a_copy(it, it.call.tokens.clone(), copies);
             let value =
                 borrowing_no_copy(&code, taken.iter().map(|it| (it.name, &it.mode)), support);
-            let twins = twinned(&quote!(#given.ty().given()), &value, support);
-            quote!(if false { #twins; loop {} })
+            let twins = self.twinned_with_the_value(&value, copies);
+            quote!(if false { #twins loop {} })
         });
         let statements = quote!(#definitions #unmarked #(#declarations)* #statements #(#checks)*);
         let block = self.block_for_a_copy(copies, None, &statements);

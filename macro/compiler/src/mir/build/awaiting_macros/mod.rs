@@ -15,9 +15,10 @@ use quote::{ToTokens, quote};
 
 use super::macro_moves::forms::twinned;
 use super::macros::loan::{Capturing, Terms};
+use super::operands::early_copy::Owners;
 use super::{Copy, Lowerer, Retention, Role, ScopeId, Sizing, Temps};
 use crate::front::tokens::local;
-use crate::hir::{Standing, UnknownMacro, UseId};
+use crate::hir::{Awaited, Expr, Standing, UnknownMacro, UseId};
 use crate::mir::{Action, Polled, SlotId};
 use closure::Form;
 use copies::Copies;
@@ -32,6 +33,24 @@ pub struct Awaiting<'a> {
     pub others: Vec<UseId>,
     /// Its position among the awaits, and where its value stands.
     pub site: (usize, Span),
+    /// A token for the type that is expected of the closure's value.
+    pub expected: Option<&'a TokenStream>,
+}
+
+impl Awaiting<'_> {
+    /// A copy of the call, of which the type is expected that the closure gives. `given` is a token for that.
+    fn coerced(
+        &self,
+        call: TokenStream,
+        (given, ending): (&TokenStream, Ending),
+        support: &TokenStream,
+    ) -> TokenStream {
+        let ty = ending.type_of_the_value(given);
+        match self.expected {
+            Some(_) => quote!(#support::like(|| { loop {} #ty }).tie(#call)),
+            None => call,
+        }
+    }
 }
 
 /// A variable that the closure takes.
@@ -51,12 +70,43 @@ pub enum Ending {
 }
 
 impl Ending {
+    fn type_of_the_value(self, given: &TokenStream) -> TokenStream {
+        if self == Self::Flow { quote!(#given.value()) } else { given.clone() }
+    }
+
     fn around(self, value: TokenStream, support: &TokenStream) -> TokenStream {
         if self == Self::Flow { quote!(#support::Flow::Value(#value)) } else { value }
     }
 }
 
 impl<'a> Lowerer<'a> {
+    /// Natively a type that is expected of the call has its value coerced before the macro's own variables drop. If
+    /// the closure cannot be told that type, rustc confirms that no `Deref` runs.
+    pub fn value_of_awaiting_macro(
+        &mut self,
+        (whole, call): (&Expr, &UnknownMacro),
+        site: (usize, Span),
+        temps: Temps,
+    ) -> TokenStream {
+        let expected = self.expected.remove(&whole.id).map(|it| it.token(self.support));
+        let it = Awaiting {
+            call,
+            around: &|it| it,
+            others: Vec::new(),
+            site,
+            expected: expected.as_ref(),
+        };
+        let value = self.await_macro(&it, temps);
+        let is_a_call = matches!(call.awaited(), Some(Awaited::Call | Awaited::Value));
+        match expected.is_none()
+            && is_a_call
+            && self.body.awaits[site.0].standing == Standing::Within
+        {
+            true => self.coerced_late(whole, Owners::Stay, value),
+            false => value,
+        }
+    }
+
     pub fn await_macro(&mut self, it: &Awaiting<'_>, temps: Temps) -> TokenStream {
         let (support, scope, site) = (self.support, temps.usual.scope, it.site.0);
         self.unguarded.clear();
@@ -110,6 +160,7 @@ impl<'a> Lowerer<'a> {
         // With no future of ours around it, the view has the closure's slot stand for the macro.
         let is_shown_as_written = has_turns && matches!(self.copy, Copy::View(_));
         let types = self.types_of_the_forms(given, doubted.as_ref());
+        it.expected.into_iter().for_each(|expected| self.hint_at(expected, &types, ending));
         let made = forms().zip(&types).map(|(form, ty)| match is_shown_as_written {
             true => it.call.tokens.clone(),
             false => {
@@ -218,6 +269,14 @@ impl<'a> Lowerer<'a> {
         };
         self.emit(quote!(if false { loop {} #given.ty().is_like(#real) }));
         vec![quote!(#usual), quote!(#moving)]
+    }
+
+    /// Gives the value of each form the type that is expected, if that is known.
+    fn hint_at(&mut self, expected: &TokenStream, types: &[TokenStream], ending: Ending) {
+        let support = self.support;
+        for ty in types.iter().map(|it| ending.type_of_the_value(&quote!(#it.given()))) {
+            self.emit(quote!(if false { loop {} #expected.hints(!#support::Hint(#ty.any())) }));
+        }
     }
 
     /// Puts the future of each form into a slot, of which only one has any size. Gives those, and the future's place.

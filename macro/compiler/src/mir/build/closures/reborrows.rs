@@ -29,8 +29,8 @@ pub enum Hold {
 }
 
 impl Lowerer<'_> {
-    /// Loans for around a closure, of the variables that its macros name, if it only reads one or goes through a
-    /// `&mut`. It then captures those as it does natively. Gives the homes that they have outside it.
+    /// Loans for around a closure, of a guard's bindings, and of the variables that its macros name, if it only reads
+    /// one or goes through a `&mut`. It then captures those as it does natively. Gives the homes that they have outside it.
     pub fn show_to_closure(&mut self, closure: &Closure) -> (Vec<Loan>, Vec<(VarId, Home)>) {
         let (body, mut loans, mut homes) = (self.body, Vec::new(), Vec::new());
         if closure.is_move || self.closures.inside.is_some() {
@@ -49,8 +49,10 @@ impl Lowerer<'_> {
                 && matches!(home, Home::Slot(_))
                 && uses.iter().any(|it| body.changing_mentions.contains(it))
                 && all().all(|it| !(it.path.is_empty() || it.in_move_closure));
-            let is_shown =
-                (is_reborrowed || all().all(is_read)) && all().any(|it| it.access == Access::Macro);
+            // The slot of a guard's binding is gone sooner than the place that it names.
+            let is_shown = matches!(home, Home::Alias(_))
+                || (is_reborrowed || all().all(is_read))
+                    && all().any(|it| it.access == Access::Macro);
             if is_shown && home != Home::Native && declared.name != "self" {
                 loans.push(
                     self.loan(uses[0], if is_reborrowed { Terms::Copied } else { Terms::Alias }),
@@ -74,13 +76,11 @@ impl Lowerer<'_> {
         if copies.is_empty() { code } else { quote!({ #(let mut #names = #slots.get();)* #code }) }
     }
 
-    /// A macro in the closure gets any other variable from its slot, whenever it runs. So does any use of a guard's
-    /// binding.
+    /// A macro in the closure gets any other variable from its slot, whenever it runs.
     pub fn tether_late_reads(&mut self, closure: &Closure) {
         self.tether(closure, |this, id| {
             let use_ = this.body.use_(id);
-            let is_alias = matches!(this.homes[use_.variable.0], Home::Alias(_));
-            (use_.access == Access::Macro || is_alias) && use_.closure_depth == closure.depth
+            use_.access == Access::Macro && use_.closure_depth == closure.depth
         });
     }
 

@@ -8,7 +8,7 @@ use quote::quote;
 
 use crate::front::spelling::allocates;
 use crate::front::tokens::{idents, local};
-use crate::hir::{Assign, Expr, Form, Kind, Operand};
+use crate::hir::{Assign, Expr, Form, Kind, Operand, UnknownMacro};
 use crate::mir::build::{Dest, Lowerer, is_split};
 
 pub enum Expected {
@@ -35,13 +35,14 @@ pub fn innermost(expr: &Expr) -> Option<&Expr> {
     }
 }
 
-/// Whether a type that is expected of it reaches branches in several arms.
+/// Whether a type that is expected of it reaches branches in several arms, or a macro in an earlier one.
 pub fn needs_a_type(expr: &Expr) -> bool {
     innermost(expr).is_some_and(|expr| match &expr.kind {
         Kind::Compose(it) if matches!(it.form, Form::Constructor { .. } | Form::Struct) => {
             it.operands.iter().any(|it| matches!(it, Operand::Value(it) if needs_a_type(it)))
         }
         Kind::Lazy { .. } => false,
+        Kind::Await(..) => expr.as_awaited_macro().is_some_and(UnknownMacro::is_coerced_inside),
         _ => is_split(expr),
     })
 }

@@ -9,20 +9,20 @@ use syn::spanned::Spanned;
 
 use super::pattern::{Bindings, Strategy, Subject};
 use crate::front::tokens::{label, local, respanned, same_name};
-use crate::hir::{Arm, Expr, Kind, Pattern, Use};
+use crate::hir::{Arm, Expr, Kind, Pattern};
 use crate::mir::build::moves::replayed_pattern::{unbinding, variant_tests};
 use crate::mir::build::steps::Entry;
 use crate::mir::build::{Dest, Home, Lowerer, Retention, Role, ScopeId, Temps};
 use crate::mir::{Action, Head, LabelId, SlotId};
 
-/// An expression for a guard. It tells whether a `&` in the pattern has the binding name a place outside the
+/// An expression for a guard. It tells whether the binding names a place outside the
 /// scrutinee. Only types tell that from a reference which the pattern makes, but a second match makes another.
 fn lies_behind_a_reference(
     name: &Ident,
     pattern: &Pattern,
     scrutinee: &TokenStream,
 ) -> TokenStream {
-    if !pattern.has_a_reference_above(name) {
+    if !pattern.may_copy_from_behind(name) {
         return quote!(false);
     }
     let others = pattern.bindings.iter().map(|it| it.ident.clone());
@@ -70,11 +70,7 @@ impl Lowerer<'_> {
         // What a `let` in the guard binds may borrow from the others, and drops before the arm's own.
         let binds = guard.links().iter().any(|link| link.is_let());
         // A reference that the pattern makes lasts for all of the arm, and so may a borrow of it.
-        let is_borrowed = |it: &Use| {
-            arm.pattern.variables().any(|bound| bound == it.variable)
-                && it.could_borrow(self.body.variable(it.variable))
-        };
-        if !(binds || self.body.uses[guard.uses()].iter().any(is_borrowed)) {
+        if !(binds || self.lends_to_guard(arm)) {
             self.close_scope(guard_scope);
         }
         arm.pattern.bindings.iter().for_each(|it| self.homes[it.variable.0] = Home::Native);

@@ -46,11 +46,29 @@ fn ends_in_a_block_that_declares(expr: &Expr) -> bool {
     matches!(&expr.without_parens().kind, Kind::Block(it) if declares(&it.block))
 }
 
+/// A string literal is one, but of a type with no `Deref`.
+fn may_be_a_reference(value: &Expr) -> bool {
+    match &value.kind {
+        Kind::Constant(tokens) => !(value.is_literal() || tokens.to_string() == "None"),
+        Kind::Compose(it) => !matches!(
+            it.form,
+            Form::Aggregate
+                | Form::Struct
+                | Form::Repeat { .. }
+                | Form::Constructor { is_prelude: true }
+        ),
+        Kind::Closure(_) | Kind::Lazy { .. } | Kind::Assign(_) | Kind::Update(_) => false,
+        _ => true,
+    }
+}
+
 /// Whether it looks like a value that needs the expected type, as `Box::new(|x| ..)` does, and so is no reference.
 fn is_made_to_measure(tail: &Expr) -> bool {
     tail.ends().iter().any(|it| match &it.kind {
         Kind::Compose(it) if it.form == Form::Function => allocates(idents((it.template)(&[]))),
-        Kind::Compose(it) => matches!(it.form, Form::Constructor { .. } | Form::Struct),
+        Kind::Compose(it) => {
+            matches!(it.form, Form::Constructor { .. } | Form::Struct | Form::Other)
+        }
         _ => false,
     })
 }
@@ -143,13 +161,10 @@ impl Lowerer<'_> {
             || inside.any(|it| !it.plain && matches!(it.role, Role::Variable | Role::Temporary));
         tail.and_then(innermost).filter(|it| match &it.kind {
             Kind::Await(..) => true,
+            // A `Deref` would be located at the `break`.
+            Kind::Loop(_) | Kind::Block(_) => true,
             Kind::Read(place) if place.makes_temporaries() => true,
-            Kind::Borrow { .. } | Kind::Read(_) | Kind::Call(_) => has_more_to_drop,
-            Kind::If(_) | Kind::Match(_) => has_more_to_drop,
-            Kind::Compose(compose) => {
-                has_more_to_drop && (it.is_call() || compose.form == Form::Try)
-            }
-            _ => false,
+            _ => has_more_to_drop && may_be_a_reference(it),
         })
     }
 

@@ -5,7 +5,6 @@ use quote::quote;
 
 use crate::front::tokens::{idents, located_within};
 use crate::hir::{Body, Closure, Compose, Expr, Form, Kind, Operand, Standing, UseId};
-use crate::mir::build::awaiting_macros::Awaiting;
 use crate::mir::build::{Copy, Home, Lowerer, Role, Temps};
 use crate::mir::{Action, Polled, SlotId, Step};
 
@@ -47,12 +46,16 @@ impl PollFn {
 }
 
 impl Lowerer<'_> {
-    pub fn suspend(&mut self, awaited: &Expr, site: (usize, Span), temps: Temps) -> TokenStream {
-        let end = awaited.next_use;
+    pub fn suspend(
+        &mut self,
+        (whole, awaited): (&Expr, &Expr),
+        site: usize,
+        temps: Temps,
+    ) -> TokenStream {
+        let (site, end) = ((site, whole.start), awaited.next_use);
         let stateless = self.context.poll_fn.stateless(awaited, self.body);
         let value = match (awaited.as_macro().filter(|it| it.awaited().is_some()), stateless) {
-            (Some(call), _) => self
-                .await_macro(&Awaiting { call, around: &|it| it, others: Vec::new(), site }, temps),
+            (Some(call), _) => self.value_of_awaiting_macro((whole, call), site, temps),
             (None, Some(closure)) => {
                 // Each poll follows the references again, and the closure may have changed what they borrow.
                 self.tether(closure, |this, id| this.may_hold_a_borrow_of(id, awaited.uses()));

@@ -91,16 +91,18 @@ impl Lowerer<'_> {
         holding: Holding,
         lower: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let (held, value) = (self.held(expr, temps, holding, lower), local("value"));
+        // A `Deref` that coerces the value is located at this name.
+        let (held, value) =
+            (self.held(expr, temps, holding, lower), self.body.guest("value", expr.start));
         if held.may_jump {
             self.note_unlabelled_jumps();
         }
         let code = self.run_with_offer(held);
         if !expr.is_barrier {
-            return code;
+            return quote!((match #code { mut #value => #value }));
         }
         // As after an await, the operands before it leave their slots only now.
-        self.emit(quote!(let #value = #code;));
+        self.emit(quote!(let mut #value = #code;));
         self.order.resumed_at = expr.next_use;
         quote!(({ #value }))
     }

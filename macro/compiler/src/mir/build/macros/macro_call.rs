@@ -12,6 +12,7 @@ use crate::hir::{
 };
 use crate::mir::Action;
 use crate::mir::build::control::pattern::Bindings;
+use crate::mir::build::operands::early_copy::Owners;
 use crate::mir::build::operands::place::{Base, Resolved};
 use crate::mir::build::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
 
@@ -83,6 +84,8 @@ impl Lowerer<'_> {
         }
         if is_destructured || wants_a_block || self.must_hold(call, temps) {
             let held = self.hold(expr, temps, Holding::Operand, |this| this.lent_by_region(call));
+            // Natively a block of the macro's has its value coerced before its variables drop.
+            let held = self.coerced_late(expr, Owners::Stay, held);
             return self.held_unextended((call, None), held, temps);
         }
         self.macros.has_a_bare_one |= call.hint == MacroHint::None

@@ -180,8 +180,10 @@ impl Lowerer<'_> {
             unreachable!("the scrutinee begins with a macro that awaits");
         };
         let around = &|call| around(path_after_macro(scrutinee).from(call));
-        let value =
-            self.await_macro(&Awaiting { call, around, others, site: (*site, root.start) }, temps);
+        let value = self.await_macro(
+            &Awaiting { call, around, others, site: (*site, root.start), expected: None },
+            temps,
+        );
         self.order.resumed_at = root.next_use;
         value
     }

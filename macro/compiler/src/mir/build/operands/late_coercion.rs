@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 
 use super::early_copy::Owners;
 use super::operand::OperandRef;
-use crate::front::tokens::{local, located, outer_label, respanned};
+use crate::front::tokens::{local, located, respanned};
 use crate::hir::{Access, Expr, Kind, Operand};
 use crate::mir::build::Lowerer;
 
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         (before, verdict): (TokenStream, TokenStream),
         value: TokenStream,
     ) -> TokenStream {
-        let (support, coerced) = (self.support, outer_label("coerced", value.clone()));
+        let support = self.support;
         let [it, expected] = ["it", "expected"].map(local);
         let answer = respanned(local("verdict").to_token_stream(), operand.start);
         let check = respanned(quote!(#support::runs_no_deref(#answer);), operand.start);
@@ -54,11 +54,9 @@ impl Lowerer<'_> {
         if !self.is_probe() {
             return value;
         }
-        quote!((#coerced: {
+        quote!(({
             let (#it, #expected) = (::core::convert::identity(#value), #support::Ty::new());
-            if false { break #coerced #expected.any() }
-            #check
-            #it
+            if false { #expected.any() } else { #check #it }
         }))
     }
 

@@ -22,7 +22,12 @@ impl Lowerer<'_> {
                 && !it.only_reads()
                 && (it.location.overlaps(&use_.location) || it.access == Access::Macro)
         };
-        if self.body.uses[first.0..id.0].iter().any(may_change) {
+        let inside = &self.body.uses[first.0..id.0];
+        // So may what has borrowed it earlier, such as the future that the index awaits.
+        let has_a_borrower =
+            inside.iter().any(|it| !self.body.variable(it.variable).is_read_only())
+                && self.uses_before(id).any(|it| !std::ptr::eq(it, use_) && may_change(it));
+        if inside.iter().any(may_change) || has_a_borrower {
             let (support, ways) = (self.support, self.replaceable(place, id, Reach::Beyond));
             let route = self.passing_no_pointer(&ways, quote!(#support::DIRECT));
             let verdict = respanned(local("verdict").into_token_stream(), use_.ident.span());

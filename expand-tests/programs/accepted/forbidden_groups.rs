@@ -1,4 +1,6 @@
-// Under the `forbid` of a group, an `allow` of ours would be a warning.
+// Under the `forbid` of a group, an `allow` of ours would be a warning or an error.
+#![forbid(rust_2024_compatibility)]
+
 #[forbid(unused, warnings)]
 mod strict {
     #[unsugar::unsugar]

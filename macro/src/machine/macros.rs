@@ -17,7 +17,7 @@ pub enum Flow<T, B> {
 }
 
 impl<T, B> Ty<Flow<T, B>> {
-    pub fn value(self) -> Ty<T> {
+    pub fn unless_it_jumps(self) -> Ty<T> {
         Ty::new()
     }
 }

@@ -85,7 +85,7 @@ pub use movable::{IsUnpin, Pinned, is_unpin, leaves_nothing, may_be_unpin, requi
 pub use offset::Offset;
 pub use parked::{Parked, Spot, only_borrowed_by_operand};
 pub use parts::{
-    Parts, moved_twice, moves_one_way, needs_no_replay, no_array_to_drop, orders_array,
+    Forget, Parts, moved_twice, moves_one_way, needs_no_replay, no_array_to_drop, orders_array,
 };
 pub use poll_fn::{core_poll_fn, poll_anew};
 pub use probe::{

@@ -254,3 +254,13 @@ pub fn no_array_to_drop<T: HasNothingToDrop<Why>, Why>(scrutinee: T) -> T {
 pub extern "C" fn moved_twice() -> ! {
     panic!("#[unsugar] lost track of a partial move")
 }
+
+/// `mem::forget` for a place whose type may be unsized. Such a place never moves, and the call only borrows it.
+pub trait Forget: Sized {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __forget(self) {
+        core::mem::forget(self);
+    }
+}
+
+impl<T> Forget for T {}

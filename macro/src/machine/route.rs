@@ -219,6 +219,19 @@ pointers! {
     [P] PassingBox<P> where Pin<P>: From<P>;
 }
 
+impl<T: ?Sized> Passing<&mut T> {
+    /// Goes on to what can be assigned through it.
+    pub fn __pointee(&self) -> Passing<T> {
+        any()
+    }
+}
+
+impl<T: ?Sized> PassingBox<T> {
+    pub fn __pointee(&self) -> Passing<()> {
+        any()
+    }
+}
+
 /// Stands in for the methods that `alloc` adds to slices and to `str`, where it is not linked.
 pub trait WithoutAlloc {
     type Vec;

@@ -149,6 +149,9 @@ impl Pass<'_> {
             Kind::Assign(assign) => {
                 self.place(&assign.place, live);
                 self.expr(&assign.value, live);
+                if assign.compound {
+                    self.need_first(&assign.place, live);
+                }
             }
             Kind::Lazy { left, right, .. } => {
                 let skipped = live.clone();
@@ -312,6 +315,14 @@ impl Pass<'_> {
         if let Root::Value(value) = &place.root {
             self.expr(value, live);
         }
+        if place.is_indexed() {
+            self.need_first(place, live);
+        }
+    }
+
+    /// An overloaded operator reaches its place before an operand can assign that.
+    fn need_first(&self, place: &Place, live: &mut Live) {
+        place.variable().into_iter().for_each(|id| self.need(id, live));
     }
 
     fn judge(&mut self, id: UseId, live: &mut Live) {

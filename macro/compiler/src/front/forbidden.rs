@@ -23,6 +23,12 @@ const UNUSED: [&str; 11] = [
     "unused_variables",
 ];
 
+/// The others that a copy allows, each with its group.
+const GROUPED: [(&str, &str); 2] = [
+    ("never_type_fallback_flowing_into_unsafe", "rust_2024_compatibility"),
+    ("semicolon_in_expressions_from_macros", "future_incompatible"),
+];
+
 const LINTS_IN_A_LINE: usize = 4;
 
 #[derive(Clone, Default)]
@@ -46,6 +52,10 @@ impl Forbidden {
         lints.iter().any(|&it| self.0.contains(it))
     }
 
+    fn covers(&self, lint: &str) -> bool {
+        self.0.contains(lint) || GROUPED.iter().any(|it| it.0 == lint && self.0.contains(it.1))
+    }
+
     /// Attributes that allow these lints, as far as the user lets them.
     ///
     /// rustc lets an `allow` override the `forbid` of a group, with a warning that can be allowed too. So a forbidden
@@ -57,7 +67,7 @@ impl Forbidden {
         let silence = (can_override && (needs_the_group || self.any(&["unused", "warnings"])))
             .then(|| quote!(#[allow(forbidden_lint_groups)]));
         let group = needs_the_group.then(|| quote!(#[forbid(unused)] #[allow(unused)]));
-        let lints = lints.iter().filter(|it| is_overridden(it) || !self.0.contains(**it));
+        let lints = lints.iter().filter(|it| is_overridden(it) || !self.covers(it));
         let lints: Vec<_> = lints.map(|it| format_ident!("{it}")).collect();
         let lines = lints.chunks(LINTS_IN_A_LINE).map(|it| quote!(#[allow(#(#it),*)]));
         quote!(#silence #group #(#lines)*)

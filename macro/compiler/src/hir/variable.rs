@@ -334,7 +334,7 @@ impl Use {
             Access::Macro => true,
             // The reference itself may have an `Index`. A constant one is indexed as a copy.
             _ if variable.class.is_reference() && self.indexed && self.location.is_whole() => {
-                variable.mutable
+                variable.mutable || !variable.initialised
             }
             _ if variable.class.is_reference() && !self.is_whole() => false,
             // The receiver is a copy on the stack, which the borrow checker keeps from being stored.

@@ -119,8 +119,10 @@ fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBo
 /// Those of a closure's signature, unless one has a lifetime that the bound binds, other than in front.
 fn types_of_closure(signature: &mut ParenthesizedGenericArguments) -> Option<Vec<&mut Type>> {
     let may_borrow = |ty: &Type| {
-        flatten(ty.to_token_stream())
-            .any(|(_, it)| matches!(it.to_string().as_str(), "&" | "'" | "dyn"))
+        let mut tokens = flatten(ty.to_token_stream()).map(|(_, it)| it.to_string());
+        // A bare trait object has the lifetime of the reference before it.
+        matches!(ty, Type::TraitObject(_) | Type::Paren(_))
+            || tokens.any(|it| it == "&" || it == "'")
     };
     let inputs = signature.inputs.iter_mut().map(|input| match &input.ty {
         Type::Reference(it) if it.lifetime.is_none() && !may_borrow(&it.elem) => {

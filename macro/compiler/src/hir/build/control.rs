@@ -142,7 +142,11 @@ impl Builder {
         let guard = self.expr(syntax)?;
         // Here a binding names its part of the scrutinee, and a borrow of it may outlast the `match`.
         if let Some(id) = scrutinee.variable() {
-            let is_lent = pattern.bindings.iter().any(|it| self.variables[it.variable.0].borrowed);
+            // No check of ours keeps a `clone` of it from giving one.
+            let mut clones =
+                self.uses[guard.uses()].iter().filter(|it| it.access == Access::Cloned);
+            let is_lent = pattern.variables().any(|it| self.variables[it.0].borrowed)
+                || clones.any(|it| pattern.variables().any(|bound| bound == it.variable));
             self.variables[self.uses[id.0].variable.0].borrowed |= is_lent;
         }
         Ok(guard)

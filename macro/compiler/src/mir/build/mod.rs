@@ -63,6 +63,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         block_checks: Vec::new(),
         coercing: None,
         targets: Vec::new(),
+        jump_count: 0,
         wrappers: 0,
         awaited: None,
         expected: HashMap::new(),
@@ -111,6 +112,8 @@ struct Lowerer<'a> {
     /// The future that the residual drops only after it has coerced the output.
     coercing: Option<SlotId>,
     targets: Vec<control::looping::Target>,
+    /// How many `break`s and `continue`s there are so far, or may be.
+    jump_count: usize,
     /// How many labelled blocks of ours are around this point. A bare `break` cannot cross one.
     wrappers: usize,
     /// The operand of the last await that was met.

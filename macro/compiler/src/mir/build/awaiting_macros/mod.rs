@@ -71,7 +71,7 @@ pub enum Ending {
 
 impl Ending {
     fn type_of_the_value(self, given: &TokenStream) -> TokenStream {
-        if self == Self::Flow { quote!(#given.value()) } else { given.clone() }
+        if self == Self::Flow { quote!(#given.unless_it_jumps()) } else { given.clone() }
     }
 
     fn around(self, value: TokenStream, support: &TokenStream) -> TokenStream {

@@ -13,7 +13,7 @@ use crate::hir::{Block, BlockExpr, Expr, Kind, Stmt, StmtKind, Use, VarId};
 use crate::mir::Origin;
 use crate::mir::build::macros::macro_call::MacroStatement;
 use crate::mir::build::macros::region::{Ending, Extent};
-use crate::mir::build::{Dest, Home, Lowerer, ScopeId, Temps, is_split};
+use crate::mir::build::{Dest, Home, Lowerer, OutputType, ScopeId, Temps, is_split};
 use crate::mir::{Action, Reach, SlotId};
 
 /// The end of a block that has an await.
@@ -213,6 +213,20 @@ impl Lowerer<'_> {
         (self.guard(scope), end)
     }
 
+    /// Whether a block with no tail may have another type than `()`: only a hidden `break` leads to its end, or
+    /// its last statement is a macro that awaits, and may diverge out of rustc's sight.
+    fn may_never_end(&self, dest: &Dest, block: &Block) -> bool {
+        let ends_in_a_macro = block.stmts.last().is_some_and(
+            |it| matches!(&it.kind, StmtKind::Semi(it) if it.as_awaited_macro().is_some()),
+        );
+        match (dest, self.out.flow.reach()) {
+            (Dest::Discard, _) => false,
+            (_, Reach::Perhaps) => true,
+            (Dest::Return, _) => ends_in_a_macro && self.context.output == OutputType::Written,
+            (Dest::Carry(_), _) => false,
+        }
+    }
+
     pub fn block_to(&mut self, dest: &Dest, block: &Block, temps: Temps) {
         let (outer_values, scope) = (self.native_values, self.open_scope());
         let rest = self.block_start(block, scope, temps);
@@ -221,8 +235,8 @@ impl Lowerer<'_> {
         let may_return = matches!(dest, Dest::Return)
             && (rest.statements.is_empty() || !self.body.may_open_array());
         match rest.tail {
-            // The block's type is `()` if a macro does hide the `break` that leads here.
-            None if self.out.flow.reach() == Reach::Perhaps && !matches!(dest, Dest::Discard) => {
+            // The block's type is `()` if a macro does lead here.
+            None if self.may_never_end(dest, block) => {
                 let (statements, support) = (rest.statements, self.support);
                 self.deliver(dest, quote!({ { #statements }; #support::unit() }));
             }

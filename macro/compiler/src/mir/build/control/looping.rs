@@ -198,6 +198,7 @@ impl Lowerer<'_> {
     pub fn break_(&mut self, jump: &Jump, value: Option<&Expr>, temps: Temps) -> TokenStream {
         let (source, has_temporaries) = (value, value.is_some_and(Expr::finishes_with_temporaries));
         let value = value.map(|value| self.value(value, temps.inner()));
+        self.jump_count += 1;
         let (label, cursor) = (self.native_label(jump), self.out.flow.cursor);
         match self.target(jump) {
             Shape::Native(target) => {
@@ -227,6 +228,7 @@ impl Lowerer<'_> {
     }
 
     pub fn continue_(&mut self, jump: &Jump) -> TokenStream {
+        self.jump_count += 1;
         let label = self.native_label(jump);
         match *self.target(jump) {
             Shape::Native(Native { head, .. }) => {

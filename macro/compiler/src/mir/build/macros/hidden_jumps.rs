@@ -106,6 +106,7 @@ impl Lowerer<'_> {
     }
 
     fn suppose_jumps_to(&mut self, target: usize) {
+        self.jump_count += 1;
         let is_loop = self.targets[target].loop_type.is_some();
         let here = self.out.flow.cursor;
         self.out.flow.suppose();

@@ -139,6 +139,10 @@ impl Part {
         let place = project(owned.value.clone(), steps);
         let mode = &self.mode;
         let moved = match &self.replay {
+            Replay::Move if matches!(steps.last(), Some(Step::Deref { .. })) => {
+                let place = postfix(place);
+                return quote!(#mode.only_if_moved(); { use #support::Forget as _; #place.__forget(); });
+            }
             Replay::Move => place,
             Replay::Pattern(pattern) => {
                 let forgetting = pattern.forgetting(&place);

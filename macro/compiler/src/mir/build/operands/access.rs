@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::place::{Base, Purpose, Resolved, Step, is_raw};
 use crate::front::tokens::{local, located, located_within, parens};
-use crate::hir::{Access, Expr, Place};
+use crate::hir::{Access, Expr, Place, UseId};
 use crate::mir::Action;
 use crate::mir::build::moves::parts::Replay;
 use crate::mir::build::question::Ties;
@@ -49,11 +49,15 @@ impl Lowerer<'_> {
                 {
                     let brief = crate::front::tokens::respanned(quote!(&mut ()), use_.ident.span());
                     root = quote!(*#support::briefly(&#root, #brief));
+                } else if use_.access == Access::Cloned && self.follows_a_waiting_use(*id) {
+                    // That use counts on this one to change nothing.
+                    root = quote!(*&#root);
                 }
                 let is_indexed = matches!(place.steps.first(), Some(Step::Index(..)));
                 if is_indexed
                     && variable.class.is_reference()
-                    && !(variable.mutable || variable.borrowed)
+                    && self.is_fixed(*id)
+                    && !variable.borrowed
                 {
                     root = quote!(#slot.get());
                 }
@@ -64,6 +68,15 @@ impl Lowerer<'_> {
                 place.from(quote!(*#handle.place()))
             }
         }
+    }
+
+    /// Whether an earlier operand of the same call or assignment has the variable, which could change.
+    fn follows_a_waiting_use(&self, id: UseId) -> bool {
+        let (body, first) = (self.body, self.order.pending_from.unwrap_or(id));
+        let mut earlier = body.uses.get(first.0..id.0).into_iter().flatten();
+        !body.variable_of(id).is_read_only()
+            && earlier
+                .any(|it| it.variable == body.use_(id).variable && it.access != Access::Cloned)
     }
 
     /// Whether a use by value, were it one, could move out of the slot.

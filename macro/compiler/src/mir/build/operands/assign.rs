@@ -1,5 +1,7 @@
 //! Lowers assignments.
 
+use std::ops::Range;
+
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -48,7 +50,10 @@ impl Lowerer<'_> {
             return self.compound_in_either_order(assign, temps, scope);
         }
         self.expect_assigned(assign);
-        let first_node = NodeId(self.out.flow.len());
+        if assign.compound {
+            self.use_before_operands(&assign.place);
+        }
+        let (first_node, jumps) = (NodeId(self.out.flow.len()), self.jump_count);
         let target = assign.place.variable().filter(|_| !(assign.compound || has_effects));
         let outer = std::mem::replace(&mut self.order.assigned_last, target);
         let mut value = self.value(&assign.value, temps.held_if(assign.place.awaits));
@@ -57,7 +62,9 @@ impl Lowerer<'_> {
             // Unless both sides are primitive, the place is evaluated first.
             self.out.flow.may_come_late(first_node);
             self.refuse_assignment_across_sides(assign);
+            self.split_if_left(assign, jumps, assign.first_use.0..assign.value.first_use.0);
         }
+        let jumps = self.jump_count;
         let waiting = assign.place.awaits.then(|| {
             let slot = self.add_operand_slot(scope, &assign.value);
             let name = self.name(slot);
@@ -76,6 +83,9 @@ impl Lowerer<'_> {
         let temps = if is_terminal && waiting.is_some() { temps.within(scope) } else { temps };
         self.order.evaluated_first = assign.value.next_use;
         let place = self.resolve(&assign.place, temps, Purpose::Unique);
+        if assign.compound && has_effects {
+            self.split_if_left(assign, jumps, assign.value.uses());
+        }
         if let Some(slot) = waiting {
             self.act(slot, Action::Take);
         }
@@ -112,6 +122,26 @@ impl Lowerer<'_> {
                 apply(assign, if self.is_probe() { check } else { call.clone() }, value)
             }
             _ => apply(assign, self.in_place(&place), value),
+        }
+    }
+
+    /// For one side of `place += value`, before which there were so many `jumps`. If it leaves, only the types tell
+    /// whether the `other` has run. As a barrier, the value has that asked.
+    fn split_if_left(&mut self, assign: &Assign, jumps: usize, other: Range<usize>) {
+        let mut stored = self.body.uses[other].iter().filter(|it| self.is_stored(it));
+        let matters = match self.out.flow.cursor {
+            None => stored.next().is_some(),
+            Some(_) if self.jump_count == jumps => false,
+            Some(_) => stored.any(|it| {
+                let variable = self.body.variable(it.variable);
+                it.could_move(variable) && !variable.class.is_plain()
+                    || it.in_move_closure
+                    || matches!(it.access, Access::Assign | Access::Macro)
+            }),
+        };
+        let is_split = assign.value.awaits || assign.place.awaits;
+        if matters && !is_split && self.closures.inside.is_none() && self.macros.holding == 0 {
+            self.require_barrier(&assign.value);
         }
     }
 

@@ -5,13 +5,19 @@ use quote::quote;
 
 use super::operand::{Coercion, OperandRef, Operands, Signature};
 use super::place::is_raw;
-use crate::front::tokens::{importable, leading, respanned, without_arguments};
+use crate::front::spelling::allocates;
+use crate::front::tokens::{idents, importable, leading, respanned, without_arguments};
 use crate::hir::{Compose, ExprId, Form, Kind, Operand, Promotion};
 use crate::mir::build::question::Ties;
 use crate::mir::build::{Lowerer, ScopeId, Temps};
 
 /// Since this version, `let` also extends the temporaries in `Some(&temporary())`.
 const CONSTRUCTORS_EXTEND: bool = rustversion::cfg!(since(1.89));
+
+fn boxes_an_awaiting_macro(call: &Compose) -> bool {
+    matches!(&call.operands[..], [Operand::Value(it)] if it.as_awaited_macro().is_some())
+        && allocates(idents((call.template)(&[])))
+}
 
 impl Lowerer<'_> {
     pub fn compose(
@@ -44,6 +50,8 @@ impl Lowerer<'_> {
             Form::Aggregate | Form::Cast => (temps, Coercion::ByContext),
             Form::Struct => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(&guided)),
+            // What it holds has no expected type, and the context may unsize it.
+            Form::Function if boxes_an_awaiting_macro(compose) => (temps.inner(), Coercion::None),
             Form::Constructor { .. } | Form::Function | Form::Exit => {
                 (temps.inner(), Coercion::By(&guided))
             }

@@ -111,14 +111,12 @@ impl Lowerer<'_> {
                 quote!(#trail.__verdict())
             }
         });
-        let is_fixed = matches!(place.base, Base::Variable(_, id)
-            if place.steps.is_empty() && !self.body.variable_of(id).mutable);
-        match !is_fixed && self.may_be_repointed(place, end) {
-            true => {
-                Some(self.passing_no_pointer(&[receiver], copy.unwrap_or(quote!(#support::DIRECT))))
-            }
-            false => copy,
+        if !self.may_be_repointed(place, end) {
+            return copy;
         }
+        let is_fixed = matches!(place.base, Base::Variable(_, id) if place.steps.is_empty() && self.is_fixed(id));
+        let way = self.passing(&receiver, is_fixed);
+        Some(self.passing_no_pointer(&[way], copy.unwrap_or(quote!(#support::DIRECT))))
     }
 
     /// Follows the way to a place, which `last` names, and on through its references.

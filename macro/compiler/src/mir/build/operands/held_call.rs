@@ -263,7 +263,7 @@ impl Lowerer<'_> {
                 },
             }
         };
-        self.alike(&whole, result)
+        self.as_foretold(&whole, result)
     }
 
     /// Dereferences a place as far as the index that awaits will need. Gives a token for the type

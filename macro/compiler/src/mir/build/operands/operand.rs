@@ -328,9 +328,15 @@ impl Lowerer<'_> {
         // Our braces are those of edition 2024, whose tail is a temporary scope.
         let whole = if operands.is_terminal { quote!({ #whole }) } else { whole };
         match &operands.result {
-            Some(result) => self.alike(&whole, result),
+            Some(result) => self.as_foretold(&whole, result),
             None => whole,
         }
+    }
+
+    /// The token comes first, so that a coercion which the context asks for applies to the result.
+    pub fn as_foretold(&self, call: &TokenStream, result: &Ident) -> TokenStream {
+        let support = self.support;
+        quote!(#support::like(|| { loop {} #result }).tie(#call))
     }
 
     /// Whether a place can be evaluated after the awaits that follow it, up to the use `end`.

@@ -8,7 +8,8 @@ use quote::{ToTokens, quote};
 use super::held_call::Reach;
 use super::place::{Base, Resolved, Step};
 use crate::front::tokens::{local, respanned};
-use crate::hir::{Access, Use, UseId};
+use crate::hir::{Access, Class, Place, Use, UseId};
+use crate::mir::Action;
 use crate::mir::build::Lowerer;
 
 impl Lowerer<'_> {
@@ -25,7 +26,7 @@ impl Lowerer<'_> {
         let inside = &self.body.uses[first.0..id.0];
         // So may what has borrowed it earlier, such as the future that the index awaits.
         let has_a_borrower =
-            inside.iter().any(|it| !self.body.variable(it.variable).is_read_only())
+            inside.iter().any(|it| self.body.variable(it.variable).class != Class::Scalar)
                 && self.uses_before(id).any(|it| !std::ptr::eq(it, use_) && may_change(it));
         if inside.iter().any(may_change) || has_a_borrower {
             let (support, ways) = (self.support, self.replaceable(place, id, Reach::Beyond));
@@ -45,7 +46,7 @@ impl Lowerer<'_> {
             Access::Assign => it.location.overlaps(&self.body.use_(id).location),
             access => access == Access::Macro,
         };
-        !place.is_indexed() && self.later_changes(id, end).any(assigns)
+        self.later_changes(id, end).any(assigns)
     }
 
     /// For the left side of `+=`, the verdict on the pointers that the uses up to `end` may replace.
@@ -56,19 +57,50 @@ impl Lowerer<'_> {
             .then(|| self.passing_no_pointer(&ways, quote!(#support::DIRECT)))
     }
 
-    /// The places on the way that can be assigned.
+    /// What the way passes that can be assigned.
     fn replaceable(&self, place: &Resolved, id: UseId, reach: Reach) -> Vec<TokenStream> {
-        let lengths = usize::from(!self.body.variable_of(id).mutable)
-            ..place.steps.len() + usize::from(reach == Reach::Beyond);
+        let lengths = 0..place.steps.len() + usize::from(reach == Reach::Beyond);
         let lengths = lengths.filter(|&at| !matches!(place.steps.get(at), Some(Step::Parens(_))));
         let way = |at| Resolved { steps: place.steps[..at].to_vec(), ..place.clone() };
-        lengths.map(|at| self.unrecorded(&way(at))).collect()
+        // After `*`, the next place is what the variable points to.
+        let is_needed = |&at: &usize| {
+            at > 0 || !(self.is_fixed(id) && matches!(place.steps.first(), Some(Step::Deref(_))))
+        };
+        let passing = |at| self.passing(&self.unrecorded(&way(at)), at == 0 && self.is_fixed(id));
+        lengths.filter(is_needed).map(passing).collect()
     }
 
-    /// The `earlier` verdict, unless one of these places is a reference or a `Box`.
+    /// Whether the variable itself cannot be assigned.
+    pub fn is_fixed(&self, id: UseId) -> bool {
+        let variable = self.body.variable_of(id);
+        variable.initialised && !variable.mutable
+    }
+
+    /// The question whether a place is a reference or a `Box`. One that `is_fixed` matters only if it is a `&mut`
+    /// to such a pointer.
+    pub fn passing(&self, place: &TokenStream, is_fixed: bool) -> TokenStream {
+        let (frame, pointee) = (local("frame"), is_fixed.then(|| quote!(.__pointee())));
+        quote!(#frame.passing(&raw const #place) #pointee)
+    }
+
+    /// The `earlier` verdict, unless one of these questions finds a pointer.
     pub fn passing_no_pointer(&self, ways: &[TokenStream], earlier: TokenStream) -> TokenStream {
-        let frame = local("frame");
-        ways.iter()
-            .fold(earlier, |earlier, way| quote!(#frame.passing(&raw const #way).__after(#earlier)))
+        ways.iter().fold(earlier, |earlier, way| quote!(#way.__after(#earlier)))
+    }
+
+    /// Notes a use of a place's variable before its operands. Where an operator is overloaded, rustc follows the
+    /// way first, and then they may assign the variable or never end.
+    pub fn use_before_operands(&mut self, place: &Place) {
+        let Some(id) = place.variable() else { return };
+        let (Base::Variable(slot, _), Some(here)) = (self.variable(id).base, self.out.flow.cursor)
+        else {
+            return;
+        };
+        let is_set = self.body.variable_of(id).initialised
+            || self.out.flow.events(slot, &[Action::Set]).contains(&here)
+            || !self.out.flow.may_be_unset(slot, here);
+        if is_set {
+            self.act(slot, Action::Use);
+        }
     }
 }

@@ -51,6 +51,9 @@ impl Lowerer<'_> {
                 .macro_as_root(place, root_temps)
                 .unwrap_or_else(|| self.temporary((value, place.access), root_temps, purpose)),
         };
+        if place.is_indexed() {
+            self.use_before_operands(place);
+        }
         if let Some(span) = place.root_parens {
             resolved.start = span;
             if let Base::Native(root) = &mut resolved.base {
@@ -74,14 +77,7 @@ impl Lowerer<'_> {
                     let source = (place, span.base_parens.unwrap_or(span.start));
                     let tie = (Some(at) == last_await)
                         .then(|| self.reach_indexed(&mut resolved, source, (index, home.scope)));
-                    let (before, index) = (self.out.flow.cursor, self.value(index, temps.inner()));
-                    // An index that never ends would hide the use, though the way to it has been gone.
-                    if let (None, &Base::Variable(slot, _)) = (self.out.flow.cursor, &resolved.base)
-                    {
-                        self.out.flow.cursor = before;
-                        self.act(slot, Action::Use);
-                        self.out.flow.cursor = None;
-                    }
+                    let index = self.value(index, temps.inner());
                     Step::Index(
                         *span,
                         tie.flatten().map_or(index.clone(), |it| self.alike(&index, &it)),

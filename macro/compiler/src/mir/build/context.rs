@@ -39,6 +39,8 @@ pub struct Context<'a> {
 /// Where the type of the output comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OutputType {
+    Unit,
+    /// Any other that is written out.
     Written,
     /// It is an `impl Trait`.
     Inferred,
@@ -49,6 +51,7 @@ impl OutputType {
     pub fn of(function: &Function<'_>) -> Self {
         match signature::output(function.signature, &TokenStream::new()) {
             _ if function.origin.is_some() => Self::OfABlock,
+            ty if signature::is_unit(&ty) => Self::Unit,
             syn::Type::ImplTrait(_) => Self::Inferred,
             _ => Self::Written,
         }

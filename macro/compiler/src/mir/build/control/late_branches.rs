@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             Dest::Discard => true,
             Dest::Carry(_) => false,
             Dest::Return => {
-                self.context.output == OutputType::Written
+                matches!(self.context.output, OutputType::Unit | OutputType::Written)
                     || self.body.has_question_mark
                     || self.context.output == OutputType::OfABlock && self.has_returned
             }

@@ -42,7 +42,7 @@ pub fn program<'a>(
     let mut words = Words::new(stored, quote!(#(#all)*));
     let (mut arms, mut futures) = (Vec::new(), Vec::new());
     for (at, (arm, code)) in shown.arms.iter().zip(all).enumerate() {
-        let (mut targets, mut polls) = (Vec::new(), 0);
+        let (mut targets, mut polls, future) = (Vec::new(), 0, future_of(&arm.name));
         let code = replaced(code, &mut |tokens| {
             if starts_with(tokens, &[&shown.variable, "="]) {
                 let next =
@@ -56,13 +56,13 @@ pub fn program<'a>(
             }
             if starts_with(tokens, &["ready", "!"]) {
                 polls += 1;
-                return Some((3, quote!(({ __output }))));
+                // The output is coerced before the future drops.
+                return Some((3, quote!(({ let __ended = #future; __output }))));
             }
             starts_with(tokens, &["continue", "'", "poll", ";"]).then(|| (4, quote!()))
         });
         assert_eq!(polls, usize::from(arm.state > Some(0)), "a state polls once");
 
-        let future = future_of(&arm.name);
         let drops =
             arm.state.map(dropped).unwrap_or_default().into_iter().filter_map(|name| match name {
                 "fut" => Some(&future),
@@ -79,10 +79,9 @@ pub fn program<'a>(
             Some(0) => quote!(if ::support::view::is_cancelled() #cancel),
             Some(_) => quote! {
                 let ::std::option::Option::Some(__output) = ::support::view::polled(&mut #future).await else #cancel;
-                ::std::mem::drop(#future);
                 let __output = match __output {
                     ::std::result::Result::Ok(it) => it,
-                    ::std::result::Result::Err(it) => return it,
+                    ::std::result::Result::Err(it) => { ::std::mem::drop(#future); return it }
                 };
             },
         };

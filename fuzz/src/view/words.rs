@@ -347,7 +347,8 @@ impl VisitMut for Words<'_> {
             *expr = self.peek(choice).unwrap_or(expr.clone());
         }
         let replacement = if let Some([value, slots @ ..]) = word(expr, "then_drop").as_deref() {
-            parse_quote!((match (#value) { value => { #(drop!(#slots);)* value } }))
+            // As in the machine, the type that is expected reaches the value.
+            parse_quote!(::support::view::first(#value, { #(drop!(#slots);)* }))
         } else if let Some([slot, value]) = word(expr, "store").as_deref() {
             parse_quote!((*::support::view::second(#slot = #value, &raw mut #slot)))
         } else if let Some(slots) = word(expr, "drop") {

@@ -21,6 +21,8 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Lifetime, Member, Type};
 
 use crate::front::edition::Edition;
+use crate::front::spelling::allocates;
+use crate::front::tokens::idents;
 pub use body::{AwaitSite, Body, InnerImport, Parameter, Standing};
 #[cfg(feature = "outline")]
 pub use build::{awaiting_macros as select, start_and_mark};
@@ -370,6 +372,13 @@ pub struct Closure {
     pub surely_captures: bool,
     /// If it is only our block around `join!` or `select!`, the `captures` of each closure in it.
     pub inner_closures: Option<Vec<Vec<UseId>>>,
+}
+
+impl Compose {
+    /// Whether its callee is spelled like `Box::new`.
+    pub fn seems_to_allocate(&self) -> bool {
+        allocates(idents((self.template)(&[])))
+    }
 }
 
 impl Closure {

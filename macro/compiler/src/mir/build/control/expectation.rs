@@ -6,8 +6,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::front::spelling::allocates;
-use crate::front::tokens::{idents, local};
+use crate::front::tokens::local;
 use crate::hir::{Assign, Expr, Form, Kind, Operand, UnknownMacro};
 use crate::mir::build::{Dest, Lowerer, is_split};
 
@@ -83,7 +82,7 @@ impl Lowerer<'_> {
     /// looks as if it were coerced goes on in an arm of its own, which rustc checks in its turn.
     pub fn keep_in_turn(&mut self, dest: &Dest, branch: &Expr, follows_an_await: bool) {
         let looks_coerced = innermost(branch).is_some_and(|it| match &it.kind {
-            Kind::Compose(it) if it.form == Form::Function => allocates(idents((it.template)(&[]))),
+            Kind::Compose(it) if it.form == Form::Function => it.seems_to_allocate(),
             kind => matches!(kind, Kind::Borrow { .. }),
         });
         if matches!(dest, Dest::Carry(_)) && follows_an_await && looks_coerced && !branch.awaits {

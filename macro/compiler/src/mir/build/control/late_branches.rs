@@ -7,8 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::expectation::innermost;
-use crate::front::spelling::allocates;
-use crate::front::tokens::{idents, local, respanned};
+use crate::front::tokens::{local, respanned};
 use crate::hir::{Block, Expr, Form, Kind, StmtKind};
 use crate::mir::build::operands::early_copy::Owners;
 use crate::mir::build::{Dest, Lowerer, OutputType, Role, ScopeId};
@@ -65,7 +64,7 @@ fn may_be_a_reference(value: &Expr) -> bool {
 /// Whether it looks like a value that needs the expected type, as `Box::new(|x| ..)` does, and so is no reference.
 fn is_made_to_measure(tail: &Expr) -> bool {
     tail.ends().iter().any(|it| match &it.kind {
-        Kind::Compose(it) if it.form == Form::Function => allocates(idents((it.template)(&[]))),
+        Kind::Compose(it) if it.form == Form::Function => it.seems_to_allocate(),
         Kind::Compose(it) => {
             matches!(it.form, Form::Constructor { .. } | Form::Struct | Form::Other)
         }

@@ -5,8 +5,7 @@ use quote::quote;
 
 use super::operand::{Coercion, OperandRef, Operands, Signature};
 use super::place::is_raw;
-use crate::front::spelling::allocates;
-use crate::front::tokens::{idents, importable, leading, respanned, without_arguments};
+use crate::front::tokens::{importable, leading, respanned, without_arguments};
 use crate::hir::{Compose, ExprId, Form, Kind, Operand, Promotion};
 use crate::mir::build::question::Ties;
 use crate::mir::build::{Lowerer, ScopeId, Temps};
@@ -16,7 +15,7 @@ const CONSTRUCTORS_EXTEND: bool = rustversion::cfg!(since(1.89));
 
 fn boxes_an_awaiting_macro(call: &Compose) -> bool {
     matches!(&call.operands[..], [Operand::Value(it)] if it.as_awaited_macro().is_some())
-        && allocates(idents((call.template)(&[])))
+        && call.seems_to_allocate()
 }
 
 impl Lowerer<'_> {

@@ -12,7 +12,7 @@ mod other {
 fn lengths(list: Box<Vec<u8>>) -> impl std::future::Future<Output = (usize, usize)> {
     async move {
         let inner = {
-            use other::Length; //~ error: cannot confine this trait to a block that has an await
+            use other::Length; //~ error: cannot confine this import to a block that has an await
             later(list.len()).await
         };
         (inner, list.len())

@@ -17,7 +17,7 @@ mod traits {
 #[unsugar]
 pub async fn imported_trait_that_takes_over_a_call(list: Box<Vec<u8>>) -> usize {
     let inner = {
-        use traits::Len; //~ error: cannot confine this trait to a block that has an await
+        use traits::Len; //~ error: cannot confine this import to a block that has an await
         ready(<Box<u8> as Len>::len(&Box::new(1))).await
     };
     inner + list.len()

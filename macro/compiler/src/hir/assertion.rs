@@ -1,7 +1,8 @@
 //! The text with which a failed `assert!` reports its condition.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Macro, Pat, Token};
@@ -27,7 +28,7 @@ pub fn condition_text(call: &Macro, condition: &Expr) -> TokenStream {
     }
 }
 
-/// Leaves of the optional commas and bars those that rustc prints.
+/// Leaves of the optional commas, bars and `r#`s those that rustc prints.
 struct MarksOfRustc;
 
 fn trim<T>(list: &mut Punctuated<T, Token![,]>) {
@@ -35,6 +36,12 @@ fn trim<T>(list: &mut Punctuated<T, Token![,]>) {
 }
 
 impl VisitMut for MarksOfRustc {
+    fn visit_ident_mut(&mut self, name: &mut Ident) {
+        if syn::parse2::<Ident>(name.unraw().into_token_stream()).is_ok() {
+            *name = name.unraw();
+        }
+    }
+
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Array(it) => trim(&mut it.elems),

@@ -80,7 +80,8 @@ pub struct Body {
 }
 
 pub enum InnerImport {
-    One(syn::Path),
+    /// With the name that it gets.
+    One(syn::Path, Ident),
     /// With the span of its star.
     Glob(syn::Path, Span),
 }

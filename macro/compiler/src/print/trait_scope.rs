@@ -1,7 +1,7 @@
-//! Checks that a trait which the machine has in a wider scope than native code changes no call.
+//! Checks that an import which the machine has in a wider scope than native code changes no call and no name.
 //!
-//! A copy of the body imports the trait once more where it would be out of scope. That import counts as
-//! used only if a call reaches the trait through it, and is then an error.
+//! A copy of the body has it once more where it would be out of scope. There it counts as used only if a
+//! call reaches a trait through it, or a macro names it, and is then an error.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -15,11 +15,11 @@ use crate::stages::Compiled;
 /// For the top of the witness: the machine has an inner block's imports in scope everywhere.
 pub fn keep_to_its_block(import: &InnerImport) -> TokenStream {
     match import {
-        InnerImport::One(path) => {
-            let reason = "#[unsugar] cannot confine this trait to a block that has an await; call its \
-                          methods by their full paths, or move the import to the top of the function";
+        InnerImport::One(path, name) => {
+            let reason = "#[unsugar] cannot confine this import to a block that has an await; write \
+                          full paths in that block, or move the import to the top of the function";
             let span = path.segments[path.segments.len() - 1].ident.span();
-            unused_import(&quote_spanned!(span=> #path as _), span, reason)
+            unused_import(&quote_spanned!(span=> #path as #name), span, reason)
         }
         InnerImport::Glob(path, star) => {
             let reason = "#[unsugar] cannot confine these names to a block that has an await; import \

@@ -71,8 +71,8 @@ impl Selection {
         let mention = parse_quote! {
             const _: () = { #path #bang { #branches } ::core::assert!(#chosen_name) };
         };
-        // If nothing is chosen, the statement before may become the tail.
-        block.insert(block.len().saturating_sub(1), mention);
+        // If nothing is chosen and no semicolon follows, the statement before becomes the tail.
+        block.insert(block.len().saturating_sub(usize::from(semicolon.is_none())), mention);
         block.extend(chosen);
     }
 }

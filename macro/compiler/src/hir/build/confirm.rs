@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::visit::{self, Visit};
-use syn::{Item, Macro};
+use syn::Item;
 
 use super::Builder;
 use super::imports::Imports;
-use super::items::{declared_names, items};
+use super::items::{declared_names, items, unknown_calls};
 use crate::front::tokens::{idents, importable, same_hygiene, text, unlinted};
-use crate::hir::{UnknownMacro, Use};
+use crate::hir::Use;
 
 impl Builder {
     /// Adds statements that the probe has in the innermost block.
@@ -28,6 +27,9 @@ impl Builder {
         let mut ty = match (written, value) {
             (Some(written), _) => written,
             (None, Some(syn::Expr::Cast(cast))) => &cast.ty,
+            (None, Some(syn::Expr::Repeat(it))) => {
+                return self.confirm_scalar(None, Some(&it.expr));
+            }
             _ => return,
         };
         while let syn::Type::Array(array) = ty {
@@ -85,69 +87,24 @@ impl Builder {
     }
 
     /// The items of an inner block that awaits are in scope in all of the machine. A macro outside
-    /// that block could name one of them, and mean another.
+    /// that block could name one of them, and mean another. The witness sees to what is imported from elsewhere.
     pub fn confirm_items_hide_nothing(&self) -> TokenStream {
-        let items = self.inner_items.iter().filter(|_| self.has_unknown_macro);
-        let items = items.filter(|it| !matches!(it, Item::Use(_) | Item::Macro(_)));
-        let checks = items.flat_map(declared_names).map(|name| {
+        if self.inner_items.is_empty() || unknown_calls(&self.whole_body) == 0 {
+            return TokenStream::new();
+        }
+        let names = self.inner_items.iter().flat_map(|item| match item {
+            Item::Macro(_) => Vec::new(),
+            Item::Use(import) => {
+                let leaves = Imports::of(&import.tree).leaves.into_iter();
+                let inner = leaves.filter(|it| self.inner_root(item, it).is_some());
+                inner.map(|it| it.name()).filter(|it| *it != "_").collect()
+            }
+            _ => declared_names(item),
+        });
+        let checks = names.map(|name| {
             let named = importable(name, name.span());
             quote!({ mod inner { pub struct #name; } use inner::*; #named })
         });
         checks.collect()
     }
-
-    /// The items that these statements name. One that `call` declares would hide any of them.
-    pub fn items_named(&self, stmts: &[syn::Stmt], call: &UnknownMacro) -> Vec<Ident> {
-        let mut paths = PathStarts::default();
-        stmts.iter().for_each(|stmt| paths.visit_stmt(stmt));
-        let arguments: Vec<_> = idents(call.tokens.clone()).skip(1).collect();
-        let is_item = |name: &&Ident| {
-            let is_declared = |it: &Ident| text(it) == text(name);
-            let is_no_parameter = match &self.generics {
-                Some(generics) => !generics.iter().any(is_declared),
-                None => arguments.contains(name),
-            };
-            is_no_parameter
-                && syn::parse2::<Ident>(name.to_token_stream()).is_ok()
-                && !self.variables.iter().any(|it| is_declared(&it.name))
-                && !paths.declared.iter().any(is_declared)
-                && (!paths.has_glob || arguments.contains(name))
-        };
-        paths.names.iter().filter(is_item).cloned().collect()
-    }
-}
-
-#[derive(Default)]
-struct PathStarts {
-    names: BTreeSet<Ident>,
-    declared: Vec<Ident>,
-    /// Whether a glob may declare more.
-    has_glob: bool,
-}
-
-impl Visit<'_> for PathStarts {
-    fn visit_path(&mut self, path: &syn::Path) {
-        if path.leading_colon.is_none() {
-            self.names.insert(path.segments[0].ident.clone());
-        }
-        visit::visit_path(self, path);
-    }
-
-    fn visit_item(&mut self, item: &Item) {
-        self.declared.extend(declared_names(item).into_iter().cloned());
-        self.has_glob |= matches!(item, Item::Use(it) if !Imports::of(&it.tree).globs.is_empty());
-    }
-
-    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        self.declared.push(pattern.ident.clone());
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
-        self.declared.extend(idents(call.mac.tokens.clone()));
-    }
-
-    fn visit_macro(&mut self, _: &Macro) {}
-
-    fn visit_attribute(&mut self, _: &syn::Attribute) {}
 }

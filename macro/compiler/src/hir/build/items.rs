@@ -1,13 +1,15 @@
 //! The items of the body. Those of a block with an await move to the top of the poll function, which
 //! must not change what any name means.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
 use syn::{Error, Item, Macro, Result, TraitItem, UseTree};
 
 use super::Builder;
-use super::imports::Imports;
+use super::imports::{Imports, Leaf};
 use super::scopes::Meaning;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, declares_items, is_std_crate};
@@ -78,7 +80,7 @@ impl Builder {
                 }
                 let is_bound = self.bound_macros.contains(&text(name));
                 let earlier = &block.stmts[..position];
-                if is_bound || self.block_depth > 0 || calls_a_macro(quote!(#(#earlier)*), name) {
+                if is_bound || self.block_depth > 0 || may_call(quote!(#(#earlier)*), name) {
                     self.exposed_macros.push(name.clone());
                 }
             }
@@ -106,6 +108,9 @@ impl Builder {
         let mut names = declared_names(item);
         // A trait in scope takes part in resolving the names of its members.
         if let Item::Trait(definition) = item {
+            if !definition.items.is_empty() && unknown_calls(whole) > unknown_calls(block) {
+                return Some(definition.ident.to_token_stream());
+            }
             for member in &definition.items {
                 match member {
                     TraitItem::Fn(function) => names.push(&function.sig.ident),
@@ -119,9 +124,15 @@ impl Builder {
         name.map(ToTokens::to_token_stream)
     }
 
+    /// The item of an inner block, other than `import`, with which one of its paths begins.
+    pub fn inner_root(&self, import: &Item, leaf: &Leaf<'_>) -> Option<&Item> {
+        let mut others = self.inner_items.iter().filter(|&it| !std::ptr::eq(it, import));
+        others.find(|it| declared_names(it).contains(&leaf.path[0]))
+    }
+
     /// The paths that inner blocks with an await import. Any of them could be a trait's.
     pub fn inner_imports(&self) -> Result<Vec<InnerImport>> {
-        let mut paths = Vec::new();
+        let (mut paths, mut names) = (Vec::new(), HashSet::new());
         for item in &self.inner_items {
             let Item::Use(import) = item else { continue };
             let Imports { leaves, globs } = Imports::of(&import.tree);
@@ -138,12 +149,12 @@ impl Builder {
                 ));
             }
             for leaf in leaves {
-                let declares_root = |it: &&Item| {
-                    !std::ptr::eq(*it, item) && declared_names(it).contains(&leaf.path[0])
-                };
+                let (path, name) = (leaf.to_path(import.leading_colon), leaf.name());
                 // A path that begins in an inner block means nothing at the top of the witness.
-                match self.inner_items.iter().find(declares_root) {
-                    None => paths.push(InnerImport::One(leaf.to_path(import.leading_colon))),
+                match self.inner_root(item, &leaf) {
+                    // Several blocks may have the same import.
+                    None if !names.insert(quote!(#path #name).to_string()) => {}
+                    None => paths.push(InnerImport::One(path, name.clone())),
                     Some(Item::Enum(_)) => {}
                     Some(_) if !is_capitalised(leaf.last()) => {}
                     Some(_) => return Err(unconfined(leaf.last())),
@@ -178,16 +189,30 @@ fn unconfined(culprit: impl ToTokens) -> Error {
     Error::new_spanned(culprit, message)
 }
 
-/// Whether the tokens call the macro of this name, or any that is not of std.
-fn calls_a_macro(tokens: TokenStream, own: &Ident) -> bool {
-    let tokens = Vec::from_iter(tokens);
-    tokens.iter().enumerate().any(|(at, token)| {
-        let TokenTree::Group(inner) = token else { return false };
-        let is_other =
-            |name| name == own || !Known::named(&text(name)).is_some_and(Known::is_from_std);
-        macro_before(&tokens[..at]).is_some_and(|it| is_other(it.1))
-            || calls_a_macro(inner.stream(), own)
-    })
+/// The names of the macros that the tokens call, at any depth and in any position.
+fn called_macros(tokens: TokenStream) -> Vec<Ident> {
+    let (tokens, mut names) = (Vec::from_iter(tokens), Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        if let TokenTree::Group(inner) = token {
+            names.extend(macro_before(&tokens[..at]).map(|it| it.1.clone()));
+            names.extend(called_macros(inner.stream()));
+        }
+    }
+    names
+}
+
+pub fn is_of_std(name: &Ident) -> bool {
+    Known::named(&text(name)).is_some_and(Known::is_from_std)
+}
+
+/// How many calls there are of macros that could name anything.
+pub fn unknown_calls(tokens: &TokenStream) -> usize {
+    called_macros(tokens.clone()).iter().filter(|it| !is_of_std(it)).count()
+}
+
+/// Whether the tokens call the macro of this name, or one that could.
+fn may_call(tokens: TokenStream, name: &Ident) -> bool {
+    called_macros(tokens).iter().any(|it| it == name || !is_of_std(it))
 }
 
 /// Whether a function of this name is called.

@@ -23,9 +23,9 @@ use crate::hir::format_string::names;
 use crate::hir::{Access, Class, Compose, Form, Kind, MacroPosition, Operand};
 
 /// One argument of a macro: `value` or `name = value`.
-struct Argument {
-    name: Option<Ident>,
-    value: Syntax,
+pub struct Argument {
+    pub name: Option<Ident>,
+    pub value: Syntax,
 }
 
 impl ToTokens for Argument {
@@ -35,7 +35,7 @@ impl ToTokens for Argument {
     }
 }
 
-fn arguments(call: &Macro) -> Option<Vec<Argument>> {
+pub fn arguments(call: &Macro) -> Option<Vec<Argument>> {
     let argument = |input: ParseStream<'_>| {
         let is_named =
             input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
@@ -50,7 +50,7 @@ fn arguments(call: &Macro) -> Option<Vec<Argument>> {
     Some(call.parse_body_with(list).ok()?.into_iter().collect())
 }
 
-fn string_literal(value: &Syntax) -> Option<&LitStr> {
+pub fn string_literal(value: &Syntax) -> Option<&LitStr> {
     match value {
         Syntax::Lit(syn::ExprLit { lit: Lit::Str(string), .. }) => Some(string),
         Syntax::Group(inner) => string_literal(&inner.expr),
@@ -188,7 +188,8 @@ impl Builder {
                 // Before edition 2021, only std's takes a lone value that is no string.
                 let is_value = matches!(message, [only] if string_literal(&only.value).is_none());
                 let is_hidden = self.local_macros.iter().any(|it| it.name == "panic")
-                    || self.imported.contains("panic");
+                    || self.imported.contains("panic")
+                    || self.options.own.iter().any(|it| it == "panic");
                 let home = (!is_value || is_hidden).then(|| quote_spanned!(span=> ::core::));
                 self.rewritten(
                     quote_spanned!(span=> if !(#condition) { #home panic!(#(#message),*) }),

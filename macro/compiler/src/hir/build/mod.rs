@@ -15,6 +15,7 @@ mod items;
 mod lists;
 mod local_macros;
 mod macros;
+mod named_items;
 mod passing;
 mod place;
 mod scopes;

@@ -1,14 +1,15 @@
 //! Copies of a macro that awaits, which never run. They confirm what it does with the variables that it takes.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::{Awaiting, Ending, Taken};
-use crate::front::tokens::local;
+use super::{Awaiting, Ending, NativeLet, Taken};
+use crate::front::tokens::{local, rewrite};
 use crate::hir::Awaited;
 use crate::mir::SlotId;
 use crate::mir::build::macro_moves::forms::twinned;
 use crate::mir::build::macro_moves::spending::{Proof, borrowing_no_copy};
+use crate::mir::build::macros::extension::beside_ballasts;
 use crate::mir::build::{Lowerer, Temps};
 
 /// What a copy of the macro needs, which never runs.
@@ -91,6 +92,57 @@ impl Lowerer<'_> {
         weighings.collect()
     }
 
+    /// Whether the macro stands where `let` would extend a temporary, which its closure ends with the statement.
+    fn may_extend(&self, it: &Awaiting<'_>, temps: Temps) -> bool {
+        match it.call.awaited() {
+            Some(Awaited::Use) => false,
+            Some(Awaited::Borrow) => temps.extended.is_some(),
+            _ => temps.extended.is_some() || self.doubtful_calls > 0,
+        }
+    }
+
+    /// A statement for the probe. It finds such a temporary even if the value has no reference to it.
+    pub(super) fn weigh_extension(
+        &mut self,
+        it: &Awaiting<'_>,
+        copies: &Copies<'_>,
+        temps: Temps,
+    ) -> TokenStream {
+        let may_extend = self.may_extend(it, temps) || it.native_let.is_some();
+        if !may_extend || it.call.awaited() != Some(Awaited::Call) {
+            return TokenStream::new();
+        }
+        let (support, value, given) = (self.support, local("value"), self.name(copies.given));
+        let ty = it.expected_type((&quote!(#given.ty().given()), copies.ending), support);
+        let (ty, call) =
+            (ty.unwrap_or(quote!(#support::Ty::new())), (it.around)(it.call.tokens.clone()));
+        let plain = NativeLet {
+            statement: quote! {
+                let #support::Expecting { extended: #value, .. } = #support::Expecting { ty: #ty, extended: #call };
+            },
+            value: quote!(#value),
+        };
+        let NativeLet { statement, value } = it.native_let.unwrap_or(&plain);
+        let used =
+            self.twinned_with_the_value(&copies.ending.around(value.clone(), support), copies);
+        let definitions = &it.call.definitions;
+        let statements = self.without_awaits(quote!(#definitions #statement #used));
+        let question = self.question_of_extension(it.call, quote!({}));
+        let block = self.block_for_a_copy(copies, None, &beside_ballasts(support, &statements));
+        self.check(quote!(#question.is_like(#support::weighed(#block));))
+    }
+
+    /// The statements with the type of each await, and no suspension. Across one, a value would have a room that
+    /// tells nothing.
+    pub(super) fn without_awaits(&self, statements: TokenStream) -> TokenStream {
+        let statements = rewrite(statements, &mut |tokens, at| match &tokens[at] {
+            TokenTree::Ident(it) if it == "await" => Some(quote!(__awaited())),
+            _ => None,
+        });
+        let support = self.support;
+        quote!(use #support::Awaitable as _; #statements)
+    }
+
     /// A statement for the machine, with a copy of the macro that never runs. It proves that nothing is
     /// left of what is taken, and that the value borrows no temporary that `let` would extend.
     pub(super) fn checking_copy(
@@ -100,11 +152,7 @@ impl Lowerer<'_> {
         copies: &Copies<'_>,
         temps: Temps,
     ) -> TokenStream {
-        let may_extend = match it.call.awaited() {
-            Some(Awaited::Use) => false,
-            Some(Awaited::Borrow) => temps.extended.is_some(),
-            _ => temps.extended.is_some() || self.doubtful_calls > 0,
-        };
+        let may_extend = self.may_extend(it, temps);
         if self.is_probe() || !may_extend && taken.is_empty() {
             return TokenStream::new();
         }

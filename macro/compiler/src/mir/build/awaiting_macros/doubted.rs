@@ -52,14 +52,6 @@ fn has_unborrowed(tokens: &TokenStream, name: &Ident) -> bool {
     is_found
 }
 
-/// The code with the type of each await, and no suspension.
-fn without_awaits(code: TokenStream) -> TokenStream {
-    rewrite(code, &mut |tokens, at| match &tokens[at] {
-        TokenTree::Ident(it) if it == "await" => Some(quote!(__awaited())),
-        _ => None,
-    })
-}
-
 impl<'a> Lowerer<'a> {
     /// Chooses the variable that the macro is most likely to move, among those that stay in their slots.
     pub(super) fn doubted(&mut self, it: &Awaiting<'_>, loans: &[Loan]) -> Option<Doubted<'a>> {
@@ -136,12 +128,10 @@ impl<'a> Lowerer<'a> {
         });
         if doubted.fate == Fate::UsedUp {
             asking.extend(self.confirm_taken_whole((name, &quote!(*#slot.place())), mode, &block));
-            // Across an await of its own, the variable would have a room that tells nothing.
-            let copy = without_awaits(quote!(#definitions #copy));
+            let copy = self.without_awaits(quote!(#definitions #copy));
             let weighed = beside_ballasts(
                 support,
                 &quote! {
-                    use #support::Awaitable as _;
                     #declared
                     { let #any_await: #support::AnyAwait = #support::any(); #copy }
                 },

@@ -35,21 +35,35 @@ pub struct Awaiting<'a> {
     pub site: (usize, Span),
     /// A token for the type that is expected of the closure's value.
     pub expected: Option<&'a TokenStream>,
+    pub native_let: Option<&'a NativeLet>,
+}
+
+/// The `let` that takes the macro apart, which natively may extend its temporaries.
+pub struct NativeLet {
+    pub statement: TokenStream,
+    /// The closure's value, made of the bindings.
+    pub value: TokenStream,
 }
 
 impl Awaiting<'_> {
-    /// A copy of the call, of which the type is expected that the closure gives. `given` is a token for that.
+    /// A token for the type that is expected of the call, if one is. `given` is one for what the closure gives.
+    fn expected_type(
+        &self,
+        (given, ending): (&TokenStream, Ending),
+        support: &TokenStream,
+    ) -> Option<TokenStream> {
+        let ty = ending.type_of_the_value(given);
+        self.expected.map(|_| quote!(#support::like(|| { loop {} #ty })))
+    }
+
+    /// A copy of the call, of which that type is expected.
     fn coerced(
         &self,
         call: TokenStream,
-        (given, ending): (&TokenStream, Ending),
+        given: (&TokenStream, Ending),
         support: &TokenStream,
     ) -> TokenStream {
-        let ty = ending.type_of_the_value(given);
-        match self.expected {
-            Some(_) => quote!(#support::like(|| { loop {} #ty }).tie(#call)),
-            None => call,
-        }
+        self.expected_type(given, support).map_or(call.clone(), |ty| quote!(#ty.tie(#call)))
     }
 }
 
@@ -95,6 +109,7 @@ impl<'a> Lowerer<'a> {
             others: Vec::new(),
             site,
             expected: expected.as_ref(),
+            native_let: None,
         };
         let value = self.await_macro(&it, temps);
         let is_a_call = matches!(call.awaited(), Some(Awaited::Call | Awaited::Value));
@@ -148,12 +163,9 @@ impl<'a> Lowerer<'a> {
         let owned = taken.iter().map(|it| (it.name, self.name(it.slot)));
         let variables = lent.iter().map(|(name, slot)| (name, slot.clone())).chain(owned).collect();
         let copies = Copies { variables, given, ending };
-        let mut checks = self.checking_copy(
-            it,
-            &taken,
-            &copies,
-            if is_borrowed { temps.inner() } else { temps },
-        );
+        let inside = if is_borrowed { temps.inner() } else { temps };
+        let mut checks = self.checking_copy(it, &taken, &copies, inside);
+        checks.extend(self.weigh_extension(it, &copies, inside));
         checks.extend(self.confirm_all_taken(it, &taken, &copies));
         checks.extend(doubted.as_ref().map(|doubted| self.ask_about(doubted, it, &copies)));
         lent.extend(handover.map(|slot| (local("holder"), self.act(slot, Action::Use))));

@@ -91,12 +91,17 @@ impl Lowerer<'_> {
 
     /// Gives the question, and a statement that asks it about a `let` with the call.
     fn weigh(&mut self, call: &UnknownMacro, statement: &TokenStream) -> (Ident, TokenStream) {
+        let question = self.question_of_extension(call, call.tokens.clone());
+        let asking =
+            self.asking_the_weight(&question, call, &beside_ballasts(self.support, statement));
+        (question, asking)
+    }
+
+    /// A question about a block with the call. The build fails if that keeps a temporary.
+    pub fn question_of_extension(&mut self, call: &UnknownMacro, plain: TokenStream) -> Ident {
         let support = self.support;
         let confirm = |answer| quote!(#support::extends_nothing!(#answer););
-        let question =
-            self.weighing_of(("extension", call.name.span()), call.tokens.clone(), confirm);
-        let asking = self.asking_the_weight(&question, call, &beside_ballasts(support, statement));
-        (question, asking)
+        self.weighing_of(("extension", call.name.span()), plain, confirm)
     }
 
     /// A new question, whose answer the machine confirms. Another copy of the probe's code has `plain` in

@@ -11,7 +11,7 @@ use quote::{ToTokens, quote};
 
 use super::held_macro::{Holding, path_after_macro};
 use crate::hir::{Access, Destructure, Expr, Kind, Pattern, Place, Root, UnknownMacro, UseId};
-use crate::mir::build::awaiting_macros::Awaiting;
+use crate::mir::build::awaiting_macros::{Awaiting, NativeLet};
 use crate::mir::build::control::pattern::{Strategy, Subject, Test};
 use crate::mir::build::{Home, Lowerer, Temps};
 
@@ -143,7 +143,7 @@ impl Lowerer<'_> {
         others.iter().for_each(|&id| self.homes[self.body.use_(id).variable.0] = Home::Native);
         let arms = self.sorting_arms(cases, sorted);
         self.homes = homes;
-        self.await_around(scrutinee, others, temps, |place| quote!(match #place { #arms }))
+        self.await_around(scrutinee, (others, None), temps, |place| quote!(match #place { #arms }))
     }
 
     /// The same for a `let`, whose closure ends with the statement. So it can extend nothing.
@@ -162,7 +162,12 @@ impl Lowerer<'_> {
         let pattern = self.tried(&it.pattern);
         let (matched, no_match) =
             (sorted.tagged(0, it.pattern.names_in_a_tuple()), Vec::from_iter(sorted.no_match()));
-        self.await_around(init, Vec::new(), temps, |place| match &it.ty {
+        let call = init.awaited_root().map(|it| it.1.tokens.clone()).unwrap_or_default();
+        let (place, ty) = (path_after_macro(init).from(call), it.ty.iter());
+        let otherwise = it.otherwise.as_ref().map(|_| quote!(else { loop {} }));
+        let statement = quote!(let #pattern #(: #ty)* = (#place) #otherwise;);
+        let native_let = NativeLet { statement, value: matched.clone() };
+        self.await_around(init, (Vec::new(), Some(&native_let)), temps, |place| match &it.ty {
             Some(ty) => quote!({ let #pattern: #ty = #place; #matched }),
             None => quote!(match #place { #pattern => #matched, #(_ => #no_match,)* }),
         })
@@ -171,7 +176,7 @@ impl Lowerer<'_> {
     fn await_around(
         &mut self,
         scrutinee: &Place,
-        others: Vec<UseId>,
+        (others, native_let): (Vec<UseId>, Option<&NativeLet>),
         temps: Temps,
         around: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
@@ -181,7 +186,14 @@ impl Lowerer<'_> {
         };
         let around = &|call| around(path_after_macro(scrutinee).from(call));
         let value = self.await_macro(
-            &Awaiting { call, around, others, site: (*site, root.start), expected: None },
+            &Awaiting {
+                call,
+                around,
+                others,
+                site: (*site, root.start),
+                expected: None,
+                native_let,
+            },
             temps,
         );
         self.order.resumed_at = root.next_use;

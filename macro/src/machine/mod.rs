@@ -104,8 +104,8 @@ pub use tree::{Fields, Leaf, Left, Right, lazily};
 pub use twins::{gives_the_same, twins};
 pub use unsugar_attribute::{__compile as compile, __return_to_impl as return_to_impl};
 pub use values::{
-    Alias, Alternatives, Carry, Primitive, assertion_failed, dropping, leaving_the_rest, primitive,
-    read, replace_unaligned, sides,
+    Alias, Alternatives, Branch, Carry, Primitive, assertion_failed, dropping, leaving_the_rest,
+    primitive, read, replace_unaligned, sides,
 };
 pub use witness::{tether, without_auto_traits, witness, witness_of};
 pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits};

@@ -40,6 +40,39 @@ impl<T> Carry<T> {
     }
 }
 
+/// Coerces the value of one branch to the common type of all, by a closure that rustc checks once it knows that.
+pub struct Branch<Own, Common, Closure>(super::Ty<(Own, Common, Closure)>);
+
+impl<Own, Common, Closure> Branch<Own, Common, Closure> {
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new() -> Self {
+        Self(super::Ty::new())
+    }
+}
+
+impl<Own, Common, Closure: FnOnce(Own) -> Common> Branch<Own, Common, Closure> {
+    pub fn any(self) -> Own {
+        super::any()
+    }
+
+    pub fn is_coerced_by(self, _: Closure) {}
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn coerced(self, value: Own) -> Common {
+        // SAFETY: the closure only returns its parameter, and so captures nothing.
+        unsafe { super::conjure::<Closure>()(value) }
+    }
+}
+
+impl<Own, Common, Closure> Clone for Branch<Own, Common, Closure> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Own, Common, Closure> Copy for Branch<Own, Common, Closure> {}
+
 /// Gives `value`. The guards are the statement's first temporary, so they drop after its others, and
 /// before the variables that it declares.
 #[cfg_attr(not(debug_assertions), inline(always))]

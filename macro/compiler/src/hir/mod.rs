@@ -186,6 +186,8 @@ pub enum Form {
     Try,
     /// `format_args!`, whose value borrows temporaries of its own.
     Arguments,
+    /// `vec!` with a list of elements.
+    Vec,
     /// Any other syntax that makes no constant.
     Other,
     /// A macro that drops its temporaries before it ends.

@@ -75,9 +75,9 @@ impl Expr {
             Kind::Closure(_) => true,
             Kind::Block(it) => it.block.tail.as_ref().is_some_and(|tail| tail.may_yield_closure()),
             // What `?` or `.await` takes out of a call's result is not the adapter itself.
-            Kind::Compose(Compose { form: Form::Other | Form::Try, operands, .. })
-                if matches!(operands[..], [Operand::Value(Expr { kind: Kind::Call(_), .. })]) =>
-            {
+            Kind::Compose(Compose {
+                form: Form::Vec | Form::Other | Form::Try, operands, ..
+            }) if matches!(operands[..], [Operand::Value(Expr { kind: Kind::Call(_), .. })]) => {
                 false
             }
             Kind::Compose(it) => it.operands.iter().any(
@@ -113,6 +113,7 @@ impl Expr {
                     it.form,
                     Form::Aggregate
                         | Form::Cast
+                        | Form::Vec
                         | Form::Other
                         | Form::Constructor { is_prelude: true }
                 )

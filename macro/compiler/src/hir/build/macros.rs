@@ -377,7 +377,7 @@ impl Builder {
     fn vec(&mut self, call: &Macro) -> Result<Option<Kind>> {
         let (recall, tokens) = (recall(call), call.tokens.clone());
         if let Ok(list) = Punctuated::<Syntax, Token![,]>::parse_terminated.parse2(tokens.clone()) {
-            return self.list(Form::Other, &list, move |x| recall(quote!(#(#x),*))).map(Some);
+            return self.list(Form::Vec, &list, move |x| recall(quote!(#(#x),*))).map(Some);
         }
         let Ok(parts) = Punctuated::<Syntax, Token![;]>::parse_terminated.parse2(tokens) else {
             return Ok(None);

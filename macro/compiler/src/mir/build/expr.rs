@@ -153,9 +153,14 @@ impl Lowerer<'_> {
         if let Some(Expected::Token(ty)) = &expected {
             self.emit(quote!(if false { loop {} #carry.ty().is_like(#ty) }));
         }
-        let (dest, doubt) =
-            (Dest::Carry(carry.clone()), expected.is_none().then_some(Doubt::Untyped));
-        self.with_late_branches(&dest, doubt, |this| this.deliver_to(&dest, expr, temps.held()));
+        let dest = Dest::Carry(carry.clone());
+        let lower = |this: &mut Self| this.deliver_to(&dest, expr, temps.held());
+        match expected {
+            Some(_) => lower(self),
+            None => self.with_a_common_type(&carry, expr, |this| {
+                this.with_late_branches(&dest, Some(Doubt::Untyped), lower)
+            }),
+        }
         let (frame, is_reached) = (local("frame"), self.out.flow.cursor.is_some());
         let ty = match &expected {
             Some(Expected::Written(ty)) => quote!(::<#ty>),

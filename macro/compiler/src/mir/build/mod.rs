@@ -68,6 +68,7 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         awaited: None,
         expected: HashMap::new(),
         late_branches: Vec::new(),
+        common_types: Vec::new(),
         has_returned: false,
         doubtful_calls: 0,
         returning: ScopeId::OUTERMOST,
@@ -122,6 +123,7 @@ struct Lowerer<'a> {
     expected: HashMap<ExprId, Expected>,
     /// The control flow around this point whose branches may natively be coerced after their drops.
     late_branches: Vec<LateBranches>,
+    common_types: Vec<control::common_type::CommonType>,
     /// Whether a `return` comes earlier in the source.
     has_returned: bool,
     /// How many calls around this code may be of constructors, through which `let` would extend.

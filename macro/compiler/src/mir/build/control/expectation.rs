@@ -37,7 +37,12 @@ pub fn innermost(expr: &Expr) -> Option<&Expr> {
 /// Whether a type that is expected of it reaches branches in several arms, or a macro in an earlier one.
 pub fn needs_a_type(expr: &Expr) -> bool {
     innermost(expr).is_some_and(|expr| match &expr.kind {
-        Kind::Compose(it) if matches!(it.form, Form::Constructor { .. } | Form::Struct) => {
+        Kind::Compose(it)
+            if matches!(
+                it.form,
+                Form::Constructor { .. } | Form::Struct | Form::Aggregate | Form::Vec
+            ) =>
+        {
             it.operands.iter().any(|it| matches!(it, Operand::Value(it) if needs_a_type(it)))
         }
         Kind::Lazy { .. } => false,
@@ -85,7 +90,8 @@ impl Lowerer<'_> {
             Kind::Compose(it) if it.form == Form::Function => it.seems_to_allocate(),
             kind => matches!(kind, Kind::Borrow { .. }),
         });
-        if matches!(dest, Dest::Carry(_)) && follows_an_await && looks_coerced && !branch.awaits {
+        let is_coerced_at_once = matches!(dest, Dest::Carry(_)) && !self.finds_a_common_type(dest);
+        if is_coerced_at_once && follows_an_await && looks_coerced && !branch.awaits {
             let own = self.new_label("Otherwise");
             self.goto(own, None);
             self.enter(own);

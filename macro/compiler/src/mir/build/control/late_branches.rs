@@ -36,6 +36,15 @@ pub enum Branch<'e> {
     Value(&'e Expr),
 }
 
+impl<'e> Branch<'e> {
+    fn tail(self) -> Option<&'e Expr> {
+        match self {
+            Self::Block(block) => block.tail.as_deref(),
+            Self::Value(expr) => Some(expr),
+        }
+    }
+}
+
 fn declares(block: &Block) -> bool {
     block.stmts.iter().any(|it| matches!(it.kind, StmtKind::Bind { .. } | StmtKind::Destructure(_)))
         || block.tail.as_deref().is_some_and(ends_in_a_block_that_declares)
@@ -66,7 +75,7 @@ fn is_made_to_measure(tail: &Expr) -> bool {
     tail.ends().iter().any(|it| match &it.kind {
         Kind::Compose(it) if it.form == Form::Function => it.seems_to_allocate(),
         Kind::Compose(it) => {
-            matches!(it.form, Form::Constructor { .. } | Form::Struct | Form::Other)
+            matches!(it.form, Form::Constructor { .. } | Form::Struct | Form::Vec | Form::Other)
         }
         _ => false,
     })
@@ -123,8 +132,23 @@ impl Lowerer<'_> {
         self.late_branches[at].branch = None;
     }
 
-    /// The value of a branch, with the check that a late one needs.
+    /// The value of a branch, as it is handed to `dest`.
     pub fn branch_value(
+        &mut self,
+        dest: &Dest,
+        branch: Branch<'_>,
+        value: TokenStream,
+    ) -> TokenStream {
+        let checked = |this: &mut Self, value| this.checked_if_late(dest, branch, value);
+        match branch.tail().and_then(innermost) {
+            Some(tail) if self.finds_a_common_type(dest) && self.out.flow.cursor.is_some() => {
+                self.of_the_common_type((tail, value), checked)
+            }
+            _ => checked(self, value),
+        }
+    }
+
+    fn checked_if_late(
         &mut self,
         dest: &Dest,
         branch: Branch<'_>,
@@ -150,15 +174,15 @@ impl Lowerer<'_> {
         branch: Branch<'e>,
         (scope, outer_values): (ScopeId, usize),
     ) -> Option<&'e Expr> {
-        let (tail, declares) = match branch {
-            Branch::Block(block) => (block.tail.as_deref(), declares(block)),
-            Branch::Value(expr) => (Some(expr), ends_in_a_block_that_declares(expr)),
+        let declares = match branch {
+            Branch::Block(block) => declares(block),
+            Branch::Value(expr) => ends_in_a_block_that_declares(expr),
         };
         let mut inside = self.slots_from(scope).into_iter().map(|it| &self.out.slots[it.0]);
         let has_more_to_drop = declares
             || self.native_values > outer_values
             || inside.any(|it| !it.plain && matches!(it.role, Role::Variable | Role::Temporary));
-        tail.and_then(innermost).filter(|it| match &it.kind {
+        branch.tail().and_then(innermost).filter(|it| match &it.kind {
             Kind::Await(..) => true,
             // A `Deref` would be located at the `break`.
             Kind::Loop(_) | Kind::Block(_) => true,

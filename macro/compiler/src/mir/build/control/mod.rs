@@ -2,6 +2,7 @@
 
 pub mod block;
 pub mod branch;
+pub mod common_type;
 pub mod empty_variants;
 pub mod expectation;
 pub mod guard;

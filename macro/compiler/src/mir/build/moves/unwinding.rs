@@ -56,7 +56,9 @@ impl Lowerer<'_> {
             Form::Try | Form::Scoped | Form::Diverging | Form::FailsWith { .. } => {
                 Some(Way::Unwind)
             }
-            Form::Other | Form::Arguments if !compose.operands.is_empty() => Some(Way::Unwind),
+            Form::Vec | Form::Other | Form::Arguments if !compose.operands.is_empty() => {
+                Some(Way::Unwind)
+            }
             Form::Function | Form::Exit => {
                 let Some(name) = self.callee_after_opening(compose) else {
                     return Some(Way::MayUnwind);

@@ -32,13 +32,13 @@ impl Lowerer<'_> {
         let (operands, template): (Vec<_>, _) = (operands.collect(), &*compose.template);
         // The operands of `vec!` and the like lie deeper in its expansion.
         let is_interleaved = temps.is_terminal
-            && !matches!(compose.form, Form::Other | Form::Arguments | Form::Try)
+            && !matches!(compose.form, Form::Vec | Form::Other | Form::Arguments | Form::Try)
             && self.interleave(false, &operands);
         let is_called = matches!(compose.form, Form::Function | Form::Exit);
         let is_extending = is_called && temps.extended.is_some();
         let may_extend =
             is_extending && (temps.usual.outlasts || operands.iter().any(|it| it.awaits()));
-        // The expected type of a constructor's result decides those of its operands.
+        // The expected type of a constructor's result, or of a list, decides those of its operands.
         let expected = self.expected.remove(&id).map(|it| it.token(self.support));
         let guided = |operands: &[TokenStream]| {
             let (whole, expected) = (template(operands), expected.iter());
@@ -46,6 +46,8 @@ impl Lowerer<'_> {
         };
         let (temps, coercion) = match compose.form {
             Form::Paren => return template(&[self.operand(operands[0], temps)]),
+            Form::Aggregate if expected.is_some() => (temps, Coercion::By(&guided)),
+            Form::Vec if expected.is_some() => (temps.inner(), Coercion::By(&guided)),
             Form::Aggregate | Form::Cast => (temps, Coercion::ByContext),
             Form::Struct => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(&guided)),
@@ -54,7 +56,7 @@ impl Lowerer<'_> {
             Form::Constructor { .. } | Form::Function | Form::Exit => {
                 (temps.inner(), Coercion::By(&guided))
             }
-            Form::Other | Form::Arguments | Form::InclusiveRange => {
+            Form::Vec | Form::Other | Form::Arguments | Form::InclusiveRange => {
                 (temps.inner(), Coercion::ByContext)
             }
             Form::Operator => (temps.inner(), Coercion::Operator),

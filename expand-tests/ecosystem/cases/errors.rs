@@ -80,4 +80,23 @@ fn case_temporary_of_a_condition(d: &Driver) {
     d.run(worded(ensures_beside_a_temporary()));
 }
 
-cases![case_bail, case_ensure, case_temporary_of_a_condition, case_question_mark];
+// rustc orders an array's drops once for all returns, and `bail!` is one.
+#[unsugar]
+async fn bails_with_holes(how: u8) -> Result<()> {
+    let list = [noisy("first"), noisy("second"), noisy("third")];
+    if pause_with(how).await == 0 {
+        return Ok(());
+    }
+    let [_first, ..] = list;
+    if how == 1 {
+        bail!("one");
+    }
+    pause_with(how).await;
+    Ok(())
+}
+
+fn case_array_with_holes(d: &Driver) {
+    (0..3).for_each(|how| d.run(worded(bails_with_holes(how))));
+}
+
+cases![case_bail, case_array_with_holes, case_ensure, case_temporary_of_a_condition, case_question_mark];

@@ -60,6 +60,11 @@ fn each_program_agrees_or_is_refused_in_edition_2024() {
 }
 
 #[test]
+fn each_closure_of_edition_2018_agrees_or_is_refused() {
+    all_keep_the_law("law_2018", "2018", &[]);
+}
+
+#[test]
 fn each_rare_form_is_accepted_in_edition_2021() {
     all_keep_the_law("accepted", "2021", &[]);
 }

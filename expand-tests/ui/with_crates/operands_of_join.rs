@@ -28,4 +28,17 @@ async fn initialises_a_number() -> u8 {
     number
 }
 
+// The operand would take the box along.
+#[unsugar::unsugar]
+async fn moves_out_of_a_box(pair: Box<(String, String)>) -> String {
+    futures::join!(ready((*pair).0));
+    pair.1
+}
+
+#[unsugar::unsugar]
+async fn refills_a_box(mut text: Box<String>) {
+    futures::join!(ready(*text));
+    *text = String::new();
+}
+
 fn main() {}

@@ -25,11 +25,24 @@ enum Form {
     Arm,
     /// In a branch that jumps away.
     Exit,
+    /// In a branch that panics.
+    Panic,
+    /// In an `if let` whose `else` jumps away, and is never taken.
+    Test,
 }
 
 impl Form {
-    const WEIGHTED: [Self; 7] =
-        [Self::Let, Self::If, Self::If, Self::IfElse, Self::Arm, Self::Exit, Self::Exit];
+    const WEIGHTED: [Self; 9] = [
+        Self::Let,
+        Self::If,
+        Self::If,
+        Self::IfElse,
+        Self::Arm,
+        Self::Exit,
+        Self::Exit,
+        Self::Panic,
+        Self::Test,
+    ];
 }
 
 impl Generator<'_> {
@@ -51,6 +64,13 @@ impl Generator<'_> {
         if form == Form::Let {
             return format!("let {} = {name}; {}", self.taking(array), self.interlude());
         }
+        if form == Form::Test {
+            let before = self.own.moved.clone();
+            let exit = braced(&self.exit());
+            let (pattern, rest) = self.scope(|it| (it.taking(array), it.interlude()));
+            self.own.moved.extend(before);
+            return format!("if let {pattern} = {name} {{ {rest} }} else {exit};");
+        }
         let condition = before_block(&self.condition());
         let (before, present) = (self.own.moved.clone(), array.present.clone());
         let (pattern, rest) = self.scope(|it| {
@@ -69,7 +89,10 @@ impl Generator<'_> {
                 array.present = present;
                 branch + ";"
             }
-            Form::Let | Form::If => branch + ";",
+            Form::Panic => {
+                format!("if {condition} {{ let {pattern} = {name}; {rest} panic!(\"stop\") }};")
+            }
+            Form::Let | Form::If | Form::Test => branch + ";",
         }
     }
 

@@ -122,7 +122,7 @@ impl Pass<'_> {
             Kind::Pin(_, value) | Kind::Await(value, _) => self.expr(value, live),
             Kind::Compose(compose) => {
                 let lazy = match compose.form {
-                    Form::Diverging => {
+                    Form::Diverging(_) => {
                         *live = Live::default();
                         compose.operands.len()
                     }

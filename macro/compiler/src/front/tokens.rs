@@ -125,6 +125,11 @@ fn is_users(span: Span, start: Span) -> bool {
     same_hygiene(span, start) || !is_ours()
 }
 
+/// Whether the last token is the user's, as the one at `start` is.
+pub fn ends_like(code: &TokenStream, start: Span) -> bool {
+    code.clone().into_iter().last().is_some_and(|it| is_users(it.span(), start))
+}
+
 /// Makes a generated operand begin at `start`, where the user's did.
 ///
 /// An expression that begins or ends with a token of ours has the attribute's `Location`, and so

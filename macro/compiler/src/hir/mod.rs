@@ -192,21 +192,31 @@ pub enum Form {
     Other,
     /// A macro that drops its temporaries before it ends.
     Scoped,
-    /// As `Scoped`, but it does not return.
-    Diverging,
+    /// As `Scoped`, but it gives no value.
+    Diverging(Failure),
     /// A call of a function that does not return, as far as its name tells.
     Exit,
     /// A macro that evaluates the operands from this one on only to panic or to return.
     FailsWith {
         first: usize,
-        is_scope: bool,
+        failure: Failure,
     },
+}
+
+/// How a known macro leaves the function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    Panics,
+    Returns,
 }
 
 impl Form {
     /// Whether it is a temporary scope.
     pub fn is_scope(self) -> bool {
-        matches!(self, Self::Scoped | Self::Diverging | Self::FailsWith { is_scope: true, .. })
+        matches!(
+            self,
+            Self::Scoped | Self::Diverging(_) | Self::FailsWith { failure: Failure::Returns, .. }
+        )
     }
 }
 

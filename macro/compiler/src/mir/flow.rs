@@ -199,8 +199,21 @@ impl Flow {
 
     /// The nodes that control can reach from this one before the slot is set or dropped.
     pub fn until_renewed(&self, slot: SlotId, from: NodeId) -> Region {
-        let passes = |node| !matches!(self.action(node, slot), Some(Action::Set | Action::Drop));
-        self.walk(vec![from], |node| &node.after, passes)
+        self.until_renewed_or(slot, from, |_| false)
+    }
+
+    /// As `until_renewed`, on the ways that pass no node which `ends` them.
+    pub fn until_renewed_or(
+        &self,
+        slot: SlotId,
+        from: NodeId,
+        ends: impl Fn(NodeId) -> bool,
+    ) -> Region {
+        let is_renewed = |node| matches!(self.action(node, slot), Some(Action::Set | Action::Drop));
+        let mut region =
+            self.walk(vec![from], |node| &node.after, |node| !(is_renewed(node) || ends(node)));
+        region.retain(|&node| !ends(node));
+        region
     }
 
     /// Whether some way to this node has not set the slot since its scope began.

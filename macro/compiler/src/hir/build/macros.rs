@@ -20,7 +20,7 @@ use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
 use crate::front::tokens::{group, hygienic, idents, named, text};
 use crate::hir::assertion::condition_text;
 use crate::hir::format_string::names;
-use crate::hir::{Access, Class, Compose, Form, Kind, MacroPosition, Operand};
+use crate::hir::{Access, Class, Compose, Failure, Form, Kind, MacroPosition, Operand};
 
 /// One argument of a macro: `value` or `name = value`.
 pub struct Argument {
@@ -89,6 +89,12 @@ impl Builder {
     fn is_local_macro(&self, call: &Macro) -> bool {
         let is_named = |name: &Ident| self.local_macros.iter().any(|it| it.name == text(name));
         call.path.get_ident().is_some_and(is_named)
+    }
+
+    fn has_own_panic(&self) -> bool {
+        self.local_macros.iter().any(|it| it.name == "panic")
+            || self.imported.contains("panic")
+            || self.options.own.iter().any(|it| it == "panic")
     }
 
     fn is_listed_as_own(&self, call: &Macro) -> bool {
@@ -161,7 +167,7 @@ impl Builder {
                 return Ok(None);
             }
             (Grammar::Panic, _) if is_format(0) => {
-                self.formatting(call, Form::Diverging, vec![], &arguments)?
+                self.formatting(call, Form::Diverging(Failure::Panics), vec![], &arguments)?
             }
             (Grammar::Write | Grammar::WriteLine, [sink, rest @ ..]) => {
                 let newline = if grammar == Grammar::WriteLine { "\n" } else { "" };
@@ -184,13 +190,12 @@ impl Builder {
                 let failure = quote_spanned!(span=> ::core::panic!("assertion failed: {}", #text));
                 self.rewritten(quote_spanned!(span=> if !(#condition) { #failure }))?
             }
+            // Before edition 2021 it calls whatever has that name.
+            (Grammar::Assert, _) if self.has_own_panic() => return Ok(None),
             (Grammar::Assert, [condition, message @ ..]) => {
-                // Before edition 2021, only std's takes a lone value that is no string.
+                // There only std's takes a lone value that is no string.
                 let is_value = matches!(message, [only] if string_literal(&only.value).is_none());
-                let is_hidden = self.local_macros.iter().any(|it| it.name == "panic")
-                    || self.imported.contains("panic")
-                    || self.options.own.iter().any(|it| it == "panic");
-                let home = (!is_value || is_hidden).then(|| quote_spanned!(span=> ::core::));
+                let home = (!is_value).then(|| quote_spanned!(span=> ::core::));
                 self.rewritten(
                     quote_spanned!(span=> if !(#condition) { #home panic!(#(#message),*) }),
                 )?
@@ -212,7 +217,7 @@ impl Builder {
             }
             (Grammar::AssertEq, [left, right, message @ ..]) if is_format(2) => {
                 let operands = vec![self.inspected(&left.value)?, self.inspected(&right.value)?];
-                let form = Form::FailsWith { first: 2, is_scope: false };
+                let form = Form::FailsWith { first: 2, failure: Failure::Panics };
                 self.formatting(call, form, operands, message)?
             }
             (Grammar::DebugAssert, _) => {
@@ -239,7 +244,9 @@ impl Builder {
                 return Ok(None);
             }
             (Grammar::Error, _) => return self.error_macro(call, Form::Scoped, &[], &arguments),
-            (Grammar::Bail, _) => return self.error_macro(call, Form::Diverging, &[], &arguments),
+            (Grammar::Bail, _) => {
+                return self.error_macro(call, Form::Diverging(Failure::Returns), &[], &arguments);
+            }
             (Grammar::Ensure, [condition, error @ ..])
                 if !error.is_empty() && self.has_await(&arguments) =>
             {
@@ -251,7 +258,7 @@ impl Builder {
                 let (condition, error) = arguments.split_at(1);
                 return self.error_macro(
                     call,
-                    Form::FailsWith { first: 1, is_scope: true },
+                    Form::FailsWith { first: 1, failure: Failure::Returns },
                     condition,
                     error,
                 );

@@ -9,8 +9,8 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::parted_capture::Parted;
 use super::shown_fields::only_fields;
-use crate::front::tokens::{braces, local, parens, respanned, text};
-use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Use, UseId, VarId};
+use crate::front::tokens::{braces, ends_like, local, parens, respanned, text};
+use crate::hir::{Access, Class, Closure, ClosureKind, FieldPath, Kind, Use, UseId, VarId};
 use crate::mir::build::macros::region::Ending;
 use crate::mir::build::moves::parts::Replay;
 use crate::mir::build::operands::place::{Base, Resolved};
@@ -116,38 +116,41 @@ impl Lowerer<'_> {
     pub fn closure_copy(&mut self, closure: &Closure, copy: ClosureCopy) -> TokenStream {
         let outer = (self.closures.inside.replace(copy), self.out.flow.cursor, self.native_values);
         let body = match closure.body.kind {
-            crate::hir::Kind::Block(_) => self.block_region(&closure.body, Temps::NATIVE),
+            Kind::Block(_) => self.block_region(&closure.body, Temps::NATIVE),
             _ => self.whole_value(&closure.body, Temps::NATIVE, Ending::Terminal),
         };
         let head = &closure.head;
         (self.closures.inside, self.out.flow.cursor, self.native_values) = outer;
-        match (copy, closure.kind) {
+        // If it ended in a token of ours, it would capture as in our edition.
+        let users = closure.span.located_at(closure.body.start);
+        let body = match (copy, closure.kind) {
+            (_, ClosureKind::Macro) => return body,
             // The borrow checker looks at each closure by itself, reachable or not.
-            (_, ClosureKind::Macro) => body,
             (ClosureCopy::Asking, ClosureKind::Function { .. }) if closure.may_yield_closure => {
                 let (support, result) = (self.support, local("result"));
-                quote!(#head {
-                    loop {}
-                    let #result = #support::Ty::new();
-                    if false { return #result.any() }
-                    #support::twins(|| #result, #body).__unify();
-                    loop {}
-                })
+                braces(
+                    users,
+                    quote! {
+                        loop {}
+                        let #result = #support::Ty::new();
+                        if false { return #result.any() }
+                        #support::twins(|| #result, #body).__unify();
+                        loop {}
+                    },
+                )
             }
             // A block learns the type of its output only afterwards.
             (ClosureCopy::Asking, _) if closure.may_yield_closure => {
-                quote!(#head { loop {} ::core::mem::forget(#body); loop {} })
+                braces(users, quote!(loop {} ::core::mem::forget(#body); loop {}))
             }
-            (ClosureCopy::Asking, _) => quote!(#head { loop {} #body }),
-            (_, ClosureKind::AsyncBlock)
-                if !matches!(closure.body.kind, crate::hir::Kind::Block(_)) =>
-            {
-                // Coverage counts only what lies within a body's braces.
-                let body = braces(closure.span, body);
-                quote!(#head #body)
-            }
-            _ => quote!(#head #body),
-        }
+            (ClosureCopy::Asking, _) => braces(users, quote!(loop {} #body)),
+            _ if matches!(closure.body.kind, Kind::Block(_)) => body,
+            // Coverage counts only what lies within a body's braces.
+            (_, ClosureKind::AsyncBlock) => braces(closure.span, body),
+            _ if ends_like(&body, users) => body,
+            _ => parens(users, body),
+        };
+        quote!(#head #body)
     }
 
     /// The path by which a use captures, were it alone.
@@ -352,11 +355,11 @@ impl Lowerer<'_> {
                 continue;
             }
             let span = self.body.use_(uses[0]).ident.span();
-            if !path.is_empty() {
+            let leaves_a_rest = self.leaves_a_rest(path, uses);
+            if !path.is_empty() || leaves_a_rest && parted.is_some() {
                 let sample = quote_spanned!(span=> |pair| move || pair.0);
                 before.extend(respanned(quote!(#support::takes_fields(#mode, #sample);), span));
             }
-            let leaves_a_rest = self.leaves_a_rest(path, uses);
             if let Some(parted) = &mut parted {
                 self.add_group(parted, (path, uses), (&mode, moves.as_ref(), parts));
             } else {

@@ -11,7 +11,7 @@ use quote::quote;
 
 use super::capture::{ClosureCopy, Groups, Timing};
 use crate::front::tokens::{braces, local, respanned};
-use crate::hir::{Access, Closure, Use, UseId, VarId};
+use crate::hir::{Access, Closure, Location, Use, UseId, VarId};
 use crate::mir::build::{Copy, Lowerer};
 
 impl Lowerer<'_> {
@@ -101,9 +101,12 @@ impl Lowerer<'_> {
     pub fn forbid_rest_in_operand(&self, id: UseId, mode: &TokenStream) -> TokenStream {
         let (use_, support) = (self.body.use_(id), self.support);
         let mode = respanned(mode.clone(), use_.ident.span());
-        match use_.access {
-            Access::Pattern => quote!(#support::only_borrowed_by_operand(#mode);),
-            _ => TokenStream::new(),
+        // The operand takes all of a `Box` along with what it holds.
+        let is_all_of_a_box =
+            use_.location == Location::default().pointee() && self.context.liveness.is_final(id);
+        match use_.access == Access::Pattern || use_.indirect && !is_all_of_a_box {
+            true => quote!(#support::only_borrowed_by_operand(#mode);),
+            false => TokenStream::new(),
         }
     }
 

@@ -54,7 +54,7 @@ impl Lowerer<'_> {
                 return test;
             };
             let test = self.native_test((pattern, None), scrutinee, temps.inner(), false, true);
-            failures.push(self.out.flow.cursor);
+            failures.push(self.failure_of_a_pattern(test.first_move));
             self.native_values += pattern.bindings.len();
             let (pattern, value) = (test.pattern, test.value);
             quote!(let #pattern = #value)

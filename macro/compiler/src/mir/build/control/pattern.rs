@@ -17,7 +17,7 @@ use crate::mir::build::operands::held_call::Reach;
 use crate::mir::build::operands::place::{Base, Purpose, Resolved, without_destructors};
 use crate::mir::build::question::Ties;
 use crate::mir::build::{Lowerer, Role, ScopeId, Temps};
-use crate::mir::{Action, Head, match_tokens};
+use crate::mir::{Action, Head, NodeId, match_tokens};
 
 /// Where the variables of a pattern or a `let` go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub struct Test {
     /// What an `else` of ours has, if the pattern can only seem to fail.
     pub otherwise: Option<TokenStream>,
     pub is_verbatim: bool,
+    /// The first node at which the pattern may move something out of a slot.
+    pub first_move: NodeId,
 }
 
 /// A statement that fails to compile if one of the names is that of a constant, which no `@` can follow.
@@ -312,6 +314,7 @@ impl Lowerer<'_> {
             .unwrap_or_else(|| self.subject(scrutinee, &[pattern], temps, extends));
         self.wrappers -= wraps;
         let (outer_values, tested) = (self.native_values, self.out.flow.cursor);
+        let first_move = NodeId(self.out.flow.len());
         let head = self.head(&subject, pattern, Bindings::Native);
         self.native_values = outer_values;
         let last =
@@ -323,6 +326,7 @@ impl Lowerer<'_> {
                 value: subject.tokens,
                 otherwise,
                 is_verbatim: true,
+                first_move,
             };
         }
 
@@ -343,7 +347,13 @@ impl Lowerer<'_> {
         let tokens =
             ty.map_or(subject.tokens.clone(), |ty| self.typed_subject(&subject, ty, &mut heads[0]));
         let value = match_tokens(Span::call_site(), &tokens, &heads, &bodies);
-        Test { pattern: outer, value: quote!((#value)), otherwise: None, is_verbatim: false }
+        Test {
+            pattern: outer,
+            value: quote!((#value)),
+            otherwise: None,
+            is_verbatim: false,
+            first_move,
+        }
     }
 
     /// The subject of a `let` whose written type cannot stand beside its pattern. Only a value is coerced.

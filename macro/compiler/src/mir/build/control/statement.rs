@@ -13,7 +13,7 @@ use crate::mir::build::macros::region::{Extent, Region};
 use crate::mir::build::moves::arrays::Way;
 use crate::mir::build::operands::place::without_destructors;
 use crate::mir::build::{Dest, Lowerer, ScopeId, TempScope, Temps, is_split};
-use crate::mir::{Action, SlotId, Step};
+use crate::mir::{Action, NodeId, SlotId, Step};
 
 /// Whether the last statement of a block that has an await may declare ordinary variables.
 pub fn can_bind_natively(stmt: &Stmt) -> bool {
@@ -244,7 +244,11 @@ impl Lowerer<'_> {
             let mut temporaries: Vec<_> = self.slots_from(ScopeId::OUTERMOST);
             temporaries
                 .retain(|slot| slot.0 >= first_slot && self.out.slots[slot.0].heir_of.is_none());
-            self.let_else(quote!(let #pattern #(: #ty)* = #value), otherwise, &temporaries)
+            self.let_else(
+                quote!(let #pattern #(: #ty)* = #value),
+                (otherwise, test.first_move),
+                &temporaries,
+            )
         } else {
             let otherwise = test.otherwise.iter();
             quote!(let #pattern #(: #ty)* = #value #(else { #otherwise })*;)
@@ -261,10 +265,11 @@ impl Lowerer<'_> {
     fn let_else(
         &mut self,
         head: TokenStream,
-        otherwise: &Expr,
+        (otherwise, first_move): (&Expr, NodeId),
         temporaries: &[SlotId],
     ) -> TokenStream {
         let matched = self.out.flow.cursor;
+        self.out.flow.cursor = self.failure_of_a_pattern(first_move);
         if !otherwise.awaits {
             let (drops, otherwise) =
                 (self.drops(temporaries), self.block_region(otherwise, Temps::NATIVE));

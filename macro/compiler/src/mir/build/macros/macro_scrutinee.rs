@@ -11,6 +11,7 @@ use quote::{ToTokens, quote};
 
 use super::held_macro::{Holding, path_after_macro};
 use crate::hir::{Access, Destructure, Expr, Kind, Pattern, Place, Root, UnknownMacro, UseId};
+use crate::mir::NodeId;
 use crate::mir::build::awaiting_macros::{Awaiting, NativeLet};
 use crate::mir::build::control::pattern::{Strategy, Subject, Test};
 use crate::mir::build::{Home, Lowerer, Temps};
@@ -92,12 +93,7 @@ impl Lowerer<'_> {
         let (sorted, extends) = (Sorted::new(&cases, coverage), it.pattern.has_ref());
         if init.is_awaited_place() {
             let value = self.sort_awaited_let(it, init, &sorted, temps);
-            return Some(Test {
-                pattern: sorted.receive(&it.pattern),
-                value,
-                otherwise: None,
-                is_verbatim: false,
-            });
+            return Some(self.sorted_test(&sorted, &it.pattern, value));
         }
         let (expr, call) = macro_taken_apart(init, &cases)
             .filter(|it| block.outlasts || self.must_hold(it.1, temps))?;
@@ -116,12 +112,12 @@ impl Lowerer<'_> {
         let value =
             self.hold(expr, temps, holding, |this| this.macro_as_scrutinee(init, call, &cases));
         let value = self.held_unextended((call, it.ty.as_ref()), value, temps);
-        Some(Test {
-            pattern: sorted.receive(&it.pattern),
-            value,
-            otherwise: None,
-            is_verbatim: false,
-        })
+        Some(self.sorted_test(&sorted, &it.pattern, value))
+    }
+
+    fn sorted_test(&self, sorted: &Sorted, pattern: &Pattern, value: TokenStream) -> Test {
+        let (pattern, first_move) = (sorted.receive(pattern), NodeId(self.out.flow.len()));
+        Test { pattern, value, otherwise: None, is_verbatim: false, first_move }
     }
 
     /// Has the closure of a macro that awaits try the patterns. A guard sees its variables there.

@@ -13,6 +13,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::dead_ends::{DeadEnd, Exit};
 use crate::front::edition::Edition;
 use crate::front::tokens::{local, respanned, text};
 use crate::hir::{Arm, Block, Match};
@@ -78,6 +79,7 @@ pub struct Notes {
     /// The slots that have one. Only the machine knows them.
     pub opened: Vec<SlotId>,
     pub sites: Vec<Site>,
+    pub dead_ends: Vec<DeadEnd>,
     /// Each holds if its mode moves.
     pub doubts: Vec<(SlotId, Doubt, TokenStream)>,
     /// The bare names that are called after such a pattern.
@@ -412,24 +414,13 @@ impl Lowerer<'_> {
         let finished = if moves_self { TokenStream::new() } else { finished };
         self.out.exits = Exits { finished, cancelled, forbids_hidden };
         for Site { slot, nodes, name, .. } in std::mem::take(&mut self.arrays.sites) {
-            let modes = self.moves_reaching(slot, &nodes);
+            let [modes, certain] =
+                [Exit::Returns, Exit::Diverges].map(|it| self.moves_reaching_if(it, slot, &nodes));
+            if modes.len() > certain.len() {
+                self.require_move(slot, &modes, &certain);
+            }
             self.out.shared.push(quote!(let #name = false #(|| #modes.moves())*;));
         }
         self.out.shared.push(unwinding);
-    }
-
-    /// The mode of each use that may move the array, and that control can pass on its way to these nodes.
-    fn moves_reaching(&self, id: SlotId, nodes: &[NodeId]) -> Vec<TokenStream> {
-        let (flow, slot) = (&self.out.flow, &self.out.slots[id.0]);
-        let arrays: Vec<_> = slot.parts.iter().filter(|it| it.opens_array()).collect();
-        let is_around = |it: &&Part| {
-            it.opens_array() || arrays.iter().any(|array| it.location.contains(&array.location))
-        };
-        let parts = slot.parts.iter().filter(is_around).map(|it| (it.node, it.mode.clone()));
-        let reaches = |from: NodeId| {
-            let region = flow.until_renewed(id, from);
-            nodes.iter().any(|node| region.contains(node))
-        };
-        parts.chain(self.whole_moves(id)).filter(|it| reaches(it.0)).map(|it| it.1).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod anchor;
 pub mod arrays;
+pub mod dead_ends;
 pub mod dismantle;
 pub mod moving_pattern;
 pub mod parts;

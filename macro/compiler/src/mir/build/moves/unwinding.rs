@@ -1,10 +1,12 @@
-//! Notes where the function may unwind. That decides how [an array](super::arrays) drops in a panic.
+//! Notes where the function may unwind, or leave through a known macro. That decides how
+//! [an array](super::arrays) drops.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arrays::Way;
-use crate::hir::{Access, Binding, Compose, Expr, Form, Kind, Pattern};
+use super::dead_ends::DeadEnd;
+use crate::hir::{Access, Binding, Compose, Expr, Failure, Form, Kind, Pattern};
 use crate::mir::SlotId;
 use crate::mir::build::{Lowerer, ScopeId};
 
@@ -36,7 +38,24 @@ impl Lowerer<'_> {
             _ => Some(Way::MayUnwind),
         };
         way.into_iter().for_each(|way| self.note_unwind(way));
+        if let Kind::Compose(it) = &expr.kind {
+            self.note_ways_out(it.form);
+        }
         code
+    }
+
+    fn note_ways_out(&mut self, form: Form) {
+        if matches!(
+            form,
+            Form::Diverging(Failure::Returns) | Form::FailsWith { failure: Failure::Returns, .. }
+        ) {
+            self.note_return(ScopeId(self.scopes.len()));
+        }
+        match form {
+            Form::Diverging(_) => self.note_dead_end(DeadEnd::Diverged),
+            Form::Exit => self.note_dead_end(DeadEnd::Exited),
+            _ => {}
+        }
     }
 
     fn unwinding_of(&mut self, compose: &Compose) -> Option<Way> {
@@ -53,7 +72,7 @@ impl Lowerer<'_> {
                     .extend(quote!(if let #name(..) = #support::any::<#ty>() {}));
                 Some(Way::Variant)
             }
-            Form::Try | Form::Scoped | Form::Diverging | Form::FailsWith { .. } => {
+            Form::Try | Form::Scoped | Form::Diverging(_) | Form::FailsWith { .. } => {
                 Some(Way::Unwind)
             }
             Form::Vec | Form::Other | Form::Arguments if !compose.operands.is_empty() => {

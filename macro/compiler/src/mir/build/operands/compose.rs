@@ -61,10 +61,12 @@ impl Lowerer<'_> {
             }
             Form::Operator => (temps.inner(), Coercion::Operator),
             Form::Repeat { .. } | Form::Try => (temps.inner(), Coercion::None),
-            Form::Scoped | Form::Diverging => return self.scoped_macro(template, &operands, &[]),
-            Form::FailsWith { first, is_scope } => {
+            Form::Scoped | Form::Diverging(_) => {
+                return self.scoped_macro(template, &operands, &[]);
+            }
+            Form::FailsWith { first, .. } => {
                 let (tested, on_failure) = operands.split_at(first);
-                return match is_scope {
+                return match compose.form.is_scope() {
                     true => self.scoped_macro(template, tested, on_failure),
                     false => template(&self.test_operands(tested, on_failure, temps.inner())),
                 };

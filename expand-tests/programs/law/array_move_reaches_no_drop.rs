@@ -1,0 +1,46 @@
+// Control does not go on from the move to the drop, so rustc drops the array in one piece.
+fn array() -> [Option<Loud>; 3] {
+    [None, Some(Loud("second")), Some(Loud("third"))]
+}
+
+#[unsugar::unsugar]
+async fn before_a_panic(is_bad: bool) {
+    let list = array();
+    if is_bad {
+        let [_, second, _] = list;
+        panic!("{}", second.is_some());
+    }
+    pause().await;
+}
+
+#[unsugar::unsugar]
+async fn where_if_let_fails() {
+    {
+        let list = array();
+        pause().await;
+        if let [Some(first), ..] = list {
+            println!("{}", first.0);
+        } else {
+            return;
+        };
+    }
+    pause().await;
+}
+
+#[unsugar::unsugar]
+async fn where_let_else_fails() {
+    {
+        let list = array();
+        pause().await;
+        let [Some(first), ..] = list else { return };
+        println!("{}", first.0);
+    }
+    pause().await;
+}
+
+fn main() {
+    run(before_a_panic(false));
+    cancel(before_a_panic(false), 1);
+    run(where_if_let_fails());
+    run(where_let_else_fails());
+}

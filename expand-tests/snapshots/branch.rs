@@ -16,7 +16,7 @@ unsafe fn __price_resume(
     _call: ::unsugar::machine::Call<PriceFuture>,
 ) -> ::core::task::Poll<u32> {
     #[allow(warnings, unreachable_code, unused_parens, path_statements)]
-    #[allow(dangerous_implicit_autorefs)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
         use ::unsugar::machine::{ThreeAwaits as State, names::*};
         let frame = ::unsugar::machine::witness(
@@ -150,7 +150,7 @@ async fn __price_witness<'__witness>(is_cached: bool) -> u32 {
 }
 fn __price_probe(is_cached: bool) -> (impl ::unsugar::machine::Measure,) {
     #[allow(warnings, unreachable_code, unused_parens, path_statements)]
-    #[allow(dangerous_implicit_autorefs)]
+    #[allow(dangerous_implicit_autorefs, never_type_fallback_flowing_into_unsafe)]
     unsafe {
         use ::unsugar::machine::names::*;
         let _witness = ::unsugar::machine::witness_of(__price_witness(is_cached));

@@ -11,7 +11,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemImpl, ItemMod, Lit, LitStr, Token};
-use unsugar_compiler::outline::{AsyncFn, Inclusion};
+use unsugar_compiler::outline::{AsyncFn, CrateFiles, Inclusion};
 
 use super::branches::Branches;
 use super::{Cfg, Files, Function, SourceFile};
@@ -36,8 +36,9 @@ pub struct Paths {
 
 pub fn scan(target: &Rc<Target>, cfg: &Cfg, files: &mut Files) -> Scan {
     let (scan, scope, open, home, on_module) = Default::default();
-    let module = target.crate_name();
-    let mut scanner = Scanner { target, cfg, files, scan, scope, module, open, home, on_module };
+    let (module, hints) = (target.crate_name(), CrateFiles::of(target.root()));
+    let mut scanner =
+        Scanner { target, cfg, files, hints, scan, scope, module, open, home, on_module };
     if target.can_have_async() {
         scanner.file(target.root(), None);
     }
@@ -73,6 +74,7 @@ struct Scanner<'a> {
     target: &'a Rc<Target>,
     cfg: &'a Cfg,
     files: &'a mut Files,
+    hints: CrateFiles,
     scan: Scan,
     scope: Vec<String>,
     module: String,
@@ -194,7 +196,7 @@ impl Scanner<'_> {
     }
 
     fn found(&mut self, item: &Item, on_module: Option<&Attribute>) {
-        let (file, item_end) = (self.current().0.clone(), item.span().end());
+        let ((file, route), item_end) = (self.current().clone(), item.span().end());
         self.scan.functions.extend(AsyncFn::all_in(item, on_module).into_iter().map(|item| {
             Function {
                 target: self.target.clone(),
@@ -202,7 +204,7 @@ impl Scanner<'_> {
                 scope: self.scope.clone(),
                 module: self.module.clone(),
                 inclusion: Inclusion::Once,
-                item,
+                item: item.in_file(&self.hints, &route),
                 item_end,
             }
         }));

@@ -26,7 +26,7 @@ async fn before_an_await() -> u32 {
 
 #[unsugar::unsugar]
 async fn in_a_tuple() -> u32 {
-    let pair: (u8, &u32) = (1, guarded!(later(&SMART).await)); //~ error: cannot run a `Deref`
+    let pair: &(u8, &u32) = &(1, guarded!(later(&SMART).await)); //~ error: cannot run a `Deref`
     *pair.1
 }
 

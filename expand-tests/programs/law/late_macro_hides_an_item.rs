@@ -7,18 +7,22 @@ fn helper() -> u8 {
     1
 }
 
-macro_rules! constant {
-    ($name:ident) => {
-        const $name: u8 = 2;
-    };
-}
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! constant {
+        ($name:ident) => {
+            const $name: u8 = 2;
+        };
+    }
 
-macro_rules! function {
-    ($value:literal) => {
-        fn helper() -> u8 {
-            $value
-        }
-    };
+    macro_rules! function {
+        ($value:literal) => {
+            fn helper() -> u8 {
+                $value
+            }
+        };
+    }
 }
 
 #[unsugar::unsugar]

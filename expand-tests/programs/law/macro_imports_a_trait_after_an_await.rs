@@ -6,10 +6,14 @@ mod traits {
     impl<T> Len for Box<T> {}
 }
 
-macro_rules! import {
-    () => {
-        use traits::Len; //~ error: cannot let a macro import a name after an await
-    };
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! import {
+        () => {
+            use traits::Len; //~ error: cannot let a macro import a name after an await
+        };
+    }
 }
 
 #[unsugar::unsugar]

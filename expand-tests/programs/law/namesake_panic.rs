@@ -1,5 +1,9 @@
 // The user's own `panic!` ignores its arguments.
-macro_rules! panic { ($($ignored:tt)*) => { std::panic!("own") }; }
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! panic { ($($ignored:tt)*) => { std::panic!("own") }; }
+}
 
 #[unsugar::unsugar]
 async fn fail() {

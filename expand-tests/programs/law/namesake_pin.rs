@@ -1,5 +1,9 @@
 // The user's own `pin!` keeps no temporary alive.
-macro_rules! pin { ($value:expr) => { $value.0.len() }; }
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! pin { ($value:expr) => { $value.0.len() }; }
+}
 
 #[unsugar::unsugar]
 async fn length() -> usize {

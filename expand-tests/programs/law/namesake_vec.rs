@@ -1,5 +1,9 @@
 // The user's own `vec!` evaluates its argument twice.
-macro_rules! vec { ($item:expr) => { [$item, $item] }; }
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! vec { ($item:expr) => { [$item, $item] }; }
+}
 
 #[unsugar::unsugar]
 async fn pair() -> usize {

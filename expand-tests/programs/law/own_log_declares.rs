@@ -14,10 +14,14 @@ macro_rules! trace {
     };
 }
 
-macro_rules! info {
-    () => {
-        use other::number;
-    };
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! info {
+        () => {
+            use other::number;
+        };
+    }
 }
 
 macro_rules! give_up {

@@ -35,10 +35,14 @@ mod other {
 
 const LIMIT: u8 = 1;
 
-macro_rules! import {
-    () => {
-        use other::*; //~ error: cannot let this macro import a name
-    };
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! import {
+        () => {
+            use other::*; //~ error: cannot let this macro import a name
+        };
+    }
 }
 
 #[unsugar::unsugar]

@@ -74,8 +74,12 @@ pub async fn select_of_unknown_origin() -> u8 {
     select! { number = future => number } //~ error: cannot tell whether this `select!` moves the future
 }
 
-macro_rules! join {
-    ($($future:expr),*) => { ($($future.await),*) };
+// In a module, the file's text gives no hint of what is in scope.
+#[macro_use]
+mod macros {
+    macro_rules! join {
+        ($($future:expr),*) => { ($($future.await),*) };
+    }
 }
 
 #[unsugar]

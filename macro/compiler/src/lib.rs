@@ -107,7 +107,12 @@ fn try_expand(
     editions: Editions,
     build: Build,
 ) -> Result<TokenStream> {
-    let options = Options { build, editions, ..syn::parse2(written.clone())? };
+    // An editor's process outlives the text of the files.
+    let invocation = build.invocation.filter(|_| !build.is_an_editor());
+    let surroundings = invocation.zip(item.clone().into_iter().last());
+    let surroundings =
+        surroundings.map(|(it, token)| it.surroundings(token.span())).unwrap_or_default().into();
+    let options = Options { build, editions, surroundings, ..syn::parse2(written.clone())? };
     limits::check_brackets(item.clone())?;
     let item: Item = syn::parse2(item.clone())
         .or_else(|error| syn::parse2(grouping::with_dyn(item)).map_err(|_| error))?;

@@ -166,7 +166,7 @@ fn what_the_loop_returns(function: &Function<'_>, body: &Body) -> Result<Returns
 fn can_import_all_names(function: &Function<'_>, body: &Body) -> bool {
     let (signature, outer, owner) =
         (function.signature, function.outer_generics(), function.self_type());
-    !body.has_unknown_macro
+    !(body.has_unknown_macro || body.has_item_macro)
         && function.origin.is_none()
         && !EVERYDAY_NAMES.iter().chain(&["Future", "Poll", "poll"]).any(|it| body.mentions(it))
         && !idents(quote!(#outer #owner #signature)).any(|it| it == "Future" || it == "Poll")
@@ -177,7 +177,7 @@ fn state_enum_name(function: &Function<'_>, body: &Body) -> Ident {
     let (signature, block, outer) = (function.signature, function.block, function.outer_generics());
     let owner = function.self_type();
     let mut names = idents(quote!(#outer #owner #signature #block));
-    let is_taken = body.has_unknown_macro || names.any(|it| it == "State");
+    let is_taken = body.has_unknown_macro || body.has_item_macro || names.any(|it| it == "State");
     if is_taken { format_ident!("__State") } else { format_ident!("State") }
 }
 

@@ -139,17 +139,24 @@ where
 {
 }
 
-/// Before edition 2021, a closure that moves a field takes all of the variable. `Sample` is a closure
-/// of the user's edition that uses the empty half of a pair.
+/// The type of a closure of the user's edition that uses the empty half of a pair.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn takes_fields<M: Mode, Sample>(_: Ty<M>, _: impl FnOnce(((), u8)) -> Sample) {
-    const {
-        assert!(
-            !M::MOVES || size_of::<Sample>() == 0,
+pub fn sample_closure<Sample>(_: impl FnOnce(((), u8)) -> Sample) -> Ty<Sample> {
+    Ty::new()
+}
+
+/// Fails to compile, on the caller's line, if the mode moves and the sample takes all of its pair, as
+/// closures do before edition 2021.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __confirm_fields_taken {
+    ($mode:expr, $sample:expr) => {
+        $crate::__of_the_types!(__M: Mode = $mode, __Sample = $crate::machine::sample_closure($sample); ::core::assert!(
+            !__M::MOVES || ::core::mem::size_of::<__Sample>() == 0,
             "#[unsugar] cannot move a field into a closure before edition 2021; write `move` before \
              the closure, or bind the field with `let` just before it"
-        );
-    }
+        ))
+    };
 }
 
 /// The value around a captured field. A closure that moves a field out of a box takes the box.

@@ -56,8 +56,8 @@ pub use auto_traits::{Has, IsSend, IsSync, IsUnwindSafe, Neither, require_send};
 pub use block_captures::{captured, owning, through_a_pointer};
 pub use body_macros::Anchor;
 pub use captures::{
-    Filler, are_alike, container, moves_too, not_both_moved, only_borrows, stays_in_place,
-    surely_copied, takes_as_expected, takes_fields, takes_or_copies,
+    Filler, are_alike, container, moves_too, not_both_moved, only_borrows, sample_closure,
+    stays_in_place, surely_copied, takes_as_expected, takes_or_copies,
 };
 pub use code::{Compiled, Resume, Unmade, code, output_of, poll_loop};
 pub use compared::compared;
@@ -113,10 +113,11 @@ pub use written::{Awaited, Borrowing, Contents, EMPTY, Lending, Pair, Room, fits
 pub use crate::{
     __by_edition as by_edition, __confirm_all_captured as captures_all,
     __confirm_captures as captures_just, __confirm_copied as copies_as_it_moves,
-    __confirm_crate as write_self_before_your_module, __confirm_imported as rename_your_macro,
-    __confirm_macro as list_your_macro_in_the_option_own, __confirm_no_rest as leaves_no_rest,
-    __confirm_one_field_drops as drops_one_field, __confirm_taken as captures_alike,
-    __confirm_undeclared as declares_nothing, __confirm_unextended as extends_nothing,
-    __confirm_unpacked as not_packed, __confirm_variant as tests_a_variant,
-    __in_any_order as in_any_order, __nothing as nothing, __renamed as renamed,
+    __confirm_crate as write_self_before_your_module, __confirm_fields_taken as takes_fields,
+    __confirm_imported as rename_your_macro, __confirm_macro as list_your_macro_in_the_option_own,
+    __confirm_no_rest as leaves_no_rest, __confirm_one_field_drops as drops_one_field,
+    __confirm_taken as captures_alike, __confirm_undeclared as declares_nothing,
+    __confirm_unextended as extends_nothing, __confirm_unpacked as not_packed,
+    __confirm_variant as tests_a_variant, __in_any_order as in_any_order, __nothing as nothing,
+    __renamed as renamed,
 };

@@ -63,6 +63,11 @@ impl<T> Ty<T> {
     {
     }
 
+    /// What the closure would return, of which this type is expected.
+    pub fn result_of(self, _: impl FnOnce() -> T) -> T {
+        any()
+    }
+
     /// Takes `!Hint(value)`, and so has `value` coerced to `T` if that is known by now.
     pub fn hints(self, _: Hint<T>) {}
 

@@ -1,7 +1,8 @@
 //! The lints that the user forbids, and how a copy of the body can still be quiet.
 //!
 //! An `allow` under a `forbid` is an error, and rustc tells a macro nothing of lint levels. So they are read from its
-//! [command line](super::invocation) and from the crate's root. One that is missed only gives that error.
+//! [command line](super::invocation) and from the crate's root and the item's file.
+//! One that is missed only gives that error.
 
 use std::collections::BTreeSet;
 
@@ -35,8 +36,9 @@ const LINTS_IN_A_LINE: usize = 4;
 pub struct Forbidden(BTreeSet<String>);
 
 impl Forbidden {
-    pub fn of<'a>(lints: impl Iterator<Item = &'a str>) -> Self {
-        Self(lints.map(|it| it.replace('-', "_")).collect())
+    /// Adds lints as a command line spells them.
+    pub fn extend<'a>(&mut self, lints: impl Iterator<Item = &'a str>) {
+        self.0.extend(lints.map(|it| it.replace('-', "_")));
     }
 
     /// With each lint that this code forbids anywhere.

@@ -1,13 +1,28 @@
 //! What rustc's command line says of the crate. It gives only hints, for another program may run the macro.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::forbidden::Forbidden;
+use proc_macro2::Span;
+
+use super::crate_files::{CrateFiles, Surroundings};
 
 pub struct Invocation {
-    pub forbidden: Forbidden,
+    files: CrateFiles,
     dependencies: BTreeSet<String>,
+}
+
+/// The file and the line of a token.
+#[rustversion::since(1.88)]
+#[clippy::msrv = "1.88"]
+fn position(span: Span) -> Option<(PathBuf, usize)> {
+    Some((span.unwrap().local_file()?, span.unwrap().line()))
+}
+
+#[rustversion::before(1.88)]
+fn position(_: Span) -> Option<(PathBuf, usize)> {
+    None
 }
 
 /// The value of each use of a flag, be that `--flag value`, `--flag=value` or `-Fvalue`.
@@ -28,13 +43,22 @@ impl Invocation {
     }
 
     fn of(arguments: &[String]) -> Self {
-        let flagged = Forbidden::of(values(arguments, "-F").chain(values(arguments, "--forbid")));
-        let roots = arguments.iter().filter(|it| it.ends_with(".rs"));
-        let sources = roots.filter_map(|it| std::fs::read_to_string(it).ok());
+        let root = arguments.iter().find(|it| it.ends_with(".rs"));
+        let mut files = root.map(|it| CrateFiles::of(Path::new(it))).unwrap_or_default();
+        files
+            .everywhere
+            .forbidden
+            .extend(values(arguments, "-F").chain(values(arguments, "--forbid")));
         let names = values(arguments, "--extern").filter_map(|it| it.split('=').next());
-        Self {
-            forbidden: sources.fold(flagged, |all, it| all.and_in(&it)),
-            dependencies: names.filter_map(|it| it.rsplit(':').next()).map(String::from).collect(),
+        let dependencies = names.filter_map(|it| it.rsplit(':').next()).map(String::from).collect();
+        Self { files, dependencies }
+    }
+
+    /// Those of the item with this token, which must come from rustc.
+    pub fn surroundings(&self, span: Span) -> Surroundings {
+        match position(span) {
+            Some((path, line)) => self.files.surroundings(&path, line),
+            None => self.files.everywhere.clone(),
         }
     }
 

@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod blocks;
 pub mod cfg;
+pub mod crate_files;
 pub mod describe;
 pub mod edition;
 pub mod forbidden;
@@ -14,6 +15,7 @@ pub mod invocation;
 pub mod limits;
 pub mod objects;
 pub mod options;
+pub mod own_macros;
 pub mod recursion;
 pub mod signature;
 pub mod spelling;

@@ -1,6 +1,7 @@
 //! The attribute's options.
 
 use std::mem::discriminant;
+use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -12,8 +13,11 @@ use syn::{
 };
 
 use super::attributes::{Kind, kind};
+use super::crate_files::Surroundings;
 use super::edition::Editions;
 use super::invocation::Invocation;
+use super::own_macros::Expansion;
+use super::spelling::macros::Known;
 use super::tokens::{idents, text};
 
 /// How the poll loop gets from one state's arm to the next.
@@ -56,17 +60,6 @@ pub enum Reader {
 }
 
 impl Build {
-    /// Attributes that allow these lints in code of ours, which has these attributes of the user's.
-    pub fn allow<'a>(
-        self,
-        lints: &[&str],
-        attributes: impl IntoIterator<Item = &'a Attribute>,
-    ) -> TokenStream {
-        let levels = attributes.into_iter().filter(|it| kind(&it.meta) == Kind::Lint);
-        let in_the_crate = self.invocation.map(|it| it.forbidden.clone()).unwrap_or_default();
-        levels.fold(in_the_crate, |all, it| all.and_in(&quote!(#it).to_string())).allow(lints)
-    }
-
     /// Whether the crate surely has no dependency of this name.
     pub fn lacks(self, dependency: &str) -> bool {
         self.invocation.is_some_and(|it| it.lacks(dependency))
@@ -159,6 +152,7 @@ pub struct Options {
     /// The build chooses these, not the user.
     pub build: Build,
     pub editions: Editions,
+    pub surroundings: Rc<Surroundings>,
     /// Whether the attribute is on one plain function, and so would do nothing if its blocks stayed native.
     pub needs_a_block: bool,
     /// Those of the `impl` block or the trait.
@@ -169,6 +163,31 @@ impl Options {
     /// The path of the `unsugar` crate.
     pub fn krate(&self) -> TokenStream {
         self.krate.as_ref().map_or(quote!(::unsugar), |path| quote!(#path))
+    }
+
+    /// Attributes that allow these lints in code of ours, which has these attributes of the user's.
+    pub fn allow<'a>(
+        &self,
+        lints: &[&str],
+        attributes: impl IntoIterator<Item = &'a Attribute>,
+    ) -> TokenStream {
+        let levels = attributes.into_iter().filter(|it| kind(&it.meta) == Kind::Lint);
+        let levels: String = levels.map(|it| quote!(#it).to_string()).collect();
+        match levels.contains("forbid") {
+            true => self.surroundings.forbidden.clone().and_in(&levels).allow(lints),
+            false => self.surroundings.forbidden.allow(lints),
+        }
+    }
+
+    /// What the macro of this name seems to give, if the user's files define or import it.
+    pub fn expansion_of(&self, name: &Ident) -> Option<Expansion> {
+        self.surroundings.macros.get(&text(name)).copied()
+    }
+
+    /// Whether the bare name does not mean the known macro, by the option or by the user's files.
+    pub fn has_own(&self, name: &Ident) -> bool {
+        let is_hidden = || Known::named(&text(name)).is_some_and(Known::admits_no_namesake);
+        self.own.contains(name) || self.expansion_of(name).is_some() && is_hidden()
     }
 
     /// The type's parameters, if the user has chosen them.

@@ -58,6 +58,8 @@ pub struct Body {
     pub has_unknown_macro: bool,
     /// Whether the name of such a macro tells nothing of how it may leave.
     pub has_unhinted_macro: bool,
+    /// Whether a macro makes items, whose names and code are unknown.
+    pub has_item_macro: bool,
     /// Whether a macro's value, or that of its jump, may come out of a block or a closure of ours with free lifetimes.
     /// The machine's borrow check then does not show where a borrow ends up.
     pub frees_lifetimes: bool,

@@ -11,7 +11,7 @@ use syn::{
 use super::{check_no_target_feature, compile, has_machines, strongest};
 use crate::front::attributes::{self, Kind};
 use crate::front::function::{Function, Site};
-use crate::front::options::{Build, Naming, Options};
+use crate::front::options::{Naming, Options};
 use crate::front::recursion::recursive_methods;
 use crate::front::signature::{Lifetimes, fresh_lifetimes};
 use crate::front::tokens::{braces, without_arguments};
@@ -37,7 +37,7 @@ pub fn of_impl(original: &ItemImpl, options: &Options) -> Result<TokenStream> {
         }
     };
     let (pieces, errors) = compile_all(items, site, (options, &original.attrs));
-    let expansion = assemble(&block, pieces, options.build);
+    let expansion = assemble(&block, pieces, options);
     Ok(quote!(#errors #expansion))
 }
 
@@ -62,7 +62,7 @@ pub fn of_trait(original: &ItemTrait, options: &Options) -> Result<TokenStream> 
     with_self.params.push(parse_quote!(__Self: ?::core::marker::Sized + #name #arguments));
     let (with_self, helpers) = (with_self.split_for_impl().0, helper_trait(Some(name)));
     let (allowed, lints) = (allowances(&original.attrs), lints(&original.attrs));
-    let deprecated = options.build.allow(&["deprecated"], &original.attrs);
+    let deprecated = options.allow(&["deprecated"], &original.attrs);
     Ok(quote! {
         #errors
         #block
@@ -217,7 +217,7 @@ fn lints(attributes: &[Attribute]) -> TokenStream {
     attributes.iter().map(attributes::relaxed_levels).collect()
 }
 
-fn assemble(block: &ItemImpl, pieces: Pieces, build: Build) -> TokenStream {
+fn assemble(block: &ItemImpl, pieces: Pieces, options: &Options) -> TokenStream {
     let ItemImpl { attrs: written, unsafety, impl_token, generics, self_ty, .. } = block;
     let Pieces { future, constructor: members, members: helpers, declarations, hidden } = pieces;
     let (parameters, arguments, bounds) = generics.split_for_impl();
@@ -235,7 +235,7 @@ fn assemble(block: &ItemImpl, pieces: Pieces, build: Build) -> TokenStream {
     let name = helper_trait(None);
     // Its methods are in scope in the bodies, which now stand in another `impl`.
     let import = (path.segments.len() > 1).then(|| without_arguments(path)).into_iter();
-    let unused = build.allow(&["unused_imports"], written);
+    let unused = options.allow(&["unused_imports"], written);
     // A trait `impl` cannot have methods of ours, and its type may be another crate's.
     quote! {
         const _: () = {

@@ -33,6 +33,7 @@ use std::ops::Range;
 
 use proc_macro2::{LineColumn, Span};
 
+pub use crate::front::crate_files::CrateFiles;
 use crate::front::edition::Edition;
 use crate::front::tokens::text;
 use crate::layout::{self, Filled, Phase, Room};

@@ -1,6 +1,9 @@
 //! An `async fn` or one of a function's `async` blocks, as it stands in a file, with or without the
 //! attribute.
 
+use std::path::Path;
+use std::rc::Rc;
+
 use proc_macro2::{LineColumn, Span};
 use quote::{ToTokens, format_ident};
 use syn::parse::ParseStream;
@@ -11,6 +14,7 @@ use super::Probe;
 use super::probe::Calls;
 use super::wrappers::Wrappers;
 use crate::front::attributes::{self, Kind};
+use crate::front::crate_files::{CrateFiles, Surroundings};
 use crate::front::describe::describe;
 use crate::front::function::Site;
 use crate::front::options::Options;
@@ -28,6 +32,7 @@ pub struct AsyncFn {
     /// Our attribute on the module, if that passes it on to the item.
     inherited: Option<Attribute>,
     is_recursive: bool,
+    surroundings: Rc<Surroundings>,
     pub(super) part: Part,
 }
 
@@ -61,12 +66,18 @@ impl AsyncFn {
                 function: function.clone(),
                 owner: None,
                 is_recursive: false,
+                surroundings: Rc::default(),
                 part: Part::Body,
             }],
             Item::Impl(block) => Self::methods(block, |it| inherited(&block.attrs, it)),
             _ => Vec::new(),
         };
         functions.into_iter().flat_map(Self::parts).collect()
+    }
+
+    /// With what the attribute would learn from the crate's files, if the function is in this one.
+    pub fn in_file(self, files: &CrateFiles, path: &Path) -> Self {
+        Self { surroundings: files.surroundings(path, self.start().line).into(), ..self }
     }
 
     /// The attribute that an inline module with these passes on to its items.
@@ -88,6 +99,7 @@ impl AsyncFn {
             is_recursive: recursive.contains(&sig.ident.to_string()),
             function: ItemFn { attrs, vis, modifiers, sig, block: Box::new(block) },
             owner: Some(owner.clone()),
+            surroundings: Rc::default(),
             inherited: inherited(!asyncs.is_empty()),
             part: Part::Body,
         };
@@ -201,7 +213,11 @@ impl AsyncFn {
             options = Options { blocks, awaits, declares, own, ..Options::default() };
         }
         let krate = format_ident!("{}", Probe::SUPPORT_CRATE);
-        Ok(Options { krate: Some(parse_quote!(::#krate)), ..options })
+        Ok(Options {
+            krate: Some(parse_quote!(::#krate)),
+            surroundings: self.surroundings.clone(),
+            ..options
+        })
     }
 
     fn written_options(&self) -> Result<Options> {

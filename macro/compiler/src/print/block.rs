@@ -219,12 +219,15 @@ impl Compiled<'_> {
         });
         let output = signature::output(function.signature, support);
         let inferred = signature::inferring_impl_trait(&output);
+        let result = local("result");
+        let bounds = self.output_bounds(function.signature, &quote!(#result));
         let value = match function.signature.asyncness {
             Some(_) => {
-                quote!(#support::output_of(async { loop {} if false { return #support::any::<#inferred>() } #body }))
+                quote!(#support::output_of(async { loop {} if false { return #result.any() } #body }))
             }
-            None => quote!((|| -> #inferred { loop {} #body })()),
+            None => quote!(#result.result_of(|| { loop {} #body })),
         };
+        let value = quote!({ let #result = #support::Ty::<#inferred>::new(); #bounds #value });
         let arguments = signature::arguments(function.signature);
         let bindings = arguments.iter().filter(|it| it.name != "self");
         let bindings = bindings.map(|Argument { name, pattern, .. }| quote!(let #pattern = #name;));

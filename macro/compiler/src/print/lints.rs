@@ -10,7 +10,6 @@ use syn::{Attribute, Meta};
 
 use crate::front::attributes::{Level, is_named, relevelled};
 use crate::front::tokens::on_line_of;
-use crate::mir::{Role, Slot};
 use crate::stages::Compiled;
 
 /// Lints that look at a function's name, its visibility or its callers.
@@ -101,27 +100,15 @@ impl Compiled<'_> {
     /// Attributes that allow these lints, whatever the user forbids.
     pub(super) fn allow(&self, lints: &[&str]) -> TokenStream {
         let options = self.function.options;
-        options.build.allow(lints, options.outer_attributes.iter().chain(self.function.attributes))
-    }
-
-    /// A value that diverges leaves the type of its slot open, and so does a `?` that is refused.
-    fn may_leave_a_type_open(&self) -> bool {
-        let is_inferred =
-            |it: &Slot| it.ty.is_none() && !matches!(it.role, Role::Argument(_) | Role::Future(_));
-        self.machine.slots.iter().any(is_inferred)
-            || !self.machine.carries.is_empty()
-            || self.body.has_question_mark
-            || self.body.has_mentions
+        options.allow(lints, options.outer_attributes.iter().chain(self.function.attributes))
     }
 
     /// The lints that this copy may trip where the user's code does not. The user may have denied them.
     fn provoked_lints(&self) -> Vec<&'static str> {
         let (body, slots) = (&self.body, &self.machine.slots);
         let mut lints = vec!["warnings", "unreachable_code", "unused_parens", "path_statements"];
-        lints.push("dangerous_implicit_autorefs");
-        if self.may_leave_a_type_open() {
-            lints.push("never_type_fallback_flowing_into_unsafe");
-        }
+        // The second, for a value or an await that diverges.
+        lints.extend(["dangerous_implicit_autorefs", "never_type_fallback_flowing_into_unsafe"]);
         let has_blocks = self.function.origin.is_some() || !self.function.replaced.is_empty();
         let has_closure = has_blocks || body.has_closure || slots.iter().any(|it| it.is_held);
         if has_closure || body.has_unknown_macro || self.machine.has_idle_bindings {

@@ -6,13 +6,13 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{
-    GenericArgument, ParenthesizedGenericArguments, PathArguments, ReturnType, TraitBound, Type,
-    TypeParamBound,
+    GenericArgument, ParenthesizedGenericArguments, PathArguments, ReturnType, Signature,
+    TraitBound, Type, TypeParamBound,
 };
 
 use crate::front::signature::{self, inferring_impl_trait};
 use crate::front::spelling::may_be_result;
-use crate::front::tokens::{flatten, idents, local};
+use crate::front::tokens::{flatten, idents};
 use crate::stages::Compiled;
 
 /// An inner function cannot name the outer one's parameters, so it has its own for each type.
@@ -60,17 +60,21 @@ impl Parameters {
 }
 
 impl Compiled<'_> {
-    /// A statement to follow the frame.
-    pub(super) fn output_bounds(&self) -> Option<TokenStream> {
-        let (support, frame) = (&self.support, local("frame"));
+    /// A statement that gives the type of `token` the bounds of this signature's output.
+    pub(super) fn output_bounds(
+        &self,
+        signature: &Signature,
+        token: &TokenStream,
+    ) -> Option<TokenStream> {
+        let support = &self.support;
         let (mut output, mut parameters) =
-            (signature::output(self.function.signature, support), Parameters::default());
+            (signature::output(signature, support), Parameters::default());
         parameters.replace(&mut output);
         let (names, types): (Vec<_>, Vec<_>) = parameters.list.into_iter().unzip();
         parameters.is_telling.then(|| {
             quote!({
                 fn bounded<#(#names),*>(_: #support::Ty<#output>) {}
-                bounded::<#(#types),*>(#frame.output());
+                bounded::<#(#types),*>(#token);
             })
         })
     }

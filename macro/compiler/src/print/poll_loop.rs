@@ -64,7 +64,10 @@ impl Compiled<'_> {
         let output = crate::front::signature::inferring_impl_trait(&output).to_token_stream();
         let choice = quote!(#frame.returns(#support::output::<#output>().__step()););
         let choice = self.step_type(&output).is_none().then_some(choice);
-        choice.into_iter().chain(self.output_bounds()).collect()
+        choice
+            .into_iter()
+            .chain(self.output_bounds(self.function.signature, &quote!(#frame.output())))
+            .collect()
     }
 
     /// The label by which code leaves its arm early, and one that a bare `break` in a macro cannot

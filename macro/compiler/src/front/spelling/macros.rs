@@ -191,6 +191,12 @@ impl Known {
         self.crates == STD
     }
 
+    /// False where a macro of the user's may pass for it, or does well under the hint that its name gives.
+    pub fn admits_no_namesake(self) -> bool {
+        use Grammar::*;
+        !matches!(self.grammar, Ready | Select | Logging | Error | Bail | Ensure)
+    }
+
     /// Whether it uses its arguments as expressions, and never as text.
     pub fn keeps_no_text(self) -> bool {
         use Grammar::*;

@@ -6,6 +6,8 @@
 //! | Spelling | Taken for | If it is not |
 //! |---|---|---|
 //! | A macro of [`macros`] | That macro | Its [`Proof`](macros::Proof) fails |
+//! | A macro that [the user's files](super::own_macros) define or import | Not the known one | Hint: it is treated as any unknown one |
+//! | One whose rules there give only items | That | It cannot stand in a constant, or hides a variable |
 //! | [`constructs`] | A constructor | It cannot stand in a pattern |
 //! | [`is_like_a_static`], called | A constant | It is no `Copy` constant |
 //! | Any other called path | A function | A variable cannot hide it, a borrow is too short, or it has a `Deref` |
@@ -28,7 +30,7 @@
 //! | [`is_exit`] | The end of control | Hint: rustc is only asked more questions |
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
-//! | [`allocates`] | A branch that is coerced | Hint: it only has an arm of its own |
+//! | [`allocates`] | A branch that is coerced | Hint: it only has an arm or a closure of its own |
 //! | [`is_promotable_function`] | A constant, if its call is borrowed | Hint: rustc decides, in a native block |
 //! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
 //! | [`is_constructed`] | Another type of the future's name | Hint: the future has another name |

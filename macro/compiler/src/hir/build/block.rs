@@ -29,10 +29,10 @@ impl Builder {
         let (outer_variables, outer_macros) = (self.variables.len(), self.local_macros.len());
         self.block_depth += 1;
         let built = self.scoped(|this| this.tracking(|this| this.statements(&syntax.stmts)));
+        self.confirm_imports_hide_nothing(&syntax.stmts, first_use, outer_variables);
         self.block_depth -= 1;
         self.local_macros.truncate(outer_macros);
         let ((mut stmts, tail), awaits) = built?;
-        self.confirm_imports_hide_nothing(&syntax.stmts, first_use, outer_variables);
         let confirmations = std::mem::replace(&mut self.confirmations, outer).into_iter().collect();
         if awaits {
             self.check_items_can_be_shared(syntax)?;

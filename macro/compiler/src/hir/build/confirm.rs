@@ -8,7 +8,7 @@ use syn::Item;
 
 use super::Builder;
 use super::imports::Imports;
-use super::items::{declared_names, items, unknown_calls};
+use super::items::{declared_names, items};
 use crate::front::tokens::{idents, importable, same_hygiene, text, unlinted};
 use crate::hir::Use;
 
@@ -62,7 +62,7 @@ impl Builder {
         self.confirmations.push(check);
     }
 
-    /// An import hides a variable of an outer block, unless it is only of a type or a module.
+    /// An import, or a macro's item, hides a variable of an outer block, unless it is only a type or a module.
     pub fn confirm_imports_hide_nothing(
         &mut self,
         stmts: &[syn::Stmt],
@@ -73,6 +73,16 @@ impl Builder {
         let mut checked = BTreeSet::new();
         let names: Vec<_> =
             uses.filter(|it| checked.insert(it.variable)).map(|it| &it.ident).collect();
+        let (support, variables) =
+            (&self.support, Vec::from_iter(names.iter().filter(|it| **it != "self")));
+        let makers = stmts
+            .iter()
+            .filter(|it| matches!(it, syn::Stmt::Macro(it) if self.declares_items(&it.mac)));
+        let checks: Vec<_> = makers
+            .filter(|_| !variables.is_empty())
+            .map(|call| quote!({ #(let #variables = #support::Variable;)* { #call #(let _: #support::Variable = #variables;)* } }))
+            .collect();
+        self.confirmations.extend(checks);
         for import in items(stmts) {
             let Item::Use(syn::ItemUse { tree, .. }) = import else { continue };
             let (has_glob, support) = (!Imports::of(tree).globs.is_empty(), &self.support);
@@ -89,7 +99,7 @@ impl Builder {
     /// The items of an inner block that awaits are in scope in all of the machine. A macro outside
     /// that block could name one of them, and mean another. The witness sees to what is imported from elsewhere.
     pub fn confirm_items_hide_nothing(&self) -> TokenStream {
-        if self.inner_items.is_empty() || unknown_calls(&self.whole_body) == 0 {
+        if self.inner_items.is_empty() || self.unknown_calls(&self.whole_body) == 0 {
             return TokenStream::new();
         }
         let names = self.inner_items.iter().flat_map(|item| match item {

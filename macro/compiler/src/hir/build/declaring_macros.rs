@@ -262,18 +262,37 @@ fn binds_none_of(variables: &[&Ident], exports: &[&Ident], call: &TokenStream) -
 
 /// Whether the name occurs in the statements, before one of them binds it with `let`.
 pub fn may_be_named(name: &Ident, statements: &[syn::Stmt]) -> bool {
-    let occurs = |tokens: TokenStream| {
-        idents(tokens.clone()).chain(names_in_strings(tokens)).any(|it| it == *name)
+    let occurs = |visit: &dyn Fn(&mut Occurrence<'_>)| {
+        let mut search = Occurrence { name, is_found: false };
+        visit(&mut search);
+        search.is_found
     };
     let mut verdicts = statements.iter().filter_map(|stmt| match stmt {
         syn::Stmt::Local(it) if bound_names(&it.pat).contains(&name) => {
-            let init =
-                it.init.iter().flat_map(|it| [Some(&it.expr), it.diverge.as_ref().map(|it| &it.1)]);
-            Some(init.flatten().any(|it| occurs(it.to_token_stream())))
+            Some(it.init.iter().any(|init| occurs(&|it| it.visit_local_init(init))))
         }
-        _ => occurs(stmt.to_token_stream()).then_some(true),
+        _ => occurs(&|it| it.visit_stmt(stmt)).then_some(true),
     });
     verdicts.next().unwrap_or(false)
+}
+
+/// Looks for a name, other than as that of a field.
+struct Occurrence<'n> {
+    name: &'n Ident,
+    is_found: bool,
+}
+
+impl Visit<'_> for Occurrence<'_> {
+    fn visit_ident(&mut self, name: &Ident) {
+        self.is_found |= name == self.name;
+    }
+
+    fn visit_member(&mut self, _: &syn::Member) {}
+
+    fn visit_token_stream(&mut self, tokens: &TokenStream) {
+        let mut names = idents(tokens.clone()).chain(names_in_strings(tokens.clone()));
+        self.is_found |= names.any(|it| it == *self.name);
+    }
 }
 
 /// The names that some statements use before they bind them.

@@ -13,19 +13,23 @@ use syn::{Macro, Stmt};
 use super::Builder;
 use super::declaring_macros::{may_be_named, names_where, values};
 use super::items::items;
+use crate::front::own_macros::Expansion;
 use crate::front::spelling::is_capitalised;
 use crate::front::tokens::{idents, importable, is_mark, rewrite, text};
 use crate::hir::{MacroHint, Neighbours, UnknownMacro, names_in_strings};
 
 impl Builder {
-    /// `None` for a macro that must be an expression. One that looks like a log is, and needs no more checks.
+    /// `None` for a macro that must be an expression. One that looks like a log is, and needs no more checks, unless its
+    /// rules say otherwise.
     pub fn neighbours(
         &self,
         block: &[Stmt],
         position: usize,
         call: &UnknownMacro,
     ) -> Option<Neighbours> {
-        if self.closure_depth > 0 || !call.reaches.is_empty() || call.hint != MacroHint::None {
+        let may_be_several = call.hint == MacroHint::None
+            || self.options.expansion_of(&call.name) == Some(Expansion::Statements);
+        if self.closure_depth > 0 || !call.reaches.is_empty() || !may_be_several {
             return None;
         }
         let (before, after) = (&block[..position], &block[position + 1..]);

@@ -11,6 +11,7 @@ use syn::{Error, Item, Macro, Result, TraitItem, UseTree};
 use super::Builder;
 use super::imports::{Imports, Leaf};
 use super::scopes::Meaning;
+use crate::front::own_macros::Expansion;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Known, declares_items, is_std_crate};
 use crate::front::tokens::{idents, macro_before, rewrite, text};
@@ -55,7 +56,8 @@ impl Builder {
     /// Whether a statement macro is known to expand to items. Only the outermost block can share
     /// items whose names are unknown.
     pub fn declares_items(&self, call: &Macro) -> bool {
-        self.block_depth == 1 && declares_items(call)
+        let gives_items = self.expansion_of(call) == Some(Expansion::Items);
+        self.block_depth == 1 && (gives_items || declares_items(call))
     }
 
     /// `scope` has the statements of its block from this one on.
@@ -80,7 +82,7 @@ impl Builder {
                 }
                 let is_bound = self.bound_macros.contains(&text(name));
                 let earlier = &block.stmts[..position];
-                if is_bound || self.block_depth > 0 || may_call(quote!(#(#earlier)*), name) {
+                if is_bound || self.block_depth > 0 || self.may_call(quote!(#(#earlier)*), name) {
                     self.exposed_macros.push(name.clone());
                 }
             }
@@ -92,6 +94,21 @@ impl Builder {
             }
         }
         Ok(())
+    }
+
+    /// The macro of std that a bare call of this name is taken for.
+    pub fn macro_of_std(&self, name: &Ident) -> Option<Known> {
+        Known::named(&text(name)).filter(|it| it.is_from_std() && !self.options.has_own(name))
+    }
+
+    /// How many calls there are of macros that could name anything.
+    pub fn unknown_calls(&self, tokens: &TokenStream) -> usize {
+        called_macros(tokens.clone()).iter().filter(|it| self.macro_of_std(it).is_none()).count()
+    }
+
+    /// Whether the tokens call the macro of this name, or one that could.
+    fn may_call(&self, tokens: TokenStream, name: &Ident) -> bool {
+        called_macros(tokens).iter().any(|it| it == name || self.macro_of_std(it).is_none())
     }
 
     /// The part of an item that could mean something outside its block.
@@ -108,7 +125,8 @@ impl Builder {
         let mut names = declared_names(item);
         // A trait in scope takes part in resolving the names of its members.
         if let Item::Trait(definition) = item {
-            if !definition.items.is_empty() && unknown_calls(whole) > unknown_calls(block) {
+            if !definition.items.is_empty() && self.unknown_calls(whole) > self.unknown_calls(block)
+            {
                 return Some(definition.ident.to_token_stream());
             }
             for member in &definition.items {
@@ -190,7 +208,7 @@ fn unconfined(culprit: impl ToTokens) -> Error {
 }
 
 /// The names of the macros that the tokens call, at any depth and in any position.
-fn called_macros(tokens: TokenStream) -> Vec<Ident> {
+pub fn called_macros(tokens: TokenStream) -> Vec<Ident> {
     let (tokens, mut names) = (Vec::from_iter(tokens), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         if let TokenTree::Group(inner) = token {
@@ -199,20 +217,6 @@ fn called_macros(tokens: TokenStream) -> Vec<Ident> {
         }
     }
     names
-}
-
-pub fn is_of_std(name: &Ident) -> bool {
-    Known::named(&text(name)).is_some_and(Known::is_from_std)
-}
-
-/// How many calls there are of macros that could name anything.
-pub fn unknown_calls(tokens: &TokenStream) -> usize {
-    called_macros(tokens.clone()).iter().filter(|it| !is_of_std(it)).count()
-}
-
-/// Whether the tokens call the macro of this name, or one that could.
-fn may_call(tokens: TokenStream, name: &Ident) -> bool {
-    called_macros(tokens).iter().any(|it| it == name || !is_of_std(it))
 }
 
 /// Whether a function of this name is called.

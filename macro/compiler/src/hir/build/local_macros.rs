@@ -44,7 +44,7 @@ impl Builder {
             self.mentions(rules.clone(), MacroHint::None);
         mentions.extend(keys.iter().map(|(it, name)| self.record_whole(*it, name, Access::Macro)));
         for ident in idents(rules.clone()).filter(|_| !mentions.is_empty()) {
-            let known = Known::named(&text(&ident)).filter(|_| !self.options.own.contains(&ident));
+            let known = Known::named(&text(&ident)).filter(|_| !self.options.has_own(&ident));
             if let Some(known) = known.filter(|it| it.keeps_no_text()) {
                 if is_called(&ident, rules.clone()) {
                     self.confirm(known.confirmation(&syn::parse_quote!(#ident!()), &self.support));

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -14,7 +14,7 @@ use syn::{Expr as Syntax, Lit, LitStr, Macro, MacroDelimiter, Pat, Result, Token
 use super::Builder;
 use super::awaited_places::may_be_a_place;
 use super::unknown_macros::bare_await;
-use crate::front::options::Options;
+use crate::front::own_macros::Expansion;
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of, pins_variables};
 use crate::front::tokens::{group, hygienic, idents, named, text};
@@ -94,12 +94,13 @@ impl Builder {
     fn has_own_panic(&self) -> bool {
         self.local_macros.iter().any(|it| it.name == "panic")
             || self.imported.contains("panic")
-            || self.options.own.iter().any(|it| it == "panic")
+            || self.options.has_own(&Ident::new("panic", Span::call_site()))
     }
 
     fn is_listed_as_own(&self, call: &Macro) -> bool {
-        let Options { own, declares, .. } = &self.options;
-        call.path.get_ident().is_some_and(|it| own.contains(it) || declares.contains(it))
+        call.path
+            .get_ident()
+            .is_some_and(|it| self.options.has_own(it) || self.options.declares.contains(it))
     }
 
     /// The known macro that the call seems to be like. `log!` has a level first, and no list to push to.
@@ -278,6 +279,12 @@ impl Builder {
         matches!(grammar, Grammar::Error | Grammar::Bail | Grammar::Ensure)
             && (may_move || self.has_await(arguments))
             && !self.options.build.lacks("anyhow")
+            && self.expansion_of(call).is_none()
+    }
+
+    /// What the call seems to give, if the user's files define or import its macro.
+    pub fn expansion_of(&self, call: &Macro) -> Option<Expansion> {
+        self.options.expansion_of(call.path.get_ident().filter(|_| !self.is_local_macro(call))?)
     }
 
     /// Whether these arguments await in the function itself.

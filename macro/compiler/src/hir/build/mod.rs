@@ -40,6 +40,7 @@ use crate::front::signature::{self, Argument};
 use crate::front::spelling::{PointerSigns, is_narrow, may_be_result};
 use crate::front::tokens::{hygienic, idents, text};
 use declaring_macros::can_hide_a_return;
+use items::called_macros;
 pub use place::start_and_mark;
 use scopes::Scopes;
 pub use unknown_macros::{could_name_variable, is_key, is_statement_at};
@@ -87,6 +88,8 @@ pub fn build(
     unmeant.sort_unstable();
     unmeant.dedup();
     let attributes = function.attributes.iter().chain(&function.options.outer_attributes);
+    let own_macros =
+        called_macros(body.clone()).into_iter().filter(|it| function.options.has_own(it)).collect();
     Ok(Body {
         has_slice_pattern: builder.has_slice_pattern,
         has_block_before_2024: builder.has_block_before_2024,
@@ -122,6 +125,7 @@ pub fn build(
         has_nested_block: builder.has_nested_block,
         has_question_mark: builder.has_question_mark,
         has_unknown_macro: builder.has_unknown_macro,
+        has_item_macro: builder.has_item_macro,
         has_unhinted_macro: builder.has_unhinted_macro,
         frees_lifetimes: builder.frees_lifetimes,
         gives_a_macro_a_label: builder.gives_a_macro_a_label,
@@ -131,7 +135,7 @@ pub fn build(
         has_confined_item: builder.has_confined_item,
         roots: builder.roots,
         numbers: builder.numbers,
-        own_macros: builder.options.own,
+        own_macros,
     })
 }
 

@@ -9,7 +9,7 @@ use syn::{Item, Macro};
 
 use super::Builder;
 use super::imports::Imports;
-use super::items::{declared_names, is_of_std};
+use super::items::declared_names;
 use super::macros::{arguments, string_literal};
 use crate::front::spelling::is_capitalised;
 use crate::front::spelling::macros::{Grammar, Known, name_of};
@@ -20,7 +20,12 @@ use crate::hir::{Refutability, UnknownMacro, names_in_strings};
 impl Builder {
     /// The items that these statements name. One that `call` declares would hide any of them.
     pub fn items_named(&self, stmts: &[syn::Stmt], call: &UnknownMacro) -> Vec<Ident> {
-        let mut paths = PathStarts::default();
+        let mut paths = PathStarts {
+            builder: self,
+            names: BTreeSet::new(),
+            declared: Vec::new(),
+            has_glob: false,
+        };
         stmts.iter().for_each(|stmt| paths.visit_stmt(stmt));
         let arguments: Vec<_> = idents(call.tokens.clone()).skip(1).collect();
         let is_item = |name: &&Ident| {
@@ -39,15 +44,15 @@ impl Builder {
     }
 }
 
-#[derive(Default)]
-struct PathStarts {
+struct PathStarts<'b> {
+    builder: &'b Builder,
     names: BTreeSet<Ident>,
     declared: Vec<Ident>,
     /// Whether a glob may declare more.
     has_glob: bool,
 }
 
-impl Visit<'_> for PathStarts {
+impl Visit<'_> for PathStarts<'_> {
     fn visit_path(&mut self, path: &syn::Path) {
         if path.leading_colon.is_none() {
             self.names.insert(path.segments[0].ident.clone());
@@ -69,7 +74,7 @@ impl Visit<'_> for PathStarts {
     }
 
     fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
-        match is_of_std(name_of(&call.mac)) {
+        match self.builder.macro_of_std(name_of(&call.mac)).is_some() {
             true => self.visit_macro(&call.mac),
             false => self.declared.extend(idents(call.mac.tokens.clone())),
         }
@@ -77,7 +82,7 @@ impl Visit<'_> for PathStarts {
 
     /// Only in the arguments of std's is a path sure to be one.
     fn visit_macro(&mut self, call: &Macro) {
-        let known = Known::named(&text(name_of(call))).filter(|it| it.is_from_std());
+        let known = self.builder.macro_of_std(name_of(call));
         let (Some(Known { grammar, .. }), Some(arguments)) = (known, arguments(call)) else {
             return;
         };

@@ -358,7 +358,7 @@ impl Lowerer<'_> {
             let leaves_a_rest = self.leaves_a_rest(path, uses);
             if !path.is_empty() || leaves_a_rest && parted.is_some() {
                 let sample = quote_spanned!(span=> |pair| move || pair.0);
-                before.extend(respanned(quote!(#support::takes_fields(#mode, #sample);), span));
+                before.extend(respanned(quote!(#support::takes_fields!(#mode, #sample);), span));
             }
             if let Some(parted) = &mut parted {
                 self.add_group(parted, (path, uses), (&mode, moves.as_ref(), parts));

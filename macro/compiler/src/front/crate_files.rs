@@ -1,0 +1,55 @@
+//! What the text of the crate's files says about the place of an item. It gives only hints.
+
+use std::collections::BTreeMap;
+use std::fs::read_to_string;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::forbidden::Forbidden;
+use super::own_macros::{InScope, OwnMacros};
+
+/// The files of one crate, each of which is read once.
+#[derive(Default)]
+pub struct CrateFiles {
+    /// What holds everywhere.
+    pub(crate) everywhere: Surroundings,
+    files: Mutex<BTreeMap<PathBuf, (Forbidden, OwnMacros)>>,
+}
+
+/// What holds where an item stands.
+#[derive(Clone, Default)]
+pub(crate) struct Surroundings {
+    pub forbidden: Forbidden,
+    pub macros: InScope,
+}
+
+/// The text of each module that this root declares under `#[macro_use]`.
+fn modules_of_macros(root: &Path, source: &str) -> Vec<String> {
+    let declarations = source.split("#[macro_use]").skip(1).filter_map(|it| it.split(';').next());
+    let names = declarations.filter_map(|it| Some(it.rsplit_once("mod ")?.1));
+    let paths = names.flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")]);
+    paths.filter_map(|it| read_to_string(root.with_file_name(it)).ok()).collect()
+}
+
+impl CrateFiles {
+    /// Those of the crate with this root file.
+    pub fn of(root: &Path) -> Self {
+        let source = read_to_string(root).unwrap_or_default();
+        let modules = modules_of_macros(root, &source);
+        let files: Vec<_> =
+            modules.iter().chain([&source]).map(|it| OwnMacros::in_file(it)).collect();
+        let macros = files.iter().flat_map(OwnMacros::handed_down).collect();
+        let everywhere = Surroundings { forbidden: Forbidden::default().and_in(&source), macros };
+        Self { everywhere, files: Mutex::default() }
+    }
+
+    pub(crate) fn surroundings(&self, path: &Path, line: usize) -> Surroundings {
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let (forbidden, own) = files.entry(path.to_owned()).or_insert_with(|| {
+            let source = read_to_string(path).unwrap_or_default();
+            (self.everywhere.forbidden.clone().and_in(&source), OwnMacros::in_file(&source))
+        });
+        let macros = self.everywhere.macros.clone().into_iter().chain(own.at_line(line));
+        Surroundings { forbidden: forbidden.clone(), macros: macros.collect() }
+    }
+}

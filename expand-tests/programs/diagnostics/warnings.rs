@@ -50,6 +50,17 @@ pub async fn no_longer_expected(used: u8) -> u8 {
     ready(used).await
 }
 
+pub struct Owner;
+
+#[unsugar]
+#[expect(unused_variables)]
+#[expect(unused_mut)] //~ warning: unfulfilled_lint_expectations
+impl Owner {
+    pub async fn expected_of_the_block(&self, spare: u8) {
+        ready(()).await;
+    }
+}
+
 #[unsugar]
 #[expect(dead_code)]
 async fn expected_to_be_unused() {}

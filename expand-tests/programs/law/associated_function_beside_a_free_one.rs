@@ -6,11 +6,12 @@ async unsafe fn read(n: u8) -> u8 {
     later(n).await
 }
 
+// With no indentation, the file gives no hint that this is an `impl`.
 impl Device {
-    #[unsugar::unsugar] //~ error: need a name
-    async unsafe fn read(n: u8) -> u8 {
-        later(n + 1).await
-    }
+#[unsugar::unsugar] //~ error: need a name
+async unsafe fn read(n: u8) -> u8 {
+    later(n + 1).await
+}
 }
 
 fn main() {

@@ -11,9 +11,10 @@ impl Host {
     async fn greet(&self) { println!("inherent") }
 }
 
+// With no indentation, the file gives no hint that this is an `impl`.
 impl Greet for Host {
-    #[unsugar::unsugar] //~ error: in_a_trait_impl_put_unsugar_on_the_impl_block
-    async fn greet(&self) { println!("override") }
+#[unsugar::unsugar] //~ error: in_a_trait_impl_put_unsugar_on_the_impl_block
+async fn greet(&self) { println!("override") }
 }
 
 fn main() {

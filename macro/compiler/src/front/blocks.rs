@@ -85,13 +85,18 @@ pub fn chosen<'a>(signature: &Signature, body: &'a Block, options: &Options) -> 
     blocks
 }
 
+/// The tail of the body, or the value of the `return` that it ends in.
+pub fn result(body: &Block) -> Option<&Expr> {
+    match body.stmts.last()? {
+        Stmt::Expr(Expr::Return(exit), _) => exit.expr.as_deref(),
+        Stmt::Expr(tail, None) => Some(tail),
+        _ => None,
+    }
+}
+
 /// The block that a plain function ends in: bare, in `Box::pin`, or before methods such as `.boxed()`.
 pub fn returned(body: &Block) -> Option<&ExprAsync> {
-    let mut result = match body.stmts.last()? {
-        Stmt::Expr(Expr::Return(exit), _) => exit.expr.as_deref()?,
-        Stmt::Expr(tail, None) => tail,
-        _ => return None,
-    };
+    let mut result = result(body)?;
     loop {
         result = match result {
             Expr::Async(block) => return Some(block),

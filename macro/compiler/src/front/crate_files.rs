@@ -5,6 +5,7 @@ use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use super::container::Container;
 use super::forbidden::Forbidden;
 use super::own_macros::{InScope, OwnMacros};
 
@@ -13,7 +14,14 @@ use super::own_macros::{InScope, OwnMacros};
 pub struct CrateFiles {
     /// What holds everywhere.
     pub(crate) everywhere: Surroundings,
-    files: Mutex<BTreeMap<PathBuf, (Forbidden, OwnMacros)>>,
+    files: Mutex<BTreeMap<PathBuf, File>>,
+}
+
+struct File {
+    lines: Vec<String>,
+    /// With those of the crate.
+    forbidden: Forbidden,
+    macros: OwnMacros,
 }
 
 /// What holds where an item stands.
@@ -21,6 +29,7 @@ pub struct CrateFiles {
 pub(crate) struct Surroundings {
     pub forbidden: Forbidden,
     pub macros: InScope,
+    pub container: Container,
 }
 
 /// The text of each module that this root declares under `#[macro_use]`.
@@ -39,17 +48,31 @@ impl CrateFiles {
         let files: Vec<_> =
             modules.iter().chain([&source]).map(|it| OwnMacros::in_file(it)).collect();
         let macros = files.iter().flat_map(OwnMacros::handed_down).collect();
-        let everywhere = Surroundings { forbidden: Forbidden::default().and_in(&source), macros };
+        let forbidden = Forbidden::default().and_in(&source);
+        let everywhere = Surroundings { forbidden, macros, container: Container::Unknown };
         Self { everywhere, files: Mutex::default() }
     }
 
     pub(crate) fn surroundings(&self, path: &Path, line: usize) -> Surroundings {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let (forbidden, own) = files.entry(path.to_owned()).or_insert_with(|| {
+        let file = files.entry(path.to_owned()).or_insert_with(|| {
             let source = read_to_string(path).unwrap_or_default();
-            (self.everywhere.forbidden.clone().and_in(&source), OwnMacros::in_file(&source))
+            File {
+                lines: source.lines().map(String::from).collect(),
+                forbidden: self.everywhere.forbidden.clone().and_in(&source),
+                macros: OwnMacros::in_file(&source),
+            }
         });
-        let macros = self.everywhere.macros.clone().into_iter().chain(own.at_line(line));
-        Surroundings { forbidden: forbidden.clone(), macros: macros.collect() }
+        Surroundings {
+            forbidden: file.forbidden.clone(),
+            macros: self
+                .everywhere
+                .macros
+                .clone()
+                .into_iter()
+                .chain(file.macros.at_line(line))
+                .collect(),
+            container: Container::above(file.lines.get(..line).unwrap_or_default()),
+        }
     }
 }

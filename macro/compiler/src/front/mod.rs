@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod blocks;
 pub mod cfg;
+pub mod container;
 pub mod crate_files;
 pub mod describe;
 pub mod edition;

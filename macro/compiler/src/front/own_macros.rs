@@ -39,7 +39,7 @@ struct Own {
     is_imported: bool,
 }
 
-fn indentation(line: &str) -> usize {
+pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Stmt, Type, parse_quote};
+use syn::{Error, ExprAsync, FnArg, Result, ReturnType, Signature, Type, parse_quote};
 
 use crate::analysis::{Captures, Guessing};
 use crate::front::blocks::{self, Replaced, Versions};
@@ -118,9 +118,7 @@ impl<'a> Blocks<'a> {
 
     /// Whether callers get a machine as it is, and no trait says what they may know of it.
     fn is_returned_bare(&self, function: &Function<'_>) -> bool {
-        let Some(Stmt::Expr(syn::Expr::Async(tail), None)) = function.block.stmts.last() else {
-            return false;
-        };
+        let Some(syn::Expr::Async(tail)) = blocks::result(function.block) else { return false };
         blocks::replacement(&self.replaced, tail).is_some()
             && !matches!(function.site, Site::Trait { .. } | Site::Provided { .. })
     }

@@ -222,12 +222,14 @@ fn assemble(block: &ItemImpl, pieces: Pieces, options: &Options) -> TokenStream 
     let Pieces { future, constructor: members, members: helpers, declarations, hidden } = pieces;
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (allowed, lints) = (allowances(written), lints(written));
-    let (attrs, span) = (written.iter().map(attributes::relaxed), block.brace_token.span.join());
+    let span = block.brace_token.span.join();
     let Some((path, keyword)) = &block.trait_ else {
+        // The witnesses stay in it, and so fulfil what it expects.
+        let attrs = written.iter().map(|it| attributes::outer(it, &it.meta));
         let members = braces(span, quote!(#members #helpers));
         return quote!(#future #(#attrs)* #impl_token #parameters #self_ty #bounds #members #hidden);
     };
-    let members = braces(span, members);
+    let (attrs, members) = (written.iter().map(attributes::relaxed), braces(span, members));
     let block = quote!(#(#attrs)* #unsafety #impl_token #parameters #path #keyword #self_ty #bounds #members);
     if helpers.is_empty() {
         return quote!(#block #hidden);

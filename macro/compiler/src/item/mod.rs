@@ -15,6 +15,7 @@ use syn::{
 
 use crate::front::attributes::{self, Kind};
 use crate::front::blocks::chosen;
+use crate::front::container::Container;
 use crate::front::function::{Function, Site};
 use crate::front::options::Options;
 use crate::front::signature::with_lifetimes_in_bounds;
@@ -103,6 +104,11 @@ fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenS
                        another attribute has removed the `async`, put #[unsugar] above it";
         return Err(Error::new(sig.fn_token.span, message));
     }
+    let container = options.surroundings.container;
+    if container == Container::TraitImpl && !options.method {
+        let message = "#[unsugar] cannot add its hidden functions to an `impl` of a trait; put the attribute on the `impl` block";
+        return Err(Error::new(sig.ident.span(), message));
+    }
     if sig.asyncness.is_some()
         && attrs.iter().any(|it| attributes::kind(&it.meta) == Kind::EntryPoint)
     {
@@ -120,7 +126,10 @@ fn function(item: &ItemFn, options: &Options, ours: &Attribute) -> Result<TokenS
         return Ok(quote!(#(#outer)* #ours #vis #sig #block));
     }
 
-    let is_method = options.method || sig.receiver().is_some() || mentions_self_type(item);
+    let is_method = options.method
+        || container == Container::InherentImpl
+        || sig.receiver().is_some()
+        || mentions_self_type(item);
     let site = if is_method { Site::Lone } else { Site::Free };
     if let (Site::Lone, Some(name)) = (site, &options.name) {
         let message =

@@ -95,7 +95,7 @@ pub use inspect::{Inspect, State};
 /// | `opaque` | Gives up the name. Functions that call each other need it. |
 /// | `Send`, `Send(bounds)` | States that the future is `Send`, and checks the native one. |
 /// | `?Send` | Makes a nameable future not `Send`. |
-/// | `method` | Marks a lone associated function that mentions neither `self` nor `Self`. |
+/// | `method` | Marks a lone associated function that mentions neither `self` nor `Self`, if it is not indented. |
 /// | `crate = path` | Names this crate, if it is renamed or re-exported. |
 ///
 /// Put it above other attribute macros, such as `#[tokio::main]`.

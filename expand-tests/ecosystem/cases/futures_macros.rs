@@ -123,4 +123,16 @@ fn case_complete_comes_first(d: &Driver) {
     d.run(completes_first(noisy("first"), noisy("second")));
 }
 
-cases![case_complete_comes_first, case_select_in_a_block, case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];
+// The bare name is futures' macro, which only borrows the future at its last use.
+#[unsugar]
+async fn loser_stays(value: Noisy) {
+    let mut loser = Box::pin(value.wait().fuse());
+    select! { _ = loser => {}, default => {} }
+    pause("after").await;
+}
+
+fn case_loser_stays(d: &Driver) {
+    d.run(loser_stays(noisy("value")));
+}
+
+cases![case_loser_stays, case_complete_comes_first, case_select_in_a_block, case_join, case_branch_in_an_operand, case_select_biased, case_select_default, case_stream];

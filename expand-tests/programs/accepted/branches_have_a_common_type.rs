@@ -75,7 +75,42 @@ async fn own_deref(way: u8, smart: Smart) {
     println!("{}", later(number).await);
 }
 
+#[unsugar::unsugar]
+async fn first_is_coerced(is_first: bool, smart: Smart) {
+    let of_an_if = if is_first {
+        pause().await;
+        &smart
+    } else {
+        pause().await;
+        &1_u8
+    };
+    let of_a_match = match is_first {
+        true => &smart,
+        false => {
+            pause().await;
+            &2_u8
+        }
+    };
+    println!("{of_an_if} {of_a_match}");
+}
+
+// The inner branches agree on `u64`, before the whole is coerced.
+#[unsugar::unsugar]
+async fn nested(way: u8, wide: u64) {
+    let shown = if way == 0 {
+        later(&way as &dyn Debug).await
+    } else if way == 1 {
+        pause().await;
+        &!0
+    } else {
+        &wide
+    };
+    println!("{shown:?}");
+}
+
 fn main() {
+    (0..3).for_each(|way| run(nested(way, 2)));
+    run(first_is_coerced(true, Smart(7)));
     for name in [None, Some("somebody".to_string())] {
         (0..3).for_each(|count| run(references(&name, vec![count, 2], count)));
     }

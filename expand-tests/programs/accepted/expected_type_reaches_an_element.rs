@@ -18,8 +18,18 @@ async fn in_an_array(is_late: bool, owned: String) {
     println!("{words:?} {range:?}");
 }
 
+fn show(words: impl Debug) {
+    println!("{words:?}");
+}
+
+#[unsugar::unsugar]
+async fn of_an_earlier_element(is_late: bool, owned: String) {
+    show(["one", &owned, if is_late { later("two").await } else { "three" }]);
+}
+
 fn main() {
     for is_late in [false, true] {
+        run(of_an_earlier_element(is_late, "one".into()));
         println!("{:?}", run(in_a_vector(is_late)));
         println!("{:?}", run(in_a_tuple(is_late)).map(|it| it.1));
         cancel(in_a_tuple(is_late), 1);

@@ -1,6 +1,6 @@
 // Control does not go on from the move to the drop, so rustc drops the array in one piece.
 fn array() -> [Option<Loud>; 3] {
-    [None, Some(Loud("second")), Some(Loud("third"))]
+    [Some(Loud("first")), Some(Loud("second")), Some(Loud("third"))]
 }
 
 #[unsugar::unsugar]
@@ -18,8 +18,8 @@ async fn where_if_let_fails() {
     {
         let list = array();
         pause().await;
-        if let [Some(first), ..] = list {
-            println!("{}", first.0);
+        if let [first, None, _] = list {
+            println!("{}", first.is_some());
         } else {
             return;
         };
@@ -32,8 +32,8 @@ async fn where_let_else_fails() {
     {
         let list = array();
         pause().await;
-        let [Some(first), ..] = list else { return };
-        println!("{}", first.0);
+        let [first, None, _] = list else { return };
+        println!("{}", first.is_some());
     }
     pause().await;
 }

@@ -28,7 +28,15 @@ async fn known(record: Record) {
     pause().await;
 }
 
+#[unsugar::unsugar]
+async fn discards(record: Record) {
+    pause().await;
+    call(move || _ = record.number.to_string());
+    pause().await;
+}
+
 fn main() {
+    run(discards(Record { _guard: Loud("discarding"), number: 1 }));
     run(unknown(Record { _guard: Loud("unknown"), number: 1 }));
     run(known(Record { _guard: Loud("known"), number: 1 }));
 }

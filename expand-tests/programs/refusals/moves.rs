@@ -71,7 +71,7 @@ macro_rules! select {
 pub async fn select_of_unknown_origin() -> u8 {
     let mut future = Box::pin(ready(1));
     future.set(ready(2));
-    select! { number = future => number } //~ error: cannot tell whether this `select!` moves the future
+    select! { number = future => number } //~ error: cannot tell whether this `select!` moves a future
 }
 
 // In a module, the file's text gives no hint of what is in scope.

@@ -127,7 +127,7 @@ fn is_quoted(message: &str, mark: &str) -> bool {
 fn every_refusal_of_the_compiler_has_a_test() {
     let files = DIRECTORIES
         .iter()
-        .chain(&["law", "dependents"])
+        .chain(&["law", "law_2018", "dependents"])
         .flat_map(|it| rust_files(&format!("programs/{it}")));
     let sources: Vec<_> = files.map(|path| fs::read_to_string(path).unwrap()).collect();
     let marks = sources.iter().flat_map(|source| marks(source)).map(|mark| mark.text);

@@ -95,8 +95,8 @@ pub use receivers::receiver;
 pub use route::{DIRECT, WithoutAlloc, pointer, require_direct, runs_no_deref, stays_put};
 pub use slot::{Slot, shortened};
 pub use spelling::{
-    RanToItsEnd, Sample, Variable, briefly, briefly_mut, is_no_copy, known_select, no_select, none,
-    number, scalar, timeless,
+    RanToItsEnd, Sample, Variable, briefly, briefly_mut, known_select, no_select, none, number,
+    scalar, select_of_futures, select_of_tokio, timeless,
 };
 pub use states::{FourAwaits, NoAwait, OneAwait, ThreeAwaits, TwoAwaits};
 pub use step::{Exit, Fallible, Itself, Never, Returned, Returns, Step, output};

@@ -120,12 +120,27 @@ pub mod no_select {
 )]
 pub trait KnownSelect {}
 
+#[diagnostic::on_unimplemented(
+    message = "#[unsugar] cannot tell whether this `select!` moves a future or borrows it",
+    note = "write `tokio::select!` or `futures::select!`"
+)]
+pub trait SelectOf<Crate> {}
+
+pub struct Tokio;
+pub struct Futures;
+
 impl KnownSelect for (Absent, Absent, Option<()>) {}
+#[diagnostic::do_not_recommend]
+impl SelectOf<Futures> for (Absent, Absent, Option<()>) {}
 
 macro_rules! masks {
     ($($mask:ty)*) => {$(
         impl KnownSelect for ($mask, Absent, ((), Absent)) {}
         impl KnownSelect for (Absent, $mask, ((), Absent)) {}
+        #[diagnostic::do_not_recommend]
+        impl SelectOf<Tokio> for ($mask, Absent, ((), Absent)) {}
+        #[diagnostic::do_not_recommend]
+        impl SelectOf<Tokio> for (Absent, $mask, ((), Absent)) {}
     )*};
 }
 
@@ -133,6 +148,12 @@ masks!(u8 u16 u32 u64);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn known_select<Marks: KnownSelect>() {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn select_of_tokio<Marks: SelectOf<Tokio>>() {}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn select_of_futures<Marks: SelectOf<Futures>>() {}
 
 /// The value of a macro in an `async` block of ours. A `return` that the macro hides cannot make
 /// one, and so fails to compile instead of leaving only that block.
@@ -143,18 +164,6 @@ impl<T> RanToItsEnd<T> {
     pub fn into_inner(self) -> T {
         self.0
     }
-}
-
-/// Both impls apply to a type that is `Copy`, and rustc then prints this name.
-pub trait WriteTokioOrFuturesBeforeSelect<Which> {}
-
-impl<T> WriteTokioOrFuturesBeforeSelect<()> for T {}
-impl<T: Copy> WriteTokioOrFuturesBeforeSelect<Absent> for T {}
-
-/// A later use shows that a `select!` has only borrowed a future, unless it could have copied that.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn is_no_copy<T: WriteTokioOrFuturesBeforeSelect<Which>, Which>(future: &mut T) -> &mut T {
-    future
 }
 
 /// Takes the place of a variable that an item must not hide, or that a macro must not use.

@@ -32,12 +32,16 @@ pub(crate) struct Surroundings {
     pub container: Container,
 }
 
-/// The text of each module that this root declares under `#[macro_use]`.
+/// The text of each module of this root that has `macro_use`, outside or inside.
 fn modules_of_macros(root: &Path, source: &str) -> Vec<String> {
-    let declarations = source.split("#[macro_use]").skip(1).filter_map(|it| it.split(';').next());
-    let names = declarations.filter_map(|it| Some(it.rsplit_once("mod ")?.1));
-    let paths = names.flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")]);
-    paths.filter_map(|it| read_to_string(root.with_file_name(it)).ok()).collect()
+    let modules = source.split(';').filter_map(|declaration| {
+        let (attributes, name) =
+            declaration.rsplit_once("mod ").filter(|it| !it.1.contains(char::is_whitespace))?;
+        let paths = [format!("{name}.rs"), format!("{name}/mod.rs")];
+        let text = paths.iter().find_map(|it| read_to_string(root.with_file_name(it)).ok())?;
+        (attributes.contains("#[macro_use]") || text.contains("#![macro_use]")).then_some(text)
+    });
+    modules.collect()
 }
 
 impl CrateFiles {

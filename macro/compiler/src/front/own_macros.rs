@@ -4,7 +4,6 @@
 //! out of scope after all is lowered as an unknown macro.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
@@ -34,8 +33,10 @@ pub struct OwnMacros(Vec<Own>);
 struct Own {
     name: String,
     expansion: Expansion,
-    /// `None` at the top of the file. Lines count from one.
-    scope: Option<Range<usize>>,
+    /// Lines count from one.
+    line: usize,
+    /// The first line that its module or block no longer has, unless it stands at the top of the file.
+    end: Option<usize>,
     is_imported: bool,
 }
 
@@ -68,27 +69,30 @@ impl OwnMacros {
             }
             let is_inside =
                 |it: &&&str| it.trim().is_empty() || indentation(it) >= indentation(line);
-            let scope = (indentation(line) > 0)
-                .then(|| at + 1..at + 1 + rest.iter().take_while(is_inside).count());
+            let end =
+                (indentation(line) > 0).then(|| at + 1 + rest.iter().take_while(is_inside).count());
             macros.extend(found.into_iter().map(|(name, expansion)| Own {
                 name: name.into(),
                 expansion,
-                scope: scope.clone(),
+                line: at + 1,
+                end,
                 is_imported,
             }));
         }
         Self(macros)
     }
 
+    /// Of two with one name, that which holds comes last.
     pub fn at_line(&self, line: usize) -> impl Iterator<Item = (String, Expansion)> {
-        let visible =
-            self.0.iter().filter(move |it| it.scope.as_ref().is_none_or(|it| it.contains(&line)));
+        let (earlier, later) = self.0.split_at(self.0.partition_point(|it| it.line <= line));
+        let (later, earlier) = (later.iter().filter(|it| it.end.is_none()), earlier.iter());
+        let visible = later.chain(earlier.filter(move |it| it.end.is_none_or(|end| line < end)));
         visible.map(|it| (it.name.clone(), it.expansion))
     }
 
     /// Those that the modules below this file can call.
     pub fn handed_down(&self) -> impl Iterator<Item = (String, Expansion)> {
-        let visible = self.0.iter().filter(|it| it.scope.is_none() && !it.is_imported);
+        let visible = self.0.iter().filter(|it| it.end.is_none() && !it.is_imported);
         visible.map(|it| (it.name.clone(), it.expansion))
     }
 }
@@ -96,9 +100,12 @@ impl OwnMacros {
 /// The macros that the `use` on the first of these lines takes from a crate that is not their home.
 fn imports<'s>(lines: &[&'s str]) -> Vec<(&'s str, Expansion)> {
     let length = lines.iter().position(|it| it.contains(';')).map_or(0, |last| last + 1);
-    let mut names = lines[..length].iter().flat_map(|it| words(it)).skip(1);
+    let home = lines.first().and_then(|it| words(it).nth(1));
+    let paths = lines[..length].iter().flat_map(|it| it.split([',', ';']));
+    let names =
+        paths.filter(|it| !it.trim_end().ends_with(['{', '*'])).filter_map(|it| words(it).last());
     let is_foreign =
-        names.next().is_some_and(|it| !["std", "core", "anyhow", "crate", "super"].contains(&it));
+        home.is_some_and(|it| !["std", "core", "anyhow", "crate", "super"].contains(&it));
     let is_a_macro = |name: &&str| is_foreign && OFTEN_IMPORTED.split(' ').any(|it| it == *name);
     names.filter(is_a_macro).map(|it| (it, Expansion::Expression)).collect()
 }
@@ -185,6 +192,17 @@ mod tests {
     fn an_inner_import_ends_with_its_module() {
         let source = "use std::println;\nmod tests {\n    use pretty::{\n        assert_eq,\n    };\n\n    // 7\n}\n";
         assert_eq!([1, 7, 9].map(|line| at(source, line).len()), [0, 1, 0]);
+    }
+
+    #[test]
+    fn a_module_on_the_way_is_no_macro() {
+        assert_eq!(at("use cmd::assert::{\n    Assert,\n};\nuse ui::print::*;", 9), []);
+    }
+
+    #[test]
+    fn the_last_definition_above_holds() {
+        let source = "macro_rules! a { () => { 1 } }\n\nmacro_rules! a { () => {} }";
+        assert_eq!([2, 4].map(|line| at(source, line).pop().unwrap().1), [Expression, Statements]);
     }
 
     #[test]

@@ -46,8 +46,6 @@ pub struct Body {
     pub(super) names: HashSet<String>,
     /// The functions that are called by their bare names.
     pub called_items: HashSet<String>,
-    /// Operands of a `select!` that are taken to be borrowed. Only a later use shows that they are.
-    pub guessed_borrows: Vec<UseId>,
     /// The mentions by macros that do not look like logs.
     pub changing_mentions: BTreeSet<UseId>,
     pub has_question_mark: bool,

@@ -5,6 +5,8 @@
 
 mod selection;
 
+use std::collections::VecDeque;
+
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
@@ -158,22 +160,18 @@ impl VisitMut for Resolver {
     }
 
     fn visit_block_mut(&mut self, block: &mut Block) {
-        let (count, stmts) = (block.stmts.len(), std::mem::take(&mut block.stmts));
-        for (at, stmt) in stmts.into_iter().enumerate() {
-            match Selection::of(&stmt, at + 1 == count) {
+        block.stmts.retain_mut(|stmt| self.keeps(attributes_of_statement(stmt)));
+        let mut stmts = VecDeque::from(std::mem::take(&mut block.stmts));
+        while let Some(stmt) = stmts.pop_front() {
+            // Whether it ends the block is known only once the later ones are settled.
+            let is_last = stmts.is_empty();
+            match Selection::of(&stmt, is_last)
+                .filter(|_| is_last || !stmts.iter_mut().all(may_vanish))
+            {
                 Some(it) if self.is_ours(it.condition()) => it.settle(self.holds, &mut block.stmts),
                 _ => block.stmts.push(stmt),
             }
         }
-        block.stmts.retain_mut(|stmt| {
-            self.keeps(match stmt {
-                Stmt::Local(local) => Some(&mut local.attrs),
-                Stmt::Macro(call) => Some(&mut call.attrs),
-                Stmt::Expr(expr, _) => attributes_of(expr),
-                // It may hide a variable, or keep the statement before it from being the tail.
-                Stmt::Item(item) => attributes_of_item(item),
-            })
-        });
         visit_mut::visit_block_mut(self, block);
     }
 
@@ -226,8 +224,24 @@ macro_rules! own_attributes {
     };
 }
 
-fn attributes_of_item(item: &mut Item) -> Option<&mut Vec<Attribute>> {
-    own_attributes!(item: Item in Const Enum ExternCrate Fn ForeignMod Impl Macro Mod Static Struct Trait Type Union Use)
+fn attributes_of_statement(stmt: &mut Stmt) -> Option<&mut Vec<Attribute>> {
+    match stmt {
+        Stmt::Local(local) => Some(&mut local.attrs),
+        Stmt::Macro(call) => Some(&mut call.attrs),
+        Stmt::Expr(expr, _) => attributes_of(expr),
+        // It may hide a variable, or keep the statement before it from being the tail.
+        Stmt::Item(item) => attributes_of_item(item),
+    }
+}
+
+fn may_vanish(stmt: &mut Stmt) -> bool {
+    Selection::of(stmt, true).is_some()
+        || attributes_of_statement(stmt)
+            .is_some_and(|all| all.iter().any(|it| condition_of(&it.meta).is_some()))
+}
+
+pub fn attributes_of_item(item: &mut Item) -> Option<&mut Vec<Attribute>> {
+    own_attributes!(item: Item in Const Enum ExternCrate Fn ForeignMod Impl Macro Mod Static Struct Trait TraitAlias Type Union Use)
 }
 
 fn attributes_of_pattern(pattern: &mut Pat) -> Option<&mut Vec<Attribute>> {

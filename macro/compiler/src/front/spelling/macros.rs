@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Macro;
 
-use crate::front::tokens::{idents, importable, local, text};
+use crate::front::tokens::{idents, importable, local, respanned, text};
 
 /// What a known macro does with its tokens.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -165,15 +165,32 @@ pub fn only_pins(call: &Macro, support: &TokenStream) -> TokenStream {
     }
 }
 
+/// Of a future that is given by its name, tokio's `select!` takes the value, and futures' a borrow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flavour {
+    Tokio,
+    Futures,
+}
+
 /// A `select!` shows whose it is by the names that its expansion declares. Gives an import of stand-ins
-/// for them, and a statement for a handler, which fails to compile if it still sees all of those.
-pub fn select_marks(call: &Macro, support: &TokenStream) -> (TokenStream, TokenStream) {
+/// for them, and a statement for a handler, which fails to compile unless it is one of the two, and as assumed.
+pub fn select_marks(
+    call: &Macro,
+    assumed: Option<Flavour>,
+    support: &TokenStream,
+) -> (TokenStream, TokenStream) {
     let is_free = idents(call.tokens.clone()).all(|it| it != "util");
     let old = if is_free { quote!(util) } else { quote!(#support::no_select::util) };
     let marks = quote!((__tokio_select_util::Mask, #old::Mask, __futures_crate::Option<()>));
     let old = is_free.then(|| quote!(util));
     let absent = quote!(use #support::no_select::{__futures_crate, __tokio_select_util, #old};);
-    (absent, quote_spanned!(site(call)=> #support::known_select::<#marks>();))
+    let check = match assumed {
+        None => quote!(known_select),
+        Some(Flavour::Tokio) => quote!(select_of_tokio),
+        Some(Flavour::Futures) => quote!(select_of_futures),
+    };
+    let check = respanned(quote!(#check::<#marks>();), site(call));
+    (absent, quote_spanned!(site(call)=> #support::#check))
 }
 
 /// Ours for hygiene and for lints, and the call's for errors.
@@ -229,7 +246,7 @@ impl Known {
         }
         let parsed = |source: &str| {
             let tokens = source.parse().expect("the table has valid tokens");
-            crate::front::tokens::respanned(tokens, span)
+            respanned(tokens, span)
         };
         let confirm = |home: TokenStream, using: TokenStream| quote_spanned!(span=> #support::list_your_macro_in_the_option_own!(#home::#name, #using););
         let (home, arguments) = match self.proof {

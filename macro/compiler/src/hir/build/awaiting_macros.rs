@@ -16,12 +16,12 @@ use super::Builder;
 use super::macros::recall;
 use super::unknown_macros::{Written, bare_await};
 use crate::front::edition::Edition;
-use crate::front::spelling::macros::{Known, name_of, select_marks};
-use crate::front::tokens::{flatten, idents, local, respanned, rewrite};
+use crate::front::spelling::macros::{Flavour, Known, name_of, select_marks};
+use crate::front::tokens::{flatten, idents, local, rewrite};
 use crate::hir::pattern::is_binding;
 use crate::hir::{
     Access, Arm, Awaited, Block, BlockExpr, Closure, ClosureKind, Compose, Expr, Form, Kind,
-    MacroPosition, Match, Operand, Place, Refutability, Root, UseId, VarId,
+    MacroPosition, Match, Operand, Place, Refutability, Root,
 };
 
 syn::custom_keyword!(biased);
@@ -64,13 +64,6 @@ pub fn parse_branch(input: ParseStream<'_>) -> Result<Branch> {
     let handler = Syntax::parse_with_earlier_boundary_rule(input)?;
     input.parse::<Option<Token![,]>>()?;
     Ok(Branch { trigger, handler })
-}
-
-/// Of a future that is given by its name, tokio's `select!` takes the value, and futures' a borrow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Flavour {
-    Tokio,
-    Futures,
 }
 
 fn flavour(call: &Macro, biased: &TokenStream, branches: &[Branch]) -> Option<Flavour> {
@@ -231,14 +224,17 @@ impl Builder {
         if !has_future || idents(call.tokens.clone()).any(|it| it == "BRANCHES") {
             return Ok(None);
         }
-        let flavour = flavour(call, &biased, &branches);
-        let (mut branches, mut guessed) = (branches, Vec::new());
+        let build = self.options.build;
+        let lacks_futures =
+            build.lacks("futures") && build.lacks("futures_util") && !build.lacks("tokio");
+        let flavour = flavour(call, &biased, &branches).or(lacks_futures.then_some(Flavour::Tokio));
+        let (mut branches, mut assumed) = (branches, None);
         for branch in &mut branches {
             if let Trigger::Future { future, .. } = &mut branch.trigger {
-                guessed.extend(self.lend_if_named(future, flavour));
+                assumed = self.lend_if_named(future, flavour).or(assumed);
             }
         }
-        let (first_use, statement) = (self.uses.len(), self.statement_count);
+        let statement = self.statement_count;
 
         let (count, value) = (branches.len(), local("value"));
         let (mut operands, mut heads) = (Vec::new(), Vec::new());
@@ -264,7 +260,7 @@ impl Builder {
         let (first_future, operands) = (conditions.len(), [conditions, operands].concat());
 
         let (recall, support) = (recall(call), self.support.clone());
-        let marks = (!known.names_its_crate(call)).then(|| select_marks(call, &support));
+        let marks = (!known.names_its_crate(call)).then(|| select_marks(call, assumed, &support));
         if let (Some((.., handler)), Some((_, check))) = (heads.first_mut(), &marks) {
             *handler = quote!({ #check #handler });
         }
@@ -281,9 +277,6 @@ impl Builder {
         };
         let choice = self.node(|this| {
             let winner = this.node(|this| this.awaiting_operands(call, operands, template))?;
-            let uses = (first_use..this.uses.len())
-                .filter(|&at| guessed.contains(&this.uses[at].variable));
-            this.guessed_borrows.extend(uses.map(UseId));
             this.handlers(call, winner, &branches)
         })?;
         // futures' macro moves the handlers of `complete` and `default` to the end.
@@ -291,24 +284,23 @@ impl Builder {
         Ok(Some(as_a_scope(choice, call)))
     }
 
-    /// Makes it plain if `select!` borrows this operand. Gives its variable if that is a guess.
-    fn lend_if_named(&self, future: &mut Syntax, flavour: Option<Flavour>) -> Option<VarId> {
+    /// Makes it plain if `select!` borrows this operand. Gives the flavour that it then must be of.
+    fn lend_if_named(&self, future: &mut Syntax, flavour: Option<Flavour>) -> Option<Flavour> {
         // To the macro, a name that has come as `$future:expr` is none.
         if let Syntax::Group(fragment) = future {
             *future = parse_quote_spanned!(fragment.group_token.span=> (#fragment));
         }
         let (variable, name) = self.variable(future)?;
-        if flavour == Some(Flavour::Tokio)
-            || !self.variables[variable.0].mutable
-            || self.closure_depth > 0 && variable.0 >= self.borrowed_variables
-        {
+        let declared = &self.variables[variable.0];
+        if !declared.mutable || self.closure_depth > 0 && variable.0 >= self.borrowed_variables {
             return None;
         }
-        let is_guess = flavour.is_none() && !self.variables[variable.0].is_pinned;
-        let support = &self.support;
-        let check = respanned(quote!(#support::is_no_copy(&mut #name)), name.span());
-        *future = if is_guess { parse_quote!(#check) } else { parse_quote!(&mut #name) };
-        is_guess.then_some(variable)
+        let flavour = flavour.unwrap_or(Flavour::Futures);
+        if flavour == Flavour::Futures {
+            *future = parse_quote!(&mut #name);
+        }
+        // To borrow a pinned borrow is as good as to move it.
+        (flavour == Flavour::Tokio || !declared.is_pinned).then_some(flavour)
     }
 
     fn handlers(&mut self, call: &Macro, winner: Expr, branches: &[Branch]) -> Result<Kind> {

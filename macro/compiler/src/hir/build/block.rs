@@ -2,12 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{Pat, Result};
+use syn::{Attribute, Error, Pat, Result};
 
 use super::place::note_borrow;
 use super::{Builder, simple_binding};
+use crate::front::attributes;
+use crate::front::cfg::attributes_of_item;
 use crate::front::edition::Edition;
 use crate::front::spelling::macros::{only_items, only_pins};
+use crate::front::tokens::parens;
 use crate::hir::MacroPosition as Position;
 use crate::hir::variable::seems_a_number;
 use crate::hir::{
@@ -23,6 +26,41 @@ fn is_open(stmt: &syn::Stmt) -> bool {
     )
 }
 
+/// If what ends a block expands to nothing, a statement with no semicolon before it becomes the tail, whose temporaries
+/// outlive the block's variables. So a macro there must be an expression, and an item must stay.
+fn keep_the_tail(syntax: &[syn::Stmt], stmts: &[Stmt], tail: Option<&mut Expr>) -> Result<()> {
+    let last = stmts.iter().rfind(|it| !matches!(it.kind, StmtKind::Item(_)));
+    if !matches!(last, Some(Stmt { kind: StmtKind::Unit(it), .. }) if it.may_outlive_its_block()) {
+        return Ok(());
+    }
+    let items = syntax
+        .iter()
+        .rev()
+        .map_while(|it| if let syn::Stmt::Item(it) = it { Some(it) } else { None });
+    let removals: Option<Vec<_>> = items.map(|it| removing_attribute(&mut it.clone())).collect();
+    match (tail, removals.unwrap_or_default().first()) {
+        (Some(Expr { kind: Kind::Macro(call), .. }), _) => {
+            call.tokens = parens(call.name.span(), std::mem::take(&mut call.tokens));
+            Ok(())
+        }
+        (None, Some(attribute)) => {
+            let message = "#[unsugar] cannot tell whether this item stays, and so which statement ends the block; \
+                           put a `;` before it";
+            Err(Error::new_spanned(attribute, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// An attribute such as `#[test]`, under which the item may be left out.
+fn removing_attribute(item: &mut syn::Item) -> Option<Attribute> {
+    let may_remove = |it: &&Attribute| {
+        attributes::kind(&it.meta) > attributes::Kind::Lint
+            && !["derive", "repr"].iter().any(|name| it.path().is_ident(name))
+    };
+    attributes_of_item(item)?.iter().find(may_remove).cloned()
+}
+
 impl Builder {
     pub fn block(&mut self, syntax: &syn::Block) -> Result<Block> {
         let (outer, first_use) = (std::mem::take(&mut self.confirmations), self.uses.len());
@@ -32,7 +70,12 @@ impl Builder {
         self.confirm_imports_hide_nothing(&syntax.stmts, first_use, outer_variables);
         self.block_depth -= 1;
         self.local_macros.truncate(outer_macros);
-        let ((mut stmts, tail), awaits) = built?;
+        let ((mut stmts, mut tail), awaits) = built?;
+        let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
+        let edition = self.options.editions.of(span);
+        if edition == Edition::Before2024 {
+            keep_the_tail(&syntax.stmts, &stmts, tail.as_deref_mut())?;
+        }
         let confirmations = std::mem::replace(&mut self.confirmations, outer).into_iter().collect();
         if awaits {
             self.check_items_can_be_shared(syntax)?;
@@ -55,8 +98,6 @@ impl Builder {
         }
         self.has_confined_item |=
             stmts.iter().any(|it| matches!(it.kind, StmtKind::Item(_) | StmtKind::LocalMacro(_)));
-        let (span, end) = (syntax.brace_token.span.join(), syntax.brace_token.span.close());
-        let edition = self.options.editions.of(span);
         self.has_block_on_one_line |=
             self.block_depth > 0 && span.source_text().is_some_and(|it| !it.contains('\n'));
         self.has_block_before_2024 |= edition == Edition::Before2024;

@@ -119,7 +119,6 @@ pub fn build(
         unmeant,
         item_names: builder.item_names,
         called_items: builder.called_items,
-        guessed_borrows: builder.guessed_borrows,
         changing_mentions: builder.changing_mentions,
         has_closure: builder.closure_count > 0,
         has_nested_block: builder.has_nested_block,
@@ -198,7 +197,6 @@ struct Builder {
     redefined_macros: HashSet<String>,
     /// The names that the body imports, other than from the standard library.
     imported: HashSet<String>,
-    guessed_borrows: Vec<UseId>,
     changing_mentions: BTreeSet<UseId>,
     has_slice_pattern: bool,
     has_block_before_2024: bool,

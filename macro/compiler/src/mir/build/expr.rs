@@ -119,7 +119,7 @@ impl Lowerer<'_> {
 
     /// Lowers an expression, and hands its value to `dest` in each arm in which it can end.
     pub(super) fn deliver_to(&mut self, dest: &Dest, expr: &Expr, temps: Temps) {
-        if !is_split(expr) {
+        if !is_split(expr) || self.is_an_inner_choice(dest, expr) {
             self.expect_at(dest, expr);
             let ending = if temps.is_terminal { Ending::Terminal } else { Ending::Nested };
             let value = self.whole_value(expr, temps, ending);

@@ -79,11 +79,6 @@ pub fn build(context: &Context<'_>, copy: Copy<'_>) -> Result<Graph> {
         arrays: moves::arrays::Notes::new(copy),
         error: None,
     };
-    for &id in body.guessed_borrows.iter().filter(|&&id| context.liveness.is_last(id)) {
-        let message = "#[unsugar] cannot tell whether this `select!` moves the future or borrows it; \
-                       write `tokio::select!` or `futures::select!`";
-        lowerer.refuse(body.use_(id).ident.span(), message);
-    }
     lowerer.function();
     lowerer.part_array_patterns();
     lowerer.settle_arrays();

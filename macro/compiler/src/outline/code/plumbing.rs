@@ -97,7 +97,6 @@ fn expressions() -> TokenStream {
         { 'tied: { break 'tied $closure; @_ } } => { $closure }
         { const { @_ __support::timeless($path) } } => { $path }
         { const { __support::none($path) } } => { $path }
-        { __support::is_no_copy($future) } => { $future }
         { __support::until_exported($_, &mut $scope) } => { $scope }
         { __support::primitive($side) } => { $side }
         { __support::core_poll_fn($_, $written) } => { $written }

@@ -285,9 +285,8 @@ impl<'a> Lowerer<'a> {
 
     /// Gives the value of each form the type that is expected, if that is known.
     fn hint_at(&mut self, expected: &TokenStream, types: &[TokenStream], ending: Ending) {
-        let support = self.support;
         for ty in types.iter().map(|it| ending.type_of_the_value(&quote!(#it.given()))) {
-            self.emit(quote!(if false { loop {} #expected.hints(!#support::Hint(#ty.any())) }));
+            self.emit(self.hinting(expected, &quote!(#ty.any())));
         }
     }
 

@@ -144,7 +144,7 @@ impl Lowerer<'_> {
                 braces(users, quote!(loop {} ::core::mem::forget(#body); loop {}))
             }
             (ClosureCopy::Asking, _) => braces(users, quote!(loop {} #body)),
-            _ if matches!(closure.body.kind, Kind::Block(_)) => body,
+            (_, ClosureKind::AsyncBlock) if matches!(closure.body.kind, Kind::Block(_)) => body,
             // Coverage counts only what lies within a body's braces.
             (_, ClosureKind::AsyncBlock) => braces(closure.span, body),
             _ if ends_like(&body, users) => body,

@@ -102,8 +102,8 @@ impl Lowerer<'_> {
         let (use_, support) = (self.body.use_(id), self.support);
         let mode = respanned(mode.clone(), use_.ident.span());
         // The operand takes all of a `Box` along with what it holds.
-        let is_all_of_a_box =
-            use_.location == Location::default().pointee() && self.context.liveness.is_final(id);
+        let is_all_of_a_box = use_.location == Location::default().join(&use_.path).pointee()
+            && self.context.liveness.is_final(id);
         match use_.access == Access::Pattern || use_.indirect && !is_all_of_a_box {
             true => quote!(#support::only_borrowed_by_operand(#mode);),
             false => TokenStream::new(),

@@ -3,17 +3,22 @@
 //! Natively it coerces the earlier branches once it has seen the later ones. Ours have handed their values on by then.
 //! So each passes through a closure that is written after them all; see `unsugar::machine::Branch`.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
+use super::expectation::innermost;
 use crate::front::spelling::is_capitalised;
-use crate::hir::{Class, Expr, Form, Kind};
+use crate::hir::{Class, Expr, ExprId, Form, Kind};
 use crate::mir::build::operands::early_copy::Owners;
 use crate::mir::build::{Copy, Dest, Lowerer};
 
 /// Control flow whose branches may differ in type.
 pub struct CommonType {
     carry: Ident,
+    /// The expression that has the branches.
+    root: Option<ExprId>,
+    /// Where a `Deref` on the first is located, if there is only one more.
+    second: Option<Span>,
     /// The name of each branch so far, and the closure that coerces it.
     branches: Vec<(Ident, TokenStream)>,
 }
@@ -52,10 +57,18 @@ impl Lowerer<'_> {
         expr: &Expr,
         lower: impl FnOnce(&mut Self),
     ) {
-        if matches!(self.copy, Copy::View(_)) || !self.may_differ_in_type(&expr.ends()) {
+        let ends = expr.ends();
+        if matches!(self.copy, Copy::View(_)) || !self.may_differ_in_type(&ends) {
             return lower(self);
         }
-        self.common_types.push(CommonType { carry: carry.clone(), branches: Vec::new() });
+        let (root, second) =
+            (innermost(expr).map(|it| it.id), (ends.len() == 2).then(|| ends[1].start));
+        self.common_types.push(CommonType {
+            carry: carry.clone(),
+            root,
+            second,
+            branches: Vec::new(),
+        });
         lower(self);
         let CommonType { branches, .. } = self.common_types.pop().expect("they nest");
         let (names, closures): (Vec<_>, Vec<_>) = branches.into_iter().unzip();
@@ -89,17 +102,27 @@ impl Lowerer<'_> {
             .is_some_and(|it| matches!(dest, Dest::Carry(carry) if *carry == it.carry))
     }
 
+    /// Whether it has branches itself, whose type is found first.
+    pub fn is_an_inner_choice(&self, dest: &Dest, expr: &Expr) -> bool {
+        matches!(expr.kind, Kind::If(_) | Kind::Match(_) | Kind::Loop(_))
+            && self.finds_a_common_type(dest)
+            && self.common_types.last().is_some_and(|it| it.root != Some(expr.id))
+    }
+
     /// The value of a branch that ends in `tail`. `checked` stands where rustc coerces it.
     pub fn of_the_common_type(
         &mut self,
         (tail, value): (&Expr, TokenStream),
         checked: impl FnOnce(&mut Self, TokenStream) -> TokenStream,
     ) -> TokenStream {
-        // A `Deref` that coerces the value is located at this name. Natively that of the first is at some later branch.
-        let it = self.body.guest("value", tail.start);
-        let body = match self.common_types.last().is_some_and(|it| it.branches.is_empty()) {
-            true => self.coerced_late(tail, Owners::Stay, quote!(#it)),
-            false => checked(self, quote!(#it)),
+        // A `Deref` that coerces the value is located at this name. Natively that of the first is at the branch that
+        // has called for it.
+        let first = self.common_types.last().filter(|it| it.branches.is_empty());
+        let start = first.map_or(Some(tail.start), |it| it.second);
+        let it = self.body.guest("value", start.unwrap_or(tail.start));
+        let body = match start {
+            Some(_) => checked(self, quote!(#it)),
+            None => self.coerced_late(tail, Owners::Stay, quote!(#it)),
         };
         let (support, name) = (self.support, self.names.numbered("branch"));
         self.out.shared.push(quote!(let #name = #support::Branch::new();));

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::front::tokens::local;
-use crate::hir::{Assign, Expr, Form, Kind, Operand, UnknownMacro};
+use crate::hir::{Assign, Compose, Expr, Form, Kind, Operand, UnknownMacro};
 use crate::mir::build::{Dest, Lowerer, is_split};
 
 pub enum Expected {
@@ -62,6 +62,7 @@ impl Lowerer<'_> {
         let frame = local("frame");
         match dest {
             Dest::Discard => {}
+            _ if self.finds_a_common_type(dest) => {}
             Dest::Return => self.expect(expr, || Expected::Token(quote!(#frame.output()))),
             Dest::Carry(carry) => self.expect(expr, || Expected::Token(quote!(#carry.ty()))),
         }
@@ -69,6 +70,26 @@ impl Lowerer<'_> {
 
     pub fn expect_written(&mut self, expr: &Expr, ty: &syn::Type) {
         self.expect(expr, || Expected::Written(Box::new(ty.clone())));
+    }
+
+    /// Passes on what is known of a list's type, and adds nothing to it: an earlier element may decide that.
+    pub fn expect_of_elements(&mut self, list: &Compose, expected: &TokenStream) {
+        for (position, operand) in list.operands.iter().enumerate() {
+            let Operand::Value(element) = operand else { continue };
+            if needs_a_type(element) {
+                let (tie, mut elements) =
+                    (self.shared_tie(), vec![quote!((loop {})); list.operands.len()]);
+                elements[position] = quote!(#tie.any());
+                self.emit(self.hinting(expected, &(list.template)(&elements)));
+                self.expect(element, || Expected::Token(quote!(#tie)));
+            }
+        }
+    }
+
+    /// A statement that has a value coerced to the type of `expected`, if that is known by now. It never runs.
+    pub fn hinting(&self, expected: &TokenStream, value: &TokenStream) -> TokenStream {
+        let support = self.support;
+        quote!(if false { loop {} #expected.hints(!#support::Hint(#value)) })
     }
 
     /// For an assignment to a variable or to one of its fields.

@@ -206,7 +206,7 @@ impl Lowerer<'_> {
             Dest::Carry(carry) => quote!(#carry.ty()),
             Dest::Discard | Dest::Return => quote!(#frame.output()),
         };
-        let hint = quote!(if false { #ty.hints(!#support::Hint(#then.any())) });
+        let hint = self.hinting(&ty, &quote!(#then.any()));
         self.out.shared.push(quote!(let #then = #support::Ty::new();));
         self.out.arms.segments[segment.0].insert(at, Step::Leaf(hint));
         quote!(#then.tie(#value))

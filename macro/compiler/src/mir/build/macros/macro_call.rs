@@ -12,6 +12,7 @@ use crate::hir::{
 };
 use crate::mir::Action;
 use crate::mir::build::control::pattern::Bindings;
+use crate::mir::build::moves::dead_ends::DeadEnd;
 use crate::mir::build::operands::early_copy::Owners;
 use crate::mir::build::operands::place::{Base, Resolved};
 use crate::mir::build::{Home, Keeps, Lowerer, Role, ScopeId, Temps};
@@ -149,6 +150,9 @@ impl Lowerer<'_> {
     fn note_macro(&mut self, call: &UnknownMacro) {
         self.note_hidden_return();
         self.note_hidden_jumps(call);
+        if call.seems_to_leave || matches!(call.hint, MacroHint::Panics | MacroHint::Fails) {
+            self.note_dead_end(DeadEnd::Exited);
+        }
         let support = self.support;
         for &id in &call.reaches {
             self.macros.anchored_calls += usize::from(self.needs_anchor(id));

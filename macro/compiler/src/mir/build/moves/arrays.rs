@@ -419,6 +419,10 @@ impl Lowerer<'_> {
             if modes.len() > certain.len() {
                 self.require_move(slot, &modes, &certain);
             }
+            let tested = self.payloads_tested_before(slot, &nodes);
+            if !tested.is_empty() {
+                self.require_move(slot, &tested, &modes);
+            }
             self.out.shared.push(quote!(let #name = false #(|| #modes.moves())*;));
         }
         self.out.shared.push(unwinding);

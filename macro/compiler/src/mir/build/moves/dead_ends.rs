@@ -1,16 +1,17 @@
-//! Which moves of [an array](super::arrays) reach a point, as rustc sees it. The flow has some ways that it lacks.
+//! Which moves of [an array](super::arrays) reach a point, as rustc sees it. The flow has some ways that it lacks, and
+//! lacks some that it has.
 
 use proc_macro2::TokenStream;
 
 use crate::mir::build::{Lowerer, Part};
-use crate::mir::{Cursor, NodeId, SlotId};
+use crate::mir::{Action, Cursor, NodeId, SlotId};
 
 /// A node that natively some moves do not reach.
 #[derive(Clone, Copy)]
 pub enum DeadEnd {
     /// It follows a `panic!` or the like.
     Diverged(NodeId),
-    /// It follows a call whose name suggests that it does not return.
+    /// It follows a call or a macro whose name suggests that it does not return.
     Exited(NodeId),
     /// A pattern has failed here, and so has made none of the moves from `since` on.
     Failed { at: NodeId, since: NodeId },
@@ -44,6 +45,21 @@ impl Lowerer<'_> {
         let matched = self.out.flow.cursor;
         self.note_dead_end(|at| DeadEnd::Failed { at, since });
         std::mem::replace(&mut self.out.flow.cursor, matched)
+    }
+
+    /// Where a test finds one variant, rustc takes the contents of the others to be gone. Gives the mode of each pattern
+    /// that moves such contents in or around the array, if a use that could be a test reaches these nodes.
+    pub(super) fn payloads_tested_before(&self, id: SlotId, nodes: &[NodeId]) -> Vec<TokenStream> {
+        let (flow, parts) = (&self.out.flow, self.out.slots[id.0].parts.iter());
+        let modes: Vec<_> = parts
+            .filter(|it| it.opens_array() && it.opens_a_variant())
+            .map(|it| it.mode.clone())
+            .collect();
+        let reaches =
+            |&from: &NodeId| nodes.iter().any(|node| flow.until_renewed(id, from).contains(node));
+        let is_tested = !modes.is_empty()
+            && flow.events(id, &[Action::Use, Action::MaybeTake]).iter().any(reaches);
+        if is_tested { modes } else { Vec::new() }
     }
 
     /// The mode of each use that may move the array, and that control can pass on its way to these nodes.

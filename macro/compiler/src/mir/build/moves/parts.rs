@@ -94,6 +94,11 @@ impl Part {
         matches!(&self.replay, Replay::Pattern(it) if has_slice(&moving_only(&it.pattern, &it.names)))
     }
 
+    /// Whether it may move something out of a variant.
+    pub fn opens_a_variant(&self) -> bool {
+        matches!(&self.replay, Replay::Pattern(it) if it.has_a_path())
+    }
+
     /// For two that open an array. Whether that is surely the place itself, in both.
     pub fn opens_the_same_array(&self, other: &Self) -> bool {
         let is_flat = |it: &Self| match &it.replay {

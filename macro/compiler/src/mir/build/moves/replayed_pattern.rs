@@ -28,6 +28,21 @@ impl Replayed {
         self.choosing(place, &self.names, &self.doubts)
     }
 
+    /// Whether a struct or a variant stands above a binding that moves.
+    pub fn has_a_path(&self) -> bool {
+        struct Search(bool);
+
+        impl Visit<'_> for Search {
+            fn visit_path(&mut self, _: &syn::Path) {
+                self.0 = true;
+            }
+        }
+
+        let mut search = Search(false);
+        search.visit_pat(&moving_only(&self.pattern, &self.names));
+        search.0
+    }
+
     fn choosing(
         &self,
         place: &TokenStream,

@@ -38,16 +38,17 @@ impl Lowerer<'_> {
         let is_extending = is_called && temps.extended.is_some();
         let may_extend =
             is_extending && (temps.usual.outlasts || operands.iter().any(|it| it.awaits()));
-        // The expected type of a constructor's result, or of a list, decides those of its operands.
+        // The expected type of a constructor's result decides those of its operands.
         let expected = self.expected.remove(&id).map(|it| it.token(self.support));
+        if let (Some(expected), Form::Aggregate | Form::Vec) = (&expected, compose.form) {
+            self.expect_of_elements(compose, expected);
+        }
         let guided = |operands: &[TokenStream]| {
             let (whole, expected) = (template(operands), expected.iter());
             expected.fold(whole, |whole, it| quote!(#it.tie(#whole)))
         };
         let (temps, coercion) = match compose.form {
             Form::Paren => return template(&[self.operand(operands[0], temps)]),
-            Form::Aggregate if expected.is_some() => (temps, Coercion::By(&guided)),
-            Form::Vec if expected.is_some() => (temps.inner(), Coercion::By(&guided)),
             Form::Aggregate | Form::Cast => (temps, Coercion::ByContext),
             Form::Struct => (temps, Coercion::By(&guided)),
             Form::Constructor { .. } if CONSTRUCTORS_EXTEND => (temps, Coercion::By(&guided)),

@@ -89,7 +89,7 @@ async fn bails_with_holes(how: u8) -> Result<()> {
     }
     let [_first, ..] = list;
     if how == 1 {
-        bail!("one");
+        anyhow::bail!("one");
     }
     pause_with(how).await;
     Ok(())

@@ -22,6 +22,32 @@ fn case_log(d: &Driver) {
     d.run(with_log(noisy("counter"), 4));
 }
 
+async fn consume(value: Noisy) -> i32 {
+    value.wait().await
+}
+
+// What a record would have moved stays, if its level is off.
+#[unsugar]
+async fn moves_in_a_record(on: Noisy, off: Noisy) {
+    log::error!("{}", consume(on).await);
+    log::trace!("{}", consume(off).await);
+    pause("end").await;
+}
+
+// A key is no use of the variable of that name.
+#[unsugar]
+async fn has_keys_like_a_moved_variable(request: Noisy) {
+    let size = consume(request).await;
+    tracing::error!(request.size = size, "sent");
+    tracing::error!("sent {request}", request = size);
+}
+
+fn case_moved_variables(d: &Driver) {
+    listen();
+    d.run(moves_in_a_record(noisy("on"), noisy("off")));
+    d.run(has_keys_like_a_moved_variable(noisy("request")));
+}
+
 // A field takes its name from the tokens, and its value from the variable.
 #[unsugar]
 async fn with_tracing(value: Noisy, id: u8) -> i32 {
@@ -93,4 +119,4 @@ fn case_self_in_an_event(d: &Driver) {
     d.run(Service(noisy("service")).plain());
 }
 
-cases![case_log, case_tracing_events, case_tracing_spans, case_instrument, case_self_in_an_event];
+cases![case_log, case_moved_variables, case_tracing_events, case_tracing_spans, case_instrument, case_self_in_an_event];

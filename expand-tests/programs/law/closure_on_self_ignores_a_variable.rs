@@ -14,7 +14,7 @@ impl S {
         pause().await;
         let other = Loud("other");
         let job = move || {
-            note!("{} {}", self.0.0, other); //~ error: cannot tell how much of this variable the `move` closure takes
+            note!("{} {}", self.0.0, other); //~ error: cannot tell how much of this variable the closure or block takes
             drop(self);
         };
         println!("made");

@@ -3,7 +3,7 @@ async fn indexes() {
     let list = vec![Loud("element")];
     pause().await;
     let run = move || {
-        let _ = list[0]; //~ error: cannot tell how much of this variable the `move` closure takes
+        let _ = list[0]; //~ error: cannot tell how much of this variable the closure or block takes
     };
     run();
     pause().await;
@@ -14,7 +14,7 @@ async fn indexes() {
 async fn ignores_a_box(boxed: Box<Loud>) {
     pause().await;
     let run = move || {
-        let _ = *boxed; //~ error: cannot tell how much of this variable the `move` closure takes
+        let _ = *boxed; //~ error: cannot tell how much of this variable the closure or block takes
     };
     run();
     pause().await;

@@ -166,7 +166,8 @@ fn what_the_loop_returns(function: &Function<'_>, body: &Body) -> Result<Returns
 fn can_import_all_names(function: &Function<'_>, body: &Body) -> bool {
     let (signature, outer, owner) =
         (function.signature, function.outer_generics(), function.self_type());
-    !(body.has_unknown_macro || body.has_item_macro)
+    let may_hide_names = body.has_unknown_macro || body.has_item_macro;
+    !may_hide_names
         && function.origin.is_none()
         && !EVERYDAY_NAMES.iter().chain(&["Future", "Poll", "poll"]).any(|it| body.mentions(it))
         && !idents(quote!(#outer #owner #signature)).any(|it| it == "Future" || it == "Poll")

@@ -3,7 +3,8 @@
 //! The witness passed the borrow checker, so a place that is used again later is not moved now.
 //! Only last uses are in doubt, and only for those is rustc asked. A mistake costs one question too
 //! many, or a move out of a raw pointer, which does not compile. But a macro may also assign what is
-//! taken to be gone; the lowering has rustc rule that out.
+//! taken to be gone; the lowering has rustc rule that out. And where one use has several fields, rustc
+//! confirms nothing of each, so there a later read is no proof.
 
 use std::collections::HashMap;
 

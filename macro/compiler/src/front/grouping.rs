@@ -34,6 +34,15 @@ enum Precedence {
 pub fn make_visible(tokens: TokenStream) -> TokenStream {
     rewrite_trees(tokens, &mut |tokens, at| {
         let TokenTree::Group(inner) = &tokens[at] else { return None };
+        // syn would take it for an expression.
+        let is_a_let =
+            matches!(inner.stream().into_iter().next(), Some(TokenTree::Ident(it)) if it == "let");
+        if inner.delimiter() == Delimiter::None
+            && is_a_let
+            && tokens.get(at + 1).is_some_and(|it| is_mark(it, ";"))
+        {
+            return Some(make_visible(inner.stream()));
+        }
         let is_torn = inner.delimiter() == Delimiter::None
             && match syn::parse2(inner.stream()) {
                 Ok(expr) => is_torn(&expr, &tokens[..at], &tokens[at + 1..]),

@@ -26,6 +26,8 @@ pub struct UnknownMacro {
     pub arguments: Vec<VarId>,
     /// Whether its arguments read as expressions, and the first as no format string.
     pub has_operands: bool,
+    /// Whether one is a format string, as in a log, which may not evaluate the others.
+    pub has_a_format: bool,
     /// Whether they seem to make a closure, of which each copy has a type of its own.
     pub has_a_closure: bool,
     /// Whether its name or an argument suggests that it moves a variable only on its way out.

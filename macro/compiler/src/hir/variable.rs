@@ -23,6 +23,8 @@ pub struct Variable {
     pub seems_a_number: bool,
     /// Whether its value is spelled like a `&mut`, though its type is not written.
     pub seems_unique: bool,
+    /// Whether neither a written type nor its value seems to settle its type.
+    pub seems_open: bool,
     /// Whether its pattern may name a constant in lower case instead.
     pub may_be_constant: bool,
     /// Whether it has a value from its declaration on.

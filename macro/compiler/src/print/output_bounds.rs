@@ -45,7 +45,7 @@ impl Parameters {
     /// The lifetime of a closure's argument stays elided.
     fn replace_in_signature(&mut self, ty: &mut Type) {
         match ty {
-            Type::Reference(it) => {
+            Type::Reference(it) if it.lifetime.is_none() => {
                 self.replace_with(&mut it.elem, quote!(: ?::core::marker::Sized))
             }
             _ => self.replace(ty),
@@ -123,20 +123,19 @@ fn telling(mut bound: TraitBound, parameters: &mut Parameters) -> Option<TraitBo
 /// Those of a closure's signature, unless one has a lifetime that the bound binds, other than in front.
 fn types_of_closure(signature: &mut ParenthesizedGenericArguments) -> Option<Vec<&mut Type>> {
     let may_borrow = |ty: &Type| {
-        let mut tokens = flatten(ty.to_token_stream()).map(|(_, it)| it.to_string());
+        let tokens = Vec::from_iter(flatten(ty.to_token_stream()).map(|(_, it)| it.to_string()));
+        let is_elided = |pair: &[String]| pair[0] == "&" && pair[1] != "'" || pair == ["'", "_"];
         // A bare trait object has the lifetime of the reference before it.
-        matches!(ty, Type::TraitObject(_) | Type::Paren(_))
-            || tokens.any(|it| it == "&" || it == "'")
+        matches!(ty, Type::TraitObject(_) | Type::Paren(_)) || tokens.windows(2).any(is_elided)
     };
-    let inputs = signature.inputs.iter_mut().map(|input| match &input.ty {
-        Type::Reference(it) if it.lifetime.is_none() && !may_borrow(&it.elem) => {
-            Some(&mut input.ty)
-        }
-        ty => (!may_borrow(ty)).then_some(&mut input.ty),
-    });
+    let can_be_replaced = |ty: &Type| match ty {
+        Type::Reference(it) if it.lifetime.is_none() => !may_borrow(&it.elem),
+        _ => !may_borrow(ty),
+    };
     let output = match &mut signature.output {
-        ReturnType::Type(_, ty) => Some((!may_borrow(ty)).then_some(&mut **ty)),
+        ReturnType::Type(_, ty) => Some(&mut **ty),
         ReturnType::Default => None,
     };
-    inputs.chain(output).collect()
+    let types = signature.inputs.iter_mut().map(|it| &mut it.ty).chain(output);
+    types.map(|ty| can_be_replaced(ty).then_some(ty)).collect()
 }

@@ -31,6 +31,7 @@
 //! | [`is_primitive`], `Option` | `Copy` | The bound fails |
 //! | [`is_pointer`] | Has no field to move or to capture | That would move out of a raw pointer, or a closure has another size |
 //! | [`allocates`] | A branch that is coerced | Hint: it only has an arm or a closure of its own |
+//! | `0`, `None` or a call on such values, in a `let` | A type that an earlier branch may settle | Hint: a later branch only has an arm of its own |
 //! | [`is_promotable_function`] | A constant, if its call is borrowed | Hint: rustc decides, in a native block |
 //! | [`is_fallible`], [`may_be_result`] | A type that `?` makes | Hint: the step has no such type |
 //! | [`is_constructed`] | Another type of the future's name | Hint: the future has another name |

@@ -12,16 +12,16 @@ use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{Expr as Syntax, Macro, Pat, Result, Token, parse_quote, parse_quote_spanned};
 
-use super::Builder;
 use super::macros::recall;
 use super::unknown_macros::{Written, bare_await};
+use super::{Builder, passing};
 use crate::front::edition::Edition;
 use crate::front::spelling::macros::{Flavour, Known, name_of, select_marks};
 use crate::front::tokens::{flatten, idents, local, rewrite};
 use crate::hir::pattern::is_binding;
 use crate::hir::{
     Access, Arm, Awaited, Block, BlockExpr, Closure, ClosureKind, Compose, Expr, Form, Kind,
-    MacroPosition, Match, Operand, Place, Refutability, Root,
+    MacroPosition, Match, Operand, Passing, Place, Refutability, Root,
 };
 
 syn::custom_keyword!(biased);
@@ -148,7 +148,7 @@ impl Builder {
         Ok(around(awaited, move |it| quote!(#support::RanToItsEnd::into_inner(#it))))
     }
 
-    /// An event that awaits, and does not leave, is a native block. Any other logging macro is as good as unknown.
+    /// An event that awaits, and neither leaves nor moves, is a native block. Any other logging macro is as good as unknown.
     /// Nothing confirms a bare name, so that must be a statement, which ends the temporaries as the block does.
     pub fn logging(
         &mut self,
@@ -170,11 +170,27 @@ impl Builder {
             };
             None
         });
-        if self.closure_depth > 0 || leaves || bare_await(call.tokens.clone()).is_none() {
+        if self.closure_depth > 0
+            || leaves
+            || self.passes_a_variable_on(call)
+            || bare_await(call.tokens.clone()).is_none()
+        {
             return Ok(None);
         }
         self.awaiting_macro(call, |this| this.unknown_macro(call, MacroPosition::Statement))
             .map(Some)
+    }
+
+    fn passes_a_variable_on(&self, call: &Macro) -> bool {
+        let passed = passing::arguments(call)
+            .iter()
+            .flat_map(passing::operands_of_argument)
+            .collect::<Vec<_>>();
+        let values = passed
+            .iter()
+            .filter(|it| it.1 == Passing::Value)
+            .filter_map(|it| self.scopes.resolve(&it.0));
+        values.into_iter().any(|it| !self.variables[it.0].class.is_plain())
     }
 
     /// async-stream's macros are `async move` blocks.

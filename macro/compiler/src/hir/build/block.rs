@@ -252,7 +252,9 @@ impl Builder {
             let init =
                 value.map(|it| if ty.is_none() { self.untyped_value(it) } else { self.expr(it) });
             let init = init.transpose()?;
+            let seems_open = ty.is_none() && value.is_none_or(|it| self.seems_open(it));
             let variable = self.declare(&name.ident, name.mutability.is_some(), class);
+            self.variables[variable.0].seems_open = seems_open;
             if init.as_ref().is_some_and(|init| matches!(init.kind, Kind::Pin(..))) {
                 self.variables[variable.0].is_pinned = true;
             }

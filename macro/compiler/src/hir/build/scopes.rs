@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, Span};
-use syn::{Error, Expr, Pat, Result};
+use syn::{Error, Expr, Lit, Pat, Result};
 
 use super::Builder;
 use crate::front::spelling::gives_unique;
@@ -89,6 +89,7 @@ impl Builder {
             is_narrow: false,
             seems_a_number: false,
             seems_unique: false,
+            seems_open: false,
             may_be_constant: false,
         };
         self.variables.push(variable);
@@ -130,6 +131,9 @@ impl Builder {
     pub fn pattern(&mut self, syntax: &Pat, refutability: Refutability) -> Result<Pattern> {
         let mut pattern =
             Pattern { syntax: syntax.clone(), bindings: vec![], constants: vec![], refutability };
+        // Each of several alternatives may fail.
+        let refutability =
+            if pattern.may_have_alternatives() { Refutability::Refutable } else { refutability };
         for leaf in leaves(syntax) {
             match leaf {
                 Leaf::Name(name, _)
@@ -173,6 +177,29 @@ impl Builder {
         for variable in variables {
             let it = &mut self.variables[variable.0];
             it.seems_unique = seems_unique && it.class == Class::Unknown;
+        }
+    }
+
+    /// Whether later code may be needed to infer the type, as for `0`, `None` and `Vec::new()`.
+    pub fn seems_open(&self, value: &Expr) -> bool {
+        match value {
+            Expr::Lit(syn::ExprLit { lit: Lit::Int(it), .. }) => it.suffix().is_empty(),
+            Expr::Lit(syn::ExprLit { lit: Lit::Float(it), .. }) => it.suffix().is_empty(),
+            Expr::Unary(syn::ExprUnary { expr, .. })
+            | Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::Repeat(syn::ExprRepeat { expr, .. }) => self.seems_open(expr),
+            Expr::Binary(it) => self.seems_open(&it.left),
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => {
+                elems.iter().any(|it| self.seems_open(it))
+            }
+            Expr::Call(it) => it.args.iter().all(|it| self.seems_open(it)),
+            Expr::Macro(it) => it.mac.tokens.is_empty(),
+            Expr::Path(_) => {
+                self.variable(value).is_none_or(|(id, _)| self.variables[id.0].seems_open)
+            }
+            _ => false,
         }
     }
 

@@ -194,6 +194,8 @@ impl Builder {
             passed,
             arguments: whole,
             has_operands: arguments.first().is_some_and(|it| !passing::is_a_format(it)),
+            has_a_format: hint == MacroHint::Logs
+                || arguments.iter().skip(1).any(passing::is_a_format),
             has_a_closure: may_have_a_closure(tokens.clone()),
             seems_to_leave: leaves(call) || arguments.iter().any(passing::is_a_condition),
             seems_only_to_return: only_returns(call),
@@ -221,7 +223,9 @@ impl Builder {
         rewrite(tokens, &mut |tokens, at| {
             match &tokens[at] {
                 TokenTree::Ident(ident) if could_name_variable(tokens, at) => {
-                    let list = if is_key(tokens, at) { &mut keys } else { &mut candidates };
+                    let is_a_key = is_key(tokens, at)
+                        || hint == MacroHint::Logs && begins_a_dotted_key(tokens, at);
+                    let list = if is_a_key { &mut keys } else { &mut candidates };
                     list.push((ident.clone(), field_path(&tokens[at + 1..])));
                 }
                 TokenTree::Ident(ident) if ident != "self" => {
@@ -229,7 +233,12 @@ impl Builder {
                 }
                 TokenTree::Literal(literal) => {
                     let format = as_string(literal)?.value();
-                    let names = names(&format).into_iter();
+                    let is_given = |name: &&str| {
+                        (at..tokens.len()).any(|it| matches!(&tokens[it], TokenTree::Ident(key) if text(key) == *name && is_key(tokens, it)))
+                    };
+                    let names = names(&format)
+                        .into_iter()
+                        .filter(|it| !(hint != MacroHint::None && is_given(it)));
                     candidates.extend(names.map(|name| (named(name, literal.span()), vec![])));
                 }
                 _ => {}
@@ -334,6 +343,13 @@ pub fn is_key(tokens: &[TokenTree], at: usize) -> bool {
         (Some(('=', Spacing::Joint)), Some(('=' | '>', _))) => false,
         (after, _) => matches!(after, Some(('=', _))) && !is_operand,
     }
+}
+
+/// Whether the identifier begins an argument such as `request.size = value`.
+fn begins_a_dotted_key(tokens: &[TokenTree], at: usize) -> bool {
+    let is_first = punct(tokens, at.checked_sub(1)).map_or(at == 0, |it| it.0 == ',');
+    let last = at + 2 * field_path(&tokens[at + 1..]).len();
+    is_first && is_key(tokens, last)
 }
 
 /// Whether the tokens in this range are all of a statement that ends in a semicolon.

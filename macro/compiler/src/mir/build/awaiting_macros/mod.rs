@@ -344,12 +344,17 @@ impl<'a> Lowerer<'a> {
     ) -> (Vec<(Ident, Ident)>, Vec<Taken<'a>>, Option<Doubted<'a>>) {
         let (call, body, support) = (it.call, self.body, self.support);
         let (mut lent, mut taken, mut loans) = (Vec::new(), Vec::new(), Vec::new());
+        let is_lazy = call.has_a_format
+            && body.awaits[it.site.0].standing == Standing::Statement
+            && !call.seems_to_leave;
         let mut can_hold = call.reaches.is_empty() && !body.may_open_array();
 
         for id in self.one_for_each_variable(&call.mentions) {
             let (loan, name) = (self.loan(id, Terms::InPlace), &body.use_(id).ident);
             match loan.slot {
-                Some(slot) if self.is_spent(&loan, call) && !self.wants_written_types() => {
+                Some(slot)
+                    if self.is_spent(&loan, call) && !(is_lazy || self.wants_written_types()) =>
+                {
                     taken.push(Taken { name, slot, mode: self.ask_by_value(slot) });
                 }
                 Some(slot) => {

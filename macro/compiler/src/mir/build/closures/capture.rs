@@ -468,6 +468,10 @@ impl Lowerer<'_> {
             Timing::AtOnce(_) => false,
             Timing::Parked { .. } => true,
         };
+        // Natively it has taken only the fields, which can be filled again.
+        if uses.iter().any(|&id| self.body.use_(id).takes_apart()) {
+            self.refuse_if_refilled(variable, path, first);
+        }
         if path.is_empty() {
             self.slot(slot).is_parked |= is_parked;
             let name = match !is_parked && self.may_reborrow(uses) {

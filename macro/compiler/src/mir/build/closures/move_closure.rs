@@ -190,7 +190,7 @@ impl Lowerer<'_> {
     }
 
     pub fn refuse_capture(&mut self, id: UseId) {
-        let message = "#[unsugar] cannot tell how much of this variable the `move` closure takes; \
+        let message = "#[unsugar] cannot tell how much of this variable the closure or block takes; \
                        bind what it needs with `let`, just before the closure";
         self.refuse(self.body.use_(id).ident.span(), message);
     }

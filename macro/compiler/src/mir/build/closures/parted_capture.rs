@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         quote!(#mode.access(#name.place()))
     }
 
-    fn refuse_if_refilled(&mut self, variable: &Resolved, path: &[String], id: UseId) {
+    pub fn refuse_if_refilled(&mut self, variable: &Resolved, path: &[String], id: UseId) {
         if !self
             .context
             .liveness

@@ -294,7 +294,9 @@ impl Lowerer<'_> {
         self.close_scope(scope);
         match &branch.otherwise {
             Some(otherwise) => {
-                self.keep_in_turn(dest, otherwise, branch.then.awaits);
+                if self.must_wait_its_turn(dest, otherwise, [&branch.then].into_iter()) {
+                    self.go_on_in_an_arm_of_its_own();
+                }
                 self.branch_to(dest, otherwise, temps);
             }
             None => self.deliver(dest, quote!(())),
@@ -367,11 +369,16 @@ impl Lowerer<'_> {
         untried: &mut Vec<Cursor>,
     ) -> (Head, Entry) {
         let (outer_values, scope) = (self.native_values, self.open_scope());
-        let bindings = if arm.body.awaits { Bindings::Stored(scope) } else { Bindings::Native };
+        let binds_unseen =
+            arm.pattern.has_macro() || arm.guard.iter().flat_map(Expr::links).any(Expr::is_let);
+        let waits = !binds_unseen
+            && self.must_wait_its_turn(dest, &arm.body, earlier.iter().map(|it| &it.body));
+        let bindings =
+            if arm.body.awaits || waits { Bindings::Stored(scope) } else { Bindings::Native };
         let (head, entry) = (self.arm_head(subject, arm, bindings, untried), self.entry());
         self.resume_at(entry);
-        if arm.pattern.bindings.is_empty() && arm.guard.is_none() && !arm.pattern.has_macro() {
-            self.keep_in_turn(dest, &arm.body, earlier.iter().any(|it| it.body.awaits));
+        if waits {
+            self.go_on_in_an_arm_of_its_own();
         }
         self.branch_to(dest, &arm.body, temps);
         self.close_scope(scope);

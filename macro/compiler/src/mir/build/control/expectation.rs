@@ -104,18 +104,36 @@ impl Lowerer<'_> {
         }
     }
 
-    /// With no type expected, a branch is coerced to that of an earlier one. If that awaits, a branch that
-    /// looks as if it were coerced goes on in an arm of its own, which rustc checks in its turn.
-    pub fn keep_in_turn(&mut self, dest: &Dest, branch: &Expr, follows_an_await: bool) {
+    /// rustc checks the arms in turn, and so a branch before the end of an earlier one that awaits. Natively that may have
+    /// settled a type: of a variable that both use, or of the value, to which this one is then coerced.
+    pub fn must_wait_its_turn<'e>(
+        &self,
+        dest: &Dest,
+        branch: &Expr,
+        earlier: impl Iterator<Item = &'e Expr>,
+    ) -> bool {
+        let body = self.body;
+        let uses_an_open_one = |it: &Expr| {
+            body.uses[it.uses()].iter().any(|used| {
+                used.variable < it.first_variable && body.variable(used.variable).seems_open
+            })
+        };
         let looks_coerced = innermost(branch).is_some_and(|it| match &it.kind {
             Kind::Compose(it) if it.form == Form::Function => it.seems_to_allocate(),
             kind => matches!(kind, Kind::Borrow { .. }),
         });
-        let is_coerced_at_once = matches!(dest, Dest::Carry(_)) && !self.finds_a_common_type(dest);
-        if is_coerced_at_once && follows_an_await && looks_coerced && !branch.awaits {
-            let own = self.new_label("Otherwise");
-            self.goto(own, None);
-            self.enter(own);
-        }
+        let is_coerced = matches!(dest, Dest::Carry(_))
+            && !self.finds_a_common_type(dest)
+            && looks_coerced
+            && !branch.awaits;
+        earlier
+            .filter(|it| it.awaits)
+            .any(|it| is_coerced || uses_an_open_one(branch) && uses_an_open_one(it))
+    }
+
+    pub fn go_on_in_an_arm_of_its_own(&mut self) {
+        let own = self.new_label("Otherwise");
+        self.goto(own, None);
+        self.enter(own);
     }
 }

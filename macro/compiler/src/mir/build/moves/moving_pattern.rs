@@ -114,7 +114,8 @@ impl<'a> Lowerer<'a> {
             let moved = pattern.bindings_in(piece);
             let mut leaves: Vec<_> =
                 moved.iter().filter_map(|it| self.leaf(place, pattern, it)).collect();
-            if moved.is_empty() || leaves.is_empty() && matches!(piece, Pat::Ident(_)) {
+            // A field that seems to be read again has a part too, for that read may never be reached.
+            if moved.is_empty() {
                 continue;
             }
             // Among several bindings, one that may be read again could be a copy.

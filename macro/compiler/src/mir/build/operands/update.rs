@@ -19,10 +19,7 @@ fn literal(update: &Update, values: &[TokenStream], base: TokenStream) -> TokenS
 
 /// The fields of the base that may be moved now, and assigned later.
 fn refilled(update: &Update, base: &Resolved, needs: &Needs) -> Vec<String> {
-    let is_moved = |name: &&str| {
-        update.members.iter().all(|it| member_name(it) != *name)
-            && !needs.includes(&base.location().field(name))
-    };
+    let is_moved = |name: &&str| update.members.iter().all(|it| member_name(it) != *name);
     needs.assigned_fields(&base.location()).into_iter().filter(is_moved).map(String::from).collect()
 }
 
@@ -104,7 +101,8 @@ impl Lowerer<'_> {
         base
     }
 
-    /// Adds a part for each field that is assigned again, and one for the rest.
+    /// Adds a part for each field that is assigned again, and one for the rest. What seems to be read again may be a copy,
+    /// or that read may never be reached.
     fn parts_of_base(
         &mut self,
         update: &Update,
@@ -118,16 +116,19 @@ impl Lowerer<'_> {
             members.push(member(&name));
             let field = base.join(&[name]);
             flags.push(self.add_part(&field, quote!(#question), Replay::Move));
-            self.last_part(base).leaves = vec![field.location()];
+            self.last_part(base).leaves =
+                Vec::from_iter(Some(field.location()).filter(|it| !needs.includes(it)));
         }
-        if !needs.reads_all_of(&location) {
-            let named = members.iter().map(|it| location.field(&member_name(it)));
-            let spared =
-                named.chain(needs.reads().cloned()).filter(|it| location.surrounds(it)).collect();
-            let replay = Replay::Update(update.path.clone(), members);
-            flags.push(self.add_part(base, quote!(#question), replay));
-            (self.last_part(base).leaves, self.last_part(base).spared) = (vec![location], spared);
-        }
+        let named = members.iter().map(|it| location.field(&member_name(it)));
+        let spared =
+            named.chain(needs.reads().cloned()).filter(|it| location.surrounds(it)).collect();
+        flags.push(self.add_part(
+            base,
+            quote!(#question),
+            Replay::Update(update.path.clone(), members),
+        ));
+        let leaves = Vec::from_iter(Some(location).filter(|it| !needs.reads_all_of(it)));
+        (self.last_part(base).leaves, self.last_part(base).spared) = (leaves, spared);
         flags
     }
 

@@ -115,6 +115,12 @@ pub fn leaves(call: &Macro) -> bool {
     has_a_word(name_of(call), words)
 }
 
+/// Hint: a macro after which control does not go on, as after `bail!`, and unlike `ensure!` or `or_return!`.
+pub fn always_leaves(name: &Ident) -> bool {
+    let ends = "abort bail die exit fail fatal panic quit reject return throw todo unimplemented unreachable";
+    has_a_word(name, ends) && !has_a_word(name, "if on or unless")
+}
+
 /// Hint: a macro that hides no `break` and no `continue`.
 pub fn only_returns(call: &Macro) -> bool {
     has_a_word(name_of(call), "leave return tri try")

@@ -22,6 +22,7 @@
 //! | Any other method there | A borrow, or a copy | The value has a destructor |
 //! | [`is_a_test`], in a macro's argument | A macro that moves another only on its way out | Hint: rustc confirms either way |
 //! | [`macros::leaves`] | The same | Hint: rustc confirms either way |
+//! | [`macros::always_leaves`], after an array has lost elements | A possible end of control | Hint: it only leads to a refusal |
 //! | [`macros::only_returns`], in `x = other!(f(x))` in a loop | A macro that hides no other jump | That cannot leave its block |
 //! | [`macros::answers`] | A macro that uses up an argument beside a later one | Hint: rustc confirms either way |
 //! | [`macros::unwraps`] | A macro that moves a part of its first argument | Hint: a keeper is right for any move |

@@ -7,6 +7,7 @@ use super::held_macro::Holding;
 use super::loan::Terms;
 use super::region::Extent;
 use crate::front::edition::Edition;
+use crate::front::spelling::macros::always_leaves;
 use crate::hir::{
     Access, Expr, Kind, MacroHint, MacroPosition, Passing, Place, Root, UnknownMacro, UseId,
 };
@@ -150,7 +151,7 @@ impl Lowerer<'_> {
     fn note_macro(&mut self, call: &UnknownMacro) {
         self.note_hidden_return();
         self.note_hidden_jumps(call);
-        if call.seems_to_leave || matches!(call.hint, MacroHint::Panics | MacroHint::Fails) {
+        if always_leaves(&call.name) {
             self.note_dead_end(DeadEnd::Exited);
         }
         let support = self.support;

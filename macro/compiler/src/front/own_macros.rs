@@ -12,7 +12,11 @@ use syn::Item;
 use super::tokens::{group, is_mark};
 
 /// The names that other crates give macros of their own, and hardly a function or a module.
-const OFTEN_IMPORTED: &str = "assert assert_eq assert_ne bail ensure eprint eprintln print println";
+const OFTEN_IMPORTED: &str = "bail ensure eprint eprintln print println";
+
+/// The same for a module of the user's crate too, which has no reason to pass on those of std.
+const ASSERTIONS: &str =
+    "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne unreachable";
 
 /// What the rules of a macro give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,9 +108,12 @@ fn imports<'s>(lines: &[&'s str]) -> Vec<(&'s str, Expansion)> {
     let paths = lines[..length].iter().flat_map(|it| it.split([',', ';']));
     let names =
         paths.filter(|it| !it.trim_end().ends_with(['{', '*'])).filter_map(|it| words(it).last());
-    let is_foreign =
-        home.is_some_and(|it| !["std", "core", "anyhow", "crate", "super"].contains(&it));
-    let is_a_macro = |name: &&str| is_foreign && OFTEN_IMPORTED.split(' ').any(|it| it == *name);
+    let lists: &[&str] = match home {
+        None | Some("std" | "core" | "anyhow") => &[],
+        Some("crate" | "super") => &[ASSERTIONS],
+        Some(_) => &[ASSERTIONS, OFTEN_IMPORTED],
+    };
+    let is_a_macro = |name: &&str| lists.iter().flat_map(|it| it.split(' ')).any(|it| it == *name);
     names.filter(is_a_macro).map(|it| (it, Expansion::Expression)).collect()
 }
 

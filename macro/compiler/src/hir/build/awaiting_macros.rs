@@ -172,8 +172,8 @@ impl Builder {
         });
         if self.closure_depth > 0
             || leaves
-            || self.passes_a_variable_on(call)
             || bare_await(call.tokens.clone()).is_none()
+            || self.passes_a_variable_on(call)
         {
             return Ok(None);
         }

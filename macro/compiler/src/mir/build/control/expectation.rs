@@ -126,9 +126,9 @@ impl Lowerer<'_> {
             && !self.finds_a_common_type(dest)
             && looks_coerced
             && !branch.awaits;
-        earlier
-            .filter(|it| it.awaits)
-            .any(|it| is_coerced || uses_an_open_one(branch) && uses_an_open_one(it))
+        let mut awaiting = earlier.filter(|it| it.awaits).peekable();
+        awaiting.peek().is_some()
+            && (is_coerced || uses_an_open_one(branch) && awaiting.any(uses_an_open_one))
     }
 
     pub fn go_on_in_an_arm_of_its_own(&mut self) {

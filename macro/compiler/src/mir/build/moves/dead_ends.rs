@@ -55,8 +55,10 @@ impl Lowerer<'_> {
             .filter(|it| it.opens_array() && it.opens_a_variant())
             .map(|it| it.mode.clone())
             .collect();
-        let reaches =
-            |&from: &NodeId| nodes.iter().any(|node| flow.until_renewed(id, from).contains(node));
+        let reaches = |&from: &NodeId| {
+            let region = flow.until_renewed(id, from);
+            nodes.iter().any(|node| region.contains(node))
+        };
         let is_tested = !modes.is_empty()
             && flow.events(id, &[Action::Use, Action::MaybeTake]).iter().any(reaches);
         if is_tested { modes } else { Vec::new() }
